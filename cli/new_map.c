@@ -27,7 +27,7 @@ static bool read_recipe(const CliArgs *args, SkReader *reader, SkMapRecipe *reci
         const char *text = cli_value(args, KEYED[i], NULL);
         if (text) {
             text = KEYED[i] == &CLI_SIZE ? sk_arena_format(&reader->arena, "[%s]", text) : text;
-            cJSON *value = cJSON_ParseWithOpts(text, NULL, true);
+            cJSON *value = sk_json_try_parse(text);
             cJSON_AddItemToObject(object, KEYED[i]->name, value ? value : cJSON_CreateString(text));
         }
     }

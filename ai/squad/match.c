@@ -153,7 +153,7 @@ static bool read_definition(SkDraft *draft, const SkJson *root, SkMatch *match) 
 SkMatch *sk_match_build(const SkExtensions *extensions, SkLending *lending, const char *definition,
                         const char *file, SkError *error) {
     // Not sk_json_parse(): brains lie deeper here than the limit for users' files.
-    cJSON *document = cJSON_ParseWithOpts(definition, NULL, true);
+    cJSON *document = sk_json_try_parse(definition);
     if (!cJSON_IsObject(document)) {
         cJSON_Delete(document);
         sk_reject(error, "%s: its definition is damaged: not a JSON object", file);

@@ -51,7 +51,7 @@ static SkMatch *reload(const SkExtensions *extensions, const cJSON *origin, SkEr
 }
 
 SkMatch *sk_match_reload(const SkExtensions *extensions, const char *origin, SkError *error) {
-    cJSON *document = cJSON_Parse(origin);
+    cJSON *document = sk_json_try_parse(origin);
     SkMatch *match = NULL;
     if (text_of(document, "scenario") && text_of(document, "folder")) {
         match = reload(extensions, document, error);

@@ -13,6 +13,7 @@ enum {
 };
 
 static const char BLANKS[] = " \t\r\n", DIGITS[] = "0123456789";
+static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
 
 static int compare_keys(const void *a, const void *b) {
     return strcasecmp(*(const char *const *)a, *(const char *const *)b);
@@ -124,6 +125,36 @@ static const char *syntax_advice(const char *text, const char *stop) {
                    : "it ends too early; close its brackets";
 }
 
+// The first escape that cJSON reads as a NUL, which would end its text there; or NULL. cJSON takes
+// any four characters that aren't hex digits for 0000.
+static const char *find_nul_escape(const char *json) {
+    for (const char *at = strchr(json, '\\'); at; at = strchr(at + 2, '\\')) {
+        if (at[1] == 'u' && (strspn(at + 2, HEX_DIGITS) < 4 || strspn(at + 2, "0") >= 4)) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+static void reject_at(const char *text, const char *stop, const char *file, const char *fault,
+                      const char *advice, SkError *error) {
+    int line = 1, column = 1;
+    for (const char *c = text; c < stop; c++) {
+        line += *c == '\n';
+        column = *c == '\n' ? 1 : column + 1;
+    }
+    sk_reject(error, "%s: line %d, column %d: %s; %s", file, line, column, fault, advice);
+}
+
+cJSON *sk_json_try_parse(const char *text) {
+    cJSON *root = cJSON_ParseWithOpts(text, NULL, true);
+    if (root && find_nul_escape(text)) {
+        cJSON_Delete(root);
+        return NULL;
+    }
+    return root;
+}
+
 cJSON *sk_json_parse(const char *text, const char *file, SkError *error) {
     const char *stop = text;
     cJSON *root = cJSON_ParseWithOpts(text, &stop, true);
@@ -132,17 +163,17 @@ cJSON *sk_json_parse(const char *text, const char *file, SkError *error) {
         return NULL;
     }
     if (!root) {
-        int line = 1, column = 1;
-        for (const char *c = text; c < stop; c++) {
-            line += *c == '\n';
-            column = *c == '\n' ? 1 : column + 1;
-        }
-        sk_reject(error, "%s: line %d, column %d: not valid JSON; %s", file, line, column,
-                  syntax_advice(text, stop));
+        reject_at(text, stop, file, "not valid JSON", syntax_advice(text, stop), error);
         return NULL;
     }
+    const char *nul = find_nul_escape(text);
+    if (nul && strspn(nul + 2, "0") >= 4) {
+        reject_at(text, nul, file, "text cannot hold \\u0000", "remove it", error);
+    } else if (nul) {
+        reject_at(text, nul, file, "not valid JSON", slip_at(text, nul), error);
+    }
     const SkJson at = sk_json_root(root, file);
-    if (!check_tree(&at, 0, error)) {
+    if (nul || !check_tree(&at, 0, error)) {
         cJSON_Delete(root);
         return NULL;
     }

@@ -20,9 +20,12 @@ typedef struct SkJson {
     int index;
 } SkJson;
 
-// Both refuse repeated keys, trailing text and deep nesting. Release with cJSON_Delete().
+// Both refuse repeated keys, trailing text, deep nesting and an escaped NUL. Release with
+// cJSON_Delete().
 cJSON *sk_json_parse(const char *text, const char *file, SkError *error);
 cJSON *sk_json_load(const char *path, SkError *error);
+// NULL for bad syntax or an escaped NUL, with no message and no other check.
+cJSON *sk_json_try_parse(const char *text);
 
 SkJson sk_json_root(const cJSON *node, const char *file);
 SkJson sk_json_get(const SkJson *object, const char *key);
