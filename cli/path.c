@@ -36,11 +36,11 @@ static const char *const STATUS_NAMES[] = {[SK_PATH_FOUND] = "found",
 
 typedef struct {
     const CliArgs *args;
-    const char *map_path;
+    const char *map_path, *map_file; // as typed, and as found
     SkMap map;
-    SkGrid grid;
-    SkNavDef def;
-    Scen scen; // or the one query
+    SkGrid floor;
+    SkNavDef def; // for the floor
+    Scen scen;    // or the one query
     SkArena arena;
 } Request;
 
@@ -77,18 +77,31 @@ static bool read_cell(const Request *request, const CliOption *option, SkCell *c
         return sk_reject(error, "--%s: \"%s\" is not a cell; write two whole numbers, such as 12,7",
                          option->name, text);
     }
-    const SkGrid *grid = &request->grid;
+    const SkGrid *grid = &request->floor;
     *cell = sk_cell((int)x, (int)y);
     return (x >= 0 && x < grid->width && y >= 0 && y < grid->height) ||
            sk_reject(error, "--%s: %s is outside %s; use 0,0 to %d,%d", option->name, text,
                      request->map_path, grid->width - 1, grid->height - 1);
 }
 
+static bool read_scen(Request *request, const char *path, SkError *error) {
+    Scen *scen = &request->scen;
+    if (!scen_load(scen, path, &request->arena, error) ||
+        !scen_fits(scen, &request->map, request->map_path, error)) {
+        return false;
+    }
+    // A map may have been renamed, or edited on purpose, so this is no error.
+    if (!scen_names(scen, request->map_file)) {
+        fprintf(stderr, "skirmish: the rows of %s are for the map \"%s\", but are answered on %s\n",
+                path, scen->map, request->map_path);
+    }
+    return true;
+}
+
 static bool read_queries(Request *request, SkError *error) {
     const char *path = cli_value(request->args, &SCEN, NULL);
     if (path) {
-        return scen_load(&request->scen, path, &request->arena, error) &&
-               scen_fits(&request->scen, &request->grid, request->map_path, error);
+        return read_scen(request, path, error);
     }
     ScenQuery *query = SK_NEW(&request->arena, ScenQuery, 1);
     request->scen = (Scen){.queries = query, .count = 1};
@@ -99,7 +112,7 @@ static bool read_queries(Request *request, SkError *error) {
 static bool read_definition(Request *request, SkError *error) {
     const CliArgs *args = request->args;
     SkNavDef *def = &request->def;
-    *def = sk_nav_defaults(&request->grid);
+    *def = sk_nav_defaults(&request->floor);
     def->threads = args->jobs;
     // Preprocessing that serves one query and is then lost costs more than it saves.
     if (!cli_given(args, &SCEN) && !cli_given(args, &CACHE)) {
@@ -120,6 +133,7 @@ static bool read_map(Request *request, SkError *error) {
     SkFiles files = {0};
     const char *path = sk_files_find_typed(&files, request->map_path, SK_MAP_FILE, error);
     const bool ok = path && sk_map_load(&request->map, path, &request->arena, error);
+    request->map_file = ok ? sk_arena_text(&request->arena, path) : NULL;
     sk_files_free(&files);
     return ok;
 }
@@ -128,27 +142,31 @@ static bool read_request(Request *request, SkError *error) {
     if (!check_usage(request->args, error) || !read_map(request, error)) {
         return false;
     }
-    request->grid = sk_map_floor(&request->map, &request->arena);
+    request->floor = sk_map_floor(&request->map, &request->arena);
     return read_definition(request, error) && read_queries(request, error);
 }
 
-static SkNav *prepare(Request *request, SkError *error) {
+static SkNav *prepare(Request *request, SkGround ground, SkError *error) {
     static const char *const NOTES[] = {[SK_NAV_FILE_LOADED] = "Loaded",
                                         [SK_NAV_FILE_MISSING] = "Wrote",
                                         [SK_NAV_FILE_STALE] = "Rebuilt the stale",
                                         [SK_NAV_FILE_DAMAGED] = "Rebuilt the damaged"};
+    const SkGrid grid =
+        ground == SK_FLOOR ? request->floor : sk_map_ground(&request->map, ground, &request->arena);
+    SkNavDef def = request->def;
+    def.grid = sk_arena_copy(&request->arena, &grid, 1, sizeof grid);
     const char *folder = cli_value(request->args, &CACHE, NULL);
     if (!folder) {
-        return sk_nav_create(&request->def);
+        return sk_nav_create(&def);
     }
     if (!lab_make_folder(folder, error)) {
         return NULL;
     }
     const char *file =
-        sk_arena_format(&request->arena, "%s/%s.%s.nav", folder, basename(request->map_path),
-                        SK_PATHFINDERS[request->def.pathfinder].name);
+        sk_arena_format(&request->arena, "%s/%s.%s%s.nav", folder, basename(request->map_path),
+                        SK_PATHFINDERS[def.pathfinder].name, ground == SK_WATER ? ".water" : "");
     SkNavFile found = SK_NAV_FILE_MISSING;
-    SkNav *nav = sk_nav_load(&request->def, file, &found);
+    SkNav *nav = sk_nav_load(&def, file, &found);
     if (found != SK_NAV_FILE_LOADED && !sk_nav_save(nav, file, error)) {
         sk_nav_destroy(nav);
         return NULL;
@@ -157,16 +175,32 @@ static SkNav *prepare(Request *request, SkError *error) {
     return nav;
 }
 
-static void answer(Request *request, SkNavSearch *search, Answers *answers) {
-    const bool partial = cli_given(request->args, &PARTIAL);
-    answers->lengths = SK_NEW(&request->arena, double, request->scen.count);
-    const double start = cpu_seconds();
-    for (size_t i = 0; i < request->scen.count; i++) {
-        const ScenQuery *query = &request->scen.queries[i];
-        answers->last = sk_nav_find(search, query->from, query->to, partial);
-        answers->lengths[i] = length_to_goal(answers->last);
+static bool answer_on_ground(Request *request, SkGround ground, Answers *answers, SkError *error) {
+    const Scen part = scen_on_ground(&request->scen, &request->map, ground, &request->arena);
+    if (part.count == 0) {
+        return true;
     }
-    answers->query_seconds = cpu_seconds() - start;
+    const double began = lab_clock();
+    SkNav *nav = prepare(request, ground, error);
+    if (!nav) {
+        return false;
+    }
+    answers->preprocess_seconds += lab_clock() - began;
+    answers->bytes += sk_nav_bytes(nav);
+    SkNavSearch *search = sk_nav_search_create(nav);
+    const bool partial = cli_given(request->args, &PARTIAL);
+    SkPath *last = &answers->last;
+    const double start = cpu_seconds();
+    for (const ScenQuery *query = part.queries; query < part.queries + part.count; query++) {
+        *last = sk_nav_find(search, query->from, query->to, partial);
+        answers->lengths[query->index] = length_to_goal(*last);
+    }
+    answers->query_seconds += cpu_seconds() - start;
+    last->waypoints = sk_arena_copy(&request->arena, last->waypoints, (size_t)last->waypoint_count,
+                                    sizeof *last->waypoints);
+    sk_nav_search_destroy(search);
+    sk_nav_destroy(nav);
+    return true;
 }
 
 static size_t count_agreeing(const Scen *scen, const double *lengths) {
@@ -209,8 +243,11 @@ static void print_json(const Request *request, const Answers *answers) {
 
 static void print_path(const Request *request, SkPath path) {
     const SkCell from = request->scen.queries->from, to = request->scen.queries->to;
-    const char *obstacle =
-        sk_grid_open(&request->grid, to.x, to.y) ? "cut off from the start" : "not floor";
+    const SkMap *map = &request->map;
+    const SkGround ground = scen_ground(request->scen.queries, map);
+    const char *obstacle = map->cells[to.y * map->width + to.x] == ground ? "cut off from the start"
+                           : ground == SK_WATER                           ? "not water"
+                                                                          : "not floor";
     switch (path.status) {
     case SK_PATH_BLOCKED_START:
         cli_print("blocked start: %d,%d is not floor\n", from.x, from.y);
@@ -275,22 +312,17 @@ static void print_text(const Request *request, const Answers *answers) {
 }
 
 static bool serve(Request *request, SkError *error) {
-    const double start = lab_clock();
-    SkNav *nav = prepare(request, error);
-    if (!nav) {
-        return false;
+    Answers answers = {.lengths = SK_NEW(&request->arena, double, request->scen.count)};
+    for (size_t i = 0; i < SK_COUNT(SCEN_GROUNDS); i++) {
+        if (!answer_on_ground(request, SCEN_GROUNDS[i], &answers, error)) {
+            return false;
+        }
     }
-    Answers answers = {.preprocess_seconds = lab_clock() - start, .bytes = sk_nav_bytes(nav)};
-    SkNavSearch *search = sk_nav_search_create(nav);
-    answer(request, search, &answers);
     (request->args->json ? print_json : print_text)(request, &answers);
     const char *picture = cli_value(request->args, &SVG, NULL);
     const ScenQuery *query = request->scen.queries;
-    const bool ok = !picture || cli_draw_path(picture, &request->map, query->from, query->to,
-                                              answers.last, error);
-    sk_nav_search_destroy(search);
-    sk_nav_destroy(nav);
-    return ok;
+    return !picture ||
+           cli_draw_path(picture, &request->map, query->from, query->to, answers.last, error);
 }
 
 static CliStatus run(const CliArgs *args, SkError *error) {

@@ -193,8 +193,12 @@ static SkGrid grid_of(const SkMap *map, SkGround ground, bool wanted, SkArena *a
     return (SkGrid){map->width, map->height, open};
 }
 
+SkGrid sk_map_ground(const SkMap *map, SkGround ground, SkArena *arena) {
+    return grid_of(map, ground, true, arena);
+}
+
 SkGrid sk_map_floor(const SkMap *map, SkArena *arena) {
-    return grid_of(map, SK_FLOOR, true, arena);
+    return sk_map_ground(map, SK_FLOOR, arena);
 }
 
 SkGrid sk_map_clear(const SkMap *map, SkArena *arena) {

@@ -24,6 +24,8 @@ bool sk_map_from_rows(SkMap *map, const SkJson *rows, SkArena *arena, SkError *e
 char sk_ground_symbol(SkGround ground);
 // Its symbols, row after row. Release with free().
 char *sk_map_text(const SkMap *map);
+// Open where there is this ground.
+SkGrid sk_map_ground(const SkMap *map, SkGround ground, SkArena *arena);
 // Open where there is floor.
 SkGrid sk_map_floor(const SkMap *map, SkArena *arena);
 // Open where sight passes.

@@ -287,33 +287,45 @@ static void run_random_grids(Bench *bench) {
     }
 }
 
-// The path in a row seldom leads anywhere, so the map is looked for beside the file.
-static bool load_workload(Bench *bench, const char *path, Workload *workload) {
+// Appends a workload for each ground that the file has queries on. The path in a row seldom leads
+// anywhere, so the map is looked for beside the file.
+static bool load_workloads(Bench *bench, const char *path, Workload *workloads, size_t *count) {
     SkArena *arena = &bench->document->arena;
     Scen scen;
     if (!scen_load(&scen, path, arena, bench->error)) {
         return false;
     }
     const char *map_path =
-        sk_arena_format(arena, "%.*s%s", (int)(basename(path) - path), path, basename(scen.map));
+        sk_arena_format(arena, "%.*s%s", (int)(basename(path) - path), path, scen.map);
     if (access(map_path, F_OK) != 0) {
         return sk_reject(bench->error, "%s: line %d: no map %s; put it beside this file", path,
                          scen.queries[0].line, map_path);
     }
     SkMap map;
-    if (!sk_map_load(&map, map_path, arena, bench->error)) {
+    if (!sk_map_load(&map, map_path, arena, bench->error) ||
+        !scen_fits(&scen, &map, map_path, bench->error)) {
         return false;
     }
-    *workload = (Workload){.label = basename(path),
-                           .courses = {{sk_map_floor(&map, arena), scen.queries, scen.count}},
-                           .count = 1};
-    return scen_fits(&scen, &workload->courses[0].grid, map_path, bench->error);
+    for (size_t i = 0; i < SK_COUNT(SCEN_GROUNDS); i++) {
+        const SkGround ground = SCEN_GROUNDS[i];
+        const Scen part = scen_on_ground(&scen, &map, ground, arena);
+        if (part.count > 0) {
+            workloads[(*count)++] = (Workload){
+                .label = sk_arena_format(arena, "%s%s", basename(path),
+                                         ground == SK_WATER ? ", in water" : ""),
+                .courses = {{sk_map_ground(&map, ground, arena), part.queries, part.count}},
+                .count = 1};
+        }
+    }
+    return true;
 }
 
 static bool run_files(Bench *bench) {
-    Workload *workloads = SK_NEW(&bench->document->arena, Workload, bench->file_count);
+    Workload *workloads =
+        SK_NEW(&bench->document->arena, Workload, SK_COUNT(SCEN_GROUNDS) * bench->file_count);
+    size_t count = 0;
     for (size_t i = 0; i < bench->file_count; i++) {
-        if (!load_workload(bench, bench->files[i], &workloads[i])) {
+        if (!load_workloads(bench, bench->files[i], workloads, &count)) {
             return false;
         }
     }
@@ -324,7 +336,7 @@ static bool run_files(Bench *bench) {
     section.prepare =
         add_dots(bench, "paths-maps-preprocessing", "Preprocessing of maps", "time (ms)");
     Table *threads = add_threads_table(bench, "paths-maps-threads", "file");
-    for (size_t i = 0; i < bench->file_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         solve(&workloads[i].courses[0]);
         compare_pathfinders(bench, &section, &workloads[i]);
         compare_threads(bench, threads, NULL, &workloads[i]);

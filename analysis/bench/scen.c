@@ -69,6 +69,19 @@ static bool read_number(const Reader *reader, const char *word, int field, doubl
                      reader->line, NAMES[field], word, most);
 }
 
+// Files that were written on Windows part their folders with a backslash.
+static const char *file_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\') {
+        name--;
+    }
+    return name;
+}
+
+bool scen_names(const Scen *scen, const char *map_path) {
+    return strcasecmp(scen->map, file_name(map_path)) == 0;
+}
+
 static bool read_row(const Reader *reader, char *row) {
     Scen *scen = reader->scen;
     const char *words[NUMBERS];
@@ -86,8 +99,9 @@ static bool read_row(const Reader *reader, char *row) {
             return false;
         }
     }
+    const char *map = file_name(after_bucket + strspn(after_bucket, BLANKS));
     if (!scen->count) {
-        scen->map = sk_arena_text(reader->arena, after_bucket + strspn(after_bucket, BLANKS));
+        scen->map = sk_arena_text(reader->arena, map);
         scen->width = (int)numbers[WIDTH];
         scen->height = (int)numbers[HEIGHT];
     } else if (numbers[WIDTH] != scen->width || numbers[HEIGHT] != scen->height) {
@@ -96,12 +110,18 @@ static bool read_row(const Reader *reader, char *row) {
                          "give each map its own file",
                          scen->path, reader->line, numbers[WIDTH], numbers[HEIGHT], scen->width,
                          scen->height);
+    } else if (!scen_names(scen, map)) {
+        return sk_reject(reader->error,
+                         "%s: line %d: for the map \"%.80s\", but earlier rows are for \"%.80s\"; "
+                         "give each map its own file",
+                         scen->path, reader->line, map, scen->map);
     }
     const SkCell from = sk_cell((int)numbers[START_X], (int)numbers[START_Y]);
     const SkCell to = sk_cell((int)numbers[GOAL_X], (int)numbers[GOAL_Y]);
     const bool has_path = numbers[LENGTH] > 0 || sk_same_cell(from, to);
-    scen->queries[scen->count++] =
-        (ScenQuery){from, to, has_path ? numbers[LENGTH] : (double)INFINITY, reader->line};
+    scen->queries[scen->count] = (ScenQuery){
+        from, to, has_path ? numbers[LENGTH] : (double)INFINITY, reader->line, scen->count};
+    scen->count++;
     return true;
 }
 
@@ -134,11 +154,27 @@ bool scen_load(Scen *scen, const char *path, SkArena *arena, SkError *error) {
     return ok && (scen->count || sk_reject(error, "%s: holds no queries; %s", path, ROW_SHAPE));
 }
 
-bool scen_fits(const Scen *scen, const SkGrid *grid, const char *map_path, SkError *error) {
-    return (scen->width == grid->width && scen->height == grid->height) ||
+bool scen_fits(const Scen *scen, const SkMap *map, const char *map_path, SkError *error) {
+    return (scen->width == map->width && scen->height == map->height) ||
            sk_reject(error, "%s: line %d: for a map of %dx%d, but %s is %dx%d; use the map \"%s\"",
                      scen->path, scen->queries[0].line, scen->width, scen->height, map_path,
-                     grid->width, grid->height, scen->map);
+                     map->width, map->height, scen->map);
+}
+
+SkGround scen_ground(const ScenQuery *query, const SkMap *map) {
+    return map->cells[query->from.y * map->width + query->from.x] == SK_WATER ? SK_WATER : SK_FLOOR;
+}
+
+Scen scen_on_ground(const Scen *scen, const SkMap *map, SkGround ground, SkArena *arena) {
+    Scen part = *scen;
+    part.queries = SK_NEW(arena, ScenQuery, scen->count);
+    part.count = 0;
+    for (const ScenQuery *query = scen->queries; query < scen->queries + scen->count; query++) {
+        if (scen_ground(query, map) == ground) {
+            part.queries[part.count++] = *query;
+        }
+    }
+    return part;
 }
 
 bool scen_agrees(const ScenQuery *query, double length) {

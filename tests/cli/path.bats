@@ -82,6 +82,31 @@ matches_moving_ai() {
     rejects 'holds no queries' --scen <(head -1 room.scen)
 }
 
+@test "water is traversable within water, and not from or to land" {
+    printf '%s\n' 'type octile' 'height 3' 'width 4' map WWWW W..W WW.W >lake.map
+    # Round the island without cutting its corners; over land; into water; out of it.
+    printf '0 lake.map 4 3 %s\n' '1 2 3 2 8' '1 1 2 2 2' '1 1 0 1 0' '0 1 1 1 0' '0 0 3 0 3' >lake.scen
+    for algorithm in hierarchy jps astar; do
+        "$SKIRMISH" path lake.map --scen lake.scen --algorithm $algorithm --cache kept --json |
+            jq -e '.lengths == [8, 2, null, null, 3] and .matching == 5'
+    done
+    run -0 "$SKIRMISH" path lake.map --scen lake.scen --cache kept
+    [[ $output != *Rebuilt* ]]
+    run -0 "$SKIRMISH" path lake.map --from 1,2 --to 3,2
+    [[ ${lines[0]} == 'found: length 8.00' && ${lines[1]} == '1,2 0,2 0,0 3,0 3,2' ]]
+    run -0 "$SKIRMISH" path lake.map --from 0,0 --to 1,1
+    [[ ${lines[0]} == 'unreachable: 1,1 is not water'* ]]
+}
+
+@test "rows that name another map never pass unnoticed" {
+    rejects 'line 3: for the map "hall.map", but earlier rows are for "a room.map"' \
+        --scen <(sed '3s/a room/hall/' room.scen)
+    run -0 --separate-stderr path --scen <(sed 's/a room/hall/' room.scen) --quiet
+    [[ $stderr == *'are for the map "hall.map", but are answered on a room.map' ]]
+    run -0 --separate-stderr path --scen <(sed '3s|maps/a|C:\\nowhere\\A|' room.scen)
+    [ -z "$stderr" ]
+}
+
 @test "bad usage names the fix" {
     rejects 'give both --from X,Y and --to X,Y' --from 0,0
     rejects '--svg is for one query' --scen room.scen --svg a.svg
