@@ -25,7 +25,8 @@ EXACT_FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math
 LANGUAGE := -std=c17 -D_GNU_SOURCE -I. -I$(BUILD)/generated -pthread
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(EXACT_FLOATS) $(OPTIMIZE) $(DEBUG) $(CFLAGS)
 LINK = $(CC) -pthread $(OPTIMIZE) $(CFLAGS) $(LDFLAGS)
-LDLIBS := -lsqlite3 -lcjson -lzstd -lz -lxxhash -lgsl -lgslcblas -lm -ldl
+ENGINE_LIBS := -lcjson -lxxhash -lm -ldl
+LDLIBS := -lsqlite3 -lzstd -lz -lgsl -lgslcblas $(ENGINE_LIBS)
 
 # A *.lanes.c file is compiled once for each instruction set; see sim/base/isa.h.
 ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
@@ -36,7 +37,8 @@ sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.lanes.c,$(1))) \
           $(foreach isa,$(ISAS),$(patsubst %.lanes.c,$(BUILD)/%.$(isa).o,$(filter %.lanes.c,$(1))))
 ENGINE_FILES := $(sort $(shell find sim ai -name '*.[ch]'))
-ENGINE_OBJECTS := $(call objects,$(call sources,sim ai))
+FINGERPRINT_OBJECT := $(BUILD)/sim/base/fingerprint.o
+ENGINE_OBJECTS := $(filter-out $(FINGERPRINT_OBJECT),$(call objects,$(call sources,sim ai)))
 LIBRARY_OBJECTS := $(call objects,$(call sources,sim ai lab analysis))
 CLI_OBJECTS := $(call objects,$(call sources,cli))
 TEST_SOURCES := $(call sources,tests/unit) tests/fuzz/targets.c
@@ -79,7 +81,7 @@ unit-tests: $(UNIT_TESTS)
 lint:
 	@.ci/setup build test web lint
 	+@$(SUBMAKE) $(BUILD)/generated/build_facts.h $(NODE_TOOLS)
-	@.ci/lint $(LANGUAGE) -Iinclude
+	@.ci/lint $(LANGUAGE) -Iinclude -DSK_FINGERPRINT='""'
 
 results:
 	@.ci/setup build plots
@@ -136,7 +138,7 @@ $(BUILD)/%.o: %.c $(BUILD)/generated/flags | $(BUILD)/generated/build_facts.h
 
 # So that a game can link the library into a shared one of its own.
 FOR_LIBRARY := -fPIC -fno-semantic-interposition
-$(ENGINE_OBJECTS): private COMPILE += $(FOR_LIBRARY)
+$(ENGINE_OBJECTS) $(FINGERPRINT_OBJECT): private COMPILE += $(FOR_LIBRARY)
 
 define isa_rule
 $(BUILD)/%.$(1).o: %.lanes.c $(BUILD)/generated/flags
@@ -157,10 +159,10 @@ $(BUILD)/generated/flags: FORCE | $(BUILD)/generated/libraries-found
 
 $(BUILD)/generated/build_facts.h: FORCE
 	@$(call replace_if_changed, \
-	  echo "#define SK_ENGINE \"$$(cat $(ENGINE_FILES) | sha256sum | cut -c1-16)\""; \
+	  echo "#define SK_SOURCES \"$$(cat $(ENGINE_FILES) | sha256sum | cut -c1-16)\""; \
 	  echo '#define SK_HOME "$(HOME_DIR)"'; \
 	  echo '#define SK_FLAGS "$(strip $(OPTIMIZE) $(CFLAGS))"')
 
-include packaging/install.mk tests/checks.mk
+include fingerprint/fingerprint.mk packaging/install.mk tests/checks.mk
 
 -include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(CLI_OBJECTS) $(call objects,$(TEST_SOURCES)))

@@ -60,12 +60,10 @@ static void print_text(const RerunFacts *facts, const Thought *thought) {
 }
 
 static void warn_of_differences(const RerunFacts *facts, int64_t tick) {
-    if (facts->other_engine) {
-        fputs("warning: another engine stored this game, and this one has simulated it again\n",
-              stderr);
-    }
     if (facts->differs_from != SK_FOREVER) {
-        fprintf(stderr, "warning: it now goes differently from tick %d on%s\n", facts->differs_from,
+        fprintf(stderr, "warning: %s now goes differently from tick %d on%s\n",
+                facts->other_engine ? "another engine stored this game, which" : "this game",
+                facts->differs_from,
                 tick < facts->differs_from ? "" : ", so this may not be what the log shows");
     }
 }

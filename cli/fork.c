@@ -199,9 +199,10 @@ static CliStatus run(const CliArgs *args, SkError *error) {
     Fork fork = {0};
     bool ok = store && fork_open(&fork, store, game, (int32_t)tick, args->extensions, error);
     lab_close(store);
-    if (ok && fork.other_engine) {
-        fprintf(stderr, "warning: another engine stored this game; this one plays it %s\n",
-                fork.differs ? "differently, and forks its own version" : "alike");
+    if (ok && fork.differs) {
+        fputs("warning: this game now goes differently than it was stored, and is forked as it "
+              "goes now\n",
+              stderr);
     }
     if (ok && cli_given(args, &CLI_SAVE)) {
         ok = save(args, &fork, cli_value(args, &CLI_SAVE, NULL), error);

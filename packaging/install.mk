@@ -18,7 +18,7 @@ $(BUILD)/installed/home: FORCE
 	@$(call replace_if_changed,echo "$(PREFIX)/share/skirmish")
 $(BUILD)/installed/build.o: sim/base/build.c $(HOME_OBJECT) $(BUILD)/installed/home
 	$(call compile,$(FOR_LIBRARY) -DSK_INSTALLED_HOME='"$(PREFIX)/share/skirmish"')
-$(BUILD)/installed/libskirmish.a: $(call installed,$(ENGINE_OBJECTS))
+$(BUILD)/installed/libskirmish.a: $(call installed,$(ENGINE_OBJECTS)) $(FINGERPRINT_OBJECT)
 $(BUILD)/installed/skirmish: $(CLI_OBJECTS) $(call installed,$(LIBRARY_OBJECTS))
 	$(link_program)
 

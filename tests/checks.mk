@@ -8,7 +8,7 @@ GAMES ?= 10000000
 check-kills check-memory check-cluster check-manual: export SKIRMISH = $(abspath $(BUILD)/skirmish)
 
 $(BUILD)/hashes: $(BUILD)/tests/pins/hashes.o $(ENGINE_OBJECTS)
-	@$(LINK) -o $@ $^ -lcjson -lxxhash -lm -ldl
+	@$(LINK) -o $@ $^ $(ENGINE_LIBS)
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/libfuzzer.o $(BUILD)/tests/fuzz/targets.o \
                  $(ENGINE_OBJECTS) $(BUILD)/lab/track_reader.o

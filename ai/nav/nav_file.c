@@ -19,9 +19,9 @@ static uint64_t hash_header(const Header *header) {
 }
 
 static uint64_t hash_definition(const SkNavDef *def) {
-    char *text = sk_format("%s %s %d %d %d %zu", sk_engine_fingerprint(),
-                           SK_PATHFINDERS[def->pathfinder].name, def->grid->width,
-                           def->grid->height, def->region_size, def->field_bytes);
+    char *text =
+        sk_format("%s %s %d %d %d %zu", sk_source_hash(), SK_PATHFINDERS[def->pathfinder].name,
+                  def->grid->width, def->grid->height, def->region_size, def->field_bytes);
     const uint64_t seed = XXH3_64bits(text, strlen(text));
     free(text);
     return XXH3_64bits_withSeed(def->grid->open, sk_grid_cells(def->grid), seed);

@@ -2,7 +2,6 @@
 
 #include "ai/squad/moment.h"
 #include "lab/sql.h"
-#include "sim/base/build.h"
 #include "sim/load/canonical.h"
 
 #include <inttypes.h>
@@ -21,8 +20,8 @@ static bool describe(Fork *fork, const SkMatch *match, uint64_t number, SkError 
     SkGame *game = sk_game_create(match, false);
     const bool reached = sk_game_seek(game, fork->seed, number, fork->tick);
     fork->scenario = reached ? sk_moment_describe(game) : NULL;
-    // The rest is played only to tell whether another engine's game ends alike.
-    while (reached && fork->other_engine && sk_game_step(game)) {
+    // The rest is played only to tell whether the game ends as it was stored.
+    while (reached && sk_game_step(game)) {
     }
     const SkGameResult now = sk_game_result(game);
     sk_game_destroy(game);
@@ -44,13 +43,13 @@ bool fork_open(Fork *fork, LabStore *store, int64_t game, int32_t tick,
     }
     LabQuery *row =
         lab_query(store,
-                  "SELECT seed, number, winner, ticks, hash, engine, repeatable, "
+                  "SELECT seed, number, winner, ticks, hash, repeatable, "
                   "definition FROM game_rows JOIN epoch_rows USING (epoch) WHERE game = ?",
                   LAB_VALUES(lab_int(game)));
     SkMatch *match = NULL;
     uint64_t number = 0;
     if (lab_next(row) &&
-        (lab_int_at(row, 6) ||
+        (lab_int_at(row, 5) ||
          sk_reject(error, "game %" PRId64 " had an outside program, so it can't be played again",
                    game))) {
         fork->seed = (uint64_t)lab_int_at(row, 0);
@@ -58,8 +57,7 @@ bool fork_open(Fork *fork, LabStore *store, int64_t game, int32_t tick,
         fork->stored = (SkGameResult){.winner = (SkWinner)lab_int_at(row, 2),
                                       .ticks = (int32_t)lab_int_at(row, 3),
                                       .hash = (uint64_t)lab_int_at(row, 4)};
-        fork->other_engine = strcmp(lab_text_at(row, 5), sk_engine_fingerprint()) != 0;
-        match = sk_match_restore(extensions, lab_text_at(row, 7), error);
+        match = sk_match_restore(extensions, lab_text_at(row, 6), error);
     }
     lab_end(row);
     const bool ok = lab_check(store, error) && match && describe(fork, match, number, error);

@@ -8,8 +8,7 @@ typedef struct {
     int32_t tick;
     uint64_t seed;
     SkGameResult stored; // without reason or timing
-    bool other_engine;   // stored it,
-    bool differs;        // and this one plays it differently
+    bool differs;        // from the stored game, when played again
     cJSON *scenario;     // see ai/squad/moment.h
     const char *label;
     int agent_count; // that the scenario should have

@@ -4,7 +4,6 @@
 #include "analysis/web/insides.h"
 #include "analysis/web/page.h"
 #include "lab/rows.h"
-#include "sim/base/build.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -160,17 +159,9 @@ static void add_log(cJSON *data, const LabHistory *history, Texts *texts) {
     cJSON_AddItemToObject(data, "actions", series_finish(&series));
 }
 
-static bool is_of_this_engine(const LabHistory *history) {
-    return lab_run(history->store, "SELECT engine = ? FROM epoch_rows WHERE epoch = ?",
-                   LAB_VALUES(lab_text(sk_engine_fingerprint()), lab_int(history->epoch)));
-}
-
 // NULL if it can be tried.
 static const char *why_not_rerun(const LabHistory *history) {
     const int64_t agents = history->member_count, thoughts = agents * history->ticks;
-    if (!is_of_this_engine(history)) {
-        return "Another version of the engine played this game.";
-    }
     if (thoughts > MOST_THOUGHTS || agents * thoughts > MOST_ACQUAINTANCES) {
         return "The game is too large for one page to hold that; \"skirmish explain\" looks inside "
                "any one agent.";
@@ -190,10 +181,10 @@ static void add_insides(cJSON *data, LabPlayback *playback, const SkExtensions *
             ? web_insides(rerun, playback, texts)
             : NULL;
     if (!cJSON_AddItemToObject(data, "insides", insides)) {
-        cJSON_AddStringToObject(
-            data, "whyNoInsides",
-            reason ? reason
-                   : "The game could not be simulated again; \"skirmish verify\" says why.");
+        cJSON_AddStringToObject(data, "whyNoInsides",
+                                reason ? reason
+                                       : "The game could not be simulated again as it was stored; "
+                                         "\"skirmish verify\" says why.");
     }
     rerun_close(rerun);
 }

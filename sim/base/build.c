@@ -2,8 +2,8 @@
 
 #include "build_facts.h"
 
-const char *sk_engine_fingerprint(void) {
-    return SK_ENGINE;
+const char *sk_source_hash(void) {
+    return SK_SOURCES;
 }
 
 const char *sk_home(void) {

@@ -1,8 +1,10 @@
 // Facts fixed when the program was built.
 #pragma once
 
-// A hash of the sources that decide a game, as 16 hex digits.
+// A hash of how the engine plays a fixed set of matches, as 16 hex digits.
 const char *sk_engine_fingerprint(void);
+// A hash of the engine's sources, for caches whose layout any edit may change.
+const char *sk_source_hash(void);
 // The folder that holds the shipped `scenarios/` and the scripts under `analysis/`.
 const char *sk_home(void);
 const char *sk_build_flags(void);

@@ -264,14 +264,20 @@ test("props, holders, scores and neutrals are as stored, whichever engine played
   });
 });
 
-test("a game of another engine plays, without the insides", () => {
+test("a game of another engine has its insides, if it still goes as stored", async () => {
   copyFileSync(`${scratch}/arena.db`, `${scratch}/old.db`);
   query("old.db", "UPDATE epoch_rows SET engine = '0123456789abcdef'");
+  skirmish("replay", 1, "--db", "old.db", "--html", "same.html");
+  await open("same.html", async (page) => assert.ok(await page.isHidden("#absence")));
+  query(
+    "old.db",
+    `UPDATE epoch_rows SET definition = replace(definition, '"damage":12', '"damage":13')`,
+  );
   skirmish("replay", 1, "--db", "old.db", "--html", "old.html", "--tick", 7);
-  return open("old.html", async (page) => {
+  await open("old.html", async (page) => {
     assert.equal(await shownTick(page), 7);
     await comparePositions(page, "old.db");
-    assert.match(await page.innerText("#absence"), /Another version of the engine/);
+    assert.match(await page.innerText("#absence"), /could not be simulated again as it was stored/);
     assert.ok(await page.isHidden("#graph"));
   });
 });
