@@ -82,8 +82,7 @@ static bool list_stored(const CliArgs *args, const Listing *listing, SkError *er
     if (!store) {
         return false;
     }
-    const bool found = listing->by_epoch ? !epoch || lab_require_epoch(store, epoch)
-                                         : lab_require_timings(store, error);
+    const bool found = !listing->by_epoch || !epoch || lab_require_epoch(store, epoch);
     if (found) {
         LabQuery *rows = lab_query(
             store, listing->sql,

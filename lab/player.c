@@ -5,6 +5,19 @@
 
 #include <stdlib.h>
 
+// A sample of games is timed, each in full, so that no heavy tick of theirs is missed. The first
+// games are sampled more often, since they may be the only ones. Both steps are prime, so that
+// the usual numbers of shards share the timed games.
+enum {
+    EARLY_GAMES = 500,
+    EARLY_TIMING_STEP = 5,
+    LATER_TIMING_STEP = 61
+};
+
+static bool is_timed(int64_t number) {
+    return number % (number <= EARLY_GAMES ? EARLY_TIMING_STEP : LATER_TIMING_STEP) == 1;
+}
+
 void lab_player_start(LabPlayer *player, const SkMatch *match, bool logged) {
     SkGame *game = sk_game_create(match, logged);
     if (player->game) {
@@ -70,6 +83,10 @@ bool lab_player_play(LabPlayer *player, uint64_t seed, LabRecord *record, const 
         }
         log_frame(player, record, 0, false);
     }
+    const bool timed = is_timed(record->number);
+    if (timed) {
+        sk_start_stopwatch(&player->stopwatch, player->game);
+    }
     bool going = true;
     for (int32_t tick = 0; going; tick++) {
         if (atomic_load_explicit(stop, memory_order_relaxed)) {
@@ -82,6 +99,9 @@ bool lab_player_play(LabPlayer *player, uint64_t seed, LabRecord *record, const 
         }
     }
     record->result = sk_game_result(player->game);
+    if (timed) {
+        lab_record_timing(record, sk_stopwatch_timing(&player->stopwatch));
+    }
     sk_game_agent_results(player->game, record->agents);
     return true;
 }

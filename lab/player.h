@@ -1,6 +1,7 @@
 // Plays the games of one match on one thread, and fills in their records.
 #pragma once
 
+#include "ai/squad/stopwatch.h"
 #include "lab/record.h"
 
 #include <stdatomic.h>
@@ -9,6 +10,7 @@
 typedef struct {
     const SkMatch *match;
     SkGame *game;
+    SkStopwatch stopwatch;
     // The rest is NULL unless games are logged.
     LabTrackWriter *track;
     SkPoseRows *poses;

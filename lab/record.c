@@ -15,6 +15,9 @@ LabRecord lab_record(int64_t epoch, int64_t number, int agent_count, const char 
 void lab_record_free(LabRecord *record) {
     free(record->agents);
     free(record->map);
+    for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
+        free(record->tick_times[squad]);
+    }
     for (int i = 0; i < LAB_SPOOL_COUNT; i++) {
         lab_spool_free(&record->spools[i]);
     }
@@ -25,7 +28,19 @@ size_t lab_record_size(const LabRecord *record) {
     for (int i = 0; i < LAB_SPOOL_COUNT; i++) {
         size += record->spools[i].capacity;
     }
+    for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
+        size += record->result.timing.tick_times[squad].size;
+    }
     return size + (record->map ? strlen(record->map) : 0);
+}
+
+void lab_record_timing(LabRecord *record, SkTiming timing) {
+    for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
+        SkTickTimes *times = &timing.tick_times[squad];
+        record->tick_times[squad] = sk_alloc(times->size, 1);
+        times->bytes = memcpy(record->tick_times[squad], times->bytes, times->size);
+    }
+    record->result.timing = timing;
 }
 
 void lab_record_chunk(LabRecord *record, LabChunk chunk) {

@@ -31,6 +31,7 @@ typedef struct {
     int64_t legend; // 0 when it has no log
     char *map;      // its cells, if it has a log and a map of its own; else NULL
     SkGameResult result;
+    unsigned char *tick_times[SK_SQUAD_COUNT]; // the bytes of the result's, if it owns them
     SkAgentResult *agents;
     int agent_count;
     LabSpool spools[LAB_SPOOL_COUNT];
@@ -41,6 +42,8 @@ LabRecord lab_record(int64_t epoch, int64_t number, int agent_count, const char 
 void lab_record_free(LabRecord *record);
 // The memory that it holds.
 size_t lab_record_size(const LabRecord *record);
+// Puts a copy into the result.
+void lab_record_timing(LabRecord *record, SkTiming timing);
 void lab_record_chunk(LabRecord *record, LabChunk chunk);
 
 // Heat maps look at one frame a second, and the last.

@@ -8,8 +8,16 @@
 
 enum {
     FIRST_TIMING_COLUMN = 7,
-    FIRST_SCORE_COLUMN = FIRST_TIMING_COLUMN + SK_PHASE_COUNT + SK_SQUAD_COUNT
+    FIRST_SCORE_COLUMN = FIRST_TIMING_COLUMN + SK_PHASE_COUNT + SK_SQUAD_COUNT,
+    FIRST_TICK_TIMES_COLUMN = FIRST_SCORE_COLUMN + SK_SQUAD_COUNT
 };
+
+#define GAMES_WITH(tick_times)                                                                     \
+    "SELECT game, number, winner, reason, ticks, agent_ticks, hash, perceive_ns, decide_red_ns,"   \
+    " decide_blue_ns, act_ns, resolve_ns, timed_red, timed_blue, red_score, "                      \
+    "blue_score, " tick_times                                                                      \
+    " FROM game_rows WHERE epoch = ? AND number BETWEEN ? AND ? AND (number - 1) % ? = ?"          \
+    " ORDER BY number"
 
 struct LabResults {
     LabStore *store;
@@ -29,14 +37,12 @@ LabResults *lab_results_open(LabStore *store, const LabEpoch *epoch, int64_t fir
         results->current = (LabResult){.agents = results->agents, .agent_count = (int)count};
     }
     const LabShard shard = epoch->shard.count ? epoch->shard : (LabShard){1, 1};
-    results->games = lab_query(
-        store,
-        "SELECT game, number, winner, reason, ticks, agent_ticks, hash, perceive_ns,"
-        " decide_red_ns, decide_blue_ns, act_ns, resolve_ns, timed_red, timed_blue, red_score,"
-        " blue_score FROM game_rows "
-        "WHERE epoch = ? AND number BETWEEN ? AND ? AND (number - 1) % ? = ? ORDER BY number",
-        LAB_VALUES(lab_int(epoch->id), lab_int(first), lab_int(epoch->games), lab_int(shard.count),
-                   lab_int(shard.index - 1)));
+    results->games =
+        lab_query(store,
+                  lab_format(store) == 2 ? GAMES_WITH("NULL, NULL")
+                                         : GAMES_WITH("red_tick_times, blue_tick_times"),
+                  LAB_VALUES(lab_int(epoch->id), lab_int(first), lab_int(epoch->games),
+                             lab_int(shard.count), lab_int(shard.index - 1)));
     return results;
 }
 
@@ -57,6 +63,9 @@ static void read_game(LabResult *game, const LabQuery *row) {
     for (int squad = 0; squad < SK_SQUAD_COUNT; squad++) {
         timing->agent_ticks[squad] = lab_int_at(row, FIRST_TIMING_COLUMN + SK_PHASE_COUNT + squad);
         game->result.scores[squad] = (float)lab_real_at(row, FIRST_SCORE_COLUMN + squad);
+        SkTickTimes *times = &timing->tick_times[squad];
+        times->bytes = sqlite3_column_blob(row->statement, FIRST_TICK_TIMES_COLUMN + squad);
+        times->size = (size_t)sqlite3_column_bytes(row->statement, FIRST_TICK_TIMES_COLUMN + squad);
     }
 }
 

@@ -1,4 +1,4 @@
--- The results database, format 2, with timings.sql. docs/database.md explains it.
+-- The results database, format 3, with timings.sql. docs/database.md explains it.
 -- Users query the views, `settings` and the totals. The *_rows tables hold codes.
 
 -- Epochs ------------------------------------------------------------------------------------------
@@ -82,7 +82,7 @@ CREATE TABLE game_rows (
     ticks          INTEGER NOT NULL,
     agent_ticks    INTEGER NOT NULL,
     hash           INTEGER NOT NULL,
-    -- Nanoseconds in the ticks that were timed, and each squad's agent-ticks in those.
+    -- Nanoseconds in each phase, and each squad's agent-ticks in that time; 0 if it wasn't timed.
     perceive_ns    INTEGER NOT NULL,
     decide_red_ns  INTEGER NOT NULL,
     decide_blue_ns INTEGER NOT NULL,
@@ -92,6 +92,9 @@ CREATE TABLE game_rows (
     timed_blue     INTEGER NOT NULL,
     red_score      REAL,
     blue_score     REAL,
+    -- Histograms of the time that a squad took to decide in a tick, as ai/squad/tick_times.h says.
+    red_tick_times  BLOB,
+    blue_tick_times BLOB,
     UNIQUE (epoch, number)
 );
 

@@ -17,14 +17,15 @@
 
 enum {
     APPLICATION_ID = 0x536b726d, // "Skrm"
-    FORMAT = 2,
+    OLDEST_FORMAT = 2,
+    FORMAT = 3,
     NAP_MILLISECONDS = 2,
     MOST_NAPS = 10 * 60 * 1000 / NAP_MILLISECONDS,
     MOST_NAPS_ONCE_INTERRUPTED = 2000 / NAP_MILLISECONDS,
     ZFS_MAGIC = 0x2fc12fc1
 };
 
-// Either script is one text, which ends with the tables for timings.
+// The schema is one text, which ends with the tables for timings.
 extern const char LAB_SCHEMA[], LAB_UPGRADE[];
 __asm__(".pushsection .rodata\n"
         ".global LAB_SCHEMA, LAB_UPGRADE\n"
@@ -32,7 +33,6 @@ __asm__(".pushsection .rodata\n"
         ".incbin \"lab/timings.sql\"\n"
         ".byte 0\n"
         "LAB_UPGRADE: .incbin \"lab/upgrade.sql\"\n"
-        ".incbin \"lab/timings.sql\"\n"
         ".byte 0\n"
         ".popsection");
 
@@ -42,6 +42,10 @@ static bool check_format(const char *path, int64_t application, int64_t format, 
                          "%s: not a Skirmish database, so it is left alone; name another "
                          "file",
                          path);
+    }
+    if (format < OLDEST_FORMAT) {
+        return sk_reject(error, "%s: has format %d, which no release wrote; name another file",
+                         path, (int)format);
     }
     return format <= FORMAT ||
            sk_reject(error,

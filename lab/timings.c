@@ -25,16 +25,7 @@ int64_t lab_store_timings(LabStore *store, int64_t run, const LabBenchRun *facts
     return lab_commit(store, error) ? run : 0;
 }
 
-bool lab_require_timings(LabStore *store, SkError *error) {
-    return lab_format(store) != 1 ||
-           sk_reject(error, "%s: has no benchmark runs; `skirmish bench` stores them",
-                     lab_path(store));
-}
-
 bool lab_read_bench_run(LabStore *store, int64_t run, LabBenchRun *facts, SkError *error) {
-    if (!lab_require_timings(store, error)) {
-        return false;
-    }
     SkArena *arena = lab_arena(store);
     LabQuery *row = lab_query(store,
                               "SELECT build, engine, compiler, flags, processor, quick, (SELECT"

@@ -26,8 +26,6 @@ typedef struct LabNamedTiming {
 // Adds timings to that run, or to a new one if it is 0. Returns the run's number, or 0 on errors.
 int64_t lab_store_timings(LabStore *store, int64_t run, const LabBenchRun *facts,
                           const LabNamedTiming *timings, SkError *error);
-// False, with an error, for a file of a format that has no place for them.
-bool lab_require_timings(LabStore *store, SkError *error);
 // Its texts last as long as the store.
 bool lab_read_bench_run(LabStore *store, int64_t run, LabBenchRun *facts, SkError *error);
 bool lab_shares_suite(LabStore *store, int64_t run, const LabBenchRun *facts);

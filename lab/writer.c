@@ -111,18 +111,21 @@ static void put_log(LabWriter *writer, int64_t game, LabRecord *record) {
 // The new game's id, or 0 if its number is taken.
 static int64_t put_result(LabWriter *writer, const LabRecord *record) {
     const SkGameResult *result = &record->result;
+    const SkTickTimes *ticks = result->timing.tick_times;
     int64_t timing[LAB_TIMING_COLUMNS];
     lab_timing_columns(&result->timing, timing);
     lab_run(writer->store,
             "INSERT OR IGNORE INTO game_rows "
-            "VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             LAB_VALUES(lab_int(record->epoch), lab_int(record->number), lab_int(result->winner),
                        lab_text(result->reason), lab_int(result->ticks),
                        lab_int(result->agent_ticks), lab_int((int64_t)result->hash),
                        lab_int(timing[0]), lab_int(timing[1]), lab_int(timing[2]),
                        lab_int(timing[3]), lab_int(timing[4]), lab_int(timing[5]),
                        lab_int(timing[6]), lab_real(lab_tidy(result->scores[SK_RED])),
-                       lab_real(lab_tidy(result->scores[SK_BLUE]))));
+                       lab_real(lab_tidy(result->scores[SK_BLUE])),
+                       lab_blob(ticks[SK_RED].bytes, ticks[SK_RED].size),
+                       lab_blob(ticks[SK_BLUE].bytes, ticks[SK_BLUE].size)));
     sqlite3 *db = lab_connection(writer->store);
     return sqlite3_changes(db) ? sqlite3_last_insert_rowid(db) : 0;
 }

@@ -181,7 +181,7 @@ void sk_start_game(SkGame *game, uint64_t seed, uint64_t number) {
     sk_world_reset(game->world, seed, number);
     memset(game->head, 0, game->ai_size);
     game->head->number = number;
-    game->timing = (SkTiming){0};
+    game->stopwatch = NULL;
     if (game->director) {
         sk_director_reset(game->director);
     }
@@ -263,8 +263,7 @@ SkGameResult sk_game_result(const SkGame *game) {
                           .scores = {sk_score(game->world, SK_RED), sk_score(game->world, SK_BLUE)},
                           .ticks = progress->tick,
                           .agent_ticks = progress->agent_ticks,
-                          .hash = sk_world_hash(game->world),
-                          .timing = game->timing};
+                          .hash = sk_world_hash(game->world)};
 }
 
 void sk_game_agent_results(const SkGame *game, SkAgentResult *results) {

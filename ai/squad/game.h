@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ai/squad/match.h"
+#include "ai/squad/tick_times.h"
 #include "sim/block.h"
 #include "sim/events.h"
 #include "sim/objective.h"
@@ -74,10 +75,15 @@ typedef enum {
     SK_PHASE_COUNT
 } SkPhase;
 
-// Totals over the sampled ticks, less the clock's own cost.
+static inline SkPhase sk_deciding_phase(SkSquad squad) {
+    return squad == SK_RED ? SK_PHASE_DECIDE_RED : SK_PHASE_DECIDE_BLUE;
+}
+
+// Totals over a game's ticks, less the clock's own cost. All zero for a game that was not timed.
 typedef struct {
     double nanoseconds[SK_PHASE_COUNT];
     int64_t agent_ticks[SK_SQUAD_COUNT];
+    SkTickTimes tick_times[SK_SQUAD_COUNT]; // of deciding
 } SkTiming;
 
 typedef struct {
@@ -87,7 +93,7 @@ typedef struct {
     int32_t ticks;
     int64_t agent_ticks;
     uint64_t hash;
-    SkTiming timing;
+    SkTiming timing; // sk_game_result() leaves it to whoever has the stopwatch
 } SkGameResult;
 
 // Whether that squad's outside program broke down. The game is then its loss, or a draw if both

@@ -35,7 +35,7 @@ struct SkGame {
     void *overruler;
     SkSpan *spans;
     int span_count;
-    SkTiming timing;
+    struct SkStopwatch *stopwatch; // NULL unless this game is timed
 
     uint64_t seed, number; // as asked for
     SkGame *past;          // plays the first `past_ticks` of a fork; else NULL

@@ -100,6 +100,12 @@ static inline void act(SkGame *game, const int32_t *agents, int count) {
     game->steer(&game->steered);
 }
 
+static inline void end_phase(const SkGame *game, SkPhase phase) {
+    if (game->stopwatch) {
+        sk_time_phase(game->stopwatch, phase);
+    }
+}
+
 bool sk_game_step(SkGame *game) {
     SkWorld *world = game->world;
     const SkProgress *progress = world->progress;
@@ -110,13 +116,14 @@ bool sk_game_step(SkGame *game) {
     if (progress->tick > 0) {
         world->event_count = 0;
     }
-    SkStopwatch watch;
-    sk_start_stopwatch(&watch, progress, game->head->number);
+    if (game->stopwatch) {
+        sk_time_tick(game->stopwatch, game);
+    }
 
     decide(game, world->living, progress->alive[SK_RED]);
-    sk_lap(&watch, SK_PHASE_DECIDE_RED);
+    end_phase(game, SK_PHASE_DECIDE_RED);
     decide(game, world->living + progress->alive[SK_RED], progress->alive[SK_BLUE]);
-    sk_lap(&watch, SK_PHASE_DECIDE_BLUE);
+    end_phase(game, SK_PHASE_DECIDE_BLUE);
     if (progress->alive[SK_NEUTRAL]) {
         decide_for_neutrals(game);
     }
@@ -124,20 +131,17 @@ bool sk_game_step(SkGame *game) {
         sk_radio_deliver(game);
     }
     act(game, world->living, progress->living_count);
-    sk_lap(&watch, SK_PHASE_ACT);
+    end_phase(game, SK_PHASE_ACT);
     bool goes_on = sk_resolve(world);
     if (game->director) {
         goes_on = sk_director_judge(game->director, goes_on);
     }
-    sk_lap(&watch, SK_PHASE_RESOLVE);
+    end_phase(game, SK_PHASE_RESOLVE);
     if (goes_on && sk_perceive(world)) {
         sk_seat_actors(game);
     }
-    sk_lap(&watch, SK_PHASE_PERCEIVE);
+    end_phase(game, SK_PHASE_PERCEIVE);
 
-    if (watch.running) {
-        sk_stop_stopwatch(&watch, game->director, &game->timing);
-    }
     if (game->logged) {
         sk_log_endings(game, !goes_on);
     }

@@ -1,10 +1,15 @@
 #include "ai/squad/stopwatch.h"
 
+#include "ai/squad/game_parts.h"
+#include "ai/squad/programs/director.h"
+
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
-// Being taken off the processor costs more nanoseconds than this, and reading the clocks fewer.
 enum {
-    SHORTEST_ABSENCE = 3000
+    LONG_LAP = 10000, // nanoseconds; a thread that is preempted is away for longer
+    OVERHEAD_READINGS = 31
 };
 
 static int64_t read_clock(clockid_t clock) {
@@ -13,36 +18,80 @@ static int64_t read_clock(clockid_t clock) {
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-// Laps use the wall clock, since the thread's own takes a system call to read.
-void sk_run_stopwatch(SkStopwatch *watch, const SkProgress *progress) {
-    watch->sample = (SkTiming){0};
-    watch->first_tick = progress->tick == 0;
-    for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
-        watch->sample.agent_ticks[squad] = progress->alive[squad];
-    }
-    watch->began_on_cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
-    watch->began = read_clock(CLOCK_MONOTONIC);
-    const int64_t warm = read_clock(CLOCK_MONOTONIC);
+// Returns the time that the thread spent off its processor between the last comparison and `last`.
+static int64_t compare_clocks(SkStopwatch *watch) {
+    const int64_t on_cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    const int64_t absence = (watch->last - watch->checked) - (on_cpu - watch->checked_on_cpu);
+    watch->checked_on_cpu = on_cpu;
+    watch->checked = watch->last = read_clock(CLOCK_MONOTONIC);
+    return absence > 0 ? absence : 0;
+}
+
+// The time since the last lap. The thread's own clock takes a system call to read, so it is asked
+// only after a long lap, which is either heavy or interrupted.
+static int64_t lap(SkStopwatch *watch, bool waits) {
+    const int64_t began = watch->last;
     watch->last = read_clock(CLOCK_MONOTONIC);
-    watch->overhead = watch->last - warm;
+    int64_t time = watch->last - began - watch->overhead;
+    if (time > LONG_LAP) {
+        const int64_t absence = compare_clocks(watch);
+        time -= waits ? 0 : absence;
+    }
+    return time > 0 ? time : 0;
 }
 
-void sk_read_stopwatch(SkStopwatch *watch, SkPhase phase) {
-    const int64_t now = read_clock(CLOCK_MONOTONIC);
-    watch->sample.nanoseconds[phase] += (double)(now - watch->last - watch->overhead);
-    watch->last = now;
+static int ascending(const void *left, const void *right) {
+    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
 }
 
-void sk_stop_stopwatch(const SkStopwatch *watch, bool waits, SkTiming *totals) {
-    const int64_t on_cpu = read_clock(CLOCK_THREAD_CPUTIME_ID) - watch->began_on_cpu;
-    if (waits ? watch->first_tick
-              : watch->last - watch->began > on_cpu + on_cpu / 16 + SHORTEST_ABSENCE) {
-        return;
+void sk_start_stopwatch(SkStopwatch *watch, SkGame *game) {
+    memset(watch, 0, offsetof(SkStopwatch, packed));
+    compare_clocks(watch);
+    int64_t empty_laps[OVERHEAD_READINGS];
+    for (int i = 0; i < OVERHEAD_READINGS; i++) {
+        empty_laps[i] = lap(watch, false);
     }
-    for (SkPhase phase = 0; phase < SK_PHASE_COUNT; phase++) {
-        totals->nanoseconds[phase] += watch->sample.nanoseconds[phase];
-    }
+    qsort(empty_laps, OVERHEAD_READINGS, sizeof *empty_laps, ascending);
+    watch->overhead = empty_laps[OVERHEAD_READINGS / 2];
+    game->stopwatch = watch;
+}
+
+SkTiming sk_stopwatch_timing(SkStopwatch *watch) {
+    SkTiming timing = watch->timing;
     for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
-        totals->agent_ticks[squad] += watch->sample.agent_ticks[squad];
+        timing.tick_times[squad] = sk_pack_tick_times(watch->ticks[squad], watch->packed[squad]);
+    }
+    return timing;
+}
+
+static bool has_program(const SkGame *game, SkSquad squad) {
+    const int32_t *agents = sk_living_of(game->world, squad);
+    for (int i = 0; i < game->world->progress->alive[squad]; i++) {
+        if (sk_program_name(game->steered.actors[agents[i]].brain)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void sk_time_tick(SkStopwatch *watch, const SkGame *game) {
+    const SkProgress *progress = game->world->progress;
+    for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
+        watch->alive[squad] = progress->alive[squad];
+        watch->timing.agent_ticks[squad] += progress->alive[squad];
+        // On tick 0, the wait is for the program to start.
+        watch->waits[squad] = game->director && progress->tick > 0 && has_program(game, squad);
+    }
+    lap(watch, false); // what came between two ticks belongs to no phase
+}
+
+void sk_time_phase(SkStopwatch *watch, SkPhase phase) {
+    const SkSquad squad = phase == SK_PHASE_DECIDE_RED ? SK_RED : SK_BLUE;
+    const bool decides = phase == sk_deciding_phase(squad);
+    const int64_t time = lap(watch, decides && watch->waits[squad]);
+    watch->timing.nanoseconds[phase] += (double)time;
+    if (decides && watch->alive[squad]) {
+        watch->ticks[squad][sk_time_bin(time)]++;
     }
 }

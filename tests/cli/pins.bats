@@ -17,7 +17,7 @@ PINS=$BATS_TEST_DIRNAME/../pins
 }
 
 @test "a database of each format opens, replays, reports and merges" {
-    [ -e "$PINS/format-1.db" ] || skip "nothing is pinned; run make pins"
+    [ -e "$PINS/format-2.db" ] || skip "nothing is pinned; run make pins"
     local file ticks dead
     play new.db duel --games 1
     [ -e "$PINS/format-$(sql new.db 'PRAGMA user_version').db" ]
@@ -36,7 +36,7 @@ PINS=$BATS_TEST_DIRNAME/../pins
         is_whole merged.db
         diff <(contents old.db) <(contents merged.db)
         run "$SKIRMISH" list benchmarks --db old.db
-        [[ $output == "run  taken"* || $output == "old.db: has no benchmark runs;"* ]]
+        [[ $output == "run  taken"* ]]
         cmp "$file" old.db
     done
 }
@@ -63,9 +63,11 @@ layout() {
     done
 }
 
-@test "an upgrade remembers a delete that was interrupted in format 1" {
-    cp "$PINS/format-1.db" old.db
-    sql old.db "UPDATE epoch_totals SET logged = 0; DELETE FROM agent_totals WHERE epoch = 1"
-    play old.db duel --games 1 --seed 7
-    [ "$(sql old.db 'SELECT deleting FROM epoch_totals' | xargs)" = "2 1 0 0" ]
+@test "a database of format 1 is refused, and left as it is" {
+    cp "$PINS/format-2.db" old.db
+    sql old.db 'PRAGMA user_version = 1'
+    cp old.db before.db
+    run -2 "$SKIRMISH" run duel --games 1 --db old.db
+    [[ $output == *'has format 1'* ]]
+    cmp before.db old.db
 }
