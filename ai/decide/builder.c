@@ -1,6 +1,8 @@
 // Builds nodes, and the outline beside them.
 #include "ai/decide/builder.h"
 
+#include "sim/base/c_locale.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -31,7 +33,7 @@ static char *keep_text(SkBuilder *builder, const char *text, size_t length) {
 SK_PRINTF(2, 0)
 static const char *keep_label(SkBuilder *builder, const char *format, va_list arguments) {
     char text[LONGEST_LABEL];
-    size_t length = (size_t)vsnprintf(text, sizeof text, format, arguments);
+    size_t length = (size_t)sk_vsnprintf(text, sizeof text, format, arguments);
     if (length >= sizeof text) {
         for (length = sizeof text - 4; (text[length] & 0xc0) == 0x80; length--) {
         }

@@ -1,6 +1,8 @@
 // Reads the values in a brain's JSON, and keeps its errors and findings.
 #include "ai/decide/builder.h"
 
+#include "sim/base/c_locale.h"
+
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,7 +35,7 @@ bool sk_build_has_room(SkBuilder *builder) {
 SK_PRINTF(3, 0)
 static void add_message(const SkJson *at, SkError *error, const char *format, va_list arguments) {
     char message[600];
-    vsnprintf(message, sizeof message, format, arguments);
+    sk_vsnprintf(message, sizeof message, format, arguments);
     sk_json_reject(at, error, "%s", message);
 }
 

@@ -2,6 +2,8 @@
 // becomes a numbered subtree, written once however often it is used.
 #include "ai/decide/builder.h"
 
+#include "sim/base/c_locale.h"
+
 #include <ctype.h>
 #include <search.h>
 #include <stdio.h>
@@ -35,8 +37,7 @@ static cJSON *hoist(Flattener *flattener, const cJSON *brain) {
     if (!mark->flat_number) {
         cJSON *subtree = copy(flattener, brain);
         Written *fresh = SK_NEW(&flattener->builder.scratch, Written, 1);
-        *fresh =
-            (Written){sk_allocated(cJSON_PrintUnformatted(subtree)), flattener->subtree_count + 1};
+        *fresh = (Written){sk_cjson_print(subtree), flattener->subtree_count + 1};
         Written *const *first = sk_allocated(tsearch(fresh, &flattener->written, compare_written));
         mark->flat_number = (*first)->number;
         if (*first == fresh) {

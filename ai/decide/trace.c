@@ -1,6 +1,7 @@
 #include "ai/decide/trace.h"
 
 #include "ai/decide/program.h"
+#include "sim/base/c_locale.h"
 #include "sim/expr/functions.h"
 
 #include <stdio.h>
@@ -30,7 +31,7 @@ void sk_trace_note(const SkRun *run, int32_t node, const char *format, ...) {
     char text[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    sk_vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     report(run, (SkTraceStep){.kind = SK_TRACE_NOTE, .node = node, .text = text});
 }

@@ -1,6 +1,8 @@
 // Lineups and brains in the command line's form: `careful:bt(flee_below=0.6),healer=utility`.
 #include "ai/squad/lineup.h"
 
+#include "sim/base/c_locale.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -197,7 +199,7 @@ static void read_items(SkReader *reader, SkFiles *files, const SkJson *at, const
 // Ends the text after its document, and gives the items that follow a comma there, or NULL.
 static char *cut_after_document(char *text) {
     const char *end = NULL;
-    cJSON *document = cJSON_ParseWithOpts(sk_inline_document(text), &end, false);
+    cJSON *document = sk_cjson_parse(sk_inline_document(text), &end, false);
     char *comma = document && *end == ',' ? text + (end - text) : NULL;
     cJSON_Delete(document);
     if (comma) {
@@ -248,7 +250,7 @@ const char *sk_brain_use_label(SkReader *reader, const SkBrainUse *use) {
     size_t size = 0;
     FILE *out = sk_allocated(open_memstream(&text, &size));
     for (const cJSON *value = values->node->child; value; value = value->next) {
-        char *printed = sk_allocated(cJSON_PrintUnformatted(value));
+        char *printed = sk_cjson_print(value);
         fprintf(out, ",%s=%s", value->string, printed);
         free(printed);
     }

@@ -1,5 +1,7 @@
 #include "sim/base/error.h"
 
+#include "sim/base/c_locale.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,7 +14,7 @@ enum {
 SK_PRINTF(3, 0)
 static void add_message(SkError *error, SkErrorKind kind, const char *format, va_list arguments) {
     char message[1024];
-    vsnprintf(message, sizeof message, format, arguments);
+    sk_vsnprintf(message, sizeof message, format, arguments);
     // Messages quote users' text, which must not reach a terminal as escape codes.
     for (char *c = message; *c; c++) {
         *c = iscntrl((unsigned char)*c) ? '?' : *c;

@@ -1,5 +1,6 @@
 #include "sim/base/json.h"
 
+#include "sim/base/c_locale.h"
 #include "sim/base/file.h"
 
 #include <math.h>
@@ -147,7 +148,7 @@ static void reject_at(const char *text, const char *stop, const char *file, cons
 }
 
 cJSON *sk_json_try_parse(const char *text) {
-    cJSON *root = cJSON_ParseWithOpts(text, NULL, true);
+    cJSON *root = sk_cjson_parse(text, NULL, true);
     if (root && find_nul_escape(text)) {
         cJSON_Delete(root);
         return NULL;
@@ -157,7 +158,7 @@ cJSON *sk_json_try_parse(const char *text) {
 
 cJSON *sk_json_parse(const char *text, const char *file, SkError *error) {
     const char *stop = text;
-    cJSON *root = cJSON_ParseWithOpts(text, &stop, true);
+    cJSON *root = sk_cjson_parse(text, &stop, true);
     if (!root && take_census(text, stop).depth > SK_MAX_NESTING) {
         reject_nesting(file, error);
         return NULL;
@@ -238,7 +239,7 @@ bool sk_json_reject(const SkJson *at, SkError *error, const char *format, ...) {
     fputs(at->parent ? ": " : "", out);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(out, format, arguments);
+    sk_vfprintf(out, format, arguments);
     va_end(arguments);
     fclose(out);
     sk_reject(error, "%s: %s", at->file, text);

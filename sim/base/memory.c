@@ -1,5 +1,7 @@
 #include "sim/base/memory.h"
 
+#include "sim/base/c_locale.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -40,7 +42,7 @@ void *sk_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
 
 char *sk_format_list(const char *format, va_list arguments) {
     char *text = NULL;
-    return sk_allocated(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    return sk_allocated(sk_vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }
 
 char *sk_format(const char *format, ...) {

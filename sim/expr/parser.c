@@ -1,6 +1,8 @@
 // The grammar, loosest first: or, and, not, comparisons, + -, * /, signs, members.
 #include "sim/expr/parser.h"
 
+#include "sim/base/c_locale.h"
+
 #include <stdio.h>
 
 typedef enum {
@@ -38,7 +40,7 @@ SkTerm *sk_parser_reject(const SkParser *parser, const char *at, const char *for
     char message[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    sk_vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     int column = 1;
     for (const char *c = parser->text; c < at; c++) {

@@ -1,5 +1,6 @@
 #include "sim/expr/tokens.h"
 
+#include "sim/base/c_locale.h"
 #include "sim/base/memory.h"
 
 #include <stdbool.h>
@@ -104,7 +105,7 @@ SkToken sk_scan(const char *text) {
     }
     if (is_digit(*text) || (*text == '.' && is_digit(text[1]))) {
         char *end = NULL;
-        const float number = (float)strtod(text, &end);
+        const float number = (float)sk_strtod(text, &end);
         return (SkToken){.kind = SK_TOKEN_NUMBER, .start = text, .end = end, .number = number};
     }
     if (is_letter(text)) {

@@ -1,5 +1,6 @@
 #include "sim/load/canonical.h"
 
+#include "sim/base/c_locale.h"
 #include "sim/base/names.h"
 #include "sim/base/ticks.h"
 
@@ -20,9 +21,9 @@ bool sk_is_note(const cJSON *member) {
 
 static cJSON *exact_number(double value) {
     char text[NUMBER_BYTES];
-    snprintf(text, sizeof text, "%.*g", DBL_DIG, value);
-    if (strtod(text, NULL) != value) {
-        snprintf(text, sizeof text, "%.*g", DBL_DECIMAL_DIG, value);
+    sk_snprintf(text, sizeof text, "%.*g", DBL_DIG, value);
+    if (sk_strtod(text, NULL) != value) {
+        sk_snprintf(text, sizeof text, "%.*g", DBL_DECIMAL_DIG, value);
     }
     return cJSON_CreateRaw(isinf(value) ? (value < 0 ? "-1e999" : "1e999") : text);
 }
@@ -70,7 +71,7 @@ static cJSON *canonical_copy(const cJSON *node, bool lower_keys) {
 
 static char *print(const cJSON *document, bool lower_keys) {
     cJSON *copy = canonical_copy(document, lower_keys);
-    char *text = sk_allocated(cJSON_PrintUnformatted(copy));
+    char *text = sk_cjson_print(copy);
     cJSON_Delete(copy);
     return text;
 }
@@ -89,8 +90,8 @@ uint64_t sk_canonical_hash(const cJSON *document) {
 cJSON *sk_write_float(float value) {
     char text[NUMBER_BYTES];
     for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, (double)value);
-        const double shorter = strtod(text, NULL);
+        sk_snprintf(text, sizeof text, "%.*g", digits, (double)value);
+        const double shorter = sk_strtod(text, NULL);
         if ((float)shorter == value) {
             return cJSON_CreateNumber(shorter);
         }

@@ -1,5 +1,6 @@
 #include "sim/load/reader.h"
 
+#include "sim/base/c_locale.h"
 #include "sim/base/ticks.h"
 #include "sim/scenario.h"
 
@@ -211,7 +212,7 @@ void sk_read_items(SkReader *reader, const SkJson *at, int limit, size_t item_si
 
 cJSON *sk_parse_typed_value(const char *text, const SkJson *place, SkError *error) {
     char *end = NULL;
-    const double number = strtod(text, &end);
+    const double number = sk_strtod(text, &end);
     if (!*text) {
         sk_json_reject(place, error, "the value is missing; add it after the =");
         return NULL;

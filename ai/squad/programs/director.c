@@ -5,6 +5,7 @@
 #include "ai/squad/game_parts.h"
 #include "ai/squad/programs/child.h"
 #include "ai/squad/programs/messages.h"
+#include "sim/base/c_locale.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -115,7 +116,7 @@ bool sk_forfeited(const SkGameResult *result, SkSquad squad) {
 // The answer, an object with no keys but these; NULL on errors. Release with cJSON_Delete().
 static cJSON *exchange(Commander *commander, const cJSON *message, const char *const *keys,
                        SkError *error) {
-    char *line = sk_allocated(cJSON_PrintUnformatted(message));
+    char *line = sk_cjson_print(message);
     const char *answer = sk_child_ask(&commander->child, line, error);
     free(line);
     if (!answer) {
@@ -261,7 +262,7 @@ void sk_direct(SkDirector *director, const int32_t *agents, int count) {
 
 static void announce_end(SkDirector *director) {
     cJSON *message = sk_end_message(director->game);
-    char *line = sk_allocated(cJSON_PrintUnformatted(message));
+    char *line = sk_cjson_print(message);
     for (int i = 0; i < director->commander_count; i++) {
         SkChild *child = &director->commanders[i].child;
         if (child->pid && !sk_child_tell(child, line, &(SkError){0})) {

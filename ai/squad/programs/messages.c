@@ -1,6 +1,7 @@
 #include "ai/squad/programs/messages.h"
 
 #include "ai/squad/game_parts.h"
+#include "sim/base/c_locale.h"
 #include "sim/rules/rules.h"
 
 #include <stdio.h>
@@ -22,7 +23,7 @@ static void add_number(cJSON *object, const char *key, float number) {
     if (fabsf(number) < 1e6f && truncf(number) == number) {
         snprintf(text, sizeof text, "%d", (int)number);
     } else {
-        snprintf(text, sizeof text, "%g", (double)number);
+        sk_snprintf(text, sizeof text, "%g", (double)number);
     }
     cJSON_AddRawToObject(object, key, text);
 }
@@ -115,8 +116,7 @@ const char *const *sk_introductions(const SkScenario *scenario, SkArena *arena) 
     const char **texts = SK_NEW(arena, const char *, scenario->agent_count);
     cJSON *list = sk_allocated(cJSON_CreateArray());
     for (int agent = 0; agent < scenario->agent_count; agent++) {
-        char *text =
-            sk_allocated(cJSON_PrintUnformatted(append_agent(list, &scenario->agents[agent])));
+        char *text = sk_cjson_print(append_agent(list, &scenario->agents[agent]));
         texts[agent] = sk_arena_format(arena, "%.*s", (int)strlen(text) - 1, text);
         free(text);
     }
@@ -207,21 +207,21 @@ static void add_menu(cJSON *menu, const View *view) {
 
 static void write_summary(FILE *out, const View *view, const cJSON *menu) {
     const SkVec2 at = sk_position(view->body);
-    fprintf(out,
-            "\n%s is at (%.1f, %.1f) with %.0f of %.0f health, %.0f ammo and %.0f supplies%s.\n",
-            view->own->name, (double)at.x, (double)at.y, (double)SK_NOW(view->body, health),
-            (double)view->own->stats.max_health, (double)SK_NOW(view->body, ammo),
-            (double)SK_NOW(view->body, supplies),
-            SK_FIELD(view->body, under_fire) != 0 ? ", under fire" : "");
+    sk_fprintf(out,
+               "\n%s is at (%.1f, %.1f) with %.0f of %.0f health, %.0f ammo and %.0f supplies%s.\n",
+               view->own->name, (double)at.x, (double)at.y, (double)SK_NOW(view->body, health),
+               (double)view->own->stats.max_health, (double)SK_NOW(view->body, ammo),
+               (double)SK_NOW(view->body, supplies),
+               SK_FIELD(view->body, under_fire) != 0 ? ", under fire" : "");
     if (view->order->text) {
         fprintf(out, "  Order: %s (%s).\n", view->order->text, STATUS_NAMES[view->order->status]);
     }
     for (const SkKnown *known = view->known; known < view->known + view->known_count; known++) {
         const SkAgentDef *other = &view->roster[known->agent];
         if (other->squad != view->own->squad) {
-            fprintf(out, "  Knows of %s (%s), %.1f m away, with %.0f health.\n", other->name,
-                    SK_SOURCE_NAMES[known->source], (double)sk_distance(at, known->at),
-                    (double)known->health);
+            sk_fprintf(out, "  Knows of %s (%s), %.1f m away, with %.0f health.\n", other->name,
+                       SK_SOURCE_NAMES[known->source], (double)sk_distance(at, known->at),
+                       (double)known->health);
         }
     }
     int number = 0;
@@ -246,8 +246,8 @@ static void add_standing(cJSON *message, FILE *summary, const SkGame *game, cons
     add_number(message, "score", result.scores[squad]);
     add_number(message, "enemy_score", result.scores[sk_rival(squad)]);
     if (summary) {
-        fprintf(summary, "Your score is %g, the enemy's %g.\n", (double)result.scores[squad],
-                (double)result.scores[sk_rival(squad)]);
+        sk_fprintf(summary, "Your score is %g, the enemy's %g.\n", (double)result.scores[squad],
+                   (double)result.scores[sk_rival(squad)]);
     }
     cJSON *props = cJSON_AddArrayToObject(message, "props");
     for (int prop = 0; prop < scenario->rules.prop_count; prop++) {
@@ -269,7 +269,7 @@ static void add_standing(cJSON *message, FILE *summary, const SkGame *game, cons
         add_place(item, at);
         add_number(item, "amount", game->world->rules->props[prop].amount);
         if (summary) {
-            fprintf(summary, "%s is at (%.1f, %.1f).\n", def->name, (double)at.x, (double)at.y);
+            sk_fprintf(summary, "%s is at (%.1f, %.1f).\n", def->name, (double)at.x, (double)at.y);
         }
     }
 }
@@ -287,11 +287,11 @@ cJSON *sk_decide_message(const SkGame *game, const int32_t *agents, int count,
     size_t size = 0;
     FILE *summary = wishes.text ? sk_allocated(open_memstream(&text, &size)) : NULL;
     if (summary) {
-        fprintf(summary, "Time %.1f s of %g. You command %d of squad %s. Objective: %s.\n",
-                (double)sk_seconds(game->world->progress->tick),
-                (double)sk_seconds(scenario->time_limit), count,
-                sk_squad_name(scenario->agents[agents[0]].squad),
-                SK_OBJECTIVES[scenario->rules.objective.row].meaning);
+        sk_fprintf(summary, "Time %.1f s of %g. You command %d of squad %s. Objective: %s.\n",
+                   (double)sk_seconds(game->world->progress->tick),
+                   (double)sk_seconds(scenario->time_limit), count,
+                   sk_squad_name(scenario->agents[agents[0]].squad),
+                   SK_OBJECTIVES[scenario->rules.objective.row].meaning);
     }
     add_standing(message, summary, game, agents, count);
     for (const int32_t *agent = agents; agent < agents + count; agent++) {
