@@ -19,7 +19,8 @@ enum {
 };
 
 static const CliOption AI = {"ai", "LINEUP", "a lineup (bt, fsm, decision_tree and utility)", true};
-static const CliOption AGAINST = {"against", "LINEUP", "each lineup plays only this one", false};
+static const CliOption AGAINST = {"against", "LINEUP",
+                                  "each lineup plays only this one; several make a pool", true};
 static const CliOption SIDE = {"side", "red|blue", "with --against: play only this side", false};
 static const CliOption SPRT = {"sprt", "ELO0,ELO1",
                                "stop once sure which of these the first lineup leads by", false};
@@ -66,20 +67,21 @@ static bool read_stopping(const CliArgs *args, CompareDef *def, SkError *error) 
 }
 
 static bool read_def(const CliArgs *args, CompareDef *def, SkError *error) {
-    const CliList named = cli_values(args, &AI);
+    const CliList named = cli_values(args, &AI), opponents = cli_values(args, &AGAINST);
     *def =
         (CompareDef){.scenarios = args->operands.items,
                      .scenario_count = (size_t)args->operands.count,
                      .lineups = named.count ? named.items : DEFAULT_LINEUPS,
                      .lineup_count = named.count ? (size_t)named.count : SK_COUNT(DEFAULT_LINEUPS),
-                     .opponent = cli_value(args, &AGAINST, NULL),
+                     .opponents = opponents.items,
+                     .opponent_count = (size_t)opponents.count,
                      .one_sided = cli_given(args, &SIDE),
                      .pattern = cli_epoch(args, NULL),
                      .measured = cli_given(args, &MEASURES)};
     if (!cli_side(args, &SIDE, &def->side, error) || !read_stopping(args, def, error)) {
         return false;
     }
-    if (def->one_sided && !def->opponent) {
+    if (def->one_sided && def->opponent_count == 0) {
         return sk_reject(error, "--side needs --against LINEUP, to play the other side");
     }
     const int64_t games =
@@ -107,9 +109,10 @@ static bool play(void *context, LabEpoch *epochs, size_t count, SkError *error) 
 static const char *headline(const Comparison *comparison, SkArena *arena) {
     const Tournament *tournament = &comparison->tournament;
     const LabEpoch *pattern = &comparison->def.pattern;
-    const char *where = tournament->scenario_count == 1
-                            ? tournament->scenarios[0]
-                            : sk_arena_format(arena, "%zu scenarios", tournament->scenario_count);
+    const char *where =
+        comparison->def.scenario_count == 1
+            ? comparison->epochs[0].scenario_label
+            : sk_arena_format(arena, "%zu scenarios", comparison->def.scenario_count);
     const char *share = pattern->shard.count > 1
                             ? sk_arena_format(arena, ", only shard %d/%d", pattern->shard.index,
                                               pattern->shard.count)
@@ -190,6 +193,9 @@ static CliStatus play_and_show(const CliArgs *args, Comparison *comparison, SkEr
             cli_print_json(comparison_json(comparison));
         } else {
             print_comparison(comparison);
+        }
+        for (size_t i = 0; i < comparison->entrants.count; i++) {
+            cli_note_label(args, comparison->entrants.names[i], comparison->entrants.labels[i]);
         }
         if (comparison->games > 0 && !meets_expectations(&expectations, &comparison->tournament)) {
             status = CLI_UNEXPECTED;

@@ -2,6 +2,7 @@
 
 #include "analysis/experiments/verdict.h"
 #include "analysis/report/tournament_tables.h"
+#include "cli/text.h"
 
 cJSON *json_append_object(cJSON *array) {
     cJSON *object = cJSON_CreateObject();
@@ -13,6 +14,14 @@ void json_add_interval(cJSON *object, const char *key, Interval interval) {
     const double ends[] = {interval.low, interval.high};
     cJSON_AddItemToObject(object, key,
                           isnan(ends[0]) ? cJSON_CreateNull() : cJSON_CreateDoubleArray(ends, 2));
+}
+
+cJSON *json_append_lineup(cJSON *array, const char *name, const char *typed, SquadChanges changes) {
+    cJSON *object = json_append_object(array);
+    cli_json_text(object, "name", name);
+    cli_json_text(object, "typed", typed);
+    cli_json_text(object, "changes", changes.text);
+    return object;
 }
 
 // cJSON prints NaN as null.
@@ -94,6 +103,13 @@ cJSON *comparison_json(const Comparison *comparison) {
     cJSON *standings = cJSON_AddArrayToObject(root, "standings");
     cJSON_AddNumberToObject(root, "games", (double)comparison->games);
     cJSON_AddNumberToObject(root, "time_limit_games", (double)comparison->timeouts);
+    const Entrants *entrants = &comparison->entrants;
+    cJSON *lineups = cJSON_AddArrayToObject(root, "lineups");
+    for (size_t i = 0; i < entrants->count; i++) {
+        cli_json_text(json_append_lineup(lineups, entrants->names[i], entrants->typed[i],
+                                         entrants->changes[i]),
+                      "label", entrants->labels[i]);
+    }
     if (comparison->games == 0) {
         return root;
     }

@@ -2,11 +2,13 @@
 #include "cli/command.h"
 #include "cli/compare_json.h"
 #include "cli/document.h"
+#include "cli/expect.h"
 #include "cli/side.h"
 #include "cli/text.h"
 #include "lab/sql.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const CliOption SIDE = {"side", "red|blue", "the squad to measure (red)", false};
 static const CliOption ALTERNATIVE = {"alternative", "two-sided|less|greater",
@@ -28,7 +30,62 @@ static bool find_epoch(LabStore *store, const char *typed, LabEpoch *epoch, SkEr
                       lab_path(store), typed));
 }
 
-static void print_tests(const Seat seats[2], Alternative alternative, const MeasureTest *tests) {
+// What the two epochs were played from.
+typedef struct {
+    const char *scenarios[2], *labels[2], *opponents[2];
+    const char *typed[2]; // NULL for a scenario's own lineup
+    SquadChanges changes[2];
+} Sources;
+
+static bool read_sources(LabStore *store, const Seat seats[2], SkArena *arena, Sources *sources,
+                         SkError *error) {
+    for (int i = 0; i < 2; i++) {
+        const SkSquad side = seats[i].squad;
+        LabQuery *row = lab_query(
+            store, "SELECT red, blue, scenario, origin, definition FROM epoch_rows WHERE epoch = ?",
+            LAB_VALUES(lab_int(seats[i].epoch.id)));
+        if (lab_next(row)) {
+            sources->labels[i] = lab_keep_text_at(row, (int)side, arena);
+            sources->opponents[i] = lab_keep_text_at(row, (int)sk_rival(side), arena);
+            sources->scenarios[i] = lab_keep_text_at(row, 2, arena);
+            cJSON *origin = cJSON_Parse(lab_text_at(row, 3));
+            const char *typed =
+                cJSON_GetStringValue(cJSON_GetObjectItem(origin, sk_squad_name(side)));
+            sources->typed[i] = typed ? sk_arena_text(arena, typed) : NULL;
+            cJSON_Delete(origin);
+            sources->changes[i] = squad_changes_of(lab_text_at(row, 4), side, arena);
+        }
+        lab_end(row);
+    }
+    return lab_check(store, error);
+}
+
+static void say_sources(Document *document, const Seat seats[2], const Sources *sources) {
+    for (int i = 0; i < 2; i++) {
+        const char *label = sources->labels[i], *typed = sources->typed[i];
+        document_say(document, "Epoch %" PRId64 " is %s against %s in %s.", seats[i].epoch.id,
+                     typed && strcmp(typed, label) != 0
+                         ? sk_arena_format(&document->arena, "%s (from %s)", label, typed)
+                         : label,
+                     sources->opponents[i], sources->scenarios[i]);
+    }
+    const char *inequality =
+        squad_changes_sentence(sources->labels, sources->changes, 2, &document->arena);
+    if (inequality) {
+        document_text(document, PART_PARAGRAPH, inequality);
+    }
+}
+
+static void print_json(const Sources *sources, const MeasureTest *tests) {
+    cJSON *root = measure_tests_json(tests), *lineups = cJSON_AddArrayToObject(root, "lineups");
+    for (int i = 0; i < 2; i++) {
+        json_append_lineup(lineups, sources->labels[i], sources->typed[i], sources->changes[i]);
+    }
+    cli_print_json(root);
+}
+
+static void print_tests(const Seat seats[2], const Sources *sources, Alternative alternative,
+                        const MeasureTest *tests) {
     Document document = {0};
     SkArena *arena = &document.arena;
     const Column columns[] = {
@@ -47,11 +104,46 @@ static void print_tests(const Seat seats[2], Alternative alternative, const Meas
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         add_measure_cells(table, measure, &tests[measure]);
     }
+    say_sources(&document, seats, sources);
     cli_print_document(&document, 0);
     document_free(&document);
 }
 
-static CliStatus contrast(const CliArgs *args, SkError *error) {
+// --expect can use MEASURE.FIGURE, by the keys of --json.
+static const char *const FIGURES[] = {"a", "b", "effect", "statistic", "p", "p_holm"};
+
+enum {
+    EXPECTED_COUNT = MEASURE_COUNT * SK_COUNT(FIGURES)
+};
+
+static bool compile_expectations(const CliArgs *args, SkArena *arena, CliExpectations *expectations,
+                                 SkError *error) {
+    const char **names = SK_NEW(arena, const char *, EXPECTED_COUNT);
+    for (size_t i = 0; i < EXPECTED_COUNT; i++) {
+        names[i] = sk_arena_format(arena, "%s.%s", MEASURE_NAMES[i / SK_COUNT(FIGURES)].key,
+                                   FIGURES[i % SK_COUNT(FIGURES)]);
+    }
+    return cli_expect_compile(args, names, EXPECTED_COUNT, arena, expectations, error);
+}
+
+static bool meets_expectations(const CliExpectations *expectations, const Seat seats[2],
+                               const MeasureTest *tests, SkArena *arena) {
+    double values[EXPECTED_COUNT];
+    for (size_t measure = 0; measure < MEASURE_COUNT; measure++) {
+        const MeasureTest *test = &tests[measure];
+        const double own[SK_COUNT(FIGURES)] = {test->means[0],    test->means[1],
+                                               test->test.effect, test->test.statistic,
+                                               test->test.p,      test->p_holm};
+        memcpy(values + measure * SK_COUNT(FIGURES), own, sizeof own);
+    }
+    return cli_expect_holds(expectations, values,
+                            sk_arena_format(arena, "epochs %" PRId64 " and %" PRId64,
+                                            seats[0].epoch.id, seats[1].epoch.id));
+}
+
+static CliStatus test_and_show(const CliArgs *args, SkArena *arena, SkError *error) {
+    CliExpectations expectations;
+    compile_expectations(args, arena, &expectations, error);
     int alternative = TWO_SIDED;
     SkSquad side = SK_RED;
     cli_choice(args, &ALTERNATIVE, ALTERNATIVES, SK_COUNT(ALTERNATIVES), sizeof *ALTERNATIVES,
@@ -63,24 +155,33 @@ static CliStatus contrast(const CliArgs *args, SkError *error) {
     }
     Seat seats[2] = {{.squad = side}, {.squad = side}};
     MeasureTest tests[MEASURE_COUNT];
+    Sources sources = {0};
     const bool tested = find_epoch(store, args->operands.items[0], &seats[0].epoch, error) &&
                         find_epoch(store, args->operands.items[1], &seats[1].epoch, error) &&
+                        read_sources(store, seats, arena, &sources, error) &&
                         test_epoch_measures(store, seats, (Alternative)alternative, tests, error);
     lab_close(store);
     if (!tested) {
         return CLI_ERROR;
     }
     if (args->json) {
-        cli_print_json(measure_tests_json(tests));
+        print_json(&sources, tests);
     } else {
-        print_tests(seats, (Alternative)alternative, tests);
+        print_tests(seats, &sources, (Alternative)alternative, tests);
     }
     if (seats[0].epoch.seed == seats[1].epoch.seed) {
         cli_note(args,
                  "These epochs share a seed, so they are not independent as the test assumes. "
                  "Run one with another --seed, or use `compare --measures`.");
     }
-    return CLI_DONE;
+    return meets_expectations(&expectations, seats, tests, arena) ? CLI_DONE : CLI_UNEXPECTED;
+}
+
+static CliStatus contrast(const CliArgs *args, SkError *error) {
+    SkArena arena = {0};
+    const CliStatus status = test_and_show(args, &arena, error);
+    sk_arena_free(&arena);
+    return status;
 }
 
 const CliCommand CLI_CONTRAST_COMMAND = {
@@ -89,7 +190,12 @@ const CliCommand CLI_CONTRAST_COMMAND = {
     .least_operands = 2,
     .most_operands = 2,
     .summary = "test damage, survival and more between two stored epochs",
-    .options =
-        (const CliOption *const[]){&SIDE, &ALTERNATIVE, &CLI_DB, &CLI_JSON, &CLI_QUIET, NULL},
+    .details =
+        "--expect can use MEASURE.FIGURE, as in damage.p_holm. The measures are damage, survival,\n"
+        "accuracy, healing, length, time_to_win, stuck, action_changes and decision_ns. The "
+        "figures\n"
+        "are a and b (the means of the two epochs), effect, statistic, p and p_holm.",
+    .options = (const CliOption *const[]){&SIDE, &ALTERNATIVE, &CLI_EXPECT, &CLI_DB, &CLI_JSON,
+                                          &CLI_QUIET, NULL},
     .run = contrast,
 };

@@ -1,8 +1,8 @@
 #include "cli/expect.h"
 
 #include "cli/text.h"
+#include "sim/expr/tokens.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,17 +36,23 @@ bool cli_expect_compile(const CliArgs *args, const char *const *names, size_t na
     return ok;
 }
 
-static bool in_word(char c) {
-    return isalnum((unsigned char)c) || c == '_';
-}
-
+// Whether the name is all of a run of words and dots in the text.
 static bool mentions(const char *text, const char *name) {
-    for (const char *at = text; (at = strcasestr(at, name)); at++) {
-        if ((at == text || !in_word(at[-1])) && !in_word(at[strlen(name)])) {
+    const char *rest = name; // what the run so far has yet to spell; NULL once it has differed
+    for (SkToken token = sk_scan(text);; token = sk_scan(token.end)) {
+        const bool quoted = token.kind == SK_TOKEN_QUOTED;
+        if (quoted || token.kind == SK_TOKEN_NAME || token.kind == SK_TOKEN_DOT) {
+            const size_t length = (size_t)(token.end - token.start) - (quoted ? 2 : 0);
+            rest =
+                rest && strncasecmp(rest, token.start + quoted, length) == 0 ? rest + length : NULL;
+        } else if (rest && !*rest) {
             return true;
+        } else if (token.kind == SK_TOKEN_END) {
+            return false;
+        } else {
+            rest = name;
         }
     }
-    return false;
 }
 
 static void explain(const CliExpectations *expectations, const char *text, const double *values,
@@ -58,8 +64,9 @@ static void explain(const CliExpectations *expectations, const char *text, const
     const char *separator = ": ";
     for (size_t i = 0; i < expectations->name_count; i++) {
         if (mentions(text, expectations->names[i])) {
-            fprintf(stderr, isnan(values[i]) ? "%s%s is unknown" : "%s%s = %.7g", separator,
-                    expectations->names[i], values[i]);
+            fputs(separator, stderr);
+            cli_put(stderr, expectations->names[i]);
+            fprintf(stderr, isnan(values[i]) ? " is unknown" : " = %.7g", values[i]);
             separator = ", ";
         }
     }

@@ -11,7 +11,8 @@ typedef struct {
     size_t name_count;
 } CliExpectations;
 
-// Compiles every --expect over these names of numbers; do it before anything is played.
+// Compiles every --expect over these names of numbers, which may have dots. Do it before
+// anything is played.
 bool cli_expect_compile(const CliArgs *args, const char *const *names, size_t name_count,
                         SkArena *arena, CliExpectations *out, SkError *error);
 // `values` has one for each name; NaN makes comparisons false. Says on standard error which

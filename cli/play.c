@@ -28,10 +28,10 @@ LabEpoch cli_epoch(const CliArgs *args, const SkMatch *match) {
 
 static void note_played(const CliArgs *args, const LabProgress *progress) {
     if (progress->done > 0) {
-        cli_note(args, "Played %s game%s in %s (%.1f M agent-ticks a second), into %s.",
+        cli_note(args, "Played %s game%s in %s (%s agent-ticks a second), into %s.",
                  cli_count(progress->done).text, cli_plural(progress->done),
                  cli_duration(progress->seconds).text,
-                 (double)progress->agent_ticks / progress->seconds / 1e6, args->db);
+                 cli_rate((double)progress->agent_ticks / progress->seconds).text, args->db);
     }
     if (progress->reused > 0) {
         cli_note(args, "Found %s game%s already in %s.", cli_count(progress->reused).text,

@@ -1,5 +1,8 @@
+#include "analysis/experiments/naming.h"
+#include "analysis/report/list.h"
 #include "analysis/stats/score.h"
 #include "cli/command.h"
+#include "cli/compare_json.h"
 #include "cli/expect.h"
 #include "cli/play.h"
 #include "cli/table.h"
@@ -42,6 +45,22 @@ static const char *const FIGURE_NAMES[FIGURE_COUNT] = {
 
 static const double UNKNOWN = (double)NAN;
 
+// The same for each type in each squad, as in red.soldier.deals: the means of one agent in one
+// game.
+enum {
+    ROLE_COUNT,
+    ROLE_SURVIVES,
+    ROLE_DEALS,
+    ROLE_TAKES,
+    ROLE_HEALS,
+    ROLE_HITS,
+    ROLE_STUCK,
+    ROLE_FIGURES
+};
+
+static const char *const ROLE_FIGURE_NAMES[ROLE_FIGURES] = {"count", "survives", "deals", "takes",
+                                                            "heals", "hits",     "stuck"};
+
 // Sums over the agents of one type in one squad.
 typedef struct {
     SkSquad squad;
@@ -56,7 +75,39 @@ typedef struct {
     bool varied; // whether any two games differ
     Role *roles;
     int role_count, *role_of;
+    const char *scenario; // as typed, if another of its suite has the same label; else NULL
+    const char *typed[SK_SQUAD_COUNT], *names[SK_SQUAD_COUNT];
+    SquadChanges changes[SK_SQUAD_COUNT];
+    const char *inequality;
 } Summary;
+
+static void describe_lineups(const SkMatch *match, SkArena *arena, Summary *summary) {
+    for (SkSquad side = SK_RED; side <= SK_BLUE; side++) {
+        summary->names[side] = match->labels[side];
+        summary->changes[side] = squad_changes_of(match->definition, side, arena);
+    }
+    tell_apart(summary->names, summary->typed, SK_SQUAD_COUNT);
+    const bool opposed = match->scenario.squads[SK_BLUE].count > 0;
+    summary->inequality = squad_changes_sentence(summary->names, summary->changes,
+                                                 opposed ? SK_SQUAD_COUNT : 1, arena);
+}
+
+static const char *scenario_name(const LabEpoch *epoch, const Summary *summary) {
+    return summary->scenario ? summary->scenario : epoch->scenario_label;
+}
+
+// NaN where there is nothing to divide by, as for the hits of a type that never shot.
+static void find_role_figures(const Summary *summary, const Role *role,
+                              double figures[ROLE_FIGURES]) {
+    const double lives = role->count * summary->figures[FIGURE_GAMES];
+    figures[ROLE_COUNT] = role->count;
+    figures[ROLE_SURVIVES] = role->survived / lives;
+    figures[ROLE_DEALS] = role->dealt / lives;
+    figures[ROLE_TAKES] = role->taken / lives;
+    figures[ROLE_HEALS] = role->healed / lives;
+    figures[ROLE_HITS] = role->hits / role->shots;
+    figures[ROLE_STUCK] = role->stuck_ticks / role->ticks;
+}
 
 static void find_roles(const SkScenario *scenario, SkArena *arena, Summary *summary) {
     summary->roles = SK_NEW(arena, Role, scenario->agent_count);
@@ -136,13 +187,28 @@ static bool summarise(LabStore *store, const LabEpoch *epoch, Summary *summary, 
     return lab_results_close(results, error) && sum_roles(store, epoch, summary, error);
 }
 
+static void add_roles_json(cJSON *squads, const Summary *summary) {
+    cJSON *types = NULL;
+    for (const Role *role = summary->roles; role < summary->roles + summary->role_count; role++) {
+        if (!types || role->squad != role[-1].squad) {
+            types = cJSON_AddObjectToObject(squads, sk_squad_name(role->squad));
+        }
+        double figures[ROLE_FIGURES];
+        find_role_figures(summary, role, figures);
+        cJSON *object = cJSON_AddObjectToObject(types, role->type);
+        for (int i = 0; i < ROLE_FIGURES; i++) {
+            cJSON_AddNumberToObject(object, ROLE_FIGURE_NAMES[i], figures[i]);
+        }
+    }
+}
+
 static cJSON *as_json(const LabEpoch *epoch, const Summary *summary) {
     cJSON *out = cJSON_CreateObject();
     char *seed = sk_format("%" PRIu64, epoch->seed);
     cJSON_AddNumberToObject(out, "epoch", (double)epoch->id);
-    cli_json_text(out, "scenario", epoch->scenario_label);
-    cli_json_text(out, "red", epoch->labels[SK_RED]);
-    cli_json_text(out, "blue", epoch->labels[SK_BLUE]);
+    cli_json_text(out, "scenario", scenario_name(epoch, summary));
+    cli_json_text(out, "red", summary->names[SK_RED]);
+    cli_json_text(out, "blue", summary->names[SK_BLUE]);
     cli_json_text(out, "seed", seed);
     cli_json_text(out, "engine", sk_engine_fingerprint());
     for (int i = 0; i < FIGURE_COUNT; i++) {
@@ -150,6 +216,13 @@ static cJSON *as_json(const LabEpoch *epoch, const Summary *summary) {
     }
     cJSON_AddNumberToObject(out, "first_game",
                             summary->first_game ? (double)summary->first_game : UNKNOWN);
+    cJSON *lineups = cJSON_AddArrayToObject(out, "lineups");
+    for (SkSquad side = SK_RED; side <= SK_BLUE; side++) {
+        cli_json_text(json_append_lineup(lineups, summary->names[side], summary->typed[side],
+                                         summary->changes[side]),
+                      "label", epoch->labels[side]);
+    }
+    add_roles_json(cJSON_AddObjectToObject(out, "types"), summary);
     free(seed);
     return out;
 }
@@ -159,7 +232,7 @@ static void print_outcomes(const LabEpoch *epoch, const Summary *summary) {
     CliTable table = cli_table("winner|lineup|>games|>share");
     for (int winner = SK_RED_WINS; winner <= SK_DRAW; winner++) {
         cli_text_cell(&table, cli_winner_name((SkWinner)winner));
-        cli_text_cell(&table, winner == SK_DRAW ? "" : epoch->labels[winner]);
+        cli_text_cell(&table, winner == SK_DRAW ? "" : summary->names[winner]);
         cli_text_cell(&table, cli_count((int64_t)figures[FIGURE_RED_WINS + winner]).text);
         cli_cell(&table, "%.1f%%", 100 * figures[FIGURE_RED_WINS + winner] / games);
     }
@@ -170,11 +243,14 @@ static void print_outcomes(const LabEpoch *epoch, const Summary *summary) {
     } else {
         puts(games > 1 ? "; chance played no part, as every game was the same." : ".");
     }
+    if (summary->inequality) {
+        cli_print("%s\n", summary->inequality);
+    }
     for (SkSquad squad = SK_RED; squad <= SK_BLUE; squad++) {
         const int64_t forfeits = (int64_t)figures[FIGURE_RED_FORFEITS + squad];
         if (forfeits > 0) {
             cli_print("%s (%s) forfeited %s game%s, which the score counts as lost.\n",
-                      epoch->labels[squad], sk_squad_name(squad), cli_count(forfeits).text,
+                      summary->names[squad], sk_squad_name(squad), cli_count(forfeits).text,
                       cli_plural(forfeits));
         }
     }
@@ -190,22 +266,23 @@ static void print_outcomes(const LabEpoch *epoch, const Summary *summary) {
 static void print_roles(const Summary *summary) {
     CliTable table = cli_table("per agent|>count|>survives|>deals|>takes|>heals|>hits|>stuck");
     for (const Role *role = summary->roles; role < summary->roles + summary->role_count; role++) {
-        const double lives = role->count * summary->figures[FIGURE_GAMES];
+        double figures[ROLE_FIGURES];
+        find_role_figures(summary, role, figures);
         cli_cell(&table, "%s.%s", sk_squad_name(role->squad), role->type);
         cli_text_cell(&table, cli_count(role->count).text);
-        cli_cell(&table, "%.0f%%", 100 * role->survived / lives);
-        cli_cell(&table, "%.1f", role->dealt / lives);
-        cli_cell(&table, "%.1f", role->taken / lives);
-        cli_cell(&table, "%.1f", role->healed / lives);
-        cli_cell(&table, role->shots > 0 ? "%.0f%%" : "-", 100 * role->hits / fmax(role->shots, 1));
-        cli_cell(&table, "%.1f%%", 100 * role->stuck_ticks / fmax(role->ticks, 1));
+        cli_cell(&table, "%.0f%%", 100 * figures[ROLE_SURVIVES]);
+        cli_cell(&table, "%.1f", figures[ROLE_DEALS]);
+        cli_cell(&table, "%.1f", figures[ROLE_TAKES]);
+        cli_cell(&table, "%.1f", figures[ROLE_HEALS]);
+        cli_cell(&table, role->shots > 0 ? "%.0f%%" : "-", 100 * figures[ROLE_HITS]);
+        cli_cell(&table, role->ticks > 0 ? "%.1f%%" : "-", 100 * figures[ROLE_STUCK]);
     }
     cli_table_print(&table);
 }
 
 static void print_text(const CliArgs *args, const LabEpoch *epoch, const Summary *summary) {
     const int64_t games = (int64_t)summary->figures[FIGURE_GAMES];
-    cli_print("%s, seed %" PRIu64 ": %s game%s of epoch %" PRId64, epoch->scenario_label,
+    cli_print("%s, seed %" PRIu64 ": %s game%s of epoch %" PRId64, scenario_name(epoch, summary),
               epoch->seed, cli_count(games).text, cli_plural(games), epoch->id);
     printf(epoch->shard.count > 1 ? ", shard %d/%d\n" : "\n", epoch->shard.index,
            epoch->shard.count);
@@ -215,6 +292,9 @@ static void print_text(const CliArgs *args, const LabEpoch *epoch, const Summary
     putchar('\n');
     print_outcomes(epoch, summary);
     print_roles(summary);
+    for (SkSquad side = SK_RED; side <= SK_BLUE; side++) {
+        cli_note_label(args, summary->names[side], epoch->labels[side]);
+    }
     if (args->detail == LAB_LOG_ALL) {
         const bool named = cli_given(args, &CLI_DB);
         cli_note(args, "\nWatch the first game: skirmish replay %" PRId64 "%s%s",
@@ -240,14 +320,24 @@ static bool load(const CliArgs *args, SkLoader *loader, Runs *runs, SkError *err
     runs->is_suite = scenarios[0] != args->operands.items[0];
     runs->epochs = SK_NEW(&runs->arena, LabEpoch, count);
     runs->summaries = SK_NEW(&runs->arena, Summary, count);
+    const char **names = SK_NEW(&runs->arena, const char *, count);
     for (size_t i = 0; i < count; i++) {
-        const SkMatch *match = sk_match_load(loader, scenarios[i], cli_value(args, &CLI_RED, NULL),
-                                             cli_value(args, &CLI_BLUE, NULL), error);
+        Summary *summary = &runs->summaries[i];
+        summary->typed[SK_RED] = cli_value(args, &CLI_RED, NULL);
+        summary->typed[SK_BLUE] = cli_value(args, &CLI_BLUE, NULL);
+        const SkMatch *match = sk_match_load(loader, scenarios[i], summary->typed[SK_RED],
+                                             summary->typed[SK_BLUE], error);
         if (!match) {
             return false;
         }
-        find_roles(&match->scenario, &runs->arena, &runs->summaries[i]);
+        find_roles(&match->scenario, &runs->arena, summary);
+        describe_lineups(match, &runs->arena, summary);
+        names[i] = match->scenario_label;
         runs->epochs[runs->count++] = cli_epoch(args, match);
+    }
+    tell_apart(names, scenarios, count);
+    for (size_t i = 0; i < count; i++) {
+        runs->summaries[i].scenario = names[i] == scenarios[i] ? names[i] : NULL;
     }
     return sk_loader_check_used(loader, error);
 }
@@ -269,9 +359,48 @@ static void print_runs(const CliArgs *args, const Runs *runs) {
     }
 }
 
+static const char *role_figure_name(const Role *role, int figure, SkArena *arena) {
+    return sk_arena_format(arena, "%s.%s.%s", sk_squad_name(role->squad), role->type,
+                           ROLE_FIGURE_NAMES[figure]);
+}
+
+// FIGURE_NAMES, then those of every role in any of the scenarios.
+static NameList expected_names(Runs *runs) {
+    NameList names = {0};
+    for (int i = 0; i < FIGURE_COUNT; i++) {
+        name_list_add(&names, &runs->arena, FIGURE_NAMES[i]);
+    }
+    for (const Summary *summary = runs->summaries; summary < runs->summaries + runs->count;
+         summary++) {
+        for (int i = 0; i < summary->role_count * ROLE_FIGURES; i++) {
+            name_list_add(&names, &runs->arena,
+                          role_figure_name(&summary->roles[i / ROLE_FIGURES], i % ROLE_FIGURES,
+                                           &runs->arena));
+        }
+    }
+    return names;
+}
+
+static const double *expected_values(const NameList *names, const Summary *summary,
+                                     SkArena *arena) {
+    double *values = SK_NEW(arena, double, names->count);
+    for (size_t i = 0; i < names->count; i++) {
+        values[i] = i < FIGURE_COUNT ? summary->figures[i] : UNKNOWN;
+    }
+    for (const Role *role = summary->roles; role < summary->roles + summary->role_count; role++) {
+        double figures[ROLE_FIGURES];
+        find_role_figures(summary, role, figures);
+        for (int i = 0; i < ROLE_FIGURES; i++) {
+            values[name_list_find(names, role_figure_name(role, i, arena))] = figures[i];
+        }
+    }
+    return values;
+}
+
 static CliStatus play(const CliArgs *args, Runs *runs, SkError *error) {
     CliExpectations expectations;
-    if (!cli_expect_compile(args, FIGURE_NAMES, FIGURE_COUNT, &runs->arena, &expectations, error)) {
+    const NameList names = expected_names(runs);
+    if (!cli_expect_compile(args, names.names, names.count, &runs->arena, &expectations, error)) {
         return CLI_ERROR;
     }
     LabStore *store = lab_open(args->db, LAB_WRITE, error);
@@ -283,8 +412,9 @@ static CliStatus play(const CliArgs *args, Runs *runs, SkError *error) {
         print_runs(args, runs);
     }
     for (int i = 0; ok && i < runs->count; i++) {
-        holds &= cli_expect_holds(&expectations, runs->summaries[i].figures,
-                                  runs->epochs[i].scenario_label);
+        holds &= cli_expect_holds(&expectations,
+                                  expected_values(&names, &runs->summaries[i], &runs->arena),
+                                  scenario_name(&runs->epochs[i], &runs->summaries[i]));
     }
     lab_close(store);
     return !ok ? CLI_ERROR : holds ? CLI_DONE : CLI_UNEXPECTED;
@@ -315,7 +445,8 @@ const CliCommand CLI_RUN_COMMAND = {
         "(bt,healer=utility), a brain with parameters ('bt(flee_below=0.4)'), or a file.\n"
         "--expect can use: games, red_wins, blue_wins, draws, score (red's), ci_low, ci_high,\n"
         "p, elo, time_limits, red_forfeits, blue_forfeits, mean_seconds, agent_ticks, shots,\n"
-        "red_points, blue_points.",
+        "red_points, blue_points; and SQUAD.TYPE.FIGURE, as in red.tank.deals, with count,\n"
+        "survives, deals, takes, heals, hits or stuck.",
     .options = (const CliOption *const[]){&CLI_RED, &CLI_BLUE, CLI_PLAY_OPTIONS, &CLI_EXPECT, NULL},
     .run = run,
 };

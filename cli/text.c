@@ -87,6 +87,12 @@ void cli_note(const CliArgs *args, const char *format, ...) {
     fputc('\n', stderr);
 }
 
+void cli_note_label(const CliArgs *args, const char *name, const char *label) {
+    if (strcmp(name, label) != 0) {
+        cli_note(args, "In %s, %s has the label %s.", args->db, name, label);
+    }
+}
+
 void cli_print_json_item(cJSON *item, bool first) {
     char *text = sk_allocated(cJSON_PrintUnformatted(item));
     printf("%s%s", first ? "" : ",", text);
@@ -124,13 +130,28 @@ CliWord cli_count(int64_t count) {
     return word;
 }
 
-CliWord cli_bytes(double bytes) {
-    const char *unit = "kMGTP";
-    for (bytes /= 1000; bytes >= 999.5 && unit[1]; unit++) {
-        bytes /= 1000;
+// Divides the amount until three digits hold it, and gives the SI prefix for that.
+static const char *scale(double *amount, size_t least_prefix) {
+    static const char *const PREFIXES[] = {"", "k", "M", "G", "T", "P"};
+    size_t prefix = 0;
+    for (; (prefix < least_prefix || *amount >= 999.5) && prefix + 1 < SK_COUNT(PREFIXES);
+         prefix++) {
+        *amount /= 1000;
     }
+    return PREFIXES[prefix];
+}
+
+CliWord cli_bytes(double bytes) {
+    const char *prefix = scale(&bytes, 1);
     CliWord word;
-    snprintf(word.text, sizeof word.text, "%.3g %cB", bytes, *unit);
+    snprintf(word.text, sizeof word.text, "%.3g %sB", bytes, prefix);
+    return word;
+}
+
+CliWord cli_rate(double rate) {
+    const char *prefix = scale(&rate, 0);
+    CliWord word;
+    snprintf(word.text, sizeof word.text, "%.3g%s%s", rate, *prefix ? " " : "", prefix);
     return word;
 }
 

@@ -12,6 +12,8 @@ void cli_put(FILE *out, const char *text);
 void cli_print(const char *format, ...) SK_PRINTF(1, 2);
 // A line on standard error, unless --quiet.
 void cli_note(const CliArgs *args, const char *format, ...) SK_PRINTF(2, 3);
+// Notes the label that the database has for a lineup, unless it is shown by that name.
+void cli_note_label(const CliArgs *args, const char *name, const char *label);
 // Prints the object, and deletes it.
 void cli_print_json(cJSON *object);
 
@@ -34,6 +36,7 @@ typedef struct {
 CliWord cli_time(int32_t ticks);      // "12.4s"
 CliWord cli_count(int64_t count);     // "1,234,567"
 CliWord cli_bytes(double bytes);      // "3.2 GB"
+CliWord cli_rate(double rate);        // "12.3 M", "45.6 k", "789"
 CliWord cli_duration(double seconds); // "0.42 s", "3 min 20 s", "2 h 05 min"
 
 static inline const char *cli_plural(int64_t count) {

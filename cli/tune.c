@@ -1,3 +1,4 @@
+#include "analysis/experiments/naming.h"
 #include "cli/experiment.h"
 #include "cli/text.h"
 
@@ -43,6 +44,9 @@ static bool play(CliExperiment *experiment, void *context, SkError *error) {
     state->path =
         cli_save_path(experiment, sk_arena_format(&tuning->arena, "%s-tuned", tuning->label));
     add_tuning(&experiment->document, tuning);
+    const Texts opponents = experiment->field.opponents;
+    document_say(&experiment->document, "The brain was %s, and it played against %s.",
+                 tuning->brain, list_in_words(&tuning->arena, opponents.items, opponents.count));
     document_say(&experiment->document,
                  "The search took %s games in %zu generations of %zu. The tuned brain is %s.",
                  cli_count(tune_search_games(tuning)).text, tuning->generations, tuning->population,
@@ -51,9 +55,12 @@ static bool play(CliExperiment *experiment, void *context, SkError *error) {
 }
 
 static void write_json(const CliExperiment *experiment, const void *context, cJSON *object) {
-    (void)experiment;
     const State *state = context;
     const Tuning *tuning = &state->tuning;
+    const Texts opponents = experiment->field.opponents;
+    cJSON_AddStringToObject(object, "brain", tuning->brain);
+    cJSON_AddItemToObject(object, "against",
+                          cJSON_CreateStringArray(opponents.items, (int)opponents.count));
     cJSON_AddNumberToObject(object, "search_games", (double)tune_search_games(tuning));
     cJSON *values = cJSON_AddObjectToObject(object, "params");
     for (size_t i = 0; i < tuning->parameter_count; i++) {

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 static const char *find_any_kind(SkFiles *files, const char *name, SkError *error) {
     static const SkFileKind ORDER[] = {SK_SCENARIO_FILE, SK_LINEUP_FILE, SK_MAP_FILE};
@@ -23,27 +24,52 @@ static const char *find_any_kind(SkFiles *files, const char *name, SkError *erro
     return path;
 }
 
-static bool is_map(const char *path) {
+static void reject_foreign(SkCheck *check, const char *reason) {
+    check->identified = false;
+    check->errors = (SkError){0};
+    sk_reject(&check->errors, "%s: not a Skirmish file: %s", check->path, reason);
+}
+
+static bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
-    if (dot && (strcasecmp(dot, ".map") == 0 || strcasecmp(dot, ".json") == 0)) {
-        return strcasecmp(dot, ".map") == 0;
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+static bool starts_like_map(const char *start) {
+    static const char *const WORDS[] = {"type", "height", "width"};
+    const size_t length = strcspn(start, " \t");
+    bool found = false;
+    for (size_t i = 0; i < SK_COUNT(WORDS); i++) {
+        found |= length == strlen(WORDS[i]) && strncasecmp(start, WORDS[i], length) == 0;
     }
-    char *text = sk_read_text(path, &(SkError){0});
-    const bool found = text && !strchr(text, '{');
-    free(text);
     return found;
+}
+
+// Identifies a map, and rejects what is neither that nor JSON. A file that is named as one of them
+// gets its reader's errors, which say more.
+static bool holds_json(SkCheck *check) {
+    const bool named_map = has_extension(check->path, ".map");
+    const bool named_json = has_extension(check->path, ".json");
+    char *text = sk_read_text(check->path, &(SkError){0});
+    const char *start = text ? text + strspn(text, " \t\r\n") : "";
+    if (*start == '<') {
+        reject_foreign(check, "it holds XML, and Skirmish reads JSON and Moving AI maps");
+    } else if (named_map || (!named_json && starts_like_map(start))) {
+        check->identified = true;
+    } else if (*start == '[' || (!named_json && *start != '{' && access(check->path, R_OK) == 0)) {
+        reject_foreign(check, "it is neither a JSON object nor a Moving AI map, in UTF-8");
+    }
+    free(text);
+    return !check->identified && check->errors.count == 0;
 }
 
 void sk_check_identify(SkLoader *loader, const char *name, SkCheck *check) {
     SkFiles *files = &loader->files;
     *check = (SkCheck){.kind = SK_MAP_FILE};
     check->path = sk_is_file(name) ? name : find_any_kind(files, name, &check->errors);
-    if (!check->path || is_map(check->path)) {
-        check->identified = check->path != NULL;
-        return;
-    }
     SkJson document, types;
-    if (!sk_files_read(files, check->path, &document, &check->errors) ||
+    if (!check->path || !holds_json(check) ||
+        !sk_files_read(files, check->path, &document, &check->errors) ||
         !sk_files_builtin_types(files, &types, &check->errors)) {
         return;
     }
@@ -139,6 +165,19 @@ static void check_alone(SkLoader *loader, SkCheck *check) {
     sk_reader_free(&reader);
 }
 
+// Any object could be a lineup, so only one that has failed is taken for another program's.
+static void check_foreign(SkLoader *loader, SkCheck *check) {
+    SkJson document, types;
+    SkError reported = {0};
+    if (sk_files_read(&loader->files, check->path, &document, &reported) &&
+        sk_files_builtin_types(&loader->files, &types, &reported)) {
+        const char *reason = sk_why_foreign(document.node, types.node);
+        if (reason) {
+            reject_foreign(check, reason);
+        }
+    }
+}
+
 void sk_check_file(SkLoader *loader, SkCheck *check) {
     if (check->kind == SK_MAP_FILE) {
         check_map(check);
@@ -146,5 +185,8 @@ void sk_check_file(SkLoader *loader, SkCheck *check) {
         check_scenario(loader, check);
     } else {
         check_alone(loader, check);
+    }
+    if (check->errors.count > 0 && check->kind != SK_MAP_FILE) {
+        check_foreign(loader, check);
     }
 }

@@ -6,9 +6,10 @@
 typedef struct {
     const char *const *scenarios, *const *lineups; // as typed
     size_t scenario_count, lineup_count;
-    // NULL for a round robin. Else each lineup meets only this one: in swapped pairs, or with
-    // `one_sided` always on `side`.
-    const char *opponent;
+    // None for a round robin. Else each lineup meets only these: in swapped pairs, or with
+    // `one_sided` always on `side`. Several are a pool.
+    const char *const *opponents;
+    size_t opponent_count;
     bool one_sided;
     SkSquad side;
     // The seed, shard and settings of every epoch. Its `games` counts pairs, or is their cap.
@@ -20,12 +21,23 @@ typedef struct {
     bool seed_per_scenario;
 } CompareDef;
 
+// The lineups of a comparison, followed by their opponents.
+typedef struct {
+    size_t count;
+    const char **typed, **names;
+    const char **labels;   // in the database; set by compare_play()
+    SquadChanges *changes; // in the first scenario where they differ
+} Entrants;
+
 typedef struct {
     CompareDef def;
+    Entrants entrants;
+    // With `one_sided` and a pool, it has a scenario for each scenario and opponent.
     Tournament tournament;
     LabEpoch *epochs;
     size_t epoch_count;
     size_t (*seat_epochs)[2]; // for each matchup
+    size_t (*players)[2];     // for each epoch: the entrant on `side`, and the other
     bool precise;             // whether `precision` was reached
     size_t games, timeouts;   // that the result covers
 } Comparison;

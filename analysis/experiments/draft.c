@@ -1,5 +1,6 @@
 #include "analysis/experiments/draft.h"
 
+#include "analysis/experiments/naming.h"
 #include "analysis/experiments/saving.h"
 #include "sim/base/build.h"
 
@@ -142,6 +143,7 @@ static bool find_labels(Draft *draft, SkError *error) {
             }
         }
     }
+    tell_apart(draft->labels, draft->brains.items, count);
     return true;
 }
 

@@ -1,5 +1,8 @@
 #include "analysis/experiments/sweep.h"
 
+#include "analysis/experiments/naming.h"
+#include "analysis/report/list.h"
+
 #include <string.h>
 
 size_t sweep_index(const Sweep *sweep, size_t point, size_t axis) {
@@ -11,6 +14,17 @@ size_t sweep_index(const Sweep *sweep, size_t point, size_t axis) {
 
 static const char *value_at(const Sweep *sweep, size_t point, size_t axis) {
     return sweep->axes[axis].values[sweep_index(sweep, point, axis)];
+}
+
+const char *sweep_point_text(SkArena *arena, const Sweep *sweep, size_t point, size_t skipped) {
+    const char *text = "";
+    for (size_t axis = 0; axis < sweep->axis_count; axis++) {
+        if (axis != skipped) {
+            text = sk_arena_format(arena, "%s%s%s=%s", text, *text ? ", " : "",
+                                   sweep->axes[axis].path, value_at(sweep, point, axis));
+        }
+    }
+    return text;
 }
 
 // A stat becomes `,WHO.STAT=VALUE`, and the parameters `,all.with={...}`.
@@ -114,26 +128,44 @@ static bool check_values(Sweep *sweep, SkError *error) {
     return true;
 }
 
+// Names the lineups together with their one opponent, if they have such.
 static bool find_labels(Sweep *sweep, SkError *error) {
     const Field *field = sweep->field;
-    sweep->labels = SK_NEW(&sweep->arena, const char *, sweep->lineups.count);
-    SkNames taken = {0};
-    for (size_t lineup = 0; lineup < sweep->lineups.count; lineup++) {
-        SkMatch *match = field_match(field, 0, sweep->lineups.items[lineup], error);
+    SkArena *arena = &sweep->arena;
+    const size_t count = sweep->lineups.count;
+    const char **typed = SK_NEW(arena, const char *, count + 1);
+    sweep->labels = SK_NEW(arena, const char *, count + 1);
+    sweep->squad_changes = SK_NEW(arena, SquadChanges, count + 1);
+    typed[count] = field->opponents.items[0];
+    for (size_t lineup = 0; lineup < count; lineup++) {
+        typed[lineup] = sweep->lineups.items[lineup];
+        SkMatch *match = field_match(field, 0, typed[lineup], error);
         if (!match) {
             return false;
         }
-        const char *label = match->labels[field->side];
-        sweep->labels[lineup] = sk_arena_format(
-            &sweep->arena, sk_names_claim(&taken, label, &sweep->arena) ? "%s" : "%s#%zu", label,
-            lineup + 1);
-        sweep->opponents_label =
-            field->opponents.count > 1
-                ? sk_arena_format(&sweep->arena, "%zu opponents", field->opponents.count)
-                : sk_arena_text(&sweep->arena, match->labels[sk_rival(field->side)]);
+        sweep->labels[lineup] = sk_arena_text(arena, match->labels[field->side]);
+        sweep->labels[count] = sk_arena_text(arena, match->labels[sk_rival(field->side)]);
+        sweep->squad_changes[lineup] = squad_changes_of(match->definition, field->side, arena);
+        sweep->squad_changes[count] =
+            squad_changes_of(match->definition, sk_rival(field->side), arena);
         sweep->unopposed = field->scenarios.count == 1 && !match->scenario.squads[SK_BLUE].count;
         sk_match_destroy(match);
     }
+    const bool pool = field->opponents.count > 1;
+    const size_t named = count + !(pool || sweep->duel || sweep->unopposed);
+    tell_apart(sweep->labels, typed, named);
+    // One lineup that is named twice still makes two curves.
+    NameList taken = {0};
+    for (size_t lineup = 0; lineup < count; lineup++) {
+        if (name_list_find(&taken, sweep->labels[lineup]) < taken.count) {
+            sweep->labels[lineup] =
+                sk_arena_format(arena, "%s#%zu", sweep->labels[lineup], lineup + 1);
+        }
+        name_list_add(&taken, arena, sweep->labels[lineup]);
+    }
+    sweep->opponents_label = pool ? sk_arena_format(arena, "%zu opponents", field->opponents.count)
+                                  : sweep->labels[count];
+    sweep->inequality = squad_changes_sentence(sweep->labels, sweep->squad_changes, named, arena);
     return true;
 }
 

@@ -19,7 +19,9 @@ typedef struct {
 
     size_t point_count, baseline;
     const char **labels, *opponents_label;
-    bool unopposed; // its scenario has one squad
+    SquadChanges *squad_changes; // of each lineup as it is written
+    const char *inequality;      // squad_changes_sentence() of them; may be NULL
+    bool unopposed;              // its scenario has one squad
     // By point, then lineup.
     Tally *tallies;
     Gain *gains;   // over the same lineup at the baseline
@@ -35,3 +37,5 @@ void sweep_free(Sweep *sweep);
 
 // The point's place on an axis. The last axis changes fastest.
 size_t sweep_index(const Sweep *sweep, size_t point, size_t axis);
+// "a=1, b=2", without one axis unless that is past the last.
+const char *sweep_point_text(SkArena *arena, const Sweep *sweep, size_t point, size_t skipped);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/experiments/matchup.h"
+#include "analysis/experiments/squad_changes.h"
 #include "analysis/stats/ratings.h"
 
 enum {
@@ -44,6 +45,7 @@ typedef struct {
     SkSquad side;
     bool lone; // a single candidate, which is scored against the opponent as the second lineup
     Sprt sprt;
+    const char *inequality; // squad_changes_sentence() of the lineups; may be NULL
 
     // Set by tournament_judge().
     Rivalry *rivalries;

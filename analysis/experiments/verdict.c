@@ -1,5 +1,6 @@
 #include "analysis/experiments/verdict.h"
 
+#include "analysis/experiments/naming.h"
 #include "analysis/report/list.h"
 #include "analysis/report/table.h"
 
@@ -33,16 +34,6 @@ static const char *percent(const Writer *writer, double share) {
 
 static const char *whole(const Writer *writer, double count) {
     return format_number(writer->arena, COLUMN_FIXED, 0, count);
-}
-
-// "a", "a and b", "a, b and c"
-static const char *join(const Writer *writer, const char *const *items, size_t count) {
-    const char *text = count ? items[0] : "";
-    for (size_t i = 1; i < count; i++) {
-        text = sk_arena_format(writer->arena, "%s%s%s", text, i + 1 < count ? ", " : " and ",
-                               items[i]);
-    }
-    return text;
 }
 
 static const char *evidence(const Writer *writer, const Finding *finding) {
@@ -126,7 +117,7 @@ static void say_leader(Writer *writer) {
         SAY(writer, "%s %s %s %s.", name,
             count + 1 == tournament->lineup_count ? "is the strongest: it"
                                                   : "is rated highest, and",
-            beats(tournament), join(writer, beaten, count));
+            beats(tournament), list_in_words(writer->arena, beaten, count));
     }
 }
 
@@ -161,7 +152,7 @@ static void say_open_questions(Writer *writer) {
     } else if (count > MOST_LISTED) {
         SAY(writer, "No difference shown in %zu of the matchups.", count);
     } else {
-        SAY(writer, "No difference shown in %s.", join(writer, open, count));
+        SAY(writer, "No difference shown in %s.", list_in_words(writer->arena, open, count));
     }
     SAY(writer, "%s%s, %s.", count > 1 ? "In " : "There", count > 1 ? open[0] : "", outlook);
 }
@@ -205,7 +196,7 @@ static void say_cycles(Writer *writer) {
         }
         if (length > 0) {
             SAY(writer, "There is a cycle, which no rating can express: %s.",
-                join(writer, links, length));
+                list_in_words(writer->arena, links, length));
         }
     }
 }
@@ -264,6 +255,9 @@ Verdict verdict_of(const Tournament *tournament, SkArena *arena) {
         say_leader(&writer);
         say_cycles(&writer);
         say_open_questions(&writer);
+    }
+    if (tournament->inequality) {
+        add_sentence(&writer, tournament->inequality);
     }
     for (size_t i = 0; i < tournament->rivalry_count; i++) {
         say_forfeits(&writer, &tournament->rivalries[i]);

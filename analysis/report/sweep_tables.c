@@ -7,19 +7,6 @@ enum {
     MOST_COLUMNS_BESIDE_AXES = 8
 };
 
-// "a=1, b=2", without one axis unless that is past the last.
-static const char *point_text(SkArena *arena, const Sweep *sweep, size_t point, size_t skipped) {
-    const char *text = "";
-    for (size_t axis = 0; axis < sweep->axis_count; axis++) {
-        if (axis != skipped) {
-            text =
-                sk_arena_format(arena, "%s%s%s=%s", text, *text ? ", " : "", sweep->axes[axis].path,
-                                sweep->axes[axis].values[sweep_index(sweep, point, axis)]);
-        }
-    }
-    return text;
-}
-
 static Table *point_table(Document *document, const Sweep *sweep, const char *name,
                           const char *title, const Column *others, size_t count) {
     Column columns[MOST_AXES + MOST_COLUMNS_BESIDE_AXES];
@@ -120,7 +107,7 @@ static void add_curves(Document *document, const Sweep *sweep, size_t along) {
         const size_t point = cell / lineups, lineup = cell % lineups;
         if (all || is_in_plane(sweep, point, along, along)) {
             const size_t index = sweep_index(sweep, point, along);
-            const char *others = point_text(arena, sweep, point, along);
+            const char *others = sweep_point_text(arena, sweep, point, along);
             plot_add(plot, score_point(sk_arena_format(arena, "%s%s%s", sweep->labels[lineup],
                                                        *others ? ", " : "", others),
                                        ascending ? NULL : axis->values[index],
@@ -174,7 +161,8 @@ static void say_what_differs(Document *document, const Sweep *sweep, const Gain 
         return;
     }
     document_say(document, "%s changes at %zu of %zu other points; most at %s: %s.", subject, shown,
-                 sweep->point_count - 1, point_text(&document->arena, sweep, largest, MOST_AXES),
+                 sweep->point_count - 1,
+                 sweep_point_text(&document->arena, sweep, largest, MOST_AXES),
                  gain_text(&document->arena, gains[largest * sweep->lineups.count + lineup]));
 }
 
@@ -188,7 +176,7 @@ void add_sweep_scores(Document *document, const Sweep *sweep) {
         add_heat_map(document, sweep, lineup);
     }
     document_say(document, "The baseline is %s.",
-                 point_text(arena, sweep, sweep->baseline, MOST_AXES));
+                 sweep_point_text(arena, sweep, sweep->baseline, MOST_AXES));
     for (size_t lineup = 0; lineup < shown_lineups(sweep); lineup++) {
         say_what_differs(document, sweep, sweep->gains, lineup,
                          sk_arena_format(arena, "The score of %s", sweep->labels[lineup]));
@@ -205,5 +193,8 @@ void add_sweep(Document *document, const Sweep *sweep) {
         say_what_differs(document, sweep, sweep->changes, lineup,
                          sk_arena_format(arena, "The lead of %s over %s", sweep->labels[lineup],
                                          sweep->labels[0]));
+    }
+    if (sweep->inequality) {
+        document_text(document, PART_PARAGRAPH, sweep->inequality);
     }
 }

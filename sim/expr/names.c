@@ -149,12 +149,21 @@ static SkTerm *reject_name(const SkParser *parser, const char *name, const char 
     return sk_parser_reject(parser, start, "no name \"%s\"%s", name, sk_hint_text(&hint));
 }
 
-// The author's names may have dots, as `state.combat.melee` has. Adds the rest of such a name.
+static bool goes_on_with_dot(const char *whole, const char *start, size_t length) {
+    return strncasecmp(start, whole, length) == 0 && whole[length] == '.';
+}
+
+// The author's names and the host's may have dots, as `state.combat.melee` has. Adds the rest of
+// such a name.
 static bool complete_dotted(SkParser *parser, SkName name) {
     size_t length = strlen(name);
     bool dotted = false;
     for (const SkBinding *binding = parser->compiler->bindings; binding; binding = binding->outer) {
-        dotted |= strncasecmp(name, binding->name, length) == 0 && binding->name[length] == '.';
+        dotted |= goes_on_with_dot(binding->name, name, length);
+    }
+    const SkVocabulary *vocabulary = parser->compiler->vocabulary;
+    for (size_t i = 0; i < vocabulary->sense_count; i++) {
+        dotted |= goes_on_with_dot(vocabulary->senses[i].name, name, length);
     }
     while (dotted && sk_parser_accept(parser, SK_TOKEN_DOT)) {
         SkName part;

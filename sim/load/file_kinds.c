@@ -17,21 +17,53 @@ static const struct {
     {SK_LINEUP_FILE, {"set"}},
 };
 
-SkFileKind sk_document_kind(const cJSON *document, SkFileKind otherwise) {
+static bool find_sign(const cJSON *document, SkFileKind *kind) {
     for (size_t row = 0; row < SK_COUNT(SIGNS) && cJSON_IsObject(document); row++) {
         for (const char *const *key = SIGNS[row].keys; *key; key++) {
             if (cJSON_HasObjectItem(document, *key)) {
-                return SIGNS[row].kind;
+                *kind = SIGNS[row].kind;
+                return true;
             }
         }
+    }
+    return false;
+}
+
+static bool holds_node(const cJSON *member) {
+    const cJSON *inner = cJSON_IsArray(member) ? member->child : member;
+    return sk_document_kind(inner, SK_LINEUP_FILE) == SK_BRAIN_FILE;
+}
+
+SkFileKind sk_document_kind(const cJSON *document, SkFileKind otherwise) {
+    SkFileKind kind = otherwise;
+    if (find_sign(document, &kind)) {
+        return kind;
     }
     // A brain's root may be any composite or decorator, and no entry of a lineup holds a node.
     for (const cJSON *member = cJSON_IsObject(document) ? document->child : NULL; member;
          member = member->next) {
-        const cJSON *inner = cJSON_IsArray(member) ? member->child : member;
-        if (sk_document_kind(inner, SK_LINEUP_FILE) == SK_BRAIN_FILE) {
+        if (holds_node(member)) {
             return SK_BRAIN_FILE;
         }
     }
     return otherwise;
+}
+
+const char *sk_why_foreign(const cJSON *document, const cJSON *types) {
+    if (cJSON_HasObjectItem(document, "tiledversion") ||
+        cJSON_HasObjectItem(document, "tilesets")) {
+        return "it is from Tiled, and Skirmish reads Moving AI maps";
+    }
+    int members = 0, familiar = 0;
+    bool only_entries = true;
+    for (const cJSON *member = document->child; member; member = member->next) {
+        const bool is_entry =
+            cJSON_HasObjectItem(member, "brain") || cJSON_HasObjectItem(member, "with");
+        members++;
+        familiar += is_entry || holds_node(member) || cJSON_HasObjectItem(types, member->string);
+        only_entries &= is_entry || cJSON_IsString(member);
+    }
+    return find_sign(document, &(SkFileKind){0}) || only_entries || 3 * familiar >= members
+               ? NULL
+               : "its keys are not those of a scenario, a suite, a brain or a lineup";
 }

@@ -48,6 +48,9 @@ bool sk_files_builtin_types(SkFiles *files, SkJson *document, SkError *error);
 
 // What a JSON document is, by its keys; `otherwise` when they don't tell.
 SkFileKind sk_document_kind(const cJSON *document, SkFileKind otherwise);
+// Why a document looks like another program's rather than a faulty one of ours, or NULL. `types`
+// has a key for each built-in type.
+const char *sk_why_foreign(const cJSON *document, const cJSON *types);
 const char *sk_file_kind_name(SkFileKind kind);
 // Whether it is an ordinary file under the fence, or a shipped one.
 bool sk_fence_admits(const char *fence, const char *path);
