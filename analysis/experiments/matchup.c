@@ -31,6 +31,7 @@ static Pair pair_of(const Matchup *matchup, const Reader readers[2], uint32_t se
         const LabResult *game = readers[side].game;
         const SkSquad squad = readers[side].squad;
         pair.results[side] = result_of(game, squad);
+        pair.ticks += (float)game->result.ticks;
         pair.costs[side][side] = (float)decision_cost_of(game, squad);
         pair.costs[1 - side][side] =
             matchup->swapped ? (float)decision_cost_of(game, sk_rival(squad)) : NAN;

@@ -9,6 +9,7 @@
 typedef struct {
     uint64_t luck;     // the same for pairs with the same seed and number; ascending in a matchup
     float results[2];  // of a in its game, and of b in its
+    float ticks;       // of both games together
     float costs[2][2]; // [lineup][game]: decision cost, or NaN
     bool repeats;      // both games went exactly as those of the first pair
     bool mirrored;     // both games went exactly alike
@@ -19,7 +20,7 @@ typedef struct {
 
 // What the pairs say, from a's side.
 typedef struct {
-    Scores scores;
+    Spread scores;
     ScoreEstimate estimate; // its interval and p are NaN where they would mislead
     double elo, p_holm;
     Interval elo_interval;

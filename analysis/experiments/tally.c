@@ -9,6 +9,11 @@ static void append(Floats *list, float value) {
     list->items[list->count++] = value;
 }
 
+static void end_stratum(Tally *tally, size_t end) {
+    tally->ends = sk_reserve(tally->ends, &tally->strata_capacity, tally->strata + 1, sizeof end);
+    tally->ends[tally->strata++] = end;
+}
+
 bool tally_read(Tally *tally, LabStore *store, const Seat *seats, int seat_count, SkError *error) {
     const size_t first = tally->scores.count;
     for (const Seat *seat = seats; seat < seats + seat_count; seat++) {
@@ -32,6 +37,7 @@ bool tally_read(Tally *tally, LabStore *store, const Seat *seats, int seat_count
             return false;
         }
     }
+    end_stratum(tally, tally->scores.count);
     return true;
 }
 
@@ -40,32 +46,45 @@ Tally tally_reversed(const Tally *tally) {
     for (size_t i = 0; i < tally->scores.count; i++) {
         append(&reversed.scores, 1 - tally->scores.items[i]);
     }
+    for (size_t i = 0; i < tally->strata; i++) {
+        end_stratum(&reversed, tally->ends[i]);
+    }
     return reversed;
 }
 
 void tally_free(Tally *tally) {
     free(tally->scores.items);
+    free(tally->ends);
     free(tally->costs.items);
     *tally = (Tally){0};
 }
 
 // Of 0.5 + the weighted sum of the tallies' distances from 0.5, which must lie in 0..1.
 static ScoreEstimate estimate_sum(const Tally *const *tallies, const double *weights, int count) {
-    Scores scores = {0};
     size_t samples = SIZE_MAX;
     bool varies = false;
     for (int t = 0; t < count; t++) {
         samples = tallies[t]->scores.count < samples ? tallies[t]->scores.count : samples;
         varies |= tallies[t]->varies;
     }
+    float *scores = sk_alloc(samples, sizeof *scores);
     for (size_t i = 0; i < samples; i++) {
         double sum = 0.5;
         for (int t = 0; t < count; t++) {
             sum += weights[t] * ((double)tallies[t]->scores.items[i] - 0.5);
         }
-        scores_add(&scores, sum);
+        scores[i] = (float)sum;
     }
-    const ScoreEstimate estimate = scores_estimate(&scores);
+    Series *series = sk_alloc(tallies[0]->strata, sizeof *series);
+    for (size_t s = 0, first = 0; s < tallies[0]->strata; s++) {
+        const size_t end = tallies[0]->ends[s] < samples ? tallies[0]->ends[s] : samples;
+        series[s] = (Series){.scores = scores + first, .count = end - first};
+        first = end;
+    }
+    const Spread spread = spread_of(series, tallies[0]->strata, 0);
+    const ScoreEstimate estimate = spread_estimate(&spread);
+    free(series);
+    free(scores);
     return varies && samples
                ? estimate
                : (ScoreEstimate){

@@ -12,11 +12,13 @@ typedef struct {
 // Tallies that were filled from the same seeds in the same order are paired. A zeroed one is empty.
 typedef struct {
     Floats scores; // one for each independent sample: a game, or a pair with the sides swapped
-    Floats costs;  // of deciding, for each game that was timed
-    bool varies;   // unless each of its epochs has shown the same game over and over
+    size_t *ends;  // of each stratum of scores, which is one reading
+    size_t strata, strata_capacity;
+    Floats costs; // of deciding, for each game that was timed
+    bool varies;  // unless each of its epochs has shown the same game over and over
 } Tally;
 
-// Adds a sample for each game number: the mean over these seats.
+// Adds a stratum with a sample for each game number: the mean over these seats.
 bool tally_read(Tally *tally, LabStore *store, const Seat *seats, int seat_count, SkError *error);
 // The other side's.
 Tally tally_reversed(const Tally *tally);

@@ -11,10 +11,10 @@ typedef struct {
     size_t count;
 } Lucks;
 
-// Scores gathered by luck, so that those which share it make one sample.
+// Results of several matchups, which make one figure.
 typedef struct {
-    float *sums, *weights;
-    const Lucks *lucks;
+    Series *series;
+    size_t count;
 } Pool;
 
 static int by_luck(const void *left, const void *right) {
@@ -40,31 +40,23 @@ static Lucks list_lucks(const Tournament *tournament) {
     return lucks;
 }
 
-static Pool make_pool(const Lucks *lucks, SkArena *arena) {
-    return (Pool){SK_NEW(arena, float, lucks->count), SK_NEW(arena, float, lucks->count), lucks};
-}
-
-static void pool_add(Pool *pool, uint64_t luck, float score) {
-    const uint64_t *values = pool->lucks->values;
-    const uint64_t *found = bsearch(&luck, values, pool->lucks->count, sizeof luck, by_luck);
-    pool->sums[found - values] += score;
-    pool->weights[found - values]++;
-}
-
-// Leaves each luck's mean in `sums`, or NaN where it has none.
-static Scores pool_close(Pool *pool) {
-    Scores scores = {0};
-    for (size_t i = 0; i < pool->lucks->count; i++) {
-        if (pool->weights[i] > 0) {
-            scores_add(&scores, (double)pool->sums[i] / (double)pool->weights[i]);
-        }
-        pool->sums[i] = pool->weights[i] > 0 ? pool->sums[i] / pool->weights[i] : NAN;
+// The matchup with a's scores, and each pair's luck as its cluster.
+static Contest contest_of(const Matchup *matchup, const Lucks *lucks, SkArena *arena) {
+    float *scores = SK_NEW(arena, float, matchup->count);
+    float *lengths = SK_NEW(arena, float, matchup->count);
+    uint32_t *clusters = SK_NEW(arena, uint32_t, matchup->count);
+    for (size_t i = 0; i < matchup->count; i++) {
+        const uint64_t *found =
+            bsearch(&matchup->pairs[i].luck, lucks->values, lucks->count, sizeof *found, by_luck);
+        scores[i] = pair_score(&matchup->pairs[i]);
+        lengths[i] = matchup->pairs[i].ticks;
+        clusters[i] = (uint32_t)(found - lucks->values);
     }
-    return scores;
+    return (Contest){matchup->a, matchup->b, {scores, clusters, matchup->count, lengths}};
 }
 
-static ScoreEstimate estimate_of(const Scores *scores, bool deterministic) {
-    const ScoreEstimate estimate = scores_estimate(scores);
+static ScoreEstimate estimate_of(const Spread *scores, bool deterministic) {
+    const ScoreEstimate estimate = spread_estimate(scores);
     return deterministic ? (ScoreEstimate){estimate.score, {MISSING, MISSING}, MISSING, MISSING}
                          : estimate;
 }
@@ -77,8 +69,8 @@ static Interval elo_interval_of(ScoreEstimate estimate, size_t count) {
 
 static void conclude(const Tournament *tournament, Finding *finding) {
     finding->estimate = estimate_of(&finding->scores, finding->deterministic);
-    finding->elo = elo_of_score(finding->estimate.score, finding->scores.count);
-    finding->elo_interval = elo_interval_of(finding->estimate, finding->scores.count);
+    finding->elo = elo_of_score(finding->estimate.score, finding->scores.results);
+    finding->elo_interval = elo_interval_of(finding->estimate, finding->scores.results);
     if (tournament->sprt.used) {
         finding->estimate.p = MISSING; // it would ignore that the data chose when to stop
     }
@@ -90,10 +82,12 @@ static void count_result(Finding *finding, float result) {
     finding->losses += result < 0.5f;
 }
 
-static void judge_matchup(const Tournament *tournament, Matchup *matchup) {
-    Finding finding = {.deterministic = matchup->count > 1, .alike = !tournament->lone};
+static void judge_matchup(const Tournament *tournament, Matchup *matchup, Series series) {
+    series.clusters = NULL;
+    Finding finding = {.scores = spread_of(&series, 1, 0),
+                       .deterministic = matchup->count > 1,
+                       .alike = !tournament->lone};
     for (const Pair *pair = matchup->pairs; pair < matchup->pairs + matchup->count; pair++) {
-        scores_add(&finding.scores, (double)pair_score(pair));
         finding.deterministic &= pair->repeats;
         finding.alike &= pair->mirrored;
         for (int game = 0; game < 2; game++) {
@@ -111,20 +105,16 @@ static void judge_matchup(const Tournament *tournament, Matchup *matchup) {
     matchup->finding = finding;
 }
 
-// Adds the rivalry and its contest, if the two met.
+// Adds the rivalry, if the two met.
 static void pool_rivalry(Tournament *tournament, size_t a, size_t b, const Lucks *lucks,
-                         Contest *contests, SkArena *scratch) {
+                         const Contest *contests, Pool pool) {
     Finding finding = {.deterministic = true, .alike = true};
-    Pool pool = {0};
     for (size_t m = 0; m < tournament->matchup_count; m++) {
         const Matchup *matchup = &tournament->matchups[m];
         if (matchup->a != a || matchup->b != b) {
             continue;
         }
-        pool = pool.sums ? pool : make_pool(lucks, scratch);
-        for (size_t i = 0; i < matchup->count; i++) {
-            pool_add(&pool, matchup->pairs[i].luck, pair_score(&matchup->pairs[i]));
-        }
+        pool.series[pool.count++] = contests[m].series;
         finding.wins += matchup->finding.wins;
         finding.draws += matchup->finding.draws;
         finding.losses += matchup->finding.losses;
@@ -134,10 +124,9 @@ static void pool_rivalry(Tournament *tournament, size_t a, size_t b, const Lucks
         finding.deterministic &= matchup->finding.deterministic;
         finding.alike &= matchup->finding.alike;
     }
-    if (pool.sums) {
-        finding.scores = pool_close(&pool);
+    if (pool.count > 0) {
+        finding.scores = spread_of(pool.series, pool.count, lucks->count);
         conclude(tournament, &finding);
-        contests[tournament->rivalry_count] = (Contest){a, b, pool.sums, lucks->count};
         tournament->rivalries[tournament->rivalry_count++] = (Rivalry){a, b, finding};
     }
 }
@@ -181,9 +170,20 @@ static double median_cost(const Tournament *tournament, size_t lineup) {
     return median;
 }
 
+// One side's own results: on fixed sides, those against the opponent.
+static Series series_of_side(const Matchup *matchup, Series series, int side, SkArena *arena) {
+    float *scores = SK_NEW(arena, float, matchup->count);
+    for (size_t i = 0; i < matchup->count; i++) {
+        const float swapped_score = side ? 1 - series.scores[i] : series.scores[i];
+        scores[i] = matchup->swapped ? swapped_score : matchup->pairs[i].results[side];
+    }
+    series.scores = scores;
+    return series;
+}
+
 static Standing standing_of(const Tournament *tournament, size_t lineup, Rating rating,
-                            const Lucks *lucks, SkArena *scratch) {
-    Pool pool = make_pool(lucks, scratch);
+                            const Lucks *lucks, const Contest *contests, Pool pool) {
+    SkArena scratch = {0};
     bool deterministic = true;
     for (size_t m = 0; m < tournament->matchup_count; m++) {
         const Matchup *matchup = &tournament->matchups[m];
@@ -192,16 +192,17 @@ static Standing standing_of(const Tournament *tournament, size_t lineup, Rating 
         }
         const int side = matchup->b == lineup;
         deterministic &= matchup->finding.deterministic;
-        for (const Pair *pair = matchup->pairs; pair < matchup->pairs + matchup->count; pair++) {
-            const float swapped_score = side ? 1 - pair_score(pair) : pair_score(pair);
-            pool_add(&pool, pair->luck, matchup->swapped ? swapped_score : pair->results[side]);
+        // On fixed sides a lineup has the same games in all its matchups, and they count once.
+        if (matchup->swapped || (side ? matchup->a : matchup->b) == (lineup == 0 ? 1 : 0)) {
+            pool.series[pool.count++] = series_of_side(matchup, contests[m].series, side, &scratch);
         }
     }
-    const Scores scores = pool_close(&pool);
+    const Spread scores = spread_of(pool.series, pool.count, lucks->count);
+    sk_arena_free(&scratch);
     const ScoreEstimate estimate = estimate_of(&scores, deterministic);
     if (tournament->opponent) {
-        rating = (Rating){elo_of_score(estimate.score, scores.count),
-                          elo_interval_of(estimate, scores.count)};
+        rating = (Rating){elo_of_score(estimate.score, scores.results),
+                          elo_interval_of(estimate, scores.results)};
     } else if (deterministic) {
         rating.interval = estimate.interval;
     }
@@ -218,26 +219,28 @@ static int by_rating(const void *left, const void *right) {
 void tournament_judge(Tournament *tournament) {
     SkArena scratch = {0};
     const size_t lineups = tournament->lineup_count;
-    for (size_t m = 0; m < tournament->matchup_count; m++) {
-        judge_matchup(tournament, &tournament->matchups[m]);
-    }
     const Lucks lucks = list_lucks(tournament);
     Contest *contests = SK_NEW(&scratch, Contest, tournament->matchup_count);
+    for (size_t m = 0; m < tournament->matchup_count; m++) {
+        contests[m] = contest_of(&tournament->matchups[m], &lucks, &scratch);
+        judge_matchup(tournament, &tournament->matchups[m], contests[m].series);
+    }
+    const Pool empty = {SK_NEW(&scratch, Series, tournament->matchup_count), 0};
     tournament->rivalries = SK_NEW(&tournament->arena, Rivalry, tournament->matchup_count);
     for (size_t a = 0; a < lineups; a++) {
         for (size_t b = a + 1; b < lineups; b++) {
-            pool_rivalry(tournament, a, b, &lucks, contests, &scratch);
+            pool_rivalry(tournament, a, b, &lucks, contests, empty);
         }
     }
     correct_for_many(tournament, &scratch);
 
     Rating *ratings = SK_NEW(&scratch, Rating, lineups);
     if (!tournament->opponent) {
-        rate_players(contests, tournament->rivalry_count, ratings, lineups);
+        rate_players(contests, tournament->matchup_count, lucks.count, ratings, lineups);
     }
     tournament->standings = SK_NEW(&tournament->arena, Standing, lineups);
     for (size_t i = 0; i < lineups; i++) {
-        tournament->standings[i] = standing_of(tournament, i, ratings[i], &lucks, &scratch);
+        tournament->standings[i] = standing_of(tournament, i, ratings[i], &lucks, contests, empty);
     }
     qsort(tournament->standings, lineups, sizeof(Standing), by_rating);
     free(lucks.values);
@@ -253,9 +256,7 @@ void tournament_free(Tournament *tournament) {
 
 Finding finding_reversed(Finding finding) {
     Finding other = finding;
-    const double count = (double)finding.scores.count;
-    other.scores.sum = count - finding.scores.sum;
-    other.scores.sum_of_squares += count - 2 * finding.scores.sum;
+    other.scores.mean = 1 - finding.scores.mean;
     other.estimate.score = 1 - finding.estimate.score;
     other.estimate.interval =
         (Interval){1 - finding.estimate.interval.high, 1 - finding.estimate.interval.low};

@@ -3,20 +3,19 @@
 
 #include "analysis/stats/score.h"
 
-// Two players' results. Samples with the same index share their luck, in every contest.
+// Two players' results in one scenario.
 typedef struct {
     size_t a, b;
-    const float *scores; // a's, from 0 to 1; NaN where there is none
-    size_t count;
+    Series series; // a's scores, with their clusters
 } Contest;
 
 typedef struct {
     double elo;
-    Interval interval; // 95%; NaN from fewer than two samples
+    Interval interval; // 95%; NaN from fewer than two clusters
 } Rating;
 
 // The maximum-likelihood ratings. Where they would be infinite, because some players never took a
-// point from the rest, both players of each contest are credited with CONSOLATION. The intervals
-// come from a bootstrap, with a fixed seed, that draws each index with all of its contests.
-void rate_players(const Contest *contests, size_t contest_count, Rating *ratings,
-                  size_t player_count);
+// point from the rest, any two who met are each credited with CONSOLATION. The intervals come from
+// the cluster-robust (sandwich) variance. Nothing depends on the order of players or contests.
+void rate_players(const Contest *contests, size_t contest_count, size_t cluster_count,
+                  Rating *ratings, size_t player_count);

@@ -1,11 +1,11 @@
-// The mean of results from 0 to 1, each from one independent sample: its interval, p and Elo.
+// The mean of results from 0 to 1: its interval, p and Elo.
 #pragma once
 
-#include <stddef.h>
+#include "analysis/stats/spread.h"
 
 #define SIGNIFICANCE 0.05
 
-// Running totals. A zeroed one is empty.
+// Running totals of independent results of one kind. A zeroed one is empty.
 typedef struct {
     size_t count;
     double sum, sum_of_squares;
@@ -18,23 +18,23 @@ typedef struct {
 typedef struct {
     double score;      // the plain mean
     Interval interval; // 95%, clipped to 0..1
-    double half_width; // before clipping
+    double half_width; // before clipping; infinite if the results can't show how they vary
     double p;          // two-sided, against 0.5; below 0.05 exactly when the interval excludes 0.5
 } ScoreEstimate;
 
 void scores_add(Scores *scores, double score);
-// Adds one sample of 0 and one of 1, which keeps a small or one-sided sample from looking
-// certain, and takes Student's t with one degree of freedom fewer than there are real samples.
+// Wilson's interval, for as many wins and losses as would vary as much as these results do.
+ScoreEstimate spread_estimate(const Spread *spread);
 ScoreEstimate scores_estimate(const Scores *scores);
-// How many samples that vary as these do would show a true score `gap` away from 0.5, four times
-// in five, at this level of significance.
-double scores_needed(const Scores *scores, double gap, double level);
+// How many clusters that vary as these do would show a true score `gap` away from 0.5, four times
+// in five, at this level of significance. No fewer than there are.
+double scores_needed(const Spread *spread, double gap, double level);
 
 // What the loser of a clean sweep is credited with, so that ratings stay finite: half of the
 // least that a pair can give.
 #define CONSOLATION 0.125
 
-// Finite, as a score is taken to be no nearer to 0 or 1 than CONSOLATION over `count` samples.
+// Finite, as a score is taken to be no nearer to 0 or 1 than CONSOLATION over `count` results.
 double elo_of_score(double score, size_t count);
 double score_of_elo(double elo);
 

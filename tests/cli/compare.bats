@@ -36,16 +36,23 @@ write_weak() {
     command -v Rscript >/dev/null || skip "R is not installed"
     write_weak
     echo '{"default": "stand-and-fire", "set": {"all.aim": 0.85}}' >middling.json
-    compare duel "${UNEVEN[@]}" --ai middling.json --games 160 --measures --json >out.json
-    sqlite3 -csv -header t.db "SELECT red, blue, winner,
-            total(damage_dealt * (squad = 'red')) AS red_damage,
-            total(damage_dealt * (squad = 'blue')) AS blue_damage
-        FROM games JOIN agents USING (game) GROUP BY game ORDER BY number" >games.csv
-    jq -r '"a,b,score,low,high,p,p_holm,damage_p",
-           (.matchups[] | [.a, .b, .score, .ci[], .p, .p_holm, .measures.damage.p] | @csv)' \
-        out.json >matchups.csv
-    jq -r '"lineup,elo", (.standings[] | [.lineup, .elo] | @csv)' out.json >standings.csv
-    Rscript "$BATS_TEST_DIRNAME/compare.R" games.csv matchups.csv standings.csv
+    echo '{"extends": "duel", "time_limit": 4}' >small.json
+    for games in 12 120; do
+        rm -f t.db
+        compare duel small.json "${UNEVEN[@]}" --ai middling.json --games "$games" --measures --json >out.json
+        sqlite3 -csv -header t.db "SELECT scenario, red, blue, winner, games.ticks AS ticks,
+                total(damage_dealt * (squad = 'red')) AS red_damage,
+                total(damage_dealt * (squad = 'blue')) AS blue_damage
+            FROM games JOIN agents USING (game) GROUP BY game ORDER BY number" >games.csv
+        jq -r '"scenario,a,b,score,low,high,p,p_holm,damage_p", (.matchups[] |
+               [.scenario, .a, .b, .score, .ci[], .p, .p_holm, .measures.damage.p] | @csv)' \
+            out.json >matchups.csv
+        jq -r '"a,b,score,low,high,p,p_holm",
+               (.overall[] | [.a, .b, .score, .ci[], .p, .p_holm] | @csv)' out.json >overall.csv
+        jq -r '"lineup,score,low,high,elo,elo_low,elo_high",
+               (.standings[] | [.lineup, .score, .ci[], .elo, .elo_ci[]] | @csv)' out.json >standings.csv
+        Rscript "$BATS_TEST_DIRNAME/compare.R"
+    done
 }
 
 @test "the result covers exactly the games asked for, whatever else is stored" {

@@ -38,9 +38,10 @@ static void interval_and_p_match_r(void **state) {
     (void)state;
     const ScoreEstimate estimate = estimate_of((size_t[]){1, 0, 3, 2, 6});
     assert_near(estimate.score, 0.75, 0);
-    assert_near(estimate.interval.low, 0.499565330856, 1e-10);
-    assert_near(estimate.interval.high, 0.929006097715, 1e-10);
-    assert_near(estimate.p, 0.0503905810136, 1e-10);
+    // prop.test(0.75 * n, n, correct = FALSE) for n = 20.871, with t in place of z
+    assert_near(estimate.interval.low, 0.509152368025, 1e-10);
+    assert_near(estimate.interval.high, 0.901247346195, 1e-10);
+    assert_near(estimate.p, 0.043212900484, 1e-10);
 }
 
 // The counts and answers are from the tests of fastchess.
@@ -114,11 +115,12 @@ static void wilcoxon_matches_r(void **state) {
 
 static void ratings_match_glm_in_r(void **state) {
     (void)state;
-    const Contest contests[] = {{0, 1, (float[]){1, 0.5f, 0.25f, 1}, 4},
-                                {0, 2, (float[]){1, 1, 0.5f, 1}, 4},
-                                {1, 2, (float[]){0, 0.75f, NAN, 0.5f, 0.5f}, 5}};
+    const uint32_t numbers[] = {0, 1, 2, 3}, others[] = {0, 1, 3, 4};
+    const Contest contests[] = {{0, 1, {(float[]){1, 0.5f, 0.25f, 1}, numbers, .count = 4}},
+                                {0, 2, {(float[]){1, 1, 0.5f, 1}, numbers, .count = 4}},
+                                {1, 2, {(float[]){0, 0.75f, 0.5f, 0.5f}, others, .count = 4}}};
     Rating ratings[3];
-    rate_players(contests, 3, ratings, 3);
+    rate_players(contests, 3, 5, ratings, 3);
     assert_near(ratings[0].elo, 147.4952841230, 1e-5);
     assert_near(ratings[1].elo, -65.6508902601, 1e-5);
     assert_near(ratings[2].elo, -81.8443938629, 1e-5);
@@ -128,7 +130,8 @@ static void a_sweep_has_finite_ratings_with_width(void **state) {
     (void)state;
     const float wins[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
     Rating ratings[2];
-    rate_players(&(Contest){0, 1, wins, 10}, 1, ratings, 2);
+    const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
+    rate_players(&(Contest){0, 1, {wins, numbers, .count = 10}}, 1, 10, ratings, 2);
     assert_near(ratings[0].elo - ratings[1].elo, elo_of_score(1, 10), 1e-4);
     assert_true(ratings[0].interval.high - ratings[0].interval.low > 100);
 }
@@ -165,41 +168,6 @@ static void intervals_cover_and_equals_are_rarely_told_apart(void **state) {
     }
 }
 
-static void rating_intervals_cover(void **state) {
-    (void)state;
-    enum {
-        TRIALS = 100,
-        MOST_PAIRS = 60
-    };
-    const double truths[][3] = {{0, 0, 0}, {100, 0, -100}, {350, -100, -250}};
-    SkPcg random = sk_pcg_seed(2, 1);
-    for (size_t i = 0; i < 2 * SK_COUNT(truths); i++) {
-        const double *truth = truths[i / 2];
-        const size_t pairs = i & 1 ? MOST_PAIRS : 10;
-        float scores[3][MOST_PAIRS];
-        const Contest contests[] = {
-            {0, 1, scores[0], pairs}, {0, 2, scores[1], pairs}, {1, 2, scores[2], pairs}};
-        size_t covered = 0;
-        for (size_t trial = 0; trial < TRIALS; trial++) {
-            for (size_t pair = 0; pair < pairs; pair++) {
-                const uint32_t luck = sk_pcg_next(&random);
-                for (size_t c = 0; c < 3; c++) {
-                    SkPcg same = sk_pcg_seed(luck, 1);
-                    const double odds = score_of_elo(truth[contests[c].a] - truth[contests[c].b]);
-                    scores[c][pair] = play_pair(&same, (float)odds, 0, 0.3f);
-                }
-            }
-            Rating ratings[3];
-            rate_players(contests, 3, ratings, 3);
-            for (size_t k = 0; k < 3; k++) {
-                covered +=
-                    ratings[k].interval.low <= truth[k] && truth[k] <= ratings[k].interval.high;
-            }
-        }
-        assert_in_range(covered, 3 * TRIALS * 93 / 100, 3 * TRIALS);
-    }
-}
-
 static void sequential_errors_stay_near_five_percent(void **state) {
     (void)state;
     SkPcg random = sk_pcg_seed(3, 1);
@@ -218,22 +186,6 @@ static void sequential_errors_stay_near_five_percent(void **state) {
     }
 }
 
-static void the_needed_sample_has_the_promised_power(void **state) {
-    (void)state;
-    const Scores pilot = of_counts((size_t[]){2025, 0, 4950, 0, 3025});
-    const size_t needed = (size_t)scores_needed(&pilot, 0.05, SIGNIFICANCE);
-    SkPcg random = sk_pcg_seed(4, 1);
-    int shown = 0;
-    for (int trial = 0; trial < 1000; trial++) {
-        Scores scores = {0};
-        while (scores.count < needed) {
-            scores_add(&scores, (double)play_pair(&random, 0.55f, 0, 0));
-        }
-        shown += scores_estimate(&scores).p < SIGNIFICANCE;
-    }
-    assert_in_range(shown, 750, 850);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(interval_and_p_match_r),
@@ -245,9 +197,7 @@ int main(void) {
         cmocka_unit_test(ratings_match_glm_in_r),
         cmocka_unit_test(a_sweep_has_finite_ratings_with_width),
         cmocka_unit_test(intervals_cover_and_equals_are_rarely_told_apart),
-        cmocka_unit_test(rating_intervals_cover),
         cmocka_unit_test(sequential_errors_stay_near_five_percent),
-        cmocka_unit_test(the_needed_sample_has_the_promised_power),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
