@@ -47,6 +47,19 @@ set_up() {
     [[ ${lines[0]} == *": clang-format clang-tidy" ]]
 }
 
+@test "set-up refuses libraries that are too old, and takes the least versions" {
+    with_versions() {
+        echo "#define SQLITE_VERSION_NUMBER $1" >sqlite3.h
+        echo "#define MHD_VERSION $2" >microhttpd.h
+        CC='cc -I.' "$ROOT/.ci/setup" --check build
+    }
+    with_versions 3037000 0x00097300
+    run -1 with_versions 3036000 0x00097300
+    [[ $output == 'Skirmish needs SQLite 3.37 or later'* ]]
+    run -1 with_versions 3037000 0x00097200
+    [[ $output == 'Skirmish needs libmicrohttpd 0.9.73 or later'* ]]
+}
+
 @test "the include check refuses what points up or sideways" {
     mkdir -p sim/base ai/nav ai/squad lab analysis cli
     printf '#include "%s"\n' sim/base/grid.h ai/nav/nav.h >ai/nav/fine.c
