@@ -20,7 +20,7 @@ static void print_removed(const CliArgs *args, LabRemoved removed) {
 }
 
 static bool delete_epochs(const CliArgs *args, const int64_t *epochs, SkError *error) {
-    LabStore *store = lab_open(args->db, LAB_CHANGE, error);
+    LabStore *store = lab_open(args->db, LAB_ALONE, error);
     const LabRemoval what = cli_given(args, &ACTIONS) ? LAB_LOGS_ONLY : LAB_WHOLE_EPOCH;
     LabRemoved removed;
     lab_defer_interrupts();

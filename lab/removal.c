@@ -36,17 +36,6 @@ static bool go_on(LabStore *store) {
     return !lab_failed(store);
 }
 
-// Each connection to a WAL file holds a shared lock for as long as it is open.
-static void claim_file(LabStore *store) {
-    sqlite3 *db = lab_connection(store);
-    sqlite3_busy_timeout(db, 1000);
-    if (sqlite3_exec(db, "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT", NULL, NULL,
-                     NULL) == SQLITE_BUSY) {
-        sk_fail(lab_failure(store), "%s: another program has it open; delete when that has ended",
-                lab_path(store));
-    }
-}
-
 // Moves pages from the file's end into the holes, and cuts it short.
 static void commit_and_shrink(Remover *remover) {
     lab_script(remover->store, "PRAGMA incremental_vacuum");
@@ -203,7 +192,6 @@ static void forget_unused(LabStore *store) {
 
 bool lab_remove(LabStore *store, const int64_t *epochs, int epoch_count, LabRemoval what,
                 LabRemoved *removed, SkError *error) {
-    claim_file(store);
     for (int i = 0; i < epoch_count; i++) {
         lab_require_epoch(store, epochs[i]);
     }

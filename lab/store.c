@@ -2,12 +2,10 @@
 
 #include "lab/connection.h"
 #include "lab/folder.h"
-#include "lab/interrupt.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
 #include <libgen.h>
-#include <linux/magic.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,11 +16,7 @@
 enum {
     APPLICATION_ID = 0x536b726d, // "Skrm"
     OLDEST_FORMAT = 2,
-    FORMAT = 3,
-    NAP_MILLISECONDS = 2,
-    MOST_NAPS = 10 * 60 * 1000 / NAP_MILLISECONDS,
-    MOST_NAPS_ONCE_INTERRUPTED = 2000 / NAP_MILLISECONDS,
-    ZFS_MAGIC = 0x2fc12fc1
+    FORMAT = 3
 };
 
 // The schema is one text, which ends with the tables for timings.
@@ -96,16 +90,6 @@ bool lab_may_overwrite(const char *path, SkError *error) {
            sk_reject(error, "%s: that is a database; name another file to write", path);
 }
 
-static bool may_wait(int naps) {
-    return naps < (lab_interrupted() ? MOST_NAPS_ONCE_INTERRUPTED : MOST_NAPS);
-}
-
-static int wait_for_lock(void *unused, int naps) {
-    (void)unused;
-    sqlite3_sleep(NAP_MILLISECONDS);
-    return may_wait(naps);
-}
-
 static bool is_blank(LabStore *store) {
     return lab_run(store, "SELECT count(*) FROM sqlite_schema", NULL) == 0;
 }
@@ -139,68 +123,37 @@ static void create_tables(LabStore *store) {
     lab_commit(store, &(SkError){0});
 }
 
-static bool is_local(const char *path) {
-    static const uint32_t LOCAL[] = {EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC, BTRFS_SUPER_MAGIC,
-                                     F2FS_SUPER_MAGIC, TMPFS_MAGIC,     OVERLAYFS_SUPER_MAGIC,
-                                     ZFS_MAGIC};
-    struct statfs system;
-    const uint32_t type = statfs(path, &system) == 0 ? (uint32_t)system.f_type : 0;
-    bool local = false;
-    for (size_t i = 0; i < SK_COUNT(LOCAL); i++) {
-        local |= type == LOCAL[i];
-    }
-    return local;
-}
-
-// WAL lets readers in during a run, but needs shared memory, which network file systems lack.
-static void choose_journal(LabStore *store) {
-    const char *choice = is_local(store->path)
-                             ? "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL"
-                             : "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL";
-    const int status = sqlite3_exec(store->db, choice, NULL, NULL, NULL);
-    store->journal_busy = status == SQLITE_BUSY;
-    lab_note_status(store, status);
-}
-
 static void connect_to_memory(LabStore *store) {
+    store->file = -1;
     lab_note_status(store, sqlite3_open(":memory:", &store->db));
     create_tables(store);
 }
 
-static void disconnect(LabStore *store) {
-    for (; store->queries; store->queries = store->queries->next) {
-        sqlite3_finalize(store->queries->statement);
-    }
-    sqlite3_close(store->db);
-}
-
 static void connect_store(LabStore *store, LabAccess access) {
-    // With a folder in front, SQLite finds no URI or ":memory:" in the name. Readers open for
-    // writing too, so that whoever is last can tidy the journal away.
-    const char *path = store->path;
-    const char *name = sk_arena_format(&store->arena, "%s%s", *path == '/' ? "" : "./", path);
-    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
-                      (access == LAB_WRITE ? SQLITE_OPEN_CREATE : 0);
-    lab_note_status(store, sqlite3_open_v2(name, &store->db, flags, NULL));
-    sqlite3_busy_handler(store->db, wait_for_lock, NULL);
+    lab_connect(store, access);
+    if (lab_failed(store)) {
+        return;
+    }
     lab_script(store, "PRAGMA trusted_schema = OFF; PRAGMA secure_delete = OFF");
     if (access == LAB_WRITE && is_blank(store)) {
         create_tables(store);
     } else if (is_blank(store) && !lab_failed(store)) {
         // A run that was stopped at its very start leaves an empty file, which holds no games.
-        disconnect(store);
+        lab_disconnect(store);
         connect_to_memory(store);
+        return;
     }
     const int64_t application = lab_run(store, "PRAGMA application_id", NULL);
     const int64_t format = lab_format(store);
-    if (lab_failed(store) || !check_format(path, application, format, &store->failure)) {
+    if (lab_failed(store) || !check_format(store->path, application, format, &store->failure)) {
+        store->tidies = false;
         return;
     }
     if (access == LAB_READ) {
         lab_script(store, "PRAGMA query_only = ON");
         return;
     }
-    choose_journal(store);
+    lab_choose_journal(store, access);
     if (format < FORMAT) {
         upgrade(store);
     }
@@ -217,21 +170,9 @@ LabStore *lab_open(const char *path, LabAccess access, SkError *error) {
     }
     // Keeping count of memory takes a lock on every allocation. Only the first call has an effect.
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-    LabStore *store = NULL;
-    // SQLite doesn't wait for the lock that a change of journal mode needs. Leaving WAL needs the
-    // file alone, so each try lets go of it, or two runs would wait for each other.
-    for (int naps = 0; !store; naps++) {
-        store = sk_alloc(1, sizeof *store);
-        store->path = sk_arena_text(&store->arena, path);
-        connect_store(store, access);
-        if (store->journal_busy && may_wait(naps)) {
-            lab_close(store);
-            store = NULL;
-            uint8_t chance = 0;
-            sqlite3_randomness(1, &chance);
-            sqlite3_sleep(chance % (2 * NAP_MILLISECONDS + 1));
-        }
-    }
+    LabStore *store = sk_alloc(1, sizeof *store);
+    store->path = sk_arena_text(&store->arena, path);
+    connect_store(store, access);
     if (!lab_check(store, error)) {
         lab_close(store);
         return NULL;
@@ -254,7 +195,7 @@ void lab_close(LabStore *store) {
     if (!store) {
         return;
     }
-    disconnect(store);
+    lab_disconnect(store);
     sk_arena_free(&store->arena);
     free(store);
 }

@@ -11,6 +11,7 @@ typedef struct LabStore LabStore;
 typedef enum {
     LAB_READ,   // the file must exist
     LAB_CHANGE, // likewise
+    LAB_ALONE,  // likewise, and refused while another program has it open
     LAB_WRITE   // makes the file, and its folder, when missing
 } LabAccess;
 

@@ -160,3 +160,20 @@ END
         diff <(contents a.db) <(contents full.db)
     done
 }
+
+@test "on a network file system, delete refuses during a run, and readers open no log" {
+    pretend_network
+    FREE_MB=1000000 ./remote run duel --games 10000000 --log results --jobs 1 --db a.db --quiet 3>&- &
+    local player=$!
+    wait_for_games a.db 0
+    run ./remote delete 1 --db a.db
+    kill "$player"
+    wait "$player" || true
+    [[ $status == 1 && $output == *'another program has it open'* ]]
+    sql a.db 'PRAGMA journal_mode = WAL'
+    # Making a file, even for a moment, would change the folder's time.
+    touch -d @1 .
+    ./remote list --db a.db
+    [ "$(stat -c %Y .)" = 1 ]
+    ./remote delete 1 --db a.db
+}
