@@ -30,10 +30,19 @@ Table *document_table(Document *document, const char *name, const char *title,
 }
 
 Plot *document_plot(Document *document, PlotDef def) {
+    if (document->style.untitled) {
+        def.note = sk_arena_format(&document->arena, "%s.%s%s", def.title, def.note ? " " : "",
+                                   def.note ? def.note : "");
+    }
     Plot *plot = SK_NEW(&document->arena, Plot, 1);
     *plot = (Plot){.def = def, .arena = &document->arena};
     add_part(document, (Part){.kind = PART_PLOT, .plot = plot});
     return plot;
+}
+
+void document_pin(Document *document, const char *lineup) {
+    name_list_add(&document->pinned, &document->arena, lineup);
+    palette_add(&document->style.palette, &document->arena, lineup);
 }
 
 void document_attach(Document *document, const char *name, const char *text) {

@@ -32,7 +32,8 @@ typedef struct {
     Part *parts;
     size_t part_count, part_capacity;
     const Attachment *attachments;
-    NameList pinned; // series that keep one colour in every plot
+    NameList pinned; // the lineups that it is about
+    PlotStyle style;
     SkArena arena;
 } Document;
 
@@ -44,6 +45,8 @@ void document_say(Document *document, const char *format, ...) SK_PRINTF(2, 3);
 Table *document_table(Document *document, const char *name, const char *title,
                       const Column *columns, size_t column_count);
 Plot *document_plot(Document *document, PlotDef def);
+// Adds a lineup to `pinned`, and gives it its colour in every plot.
+void document_pin(Document *document, const char *lineup);
 // `name` is never a user's text. The text is copied.
 void document_attach(Document *document, const char *name, const char *text);
 void document_free(Document *document);

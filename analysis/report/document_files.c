@@ -57,7 +57,7 @@ static bool fill_latex(Writer *writer, const Part *part, FILE *out) {
 }
 
 static bool fill_plot_data(Writer *writer, const Part *part, FILE *out) {
-    plot_write_data(part->plot, &writer->document->pinned, out);
+    plot_write_data(part->plot, &writer->document->style, out);
     return true;
 }
 
@@ -72,6 +72,16 @@ static void write_between(FILE *out, Escape escape, const char *open, const char
 
 static bool is_drawn(const Writer *writer, const Part *part) {
     return part->kind == PART_PLOT && writer->has_plots && part->plot->point_count > 0;
+}
+
+// A part's own text, if it has any; or why a plot is missing.
+static const char *text_of(Writer *writer, const Part *part) {
+    if (part->kind != PART_PLOT || is_drawn(writer, part)) {
+        return part->text;
+    }
+    return sk_arena_format(&writer->arena, "The plot \"%s\" is left out, as %s.",
+                           part->plot->def.title,
+                           part->plot->point_count ? "gnuplot is missing" : "it has no points");
 }
 
 static bool fill_markdown(Writer *writer, const Part *unused, FILE *out) {
@@ -92,7 +102,7 @@ static bool fill_markdown(Writer *writer, const Part *unused, FILE *out) {
             write_between(out, ESCAPE_CODE, "\n    ", part->text, "\n");
         } else {
             write_between(out, ESCAPE_MARKDOWN, part->kind == PART_HEADING ? "\n## " : "\n",
-                          part->text, "\n");
+                          text_of(writer, part), "\n");
         }
     }
     return true;
@@ -157,6 +167,7 @@ static bool write_html_part(Writer *writer, size_t index, FILE *out) {
         write_html_table(part->table, out);
         break;
     case PART_PLOT:
+        write_between(out, ESCAPE_HTML, "<p class=note>", text_of(writer, part), "</p>\n");
         return !is_drawn(writer, part) || embed_plot(writer, &part->plot->def, out);
     }
     return true;

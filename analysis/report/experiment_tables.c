@@ -117,6 +117,7 @@ static void add_roles(Document *document, const Draft *draft) {
                                          .marked = true});
     for (size_t role = 0; role < draft->roles.count; role++) {
         for (size_t brain = 0; brain < draft->brains.count; brain++) {
+            document_pin(document, draft->labels[brain]);
             const size_t rival = draft_swap_rival(draft, role, brain);
             const Gain gain = rival ? draft->gains[rival] : (Gain){0};
             plot_add(plot, (PlotPoint){draft->labels[brain], draft->roles.items[role], 0,

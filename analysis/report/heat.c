@@ -6,7 +6,9 @@
 
 enum {
     MOST_TERRAIN_SQUARES = 128, // along a side; a larger map is sampled
-    PLOTS = 2
+    PLOTS = 2,
+    LINEUPS_COLUMN = 6, // of maps.sql
+    SCENARIOS_COLUMN
 };
 
 typedef struct {
@@ -82,6 +84,7 @@ void add_heat_maps(const Source *source) {
     Document *document = source->document;
     SkArena *arena = &document->arena;
     int number = 0;
+    int64_t scenarios = 0;
     for (LabQuery *map = source_query(source, "maps"); source_next(map);) {
         const char *scenario = lab_text_at(map, 1);
         const Ground ground = {(int)lab_int_at(map, 2), (int)lab_int_at(map, 3),
@@ -92,6 +95,7 @@ void add_heat_maps(const Source *source) {
             continue;
         }
         number++;
+        scenarios = lab_int_at(map, SCENARIOS_COLUMN);
         Plot *const plots[PLOTS] = {
             add_map_plot(document, "movement", number,
                          sk_arena_format(arena, "Where agents go in %s", scenario),
@@ -101,8 +105,20 @@ void add_heat_maps(const Source *source) {
                          "deaths in 100 games", &ground)};
         LabQuery *heat = source_query(source, "heat");
         sqlite3_bind_int64(heat->statement, 1, lab_int_at(map, 0));
-        for (bool more = source_next(heat); more;) {
+        int64_t panels = 0;
+        for (bool more = source_next(heat); more; panels++) {
             more = add_panel(plots, &ground, heat, arena);
         }
+        if (panels < lab_int_at(map, LINEUPS_COLUMN)) {
+            document_say(document,
+                         "The heat maps of %s show %d of its %d lineups; --lineup chooses others.",
+                         scenario, (int)panels, (int)lab_int_at(map, LINEUPS_COLUMN));
+        }
+    }
+    if (number < scenarios) {
+        document_say(document,
+                     "Heat maps are drawn for the %d of %d scenarios that have the most logged "
+                     "games; --epoch chooses others.",
+                     number, (int)scenarios);
     }
 }

@@ -12,13 +12,6 @@ typedef struct StoredPoint {
     double x, value, low, high;
 } StoredPoint;
 
-// Colours that people with any common kind of colour blindness can tell apart: Okabe and Ito's,
-// and Paul Tol's muted set for what must not be mistaken for a pinned series.
-static const unsigned MAIN_COLOURS[] = {0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7,
-                                        0x56B4E9, 0xD55E00, 0x333333, 0xF0E442};
-static const unsigned OTHER_COLOURS[] = {0x332288, 0x88CCEE, 0xDDCC77, 0x882255, 0x44AA99,
-                                         0xCC6677, 0x117733, 0xAA4499, 0x999933, 0xBBBBBB};
-
 static void store(Plot *plot, PlotPoint point) {
     plot->points = list_grow(plot->arena, plot->points, plot->point_count, &plot->point_capacity,
                              sizeof(StoredPoint));
@@ -45,34 +38,22 @@ void plot_add_square(Plot *plot, const char *series, const char *category, doubl
     store(plot, (PlotPoint){series, category, x, value, y, side});
 }
 
-static unsigned colour_of(const Plot *plot, size_t series, const NameList *pinned) {
-    const size_t place = name_list_find(pinned, plot->series.names[series]);
-    if (place < pinned->count) {
-        const size_t main_count = SK_COUNT(MAIN_COLOURS);
-        return place < main_count ? MAIN_COLOURS[place]
-                                  : OTHER_COLOURS[(place - main_count) % SK_COUNT(OTHER_COLOURS)];
-    }
-    return pinned->count == 0 && plot->series.count <= SK_COUNT(MAIN_COLOURS)
-               ? MAIN_COLOURS[series]
-               : OTHER_COLOURS[series % SK_COUNT(OTHER_COLOURS)];
-}
-
 static void write_quoted(const char *text, FILE *out) {
     fputs(" \"", out);
     write_escaped(out, ESCAPE_GNUPLOT, text ? text : "");
     fputc('"', out);
 }
 
-void plot_write_data(const Plot *plot, const NameList *pinned, FILE *out) {
+void plot_write_data(const Plot *plot, const PlotStyle *style, FILE *out) {
     const PlotDef *def = &plot->def;
     fprintf(out, "# For %s.gp: log x, log y, marked, mark, title, x label, y label\n%d %d %d %g",
             def->script, def->log_x, def->log_y, def->marked, def->mark);
-    write_quoted(def->title, out);
+    write_quoted(style->untitled ? NULL : def->title, out);
     write_quoted(def->x_label, out);
     write_quoted(def->y_label, out);
     fputs("\n\n\n# Series: number, colour, name\n", out);
     for (size_t i = 0; i < plot->series.count; i++) {
-        fprintf(out, "%zu %u", i + 1, colour_of(plot, i, pinned));
+        fprintf(out, "%zu %u", i + 1, palette_colour(&style->palette, &plot->series, i));
         write_quoted(plot->series.names[i], out);
         fputc('\n', out);
     }

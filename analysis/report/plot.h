@@ -1,7 +1,7 @@
 // A plot: points that are written to NAME.dat and drawn by a script in analysis/report/plots/.
 #pragma once
 
-#include "analysis/report/list.h"
+#include "analysis/report/palette.h"
 #include "sim/base/error.h"
 
 #include <stdio.h>
@@ -42,8 +42,13 @@ void plot_add(Plot *plot, PlotPoint point);
 void plot_add_square(Plot *plot, const char *series, const char *category, double x, double y,
                      double side, double value);
 
-// Series named in `pinned` take the colour of their place there.
-void plot_write_data(const Plot *plot, const NameList *pinned, FILE *out);
+// What the plots of a document share.
+typedef struct {
+    Palette palette;
+    bool untitled; // for a paper, whose captions hold the titles
+} PlotStyle;
+
+void plot_write_data(const Plot *plot, const PlotStyle *style, FILE *out);
 
 bool gnuplot_installed(void);
 // Turns NAME.dat into NAME.svg, .png or .pdf, as `format` says, in the folder.

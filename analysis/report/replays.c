@@ -47,9 +47,10 @@ void add_games_to_watch(const Source *source) {
                                      {.title = "to watch"}};
     Table *table =
         document_table(source->document, "notable", "Games to watch", COLUMNS, SK_COUNT(COLUMNS));
-    table->note = "From each scenario's most lopsided epoch: the favourite's win of median length, "
-                  "and the other side's quickest win. A link plays the game from a page beside "
-                  "this one; a command needs --db if the database is not the default one.";
+    table->note =
+        "From each scenario's most lopsided matchup: the favourite's win of median length, "
+        "and the other lineup's quickest win. A link plays the game from a page beside "
+        "this one; a command needs --db if the database is not the default one.";
     int64_t pages = 0, agent_ticks = 0;
     for (LabQuery *row = source_query(source, "notable"); source_next(row);) {
         for (int column = 0; column < NAME_COLUMNS; column++) {
@@ -65,5 +66,11 @@ void add_games_to_watch(const Source *source) {
             pages++;
             agent_ticks += size;
         }
+    }
+    if ((size_t)pages < table->row_count) {
+        document_say(source->document,
+                     "%zu of these games have no page, as they were not logged or would make the "
+                     "report too large. Their commands play them.",
+                     table->row_count - (size_t)pages);
     }
 }

@@ -11,7 +11,7 @@ typedef struct {
     const char *engine, *other_engines;
     double games, logged, epochs, more_lineups;
     bool stopped_early;
-    double searched;
+    double searched, unchosen, half_deleted;
 } Overview;
 
 static Overview read_overview(const Source *source) {
@@ -25,15 +25,25 @@ static Overview read_overview(const Source *source) {
                               source_number(query, 3),
                               source_number(query, 4),
                               lab_int_at(query, 6) != 0,
-                              source_number(query, 7)};
-    }
-    for (LabQuery *query = source_query(source, "lineups"); source_next(query);) {
-        name_list_add(&document->pinned, &document->arena, lab_text_at(query, 0));
+                              source_number(query, 7),
+                              source_number(query, 8),
+                              source_number(query, 9)};
     }
     return overview;
 }
 
-static void add_introduction(Document *document, const Overview *overview) {
+static void pin_lineups(const Source *source) {
+    Document *document = source->document;
+    for (LabQuery *query = source_query(source, "colours"); source_next(query);) {
+        palette_add(&document->style.palette, &document->arena, lab_text_at(query, 0));
+    }
+    for (LabQuery *query = source_query(source, "lineups"); source_next(query);) {
+        document_pin(document, lab_text_at(query, 0));
+    }
+}
+
+static void add_introduction(const Source *source, const Overview *overview) {
+    Document *document = source->document;
     SkArena *arena = &document->arena;
     document_say(document, "Games: %s, of which %s have every action stored. Epochs: %s.",
                  format_number(arena, COLUMN_FIXED, 0, overview->games),
@@ -43,6 +53,19 @@ static void add_introduction(Document *document, const Overview *overview) {
         document_say(document,
                      "Games of other engines are left out; --engine chooses among them: %s.",
                      overview->other_engines);
+    }
+    if (overview->unchosen > 0) {
+        document_say(document, "The %s games that --lineup or --epoch did not choose are left out.",
+                     format_number(arena, COLUMN_FIXED, 0, overview->unchosen));
+    }
+    for (LabQuery *query = source_query(source, "unmet"); source_next(query);) {
+        document_say(document, "%s is left out, as it has no game among those chosen.",
+                     lab_text_at(query, 0));
+    }
+    if (overview->half_deleted > 0) {
+        document_say(document,
+                     "Epochs that an unfinished `delete` has begun on are left out: %.0f.",
+                     overview->half_deleted);
     }
     if (overview->searched > 0) {
         document_say(
@@ -88,12 +111,32 @@ static void note_unranked(Document *document, const Tournament *tournament) {
     }
 }
 
+static void note_unpaired(Document *document, const Overview *overview,
+                          const Tournament *tournament) {
+    double unpaired = overview->games;
+    for (size_t m = 0; m < tournament->matchup_count; m++) {
+        unpaired -= 2 * (double)tournament->matchups[m].count;
+    }
+    if (unpaired > 0) {
+        document_say(document,
+                     "Standings and matchups leave out %s of the games, which have no partner "
+                     "with the sides swapped.",
+                     format_number(&document->arena, COLUMN_FIXED, 0, unpaired));
+    }
+}
+
 static void add_strength(const Source *source, const Overview *overview,
                          const Tournament *tournament) {
     Document *document = source->document;
     document_text(document, PART_HEADING, "Strength");
     if (tournament->matchup_count == 0) {
-        source_plot(source, "red-scores", win_rate_plot("Red's score in each epoch"));
+        const Plot *plot =
+            source_plot(source, "red-scores", win_rate_plot("Red's score in each epoch"));
+        if ((double)plot->point_count < overview->epochs) {
+            document_say(document,
+                         "The plot shows the latest %zu epochs; the table of epochs has all.",
+                         plot->point_count);
+        }
         document_say(document,
                      "No two lineups have played each other from both sides, so there are no "
                      "standings. `skirmish compare` plays such pairs.");
@@ -104,6 +147,7 @@ static void add_strength(const Source *source, const Overview *overview,
     add_score_plot(document, tournament);
     add_standings(document, tournament);
     note_unranked(document, tournament);
+    note_unpaired(document, overview, tournament);
     const size_t lineups = tournament->lineup_count;
     if (tournament->matchup_count < tournament->scenario_count * lineups * (lineups - 1) / 2) {
         document_say(document,
@@ -176,9 +220,15 @@ static void add_behaviour(const Source *source, const Overview *overview) {
                                      {"one use (s)", COLUMN_FIXED, 1, false}};
     document_text(source->document, PART_HEADING, "Behaviour");
     if (overview->logged == 0) {
-        document_say(source->document,
-                     "Actions and heat maps need games that were played with --log all.");
+        document_say(source->document, "Actions, heat maps and games to watch are left out, as "
+                                       "they need games that were played with --log all.");
         return;
+    }
+    if (overview->logged < overview->games) {
+        document_say(source->document,
+                     "This section leaves out the %s games that were not played with --log all.",
+                     format_number(&source->document->arena, COLUMN_FIXED, 0,
+                                   overview->games - overview->logged));
     }
     note_uneven_scenarios(source);
     source_plot(source, "action-mix",
@@ -210,11 +260,22 @@ static void add_games(const Source *source, const Overview *overview) {
     source_table(source, "epochs", "Epochs", EPOCHS, SK_COUNT(EPOCHS));
 }
 
+static void add_labels(const Source *source) {
+    static const Column COLUMNS[] = {{.title = "lineup"}, {.title = "stored as"}};
+    LabQuery *query = source_query(source, "labels");
+    if (source_next(query)) {
+        lab_end(query);
+        source_table(source, "labels", "Lineups that go by another label here", COLUMNS,
+                     SK_COUNT(COLUMNS));
+    }
+}
+
 static void add_reproduction(const Source *source, const Overview *overview) {
     static const Column COLUMNS[] = {
         {.title = "scenario"}, {.title = "content"}, {.title = "seeds"}, {.title = "settings"}};
     document_text(source->document, PART_HEADING, "Reproducing this");
     source_table(source, "setups", "Scenarios", COLUMNS, SK_COUNT(COLUMNS));
+    add_labels(source);
     document_say(
         source->document,
         "With engine %s, as `skirmish --version` names it, these commands play the same games on "
@@ -228,7 +289,8 @@ static void add_reproduction(const Source *source, const Overview *overview) {
 static void add_sections(const Source *source, const Overview *overview,
                          const Tournament *tournament) {
     Document *document = source->document;
-    add_introduction(document, overview);
+    pin_lineups(source);
+    add_introduction(source, overview);
     add_strength(source, overview, tournament);
     document_text(document, PART_HEADING, "Cost");
     note_uneven_scenarios(source);
@@ -238,6 +300,11 @@ static void add_sections(const Source *source, const Overview *overview,
         document_text(document, PART_HEADING, "Matchups");
         if (tournament->lineup_count <= MOST_IN_MATCHUP_PLOT) {
             add_matchup_plot(document, tournament);
+        } else {
+            document_say(document,
+                         "The plot of matchups is left out, as it takes at most %d lineups; "
+                         "--lineup chooses them.",
+                         MOST_IN_MATCHUP_PLOT);
         }
         add_matchups(document, tournament);
     }
@@ -252,10 +319,17 @@ static void add_sections(const Source *source, const Overview *overview,
     add_reproduction(source, overview);
 }
 
-bool report_build(Document *document, LabStore *store, const char *engine, SkError *error) {
+bool report_build(Document *document, LabStore *store, const ReportScope *scope, SkError *error) {
     const Source source = {store, document};
-    source_prepare(&source, engine);
+    source_prepare(&source, scope);
     const Overview overview = read_overview(&source);
+    if (!lab_failed(store) && overview.epochs == 0 && overview.unchosen > 0) {
+        return sk_reject(error, "%s: %s; `skirmish list epochs` shows who played whom",
+                         lab_path(store),
+                         overview.searched > 0
+                             ? "the chosen games are all of a search, which a report leaves out"
+                             : "no games of this engine fit the chosen lineups and epochs");
+    }
     if (!lab_failed(store) && overview.epochs == 0 && overview.searched > 0) {
         return sk_reject(error, "%s: only games of an unfinished search; run its command again",
                          lab_path(store));
@@ -263,7 +337,7 @@ bool report_build(Document *document, LabStore *store, const char *engine, SkErr
     if (!lab_failed(store) && overview.epochs == 0) {
         return *overview.other_engines
                    ? sk_reject(error, "%s: no games of engine \"%s\"; use one of: %s",
-                               lab_path(store), engine, overview.other_engines)
+                               lab_path(store), scope->engine, overview.other_engines)
                    : sk_reject(error, "%s: no games yet; play some with `skirmish compare arena`",
                                lab_path(store));
     }

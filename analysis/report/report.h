@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/report/document.h"
+#include "analysis/report/scope.h"
 #include "lab/store.h"
 
-// Covers the games of one engine: that of the latest epoch, when `engine` is NULL. Close the store
-// before the document is released.
-bool report_build(Document *document, LabStore *store, const char *engine, SkError *error);
+// Close the store before the document is released.
+bool report_build(Document *document, LabStore *store, const ReportScope *scope, SkError *error);

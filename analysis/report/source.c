@@ -5,6 +5,7 @@
 #include "sim/base/build.h"
 #include "sim/base/file.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -17,14 +18,76 @@ static const char *read_sql(const Source *source, const char *name) {
     return sql;
 }
 
-void source_prepare(const Source *source, const char *engine) {
+static void choose_epochs(LabStore *store, const ReportScope *scope) {
+    lab_script(store, "CREATE TEMP TABLE chosen_epochs (epoch INTEGER PRIMARY KEY)");
+    for (size_t i = 0; i < scope->range_count; i++) {
+        const EpochRange range = scope->epochs[i];
+        const LabValue *ends = LAB_VALUES(lab_int(range.first), lab_int(range.last));
+        if (!lab_run(store,
+                     "INSERT OR REPLACE INTO chosen_epochs SELECT epoch FROM epochs "
+                     "WHERE games > 0 AND epoch BETWEEN ? AND ? RETURNING 1",
+                     ends) &&
+            !lab_failed(store)) {
+            sk_reject(lab_failure(store),
+                      "%s: no epoch from %" PRId64 " to %" PRId64
+                      " has games; `skirmish list epochs` shows them",
+                      lab_path(store), range.first, range.last);
+        }
+    }
+    if (scope->engine) {
+        return;
+    }
+    lab_script(store, "CREATE TEMP TABLE chosen AS "
+                      "SELECT DISTINCT engine FROM epochs WHERE epoch IN chosen_epochs");
+    if (lab_run(store, "SELECT count(*) FROM chosen", NULL) > 1) {
+        sk_reject(lab_failure(store),
+                  "%s: these epochs are of several engines, whose games are never pooled; choose "
+                  "one with --engine",
+                  lab_path(store));
+    }
+}
+
+static void choose_lineups(LabStore *store, const ReportScope *scope) {
+    lab_script(store, "CREATE TEMP TABLE chosen_lineups (label TEXT PRIMARY KEY)");
+    for (size_t i = 0; i < scope->lineup_count; i++) {
+        lab_run(store, "INSERT OR IGNORE INTO chosen_lineups VALUES (?)",
+                LAB_VALUES(lab_text(scope->lineups[i])));
+    }
+}
+
+static void check_lineups(const Source *source, const ReportScope *scope) {
+    NameList labels = {0};
+    for (LabQuery *query = source_query(source, "colours"); source_next(query);) {
+        name_list_add(&labels, &source->document->arena, lab_text_at(query, 0));
+    }
+    LabStore *store = source->store;
+    for (size_t i = 0; i < scope->lineup_count; i++) {
+        const char *typed = scope->lineups[i];
+        if (!lab_run(store, "SELECT 1 FROM shown_labels WHERE ? IN (label, shown)",
+                     LAB_VALUES(lab_text(typed))) &&
+            !lab_failed(store)) {
+            SkHint hint = {.typed = typed};
+            sk_hint_offer_rows(&hint, labels.names, labels.count, sizeof *labels.names);
+            sk_reject(lab_failure(store), "%s: no lineup \"%s\"%s", lab_path(store), typed,
+                      sk_hint_text(&hint));
+        }
+    }
+}
+
+void source_prepare(const Source *source, const ReportScope *scope) {
+    const char *engine = scope->engine;
     // Only temporary tables are written, but SQLite counts those as writing too.
     lab_script(source->store, "PRAGMA query_only = OFF; BEGIN");
     if (engine) {
         lab_run(source->store, "CREATE TEMP TABLE chosen AS SELECT ? AS engine",
                 LAB_VALUES(lab_text(engine)));
     }
+    if (scope->range_count > 0) {
+        choose_epochs(source->store, scope);
+    }
+    choose_lineups(source->store, scope);
     lab_script(source->store, read_sql(source, "prepare"));
+    check_lineups(source, scope);
 }
 
 LabQuery *source_query(const Source *source, const char *name) {
@@ -74,7 +137,7 @@ Table *source_table(const Source *source, const char *name, const char *title,
     return table;
 }
 
-void source_plot(const Source *source, const char *query_name, PlotDef def) {
+const Plot *source_plot(const Source *source, const char *query_name, PlotDef def) {
     Plot *plot = document_plot(source->document, def);
     for (LabQuery *query = source_query(source, query_name); source_next(query);) {
         const Interval interval = interval_at(query, 4);
@@ -82,4 +145,5 @@ void source_plot(const Source *source, const char *query_name, PlotDef def) {
                  (PlotPoint){lab_text_at(query, 0), lab_text_at(query, 1), source_number(query, 2),
                              source_number(query, 3), 100 * interval.low, 100 * interval.high});
     }
+    return plot;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/report/document.h"
+#include "analysis/report/scope.h"
 #include "lab/sql.h"
 
 // Failures are remembered in the store. The document holds the SQL, so it outlives the store.
@@ -10,8 +11,9 @@ typedef struct {
     Document *document;
 } Source;
 
-// Begins one consistent reading of the database, and runs prepare.sql.
-void source_prepare(const Source *source, const char *engine);
+// Begins one consistent reading of the database, and runs prepare.sql. Rejects a scope that names
+// what the database lacks.
+void source_prepare(const Source *source, const ReportScope *scope);
 // Runs NAME.sql: `for (LabQuery *query = source_query(...); source_next(query);) { ... }`.
 LabQuery *source_query(const Source *source, const char *name);
 // Moves to the next row, or ends the query.
@@ -24,4 +26,4 @@ double source_number(const LabQuery *query, int column);
 Table *source_table(const Source *source, const char *name, const char *title,
                     const Column *columns, size_t column_count);
 // The query gives series, category, x and a percentage, and may add an interval as for a table.
-void source_plot(const Source *source, const char *query_name, PlotDef def);
+const Plot *source_plot(const Source *source, const char *query_name, PlotDef def);

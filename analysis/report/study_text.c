@@ -208,7 +208,7 @@ static void add_limits(Document *document) {
 
 void add_study(Document *document, const Study *study) {
     for (size_t i = 0; i < study->methods.count; i++) {
-        name_list_add(&document->pinned, &document->arena, study->methods.items[i]);
+        document_pin(document, study->methods.items[i]);
     }
     document_text(document, PART_HEADING, "What it shows");
     add_summary(document, study);

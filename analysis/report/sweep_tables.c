@@ -93,6 +93,9 @@ static void add_curves(Document *document, const Sweep *sweep, size_t along) {
     for (size_t i = 1; ascending && i < axis->count; i++) {
         ascending = axis->numbers[i - 1] < axis->numbers[i];
     }
+    for (size_t lineup = 0; lineup < lineups; lineup++) {
+        document_pin(document, sweep->labels[lineup]);
+    }
     const char *const score = "score (%)";
     Plot *plot =
         document_plot(document, (PlotDef){.name = sk_arena_format(arena, "curve-%zu", along + 1),

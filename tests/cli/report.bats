@@ -134,6 +134,109 @@ without_gnuplot() {
     grep -q "^The $others games by which" searched/index.md
 }
 
+# Prints the colour that a plot's data file gives this series.
+colour() {
+    sed -n '/^# Series/,/^$/p' "$1" | awk -v name="\"$2\"" '$3 == name {print $2}' | grep .
+}
+
+@test "chosen lineups or epochs give the report of those games alone" {
+    "$SKIRMISH" compare arena --ai fsm --ai utility --games 10 --db two.db --quiet
+    without_gnuplot report --db two.db --out two
+    without_gnuplot report --db "$DB" --lineup utility --lineup fsm --out lineups
+    epochs=$(sqlite3 "$DB" "SELECT min(epoch) || '-' || max(epoch) FROM epochs
+                            WHERE red || blue IN ('fsmutility', 'utilityfsm')")
+    without_gnuplot report --db "$DB" --epoch "$epochs" --out epochs
+    for table in matchups roles actions; do
+        cmp {two,lineups}/$table.csv
+        cmp {two,epochs}/$table.csv
+    done
+    grep -q '^The 50 games that .* did not choose are left out' lineups/index.md
+    without_gnuplot report --db "$DB" --lineup fsm --out one
+    grep -q '^Games: 30,' one/index.md
+}
+
+@test "a choice that fits nothing exits 2 and writes nothing" {
+    refuses() {
+        run -2 "$SKIRMISH" report --db "$DB" --out out "${@:2}"
+        [[ $output == *"$1"* && ! -e out ]]
+    }
+    refuses 'no lineup "fsn"; did you mean "fsm"?' --lineup fsn
+    refuses 'no epoch from 99 to 99' --epoch 1 --epoch 99
+    refuses '--epoch' --epoch 4-2
+    refuses '--epoch' --epoch -2
+    refuses 'fit the chosen lineups and epochs' --epoch 1 --lineup utility
+}
+
+@test "a lineup has one colour, whatever else is stored or chosen" {
+    options=(--games 2 --log results --quiet)
+    "$SKIRMISH" compare duel --ai mine:random --ai utility --ai yours:advance "${options[@]}" --db a.db
+    "$SKIRMISH" compare duel --ai yours:advance --ai utility "${options[@]}" --db b.db
+    "$SKIRMISH" report --db a.db --out all --quiet
+    "$SKIRMISH" report --db a.db --out some --lineup yours --lineup utility --quiet
+    "$SKIRMISH" report --db b.db --out other --quiet
+    for lineup in yours utility; do
+        expected=$(colour all/win-rate.dat $lineup)
+        for file in {all,some,other}/{win-rate,roles,survival}.dat; do
+            [ "$(colour "$file" $lineup)" = "$expected" ]
+        done
+    done
+    [ "$(colour "$REPORT/win-rate.dat" utility)" = "$expected" ]
+    [ "$(for name in mine yours utility; do colour all/roles.dat $name; done | sort -u | wc -l)" = 3 ]
+}
+
+@test "a long list of parameters gets a short label, which a table spells out" {
+    long='bt(flee_below=0.3157,heal_below=0.8661,keep_away=2.14)'
+    "$SKIRMISH" compare duel --ai "$long" --ai "${long/2.14/2.15}" --ai 'bt(keep_away=2)' --games 2 \
+        --db t.db --quiet
+    short=bt~$(sqlite3 t.db 'SELECT substr(red_hash, 1, 6) FROM epochs WHERE epoch = 1')
+    without_gnuplot report --db t.db --out out
+    grep -qF "\"$short\",\"$long\"" out/labels.csv
+    grep -qF 'bt(keep_away=2)' out/standings.csv
+    [ "$(cd out && grep -l heal_below -- *.csv)" = labels.csv ]
+    for label in "$short" "$long"; do
+        without_gnuplot report --db t.db --out one --lineup "$label"
+        grep -q '^Games: 4,' one/index.md
+    done
+}
+
+@test "without titles, a plot's title moves to its caption" {
+    "$SKIRMISH" report --db "$DB" --out paper --lineup bt --lineup fsm --no-titles --quiet
+    for title in 'Score against all opponents' 'Where agents go'; do
+        grep -qF "$title" "$REPORT"/*.svg
+        run -1 grep -F "$title" paper/*.svg
+        grep -qF "<figcaption>$title" paper/index.html
+    done
+}
+
+@test "the upset is a win of the weaker lineup, even where a side decides more" {
+    "$SKIRMISH" compare duel --ai bt --ai fsm --games 20 --db t.db --quiet
+    # Red wins all of its 10 games when fsm has it, and 8 when bt has it. So fsm leads, 12 to 8.
+    sqlite3 t.db "UPDATE game_rows SET winner = (epoch = 1 AND number > 8), ticks = ticks + number;
+        UPDATE epoch_totals SET red_wins = 6 + 2 * epoch, blue_wins = 4 - 2 * epoch, draws = 0;
+        DELETE FROM logs" # so that no page replays these games
+    without_gnuplot report --db t.db --out out
+    DB=t.db REPORT=out
+    [ "$(ask notable "SELECT game, substr(winner, 1, 3) FROM t" | xargs)" = 'typical|fsm upset|bt,' ]
+    [ "$(ask notable "SELECT 10 * \"length (s)\" = (SELECT min(ticks) FROM games
+                      WHERE red = 'bt' AND winner = 'red') FROM t WHERE game = 'upset'")" = 1 ]
+}
+
+@test "the page has a line for whatever it leaves out" {
+    run -1 grep -E 'le(ft|aves?) out [^.]*[0-9]|is left out|heat maps of|Heat maps are' "$REPORT/index.md"
+    lineups=()
+    for n in {1..9}; do lineups+=(--ai "bt(keep_away=$n)"); done
+    "$SKIRMISH" compare duel "${lineups[@]}" --games 2 --set time_limit=1 --db t.db --quiet
+    for limit in 2 3 4 5; do
+        "$SKIRMISH" run duel --games 1 --set time_limit=$limit --db t.db --quiet
+    done
+    "$SKIRMISH" run duel --games 3 --log results --db t.db --quiet
+    without_gnuplot report --db t.db --out out
+    for line in 'plot of matchups is left out' 'show 6 of its 9 lineups' 'for the 4 of 5 scenarios' \
+        'leave out 7 of the games' 'leaves out the 3 games' '"Survival" is left out, as gnuplot is'; do
+        sed 's/&quot;/"/g' out/index.html | grep -qF "$line"
+    done
+}
+
 @test "users' text stays text, also in a folder's name" {
     # shellcheck disable=SC2016 # the backticks are the point
     local name='=<b>"`touch ran`%s\&.json'

@@ -1,4 +1,5 @@
 # Horizontal bars of `value` with their intervals: a group for each category, a bar for each series.
+# The value stands at the end of its bar, above the interval.
 eval canvas(full_width, height_for(category_count, widest, widest > 1))
 eval by_category
 if (series_count == 1 || series[1] eq category[1]) { unset key }
@@ -14,7 +15,7 @@ if (log_x) {
 plot for [s = 1:series_count] data index points(s) \
          using 3:(middle(s, $1)):(origin):3:(middle(s, $1) - lane * 0.45):(middle(s, $1) + lane * 0.45) \
          with boxxyerror linecolor rgb colour[s] title series[s], \
-     for [s = 1:series_count] data index points(s) using 3:($4 < $5 ? middle(s, $1) : NaN):4:5 \
+     for [s = 1:series_count] data index points(s) using 3:($4 < $5 ? middle(s, $1) + lane * 0.27 : NaN):4:5 \
          with xerrorbars ls 3 pointtype -1 notitle, \
-     for [s = 1:series_count] data index points(s) using 5:(middle(s, $1)):(short($3)) \
-         with labels left offset 0.6, 0 font ',11' notitle
+     for [s = 1:series_count] data index points(s) using 3:(middle(s, $1) - ($4 < $5) * lane * 0.17):(short($3)) \
+         with labels left offset 0.5, 0 font ',11' notitle

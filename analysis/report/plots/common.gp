@@ -55,7 +55,7 @@ do for [s = 1:series_count] { longest_series = larger(longest_series, strlen(ser
 if (series[1] eq category[1]) { longest_series = 0 }
 full_width = larger(860, 520 + 10 * (longest_category + longest_series))
 # The height that `rows` categories of `lanes` bars each need, with or without a legend.
-height_for(rows, lanes, legend) = larger(140 + rows * (14 + 16 * lanes), legend * (110 + 20 * series_count))
+height_for(rows, lanes, legend) = larger(140 + rows * (12 + 26 * lanes), legend * (110 + 20 * series_count))
 short(v) = sprintf(abs(v) >= 100 || v == 0 ? '%.0f' : '%#.3g', v)
 
 set title heading font ',16'

@@ -11,7 +11,8 @@ columns = panels > 4 ? 3 : smaller(panels, 2)
 rows = (panels + columns - 1) / columns
 panel_width = smaller(700.0 / columns, 420) - 30
 panel_height = panel_width * smaller(1.5, larger(0.25, 1.0 * height / width))
-total_height = int(70 + rows * (panel_height + 90))
+top = heading eq '' ? 35.0 : 75.0
+total_height = int(top - 5 + rows * (panel_height + 90))
 all_panels = columns * (panel_width + 40) - 40
 left = (800 - all_panels) / 2.0
 eval canvas(860, total_height)
@@ -31,7 +32,7 @@ ground(c) = category[int(c)] eq 'wall' ? 0x39414d : category[int(c)] eq 'water' 
 
 set multiplot title heading font ',16' layout rows, columns \
     margins left / 860, (left + all_panels) / 860, \
-            60.0 / total_height, 1 - 75.0 / total_height spacing 40 / 860.0, 90.0 / total_height
+            60.0 / total_height, 1 - top / total_height spacing 40 / 860.0, 90.0 / total_height
 do for [s = 2:series_count] {
     set title series[s] font ',13' offset 0, -0.6
     set ylabel ((s - 2) % columns ? '' : 'y (m)')

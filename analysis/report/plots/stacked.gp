@@ -1,5 +1,5 @@
 # One horizontal bar for each category, split among the series by `value`.
-eval canvas(full_width, height_for(category_count, 1.5, 1))
+eval canvas(full_width, height_for(category_count, 1, 1))
 array total[category_count]
 array start[series_count * category_count]
 do for [c = 1:category_count] { total[c] = 0 }

@@ -1,2 +1,2 @@
--- The lineups, in the order in which they get their colours.
+-- The lineups that are analysed, the earliest first.
 SELECT lineup FROM lineups ORDER BY place;

@@ -8,5 +8,8 @@ SELECT (SELECT engine FROM chosen) AS engine,
            AS other_engines,
        EXISTS (SELECT 1 FROM requests JOIN played USING (epoch) WHERE command LIKE '% --sprt%')
            AS stopped_early,
-       (SELECT total(games) FROM searched) AS searched
+       (SELECT total(games) FROM searched) AS searched,
+       (SELECT total(games) FROM epochs
+        WHERE engine IN chosen AND epoch NOT IN (SELECT epoch FROM wanted)) AS unchosen,
+       (SELECT count(*) FROM wanted) - (SELECT count(*) FROM searched) - count(*) AS half_deleted
 FROM played;

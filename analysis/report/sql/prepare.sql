@@ -6,15 +6,45 @@
 CREATE TEMP TABLE IF NOT EXISTS chosen AS
 SELECT engine FROM epochs WHERE games > 0 ORDER BY epoch DESC LIMIT 1;
 
+-- `report --epoch` and `--lineup` make these beforehand. No lineup stands for all.
+CREATE TEMP TABLE IF NOT EXISTS chosen_epochs AS SELECT epoch FROM epoch_rows;
+CREATE TEMP TABLE IF NOT EXISTS chosen_lineups (label TEXT);
+
+-- A long label that spells out parameters or roles is shown as its brain and the start of its hash.
+CREATE TEMP TABLE shown_labels AS
+WITH stored AS (
+    SELECT label, hash, min(place) AS place,
+           substr(label, 1, instr(replace(label, ',', '(') || '(', '(') - 1) AS brain
+    FROM (SELECT epoch, red AS label, red_hash AS hash, 2 * epoch AS place FROM epoch_rows
+          UNION ALL SELECT epoch, blue, blue_hash, 2 * epoch + 1 FROM epoch_rows)
+    WHERE epoch NOT IN (SELECT epoch FROM settings WHERE path = 'search') GROUP BY label
+)
+SELECT label, hash, place,
+       iif(length(label) > 32 AND instr(label, '='),
+           iif(instr(brain, '='), 'mixed', brain) || '~' || substr(hash, 1, 6), label) AS shown
+FROM stored;
+CREATE UNIQUE INDEX temp.shown_by_label ON shown_labels (label);
+
+CREATE TEMP TABLE chosen_hashes AS
+SELECT DISTINCT hash FROM shown_labels WHERE label IN chosen_lineups OR shown IN chosen_lineups;
+
+-- Several chosen lineups must have both sides of an epoch, and a single one either.
+CREATE TEMP TABLE wanted AS
+SELECT * FROM epochs
+WHERE games > 0 AND engine IN chosen AND epoch IN chosen_epochs
+  AND (red_hash IN chosen_hashes) + (blue_hash IN chosen_hashes)
+      >= (SELECT min(2, count(*)) FROM chosen_hashes);
+
 -- The games by which `tune` and `draft` chose their results would flatter those results.
 CREATE TEMP TABLE searched AS
-SELECT epoch, games FROM epochs JOIN settings USING (epoch)
-WHERE path = 'search' AND engine IN chosen;
+SELECT epoch, games FROM wanted JOIN settings USING (epoch) WHERE path = 'search';
 
 CREATE TEMP TABLE played AS
-SELECT * FROM epochs
-WHERE games > 0 AND engine IN chosen AND epoch NOT IN (SELECT epoch FROM searched)
+SELECT * FROM wanted
+WHERE epoch NOT IN (SELECT epoch FROM searched)
   AND epoch IN (SELECT epoch FROM agent_totals); -- which an unfinished `delete` has dropped
+UPDATE played SET red = (SELECT shown FROM shown_labels WHERE label = red),
+                  blue = (SELECT shown FROM shown_labels WHERE label = blue);
 
 CREATE TEMP VIEW seats AS
 SELECT epoch, 'red' AS squad, red AS label, red_hash AS hash, blue_hash AS opponent_hash,
