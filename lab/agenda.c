@@ -1,10 +1,12 @@
 #include "lab/agenda.h"
 
 #include "lab/catalogue.h"
+#include "lab/engines.h"
 #include "lab/legend.h"
 #include "lab/removal.h"
 #include "lab/sql.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
@@ -80,21 +82,41 @@ static void survey(LabAgenda *agenda, LabStore *store, LabErrand *errand) {
     agenda->least_bytes += (double)missing * least_game_bytes(errand);
 }
 
-bool lab_agenda_open(LabAgenda *agenda, LabStore *store, LabEpoch *epochs, int epoch_count,
-                     LabDetail detail, const char *command, SkError *error) {
-    *agenda = (LabAgenda){sk_alloc((size_t)epoch_count, sizeof(LabErrand)), .count = epoch_count};
-    lab_begin(store);
-    for (int i = 0; i < epoch_count; i++) {
-        lab_enter_epoch(store, &epochs[i], command);
-        lab_refuse_half_removed(store, epochs[i].id);
-        agenda->errands[i] = (LabErrand){
-            .epoch = &epochs[i],
-            .legend = detail == LAB_LOG_ALL ? lab_store_legend(store, epochs[i].match) : 0,
-            .next = first_number(epochs, &epochs[i])};
-    }
-    if (!lab_commit(store, error)) {
+static bool enter_epochs(LabAgenda *agenda, LabStore *store, LabEpoch *epochs, const char *engine,
+                         const LabPlan *plan, SkError *error) {
+    uint64_t *first_hashes = lab_play_first_games(epochs, agenda->count, plan->jobs, error);
+    if (!first_hashes) {
         return false;
     }
+    lab_begin(store);
+    for (int i = 0; i < agenda->count; i++) {
+        lab_enter_epoch(store, &epochs[i], engine, plan->command);
+        lab_refuse_half_removed(store, epochs[i].id);
+        if (!lab_keep_first_hash(store, epochs[i].id, first_hashes[i])) {
+            sk_fail(lab_failure(store),
+                    "%s: another run has just begun epoch %" PRId64 ", and plays its first game "
+                    "differently; give both the same program, plug-ins and libraries",
+                    lab_path(store), epochs[i].id);
+        }
+        agenda->errands[i] = (LabErrand){
+            .epoch = &epochs[i],
+            .legend = plan->detail == LAB_LOG_ALL ? lab_store_legend(store, epochs[i].match) : 0,
+            .next = first_number(epochs, &epochs[i])};
+    }
+    lab_mark_played(store, epochs, agenda->count, engine);
+    free(first_hashes);
+    return lab_commit(store, error);
+}
+
+bool lab_agenda_open(LabAgenda *agenda, LabStore *store, LabEpoch *epochs, int epoch_count,
+                     const LabPlan *plan, SkError *error) {
+    *agenda = (LabAgenda){sk_alloc((size_t)epoch_count, sizeof(LabErrand)), .count = epoch_count};
+    LabEngine engine;
+    if (!lab_choose_engine(store, epochs, epoch_count, plan->jobs, &engine, error) ||
+        !enter_epochs(agenda, store, epochs, engine.name, plan, error)) {
+        return false;
+    }
+    agenda->stale_epoch = engine.stale_epoch;
     for (int i = 0; i < epoch_count; i++) {
         survey(agenda, store, &agenda->errands[i]);
     }

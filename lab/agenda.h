@@ -1,8 +1,7 @@
 // The games that a list of epochs still lacks, handed out in order.
 #pragma once
 
-#include "lab/epoch.h"
-#include "lab/store.h"
+#include "lab/play.h"
 
 typedef struct {
     const LabEpoch *epoch;
@@ -17,12 +16,13 @@ typedef struct {
     LabErrand *errands;
     int count, current;
     int64_t missing, reused;
-    double least_bytes; // that the missing games will add, however short they are
+    int64_t stale_epoch; // as in LabProgress
+    double least_bytes;  // that the missing games will add, however short they are
 } LabAgenda;
 
 // Enters the epochs in the database, and looks at what it has of them.
 bool lab_agenda_open(LabAgenda *agenda, LabStore *store, LabEpoch *epochs, int epoch_count,
-                     LabDetail detail, const char *command, SkError *error);
+                     const LabPlan *plan, SkError *error);
 // NULL when no game is left.
 const LabErrand *lab_agenda_next(LabAgenda *agenda, int64_t *number);
 void lab_agenda_close(LabAgenda *agenda);

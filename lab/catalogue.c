@@ -2,7 +2,6 @@
 
 #include "lab/rows.h"
 #include "lab/sql.h"
-#include "sim/base/build.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -127,9 +126,8 @@ static int64_t open_totals(LabStore *store) {
                    NULL);
 }
 
-void lab_enter_epoch(LabStore *store, LabEpoch *epoch, const char *command) {
+void lab_enter_epoch(LabStore *store, LabEpoch *epoch, const char *engine, const char *command) {
     const SkMatch *match = epoch->match;
-    const char *engine = sk_engine_fingerprint();
     const LabHex scenario = lab_hex(match->scenario_hash);
     const LabHex red = lab_hex(match->lineup_hashes[SK_RED]);
     const LabHex blue = lab_hex(match->lineup_hashes[SK_BLUE]);

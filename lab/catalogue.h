@@ -11,7 +11,7 @@ enum {
 };
 
 // Finds or adds the epoch, and sets its id and labels. `command` may be NULL.
-void lab_enter_epoch(LabStore *store, LabEpoch *epoch, const char *command);
+void lab_enter_epoch(LabStore *store, LabEpoch *epoch, const char *engine, const char *command);
 // The same for an epoch of another database. Gives its id in `to`.
 int64_t lab_copy_epoch(LabStore *to, LabStore *from, int64_t epoch);
 // Finds or adds the map of one game, with the size and doors of its epoch's. Gives its key.

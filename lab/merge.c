@@ -2,6 +2,7 @@
 #include "lab/merge.h"
 
 #include "lab/catalogue.h"
+#include "lab/engines.h"
 #include "lab/interrupt.h"
 #include "lab/legend.h"
 #include "lab/playback.h"
@@ -109,6 +110,14 @@ static void merge_epoch(Merger *merger, int64_t id) {
     const int64_t copy = lab_copy_epoch(to, merger->from, id);
     lab_writer_flush(&merger->writer);
     lab_refuse_half_removed(to, copy);
+    lab_copy_last_played(to, copy, merger->from, id);
+    if (!lab_keep_first_hash(to, copy, lab_first_hash(merger->from, id))) {
+        sk_reject(lab_failure(to),
+                  "%s: the first game of epoch %" PRId64
+                  " has another hash than in %s or an earlier "
+                  "file, so nothing was merged; `skirmish verify` tells which file is right",
+                  lab_path(merger->from), id, lab_path(to));
+    }
     const LabEpoch epoch = {.id = id, .games = LAB_MAX_GAMES};
     LabResults *results = lab_results_open(merger->from, &epoch, 1, LAB_WITH_AGENTS);
     LabTrackReader *reader = NULL;

@@ -229,11 +229,11 @@ bool lab_play(LabStore *store, const LabPlan *plan, LabEpoch *epochs, int epoch_
                  .writer_lock = PTHREAD_MUTEX_INITIALIZER,
                  .writer = lab_writer(store),
                  .error = error};
-    bool ok = lab_agenda_open(&pool.agenda, store, epochs, epoch_count, plan->detail, plan->command,
-                              error);
+    bool ok = lab_agenda_open(&pool.agenda, store, epochs, epoch_count, plan, error);
     if (ok) {
         const int64_t missing = pool.agenda.missing;
         pool.progress = (LabProgress){.reused = pool.agenda.reused,
+                                      .stale_epoch = pool.agenda.stale_epoch,
                                       .total = missing,
                                       .disk_needed = pool.agenda.least_bytes,
                                       .disk_free = lab_free_bytes(store),

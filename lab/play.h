@@ -6,6 +6,7 @@
 
 typedef struct {
     int64_t reused;      // games asked for that were stored already
+    int64_t stale_epoch; // if not 0, its games now differ, so its engine's were not reused
     int64_t done, total; // of the rest
     int64_t agent_ticks; // in the games done
     double seconds;      // since playing began

@@ -187,7 +187,9 @@ CREATE TABLE epoch_totals (
     resolve_ns     INTEGER NOT NULL DEFAULT 0,
     timed_red      INTEGER NOT NULL DEFAULT 0,
     timed_blue     INTEGER NOT NULL DEFAULT 0,
-    deleting       INTEGER NOT NULL DEFAULT 0  -- while `delete` is unfinished: 1 logs, 2 all
+    deleting       INTEGER NOT NULL DEFAULT 0, -- while `delete` is unfinished: 1 logs, 2 all
+    first_hash     INTEGER,                    -- of game 1, which a shard plays but may not store
+    last_played    INTEGER NOT NULL DEFAULT 0  -- highest for the engine that was last played
 );
 
 CREATE TABLE agent_totals (

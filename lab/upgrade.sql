@@ -2,3 +2,5 @@
 
 ALTER TABLE game_rows ADD COLUMN red_tick_times BLOB;
 ALTER TABLE game_rows ADD COLUMN blue_tick_times BLOB;
+ALTER TABLE epoch_totals ADD COLUMN first_hash INTEGER;
+ALTER TABLE epoch_totals ADD COLUMN last_played INTEGER NOT NULL DEFAULT 0;

@@ -1,10 +1,10 @@
 #include "lab/verify.h"
 
 #include "lab/crew.h"
+#include "lab/engines.h"
 #include "lab/interrupt.h"
 #include "lab/playback.h"
 #include "lab/results.h"
-#include "sim/base/build.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -137,7 +137,7 @@ static bool load_epoch(Verifier *verifier, SkError *error) {
     const SkExtensions *extensions = verifier->plan->extensions;
     if (lab_next(row)) {
         verifier->seed = (uint64_t)lab_int_at(row, 0);
-        verifier->other_engine = strcmp(lab_text_at(row, 1), sk_engine_fingerprint()) != 0;
+        verifier->other_engine = !lab_is_own_engine(lab_text_at(row, 1));
         if (verifier->plan->current) {
             SkError unrestored = {0};
             verifier->original = sk_match_restore(extensions, lab_text_at(row, 2), &unrestored);

@@ -1,9 +1,9 @@
 #include "analysis/inside/rerun.h"
 
+#include "lab/engines.h"
 #include "lab/playback.h"
 #include "lab/results.h"
 #include "lab/sql.h"
-#include "sim/base/build.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -95,13 +95,12 @@ Rerun *rerun_open(LabStore *store, int64_t game, const SkExtensions *extensions,
                               "FROM game_rows JOIN epoch_rows USING (epoch) WHERE game = ?",
                               LAB_VALUES(lab_int(game)));
     if (lab_next(row)) {
-        rerun->facts =
-            (RerunFacts){.game = game,
-                         .epoch = lab_int_at(row, 0),
-                         .number = lab_int_at(row, 1),
-                         .ticks = (int32_t)lab_int_at(row, 2),
-                         .other_engine = strcmp(lab_text_at(row, 6), sk_engine_fingerprint()) != 0,
-                         .differs_from = SK_FOREVER};
+        rerun->facts = (RerunFacts){.game = game,
+                                    .epoch = lab_int_at(row, 0),
+                                    .number = lab_int_at(row, 1),
+                                    .ticks = (int32_t)lab_int_at(row, 2),
+                                    .other_engine = !lab_is_own_engine(lab_text_at(row, 6)),
+                                    .differs_from = SK_FOREVER};
         rerun->stored_hash = (uint64_t)lab_int_at(row, 5);
         seed = (uint64_t)lab_int_at(row, 3);
         rerun->match = sk_match_restore(extensions, lab_text_at(row, 4), error);
