@@ -85,6 +85,10 @@ static bool play(void *context, LabEpoch *epochs, size_t count, SkError *error) 
     LabProgress progress;
     const bool ok = lab_play(session->store, &plan, epochs, (int)count, &progress, error);
     watch(session, &progress);
+    if (progress.stale_epoch) {
+        cli_progress_clear(&session->bar);
+        cli_note_stale(args, &progress);
+    }
     session->played += progress.done;
     session->reused += progress.reused;
     return ok;

@@ -26,7 +26,17 @@ LabEpoch cli_epoch(const CliArgs *args, const SkMatch *match) {
                       .setting_count = settings.count};
 }
 
+void cli_note_stale(const CliArgs *args, const LabProgress *progress) {
+    if (progress->stale_epoch) {
+        cli_note(args,
+                 "Epoch %lld in %s now plays differently, as when a library behind a plug-in has "
+                 "changed. Its games are kept apart, as another engine's.",
+                 (long long)progress->stale_epoch, args->db);
+    }
+}
+
 static void note_played(const CliArgs *args, const LabProgress *progress) {
+    cli_note_stale(args, progress);
     if (progress->done > 0) {
         cli_note(args, "Played %s game%s in %s (%s agent-ticks a second), into %s.",
                  cli_count(progress->done).text, cli_plural(progress->done),

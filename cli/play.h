@@ -12,6 +12,8 @@ SkLoader *cli_loader(const CliArgs *args, SkError *error);
 LabEpoch cli_epoch(const CliArgs *args, const SkMatch *match);
 // Prints the first of their matches' notices. False if they have none.
 bool cli_warn_of(const LabEpoch *epochs, int epoch_count);
+// Says so if stored games could not be reused, as they now differ.
+void cli_note_stale(const CliArgs *args, const LabProgress *progress);
 // lab_play() with the command's options, a progress bar, and a note of what was played. False on
 // errors and on SIGINT or SIGTERM; return CLI_ERROR for both, and main picks the exit status.
 bool cli_play(const CliArgs *args, LabStore *store, LabEpoch *epochs, int epoch_count,

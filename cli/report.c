@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const CliOption PLOTS = {"plots", "png|pdf", "draw each plot in this format too", false};
-static const CliOption ENGINE = {"engine", "HASH", "whose games to cover (the latest epoch's)",
+static const CliOption ENGINE = {"engine", "HASH", "whose games to cover (the one last played)",
                                  false};
 static const CliOption LINEUP = {"lineup", "LABEL",
                                  "cover only the games among these lineups, or all of one's", true};

@@ -2,6 +2,7 @@
 
 #include "analysis/stats/missing.h"
 #include "analysis/stats/score.h"
+#include "lab/engines.h"
 #include "sim/base/build.h"
 #include "sim/base/file.h"
 
@@ -75,7 +76,8 @@ static void check_lineups(const Source *source, const ReportScope *scope) {
 }
 
 void source_prepare(const Source *source, const ReportScope *scope) {
-    const char *engine = scope->engine;
+    const char *engine =
+        scope->engine || scope->range_count > 0 ? scope->engine : lab_last_engine(source->store);
     // Only temporary tables are written, but SQLite counts those as writing too.
     lab_script(source->store, "PRAGMA query_only = OFF; BEGIN");
     if (engine) {

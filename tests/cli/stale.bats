@@ -38,6 +38,7 @@ engines() {
     arena_with 1 x.db --games 8
     arena_with -1 fresh.db --games 12
     run -0 arena_with -1 x.db --games 12
+    [[ $output == *"Epoch 1 in x.db now plays differently"* ]]
     [ "$(engines x.db)" = ":8 #2:12" ]
     [ "$(hashes x.db 2)" = "$(hashes fresh.db 1)" ]
     [ "$(hashes x.db 1)" != "$(hashes x.db 2 | head -8)" ]
@@ -47,7 +48,23 @@ engines() {
     [[ $output == *"Found 8 games"* && $(engines x.db) == ":8 #2:12" ]]
 }
 
-@test "so are those of a new seed, or against a new opponent" {
+# reported DATABASE: how many games its report covers.
+reported() {
+    "$SKIRMISH" report --db "$1" --out report >/dev/null
+    grep -oP 'Games: \K\d+' report/index.md
+}
+
+@test "a report covers the engine that was last played, also if nothing new was stored" {
+    arena_with 1 x.db --games 8
+    arena_with -1 x.db --games 12
+    [ "$(reported x.db)" = 12 ]
+    arena_with 1 x.db --games 8
+    [ "$(reported x.db)" = 8 ]
+    "$SKIRMISH" merge x.db --db merged.db
+    [ "$(reported merged.db)" = 8 ]
+}
+
+@test "a new seed or opponent is kept apart from stale games too" {
     arena_with 1 seed.db --games 8
     cp seed.db opponent.db
     arena_with 1 seed.db --games 8 --seed 2

@@ -2,7 +2,7 @@
 --
 --     sqlite3 -box results/skirmish.db '.read prepare.sql' '.read roles.sql'
 
--- Games of different engines are never pooled. `report --engine` makes this table beforehand.
+-- Games of different engines are never pooled. `report` makes this table beforehand.
 CREATE TEMP TABLE IF NOT EXISTS chosen AS
 SELECT engine FROM epochs WHERE games > 0 ORDER BY epoch DESC LIMIT 1;
 
