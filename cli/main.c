@@ -1,4 +1,5 @@
 #include "ai/squad/extensions.h"
+#include "analysis/stats/failures.h"
 #include "cli/extensions.h"
 #include "cli/help.h"
 #include "cli/text.h"
@@ -51,6 +52,7 @@ int main(int argc, char **argv) {
     // For the widths of names alone: numbers stay in the C locale.
     setlocale(LC_CTYPE, "C.UTF-8");
     setvbuf(stderr, NULL, _IOLBF, 0);
+    exit_on_gsl_failure();
     signal(SIGINT, leave);
     signal(SIGTERM, leave);
     signal(SIGXFSZ, SIG_IGN); // a file size limit is reported like a full disk
