@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/options_file.h"
 #include "lab/crew.h"
+#include "sim/base/portable_paths.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -171,7 +172,9 @@ static const char *shell_line(const char *start, int argc, const char *const *ar
         put_shell_word(out, argv[i]);
     }
     fclose(out);
-    const char *line = sk_arena_format(arena, "%s%s", start, text);
+    // The line is stored, and shown in reports.
+    const char *line = sk_arena_format(arena, "%s%s", start,
+                                       sk_paths_portable(text, sk_real_folder("", arena), arena));
     free(text);
     return line;
 }

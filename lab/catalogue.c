@@ -1,5 +1,6 @@
 #include "lab/catalogue.h"
 
+#include "ai/squad/origin.h"
 #include "lab/rows.h"
 #include "lab/sql.h"
 
@@ -16,7 +17,7 @@ static const char ADD_EPOCH[] =
     "INSERT INTO epoch_rows VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 static const char ADD_MAP[] = "INSERT OR IGNORE INTO maps VALUES (?, ?, ?, ?, ?)";
 static const char ADD_MEMBER[] = "INSERT INTO roster VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-static const char ADD_SETTING[] = "INSERT OR REPLACE INTO settings VALUES (?, ?, ?)";
+static const char ADD_SETTING[] = "INSERT OR REPLACE INTO settings VALUES (?, ?, portable(?, '.'))";
 static const char ADD_REQUEST[] = "INSERT INTO requests VALUES (?, ?, ?, ?, ?) "
                                   "ON CONFLICT DO UPDATE SET games = max(games, excluded.games)";
 
@@ -144,13 +145,16 @@ void lab_enter_epoch(LabStore *store, LabEpoch *epoch, const char *engine, const
     epoch->id = lab_run(store, FIND_EPOCH, LAB_VALUES(lab_text(identity.text)));
     if (!epoch->id) {
         const LabHex map = add_map(store, &match->scenario);
+        SkArena scratch = {0};
+        const char *origin = sk_origin_move(match->origin, NULL, lab_folder(store), &scratch);
         lab_run(store, ADD_EPOCH,
                 LAB_VALUES(lab_text(identity.text), lab_text(epoch->scenario_label),
                            lab_text(epoch->labels[SK_RED]), lab_text(epoch->labels[SK_BLUE]),
                            lab_int((int64_t)epoch->seed), lab_text(engine), lab_text(scenario.text),
                            lab_text(red.text), lab_text(blue.text), lab_int(!match->has_programs),
                            lab_text(map.text), lab_int(heat_cell(&match->scenario.map)),
-                           lab_text(match->origin), lab_text(match->definition)));
+                           lab_text(origin), lab_text(match->definition)));
+        sk_arena_free(&scratch);
         epoch->id = open_totals(store);
         add_roster(store, epoch->id, match);
         add_settings(store, epoch);
@@ -180,12 +184,16 @@ static int64_t copy_new_epoch(LabStore *to, LabStore *from, int64_t epoch, const
     const LabValue scenario = copy_label(to, from, "scenario", lab_text_at(labels, 1));
     const LabValue red = copy_label(to, from, "lineup", lab_text_at(labels, 2));
     const LabValue blue = copy_label(to, from, "lineup", lab_text_at(labels, 3));
+    SkArena scratch = {0};
+    const LabValue origin = lab_text(
+        sk_origin_move(lab_text_at(labels, 4), lab_folder(from), lab_folder(to), &scratch));
     lab_copy(to, ADD_EPOCH,
              lab_query(from,
                        "SELECT identity, ?, ?, ?, seed, engine, scenario_hash, red_hash, blue_hash,"
-                       " repeatable, map, heat_cell, origin, definition "
+                       " repeatable, map, heat_cell, ?, definition "
                        "FROM epoch_rows WHERE epoch = ?",
-                       LAB_VALUES(scenario, red, blue, lab_int(epoch))));
+                       LAB_VALUES(scenario, red, blue, origin, lab_int(epoch))));
+    sk_arena_free(&scratch);
     const int64_t copy = open_totals(to);
     const LabValue *ids = LAB_VALUES(lab_int(copy), lab_int(epoch));
     lab_copy(to, ADD_MEMBER,
@@ -199,18 +207,20 @@ static int64_t copy_new_epoch(LabStore *to, LabStore *from, int64_t epoch, const
 }
 
 int64_t lab_copy_epoch(LabStore *to, LabStore *from, int64_t epoch) {
-    LabQuery *row =
-        lab_query(from, "SELECT identity, scenario, red, blue FROM epoch_rows WHERE epoch = ?",
-                  LAB_VALUES(lab_int(epoch)));
+    LabQuery *row = lab_query(
+        from, "SELECT identity, scenario, red, blue, origin FROM epoch_rows WHERE epoch = ?",
+        LAB_VALUES(lab_int(epoch)));
     int64_t copy = 0;
     if (lab_next(row)) {
         copy = lab_run(to, FIND_EPOCH, LAB_VALUES(lab_text(lab_text_at(row, 0))));
         copy = copy ? copy : copy_new_epoch(to, from, epoch, row);
     }
     lab_end(row);
+    // Format 2 kept commands as they were typed, and the absolute folder where they were.
     lab_copy(to, ADD_REQUEST,
              lab_query(from,
-                       "SELECT ?, command, shard, shards, games FROM requests WHERE epoch = ?",
+                       "SELECT ?, portable(command, json_extract(origin, '$.folder')), shard,"
+                       " shards, games FROM requests JOIN epoch_rows USING (epoch) WHERE epoch = ?",
                        LAB_VALUES(lab_int(copy), lab_int(epoch))));
     return copy;
 }

@@ -2,6 +2,8 @@
 
 #include "lab/connection.h"
 #include "lab/folder.h"
+#include "sim/base/paths.h"
+#include "sim/base/portable_paths.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -123,9 +125,30 @@ static void create_tables(LabStore *store) {
     lab_commit(store, &(SkError){0});
 }
 
+// portable(VALUE, FOLDER) in SQL: sk_paths_portable() of a text; any other value as it is.
+static void portable(sqlite3_context *call, int count, sqlite3_value **arguments) {
+    (void)count;
+    const char *folder = (const char *)sqlite3_value_text(arguments[1]);
+    if (sqlite3_value_type(arguments[0]) != SQLITE_TEXT || !folder) {
+        sqlite3_result_value(call, arguments[0]);
+        return;
+    }
+    SkArena arena = {0};
+    const char *text = (const char *)sqlite3_value_text(arguments[0]);
+    sqlite3_result_text(call, sk_paths_portable(text, sk_real_folder(folder, &arena), &arena), -1,
+                        SQLITE_TRANSIENT);
+    sk_arena_free(&arena);
+}
+
+static void add_functions(LabStore *store) {
+    lab_note_status(store, sqlite3_create_function(store->db, "portable", 2, SQLITE_UTF8, NULL,
+                                                   portable, NULL, NULL));
+}
+
 static void connect_to_memory(LabStore *store) {
     store->file = -1;
     lab_note_status(store, sqlite3_open(":memory:", &store->db));
+    add_functions(store);
     create_tables(store);
 }
 
@@ -134,6 +157,7 @@ static void connect_store(LabStore *store, LabAccess access) {
     if (lab_failed(store)) {
         return;
     }
+    add_functions(store);
     lab_script(store, "PRAGMA trusted_schema = OFF; PRAGMA secure_delete = OFF");
     if (access == LAB_WRITE && is_blank(store)) {
         create_tables(store);
@@ -202,6 +226,11 @@ void lab_close(LabStore *store) {
 
 const char *lab_path(const LabStore *store) {
     return store->path;
+}
+
+const char *lab_folder(LabStore *store) {
+    const char *file = sqlite3_db_filename(store->db, "main");
+    return sk_real_folder(sk_path_folder(file ? file : "", &store->arena), &store->arena);
 }
 
 int64_t lab_format(LabStore *store) {

@@ -24,6 +24,8 @@ LabStore *lab_open_scratch(SkError *error);
 bool lab_may_overwrite(const char *path, SkError *error);
 void lab_close(LabStore *store);
 const char *lab_path(const LabStore *store);
+// The absolute path of its file's folder, which the paths in it are relative to.
+const char *lab_folder(LabStore *store);
 int64_t lab_format(LabStore *store);
 // What its content takes on disk, as of the open transaction.
 int64_t lab_bytes(LabStore *store);

@@ -1,5 +1,6 @@
 #include "lab/verify.h"
 
+#include "ai/squad/origin.h"
 #include "lab/crew.h"
 #include "lab/engines.h"
 #include "lab/interrupt.h"
@@ -141,7 +142,11 @@ static bool load_epoch(Verifier *verifier, SkError *error) {
         if (verifier->plan->current) {
             SkError unrestored = {0};
             verifier->original = sk_match_restore(extensions, lab_text_at(row, 2), &unrestored);
-            verifier->match = sk_match_reload(extensions, lab_text_at(row, 3), error);
+            SkArena scratch = {0};
+            const char *origin =
+                sk_origin_move(lab_text_at(row, 3), lab_folder(store), NULL, &scratch);
+            verifier->match = sk_match_reload(extensions, origin, error);
+            sk_arena_free(&scratch);
             if (!verifier->match) {
                 sk_error_append(error, &unrestored); // it may name a missing plug-in
             }

@@ -1,9 +1,21 @@
 // What a match was loaded from, kept so that it can be loaded again from today's files.
+#include "ai/squad/origin.h"
+
 #include "ai/squad/loader.h"
+#include "sim/base/portable_paths.h"
 #include "sim/load/canonical.h"
 
 #include <stdlib.h>
 #include <unistd.h>
+
+// Deletes the document.
+static const char *keep(cJSON *origin, SkArena *arena) {
+    char *text = sk_canonical_text(origin);
+    const char *kept = sk_arena_text(arena, text);
+    free(text);
+    cJSON_Delete(origin);
+    return kept;
+}
 
 const char *sk_write_origin(const SkLoader *loader, const SkRequest *request, SkArena *arena) {
     cJSON *origin = cJSON_CreateObject();
@@ -19,15 +31,40 @@ const char *sk_write_origin(const SkLoader *loader, const SkRequest *request, Sk
     }
     cJSON_AddItemToObject(origin, "settings",
                           cJSON_CreateStringArray(loader->setting_texts, loader->setting_count));
-    char *text = sk_canonical_text(origin);
-    const char *kept = sk_arena_text(arena, text);
-    free(text);
-    cJSON_Delete(origin);
-    return kept;
+    return keep(origin, arena);
 }
 
 static const char *text_of(const cJSON *object, const char *key) {
     return cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
+}
+
+// Makes the paths in its texts relative to the folder; or, without one, this user's.
+static void move_texts(cJSON *parent, const char *folder, SkArena *arena) {
+    for (cJSON *item = parent->child; item; item = item->next) {
+        if (cJSON_IsString(item)) {
+            cJSON_SetValuestring(item, folder ? sk_paths_portable(item->valuestring, folder, arena)
+                                              : sk_paths_expand(item->valuestring, arena));
+        }
+        move_texts(item, folder, arena);
+    }
+}
+
+const char *sk_origin_move(const char *origin, const char *from, const char *to, SkArena *arena) {
+    cJSON *document = sk_json_try_parse(origin);
+    const char *folder = text_of(document, "folder");
+    if (!folder) {
+        cJSON_Delete(document);
+        return sk_arena_text(arena, origin);
+    }
+    SkArena scratch = {0};
+    folder = sk_paths_expand(folder, &scratch);
+    folder = sk_real_folder(
+        *folder == '/' ? folder : sk_arena_format(&scratch, "%s/%s", from, folder), &scratch);
+    move_texts(document, to ? folder : NULL, &scratch);
+    cJSON_SetValuestring(cJSON_GetObjectItem(document, "folder"),
+                         to ? sk_paths_portable(folder, to, &scratch) : folder);
+    sk_arena_free(&scratch);
+    return keep(document, arena);
 }
 
 static SkMatch *reload(const SkExtensions *extensions, const cJSON *origin, SkError *error) {

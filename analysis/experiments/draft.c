@@ -3,6 +3,7 @@
 #include "analysis/experiments/naming.h"
 #include "analysis/experiments/saving.h"
 #include "sim/base/build.h"
+#include "sim/base/portable_paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -330,14 +331,12 @@ static const char *name_from(Draft *draft, const char *typed, const char *folder
     const bool shipped =
         found && !strchr(name, '/') && strncmp(brain.file, sk_home(), strlen(sk_home())) == 0;
     char *path = found && !shipped ? realpath(brain.file, NULL) : NULL;
-    char *home = realpath(*folder ? folder : ".", NULL);
-    if (path && home) {
-        const size_t length = strlen(home);
-        const bool inside = strncmp(path, home, length) == 0 && path[length] == '/';
-        typed = sk_arena_format(&draft->arena, "%s%s", inside ? path + length + 1 : path,
+    if (path) {
+        const char *way =
+            sk_path_relative(path, sk_real_folder(folder, &draft->arena), &draft->arena);
+        typed = sk_arena_format(&draft->arena, "%s%s", way[1] == '/' ? way + 2 : way,
                                 values ? values : "");
     }
-    free(home);
     free(path);
     sk_files_free(&files);
     return typed;

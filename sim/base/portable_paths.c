@@ -11,7 +11,12 @@ static const char BEFORE_PATH[] = " =:,(\"'", AFTER_PATH[] = " ,)\"'";
 
 // Whether the text starts with these whole names of a path.
 static bool starts_with(const char *text, const char *names, size_t length) {
-    return strncmp(text, names, length) == 0 && strchr("/\"'", text[length]);
+    if (strncmp(text, names, length) != 0) {
+        return false;
+    }
+    // A name may have spaces in it, so one ends a path only before an option or another path.
+    const char *rest = text + length;
+    return *rest == ' ' ? rest[1] == '-' || rest[1] == '/' : strchr("/\"'", *rest) != NULL;
 }
 
 // The length of the folder's first names that the text starts with too.
@@ -119,8 +124,9 @@ const char *sk_paths_expand(const char *text, SkArena *arena) {
         const char *name = starts_with(c, "$HOME", 5)   ? "HOME"
                            : starts_with(c, "$USER", 5) ? "USER"
                                                         : NULL;
-        fputs(name ? variable(name) : (char[]){*c, '\0'}, out);
-        c += name ? 1 + strlen(name) : 1;
+        const bool known = name && *variable(name);
+        fputs(known ? variable(name) : (char[]){*c, '\0'}, out);
+        c += known ? 1 + strlen(name) : 1;
     }
     return keep(out, &result, arena);
 }
