@@ -32,10 +32,20 @@ static bool find_epoch(LabStore *store, const char *typed, LabEpoch *epoch, SkEr
 
 // What the two epochs were played from.
 typedef struct {
-    const char *scenarios[2], *labels[2], *opponents[2];
+    const char *labels[2], *sentences[2];
     const char *typed[2]; // NULL for a scenario's own lineup
     SquadChanges changes[2];
 } Sources;
+
+// A label, and the text that it first stood for if that says more.
+static const char *with_source(const char *label, const char *typed, SkArena *arena) {
+    return typed && strcmp(typed, label) != 0 ? sk_arena_format(arena, "%s (from %s)", label, typed)
+                                              : label;
+}
+
+static const char *typed_in(const cJSON *origin, SkSquad side) {
+    return cJSON_GetStringValue(cJSON_GetObjectItem(origin, sk_squad_name(side)));
+}
 
 static bool read_sources(LabStore *store, const Seat seats[2], SkArena *arena, Sources *sources,
                          SkError *error) {
@@ -46,12 +56,15 @@ static bool read_sources(LabStore *store, const Seat seats[2], SkArena *arena, S
             LAB_VALUES(lab_int(seats[i].epoch.id)));
         if (lab_next(row)) {
             sources->labels[i] = lab_keep_text_at(row, (int)side, arena);
-            sources->opponents[i] = lab_keep_text_at(row, (int)sk_rival(side), arena);
-            sources->scenarios[i] = lab_keep_text_at(row, 2, arena);
             cJSON *origin = cJSON_Parse(lab_text_at(row, 3));
-            const char *typed =
-                cJSON_GetStringValue(cJSON_GetObjectItem(origin, sk_squad_name(side)));
+            const char *typed = typed_in(origin, side);
             sources->typed[i] = typed ? sk_arena_text(arena, typed) : NULL;
+            sources->sentences[i] =
+                sk_arena_format(arena, "Epoch %" PRId64 " is %s against %s in %s.",
+                                seats[i].epoch.id, with_source(sources->labels[i], typed, arena),
+                                with_source(lab_text_at(row, (int)sk_rival(side)),
+                                            typed_in(origin, sk_rival(side)), arena),
+                                lab_text_at(row, 2));
             cJSON_Delete(origin);
             sources->changes[i] = squad_changes_of(lab_text_at(row, 4), side, arena);
         }
@@ -60,14 +73,9 @@ static bool read_sources(LabStore *store, const Seat seats[2], SkArena *arena, S
     return lab_check(store, error);
 }
 
-static void say_sources(Document *document, const Seat seats[2], const Sources *sources) {
+static void say_sources(Document *document, const Sources *sources) {
     for (int i = 0; i < 2; i++) {
-        const char *label = sources->labels[i], *typed = sources->typed[i];
-        document_say(document, "Epoch %" PRId64 " is %s against %s in %s.", seats[i].epoch.id,
-                     typed && strcmp(typed, label) != 0
-                         ? sk_arena_format(&document->arena, "%s (from %s)", label, typed)
-                         : label,
-                     sources->opponents[i], sources->scenarios[i]);
+        document_text(document, PART_PARAGRAPH, sources->sentences[i]);
     }
     const char *inequality =
         squad_changes_sentence(sources->labels, sources->changes, 2, &document->arena);
@@ -104,7 +112,7 @@ static void print_tests(const Seat seats[2], const Sources *sources, Alternative
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         add_measure_cells(table, measure, &tests[measure]);
     }
-    say_sources(&document, seats, sources);
+    say_sources(&document, sources);
     cli_print_document(&document, 0);
     document_free(&document);
 }

@@ -56,7 +56,8 @@ static bool holds_json(SkCheck *check) {
         reject_foreign(check, "it holds XML, and Skirmish reads JSON and Moving AI maps");
     } else if (named_map || (!named_json && starts_like_map(start))) {
         check->identified = true;
-    } else if (*start == '[' || (!named_json && *start != '{' && access(check->path, R_OK) == 0)) {
+    } else if (*start == '[' || (!named_json && *start != '{' &&
+                                 (text ? *start != 0 : access(check->path, R_OK) == 0))) {
         reject_foreign(check, "it is neither a JSON object nor a Moving AI map, in UTF-8");
     }
     free(text);

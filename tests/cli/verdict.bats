@@ -38,7 +38,7 @@ write_versions() {
         [[ $output == *"In t.db, $first/x.json has the label x."* ]]
     done
     run -0 "$SKIRMISH" contrast 1 2 --db t.db --side blue
-    [[ $output == *"Epoch 2 is x#2 (from v1/x.json) against x in duel."* ]]
+    [[ $output == *"Epoch 2 is x#2 (from v1/x.json) against x (from v2/x.json) in duel."* ]]
 }
 
 @test "experiments tell files of one name apart" {
