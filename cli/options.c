@@ -173,8 +173,7 @@ static const char *shell_line(const char *start, int argc, const char *const *ar
     }
     fclose(out);
     // The line is stored, and shown in reports.
-    const char *line = sk_arena_format(arena, "%s%s", start,
-                                       sk_paths_portable(text, sk_real_folder("", arena), arena));
+    const char *line = sk_arena_format(arena, "%s%s", start, sk_paths_portable(text, NULL, arena));
     free(text);
     return line;
 }

@@ -2,6 +2,7 @@
 #include "ai/squad/lineup.h"
 
 #include "sim/base/c_locale.h"
+#include "sim/base/portable_paths.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -94,7 +95,7 @@ SkBrainUse *sk_read_brain_use(SkReader *reader, const SkJson *at) {
 
 static const char *file_label(SkReader *reader, const char *name) {
     if (sk_inline_document(name)) {
-        return sk_inline_label(name, &reader->arena);
+        return sk_paths_portable(sk_inline_label(name, &reader->arena), NULL, &reader->arena);
     }
     const char *dot = strrchr(name, '.');
     return strchr(name, '/') || (dot && strcasecmp(dot, ".json") == 0)
@@ -237,7 +238,9 @@ void sk_lineup_read_text(SkReader *reader, SkFiles *files, const SkJson *at, SkL
         read_items(reader, files, at, text, lineup);
     }
     const bool is_name = is_file || (!*find_outside(text, "=,") && !strchr(text, '='));
-    lineup->label = label ? label : is_name ? file_label(reader, text) : text;
+    lineup->label = label     ? label
+                    : is_name ? file_label(reader, text)
+                              : sk_paths_portable(text, NULL, &reader->arena);
 }
 
 const char *sk_brain_use_label(SkReader *reader, const SkBrainUse *use) {

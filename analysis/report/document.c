@@ -1,7 +1,5 @@
 #include "analysis/report/document.h"
 
-#include "sim/base/portable_paths.h"
-
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -12,10 +10,7 @@ static void add_part(Document *document, Part part) {
 }
 
 void document_text(Document *document, PartKind kind, const char *text) {
-    // Documents get published, and their texts name files as the user typed them.
-    SkArena *arena = &document->arena;
-    add_part(document, (Part){.kind = kind,
-                              .text = sk_paths_portable(text, sk_real_folder("", arena), arena)});
+    add_part(document, (Part){.kind = kind, .text = sk_arena_text(&document->arena, text)});
 }
 
 void document_say(Document *document, const char *format, ...) {

@@ -1,6 +1,6 @@
 #include "analysis/report/escape.h"
 
-#include "sim/base/memory.h"
+#include "sim/base/portable_paths.h"
 
 #include <limits.h>
 #include <string.h>
@@ -32,6 +32,8 @@ static const Rules RULES[] = {
 
 void write_escaped(FILE *out, Escape escape, const char *text) {
     const Rules *rules = &RULES[escape];
+    SkArena arena = {0};
+    text = strchr(text, '/') ? sk_paths_portable(text, NULL, &arena) : text;
     for (size_t bytes = 0; *text; text += bytes) {
         wchar_t character = 0;
         bytes = mbrtowc(&character, text, strnlen(text, MB_LEN_MAX), &(mbstate_t){0});
@@ -44,4 +46,5 @@ void write_escaped(FILE *out, Escape escape, const char *text) {
             fprintf(out, "%s%.*s", strchr(rules->backslashed, *text) ? "\\" : "", (int)bytes, text);
         }
     }
+    sk_arena_free(&arena);
 }

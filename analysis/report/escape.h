@@ -1,4 +1,5 @@
-// Keeps users' text as text in each kind of output. What is unprintable becomes `?` in all.
+// Keeps users' text as text in each kind of output. What is unprintable becomes `?` in all,
+// and absolute paths become relative, as these files get published.
 #pragma once
 
 #include <stdio.h>

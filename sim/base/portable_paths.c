@@ -106,8 +106,9 @@ const char *sk_paths_portable(const char *text, const char *folder, SkArena *are
     size_t size = 0;
     FILE *out = sk_allocated(open_memstream(&result, &size));
     for (const char *c = text; *c;) {
-        if (*c == '/' && (c == text || strchr(BEFORE_PATH, c[-1])) &&
-            is_absolute_path(c, folder, arena)) {
+        const bool starts = *c == '/' && (c == text || strchr(BEFORE_PATH, c[-1]));
+        folder = starts && !folder ? sk_real_folder("", arena) : folder;
+        if (starts && is_absolute_path(c, folder, arena)) {
             c = put_portable(out, c, folder, arena);
         } else {
             fputc(*c++, out);

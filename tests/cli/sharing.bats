@@ -85,3 +85,51 @@ is_plain() {
     as_user "$SKIRMISH" run duel --games 2 --db a.db
     is_plain a.db
 }
+
+@test "nothing that is written names the user or an absolute path" {
+    export HOME=$PWD/marigold USER=marigold
+    mkdir -p "$HOME/work"
+    cd "$HOME/work"
+    local shipped=$BATS_TEST_DIRNAME/../../scenarios db
+    cp "$shipped/brains/bt.json" ../mine.json
+    cp "$shipped/brains/fsm.json" mine.json
+    cp "$shipped/maps/arena.map" field.map
+    for db in "$PWD/out/a.db" "$BATS_TEST_TMPDIR/out/a.db"; do
+        local out=${db%/*}
+        play "$db" arena --red "bt,tank=$HOME/mine.json" --set "map=$PWD/field.map" --games 1
+        "$SKIRMISH" draft duel --ai "$HOME/mine.json" --ai "$PWD/mine.json" --against random \
+            --budget 80 --games 2 --db "$db" --out "$out/draft" --save "$PWD/drafted.json" --quiet
+        "$SKIRMISH" tune duel --ai "$HOME/mine.json" --against "$HOME/mine.json" --budget 200 \
+            --games 2 --db "$db" --out "$out/tune" --quiet
+        "$SKIRMISH" sweep duel --ai "$HOME/mine.json" --against random --games 2 --db "$db" \
+            --vary "map=$PWD/field.map,arena" --out "$out/sweep" --quiet
+        "$SKIRMISH" compare duel --ai "$HOME/mine.json" --ai "$PWD/mine.json" --games 2 --db "$db"
+        "$SKIRMISH" fork 1 --tick 5 --db "$db" --save "$out/moment.json"
+        "$SKIRMISH" replay 1 --db "$db" --html "$out/replay.html"
+        "$SKIRMISH" report --db "$db" --out "$out/report"
+        "$SKIRMISH" merge "$db" --db "$out/merged/b.db"
+        run -1 grep -ralF -e marigold -e "$BATS_TEST_TMPDIR" -e "$(realpath "$shipped")" \
+            "$out" drafted.json
+        (cd / && "$SKIRMISH" verify 1 --current --db "$out/merged/b.db")
+    done
+}
+
+@test "a database finds today's files after it has moved with them" {
+    mkdir first
+    cp "$BATS_TEST_DIRNAME/../../scenarios/brains/bt.json" first/mine.json
+    (cd first && play results/a.db duel --red "$PWD/mine.json" --blue mine --games 1)
+    mv first second
+    "$SKIRMISH" verify --current --db second/results/a.db
+    echo '{"do": "wander"}' >second/mine.json
+    run -1 "$SKIRMISH" verify --current --db second/results/a.db
+    [[ $output == *differs* ]]
+}
+
+@test "merging takes the absolute paths out of a file of format 2" {
+    cp "$BATS_TEST_DIRNAME/../pins/format-2.db" old.db
+    sql old.db "UPDATE epoch_rows SET origin = json_set(origin, '$.folder', '$PWD/work');
+                UPDATE requests SET command = 'skirmish run $PWD/work/a.json'"
+    "$SKIRMISH" merge old.db --db new.db
+    [ "$(sql new.db "SELECT DISTINCT json_extract(origin, '$.folder'), command
+                     FROM epoch_rows JOIN requests USING (epoch)")" = './work|skirmish run ./a.json' ]
+}
