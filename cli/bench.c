@@ -3,8 +3,8 @@
 #include "analysis/bench/suites.h"
 #include "cli/command.h"
 #include "cli/document.h"
+#include "cli/output.h"
 #include "cli/text.h"
-#include "lab/folder.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,7 +16,7 @@ static const BenchSuite *const SUITES[] = {BENCH_SUITES(SUITE_ROW)};
 
 enum {
     SUITE_COUNT = SK_COUNT(SUITES),
-    COMMON_OPTIONS = 7,
+    COMMON_OPTIONS = 8,
     USUAL_TOLERANCE = 10 // per cent
 };
 
@@ -31,7 +31,7 @@ static const CliOption STORED = {"stored", "RUN",
 // The suites' options aren't constants in this file, so they are filled in once, before main().
 static CliOption suite_options[SUITE_COUNT][BENCH_MAX_OPTIONS];
 static const CliOption *options[COMMON_OPTIONS + SUITE_COUNT * BENCH_MAX_OPTIONS + 1] = {
-    &QUICK, &AGAINST, &TOLERANCE, &STORED, &CLI_DB, &CLI_OUT, &CLI_QUIET};
+    &QUICK, &AGAINST, &TOLERANCE, &STORED, &CLI_DB, &CLI_OUT, &CLI_OVERWRITE, &CLI_QUIET};
 
 __attribute__((constructor)) static void list_suite_options(void) {
     const CliOption **next = &options[COMMON_OPTIONS];
@@ -115,6 +115,17 @@ static const char *chosen_suites(const Choice *choices, SkArena *arena) {
     return sk_arena_format(arena, "[%s]", names);
 }
 
+// A suite's tables and plots start with its name.
+static const char *part_names(const Choice *choices, SkArena *arena) {
+    const char *names = "changes";
+    for (size_t s = 0; s < SUITE_COUNT; s++) {
+        if (choices[s].wanted) {
+            names = sk_arena_format(arena, "%s|%s?(-*)", names, SUITES[s]->name);
+        }
+    }
+    return names;
+}
+
 static bool read_comparison(const CliArgs *args, Comparison *comparison, SkError *error) {
     int64_t percent = USUAL_TOLERANCE;
     cli_integer(args, &TOLERANCE, 0, INT32_MAX, &percent, error);
@@ -172,10 +183,11 @@ static CliStatus bench(const CliArgs *args, SkError *error) {
     Choice choices[SUITE_COUNT] = {0};
     Comparison comparison = {0};
     const char *folder = cli_value(args, &CLI_OUT, NULL);
+    const DocumentFiles files = {folder, .output = cli_output(args, "bench pages")};
     const bool compares = cli_given(args, &AGAINST), measures = !cli_given(args, &STORED);
     bool ok = choose(args, &document, choices, error) &&
               read_comparison(args, &comparison, error) &&
-              (!folder || lab_make_folder(folder, error));
+              (!folder || document_check(files, part_names(choices, &document.arena), error));
     LabStore *store = ok ? lab_open(args->db,
                                     !measures  ? LAB_READ
                                     : compares ? LAB_CHANGE
@@ -196,7 +208,7 @@ static CliStatus bench(const CliArgs *args, SkError *error) {
         cli_print_document(&document, printed);
     }
     lab_close(store);
-    if (ok && folder && (ok = document_write(&document, (DocumentFiles){folder, NULL}, error))) {
+    if (ok && folder && (ok = document_write(&document, files, error))) {
         cli_note(args, "Wrote %s/index.html", folder);
     }
     document_free(&document);

@@ -19,7 +19,8 @@ typedef struct {
 
 static int64_t plan(CliExperiment *experiment, void *context, SkError *error) {
     const CliArgs *args = experiment->args;
-    Draft *draft = &((State *)context)->draft;
+    State *state = context;
+    Draft *draft = &state->draft;
     *draft =
         (Draft){&experiment->field,
                 cli_texts(args, &AI, cli_usual_brains()),
@@ -33,9 +34,11 @@ static int64_t plan(CliExperiment *experiment, void *context, SkError *error) {
         sk_reject(error, "--switch and --no-switch disagree; keep one");
         return 0;
     }
-    return cli_integer(args, &CLI_BUDGET, 1, LAB_MAX_GAMES, &draft->budget, error)
-               ? draft_plan(draft, error)
-               : 0;
+    const int64_t games = cli_integer(args, &CLI_BUDGET, 1, LAB_MAX_GAMES, &draft->budget, error)
+                              ? draft_plan(draft, error)
+                              : 0;
+    state->path = games ? cli_save_path(experiment, "drafted", error) : NULL;
+    return state->path ? games : 0;
 }
 
 static bool play(CliExperiment *experiment, void *context, SkError *error) {
@@ -43,10 +46,9 @@ static bool play(CliExperiment *experiment, void *context, SkError *error) {
     if (!draft_play(&state->draft, error)) {
         return false;
     }
-    state->path = cli_save_path(experiment, "drafted");
     add_draft(&experiment->document, &state->draft);
     document_say(&experiment->document, "The lineup is %s.", state->path);
-    return draft_save(&state->draft, state->path, error);
+    return draft_save(&state->draft, experiment->saving, state->path, error);
 }
 
 static cJSON *add_rival(cJSON *object, const Draft *draft, size_t rival) {
@@ -92,7 +94,8 @@ static void write_json(const CliExperiment *experiment, const void *context, cJS
 }
 
 static CliStatus run(const CliArgs *args, SkError *error) {
-    static const CliExperimentKind KIND = {"draft", true, plan, play, write_json};
+    static const CliExperimentKind KIND = {
+        "draft", true, plan, play, write_json, .part_names = "squads|roles|role-gains"};
     State state = {0};
     const CliStatus status = cli_run_experiment(args, &KIND, &state, error);
     draft_free(&state.draft);

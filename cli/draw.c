@@ -1,6 +1,7 @@
 #include "ai/squad/game.h"
 #include "cli/command.h"
 #include "cli/map_picture.h"
+#include "cli/output.h"
 #include "cli/play.h"
 #include "cli/text.h"
 
@@ -58,15 +59,15 @@ static bool draw_game(const CliArgs *args, const SkMatch *match, int64_t number,
     const char *file = cli_value(args, &OUT, usual);
     SkGame *game = sk_game_create(match, false);
     sk_game_reset(game, args->seed, (uint64_t)number);
-    FILE *out = cli_begin_map_picture(file, sk_game_map(game), error);
-    if (out) {
-        fprintf(out, "<g stroke-width=\"%g\">\n", 2 * cli_map_pixel(sk_game_map(game)));
-        draw_doors(out, &match->scenario);
-        draw_props(out, &match->scenario);
-        draw_squads(out, &match->scenario, game);
-        fputs("</g>\n", out);
-    }
-    const bool ok = out && cli_end_map_picture(out, file, error);
+    CliMapPicture picture;
+    FILE *out = cli_begin_map_picture(&picture, sk_game_map(game));
+    fprintf(out, "<g stroke-width=\"%g\">\n", 2 * cli_map_pixel(sk_game_map(game)));
+    draw_doors(out, &match->scenario);
+    draw_props(out, &match->scenario);
+    draw_squads(out, &match->scenario, game);
+    fputs("</g>\n", out);
+    const bool ok =
+        cli_end_map_picture(&picture, cli_output(args, "scenario picture"), file, error);
     if (ok) {
         cli_note(args, "Wrote %s.", file);
     }
@@ -98,6 +99,7 @@ const CliCommand CLI_DRAW_COMMAND = {
     .details =
         "It shows the start of one game, on that game's map if each has its own. Squares are\n"
         "bases, dots are agents, rings are props, and doors are purple.",
-    .options = (const CliOption *const[]){&OUT, &NUMBER, &CLI_SEED, &CLI_SET, &CLI_QUIET, NULL},
+    .options = (const CliOption *const[]){&OUT, &CLI_OVERWRITE, &NUMBER, &CLI_SEED, &CLI_SET,
+                                          &CLI_QUIET, NULL},
     .run = draw,
 };

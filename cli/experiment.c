@@ -7,7 +7,6 @@
 #include "cli/side.h"
 #include "cli/text.h"
 #include "lab/crew.h"
-#include "lab/folder.h"
 #include "lab/interrupt.h"
 #include "sim/base/build.h"
 
@@ -30,10 +29,11 @@ Texts cli_usual_brains(void) {
     return (Texts){BRAINS, SK_COUNT(BRAINS)};
 }
 
-const char *cli_save_path(CliExperiment *experiment, const char *name) {
-    return cli_value(
+const char *cli_save_path(CliExperiment *experiment, const char *name, SkError *error) {
+    const char *path = cli_value(
         experiment->args, &CLI_SAVE,
-        sk_arena_format(&experiment->document.arena, "%s/%s.json", experiment->out, name));
+        sk_arena_format(&experiment->document.arena, "%s/%s.json", experiment->files.folder, name));
+    return can_save_json(experiment->saving, path, error) ? path : NULL;
 }
 
 void cli_json_score(cJSON *object, const Tally *tally) {
@@ -130,11 +130,10 @@ static bool show(CliExperiment *experiment, const CliExperimentKind *kind, const
     document_text(document, PART_HEADING, "To repeat this");
     document_text(document, PART_COMMAND, args->line);
     document_say(document, "Seed %" PRIu64 ", engine %s.", args->seed, sk_engine_fingerprint());
-    const bool written =
-        document_write(document, (DocumentFiles){.folder = experiment->out}, error);
+    const bool written = document_write(document, experiment->files, error);
     if (written) {
         cli_note(args, "\nWrote %s/index.html; its tables and plots are beside it.",
-                 experiment->out);
+                 experiment->files.folder);
     }
     return written;
 }
@@ -166,8 +165,7 @@ static bool run_planned(CliExperiment *experiment, const CliExperimentKind *kind
     cli_note(args, "%s", says);
     Session session = {args, .bar = cli_progress(args), .planned = games / args->shard.count,
                        .start = lab_clock()};
-    const bool ok = lab_make_folder(experiment->out, error) &&
-                    (session.store = lab_open(args->db, LAB_WRITE, error)) &&
+    const bool ok = (session.store = lab_open(args->db, LAB_WRITE, error)) &&
                     play_all(experiment, kind, state, &session, error) &&
                     show(experiment, kind, state, games, error);
     lab_close(session.store);
@@ -184,12 +182,16 @@ CliStatus cli_run_experiment(const CliArgs *args, const CliExperimentKind *kind,
     CliExperiment experiment = {.args = args};
     SkArena *arena = &experiment.document.arena;
     experiment.document.title = sk_arena_format(arena, "Skirmish %s", name);
-    experiment.out = cli_value(args, &CLI_OUT, sk_arena_format(arena, "results/%s", name));
+    experiment.files =
+        (DocumentFiles){cli_value(args, &CLI_OUT, sk_arena_format(arena, "results/%s", name)),
+                        .output = cli_output(args, sk_arena_format(arena, "%s pages", name))};
+    experiment.saving = cli_output(args, sk_arena_format(arena, "%s result", name));
     SkLoader *loader = cli_loader(args, error);
     const int64_t games = loader && read_field(args, loader, &experiment.field, error)
                               ? kind->plan(&experiment, state, error)
                               : 0;
-    const bool ok = games > 0 && run_planned(&experiment, kind, state, games, error);
+    const bool ok = games > 0 && document_check(experiment.files, kind->part_names, error) &&
+                    run_planned(&experiment, kind, state, games, error);
     sk_loader_destroy(loader);
     document_free(&experiment.document);
     return cli_status(ok);

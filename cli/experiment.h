@@ -4,15 +4,17 @@
 #include "analysis/experiments/saving.h"
 #include "analysis/report/experiment_tables.h"
 #include "cli/command.h"
+#include "cli/output.h"
 
 extern const CliOption CLI_AGAINST, CLI_SIDE, CLI_BUDGET, CLI_SAVE, CLI_DRY_RUN;
 
-#define CLI_EXPERIMENT_OPTIONS &CLI_OUT, &CLI_DRY_RUN, &CLI_FILE, CLI_PLAY_OPTIONS
+#define CLI_EXPERIMENT_OPTIONS &CLI_OUT, &CLI_OVERWRITE, &CLI_DRY_RUN, &CLI_FILE, CLI_PLAY_OPTIONS
 
 typedef struct {
     const CliArgs *args;
     Field field; // its opponents are those of --against, which may be none
-    const char *out;
+    DocumentFiles files;
+    LabOutput saving; // of the brains and lineups that it finds
     Document document;
 } CliExperiment;
 
@@ -24,6 +26,7 @@ typedef struct {
     // Plays, saves what it has found, and fills in the document.
     bool (*play)(CliExperiment *experiment, void *state, SkError *error);
     void (*write_json)(const CliExperiment *experiment, const void *state, cJSON *object);
+    const char *part_names; // for document_check()
 } CliExperimentKind;
 
 CliStatus cli_run_experiment(const CliArgs *args, const CliExperimentKind *kind, void *state,
@@ -32,8 +35,8 @@ CliStatus cli_run_experiment(const CliArgs *args, const CliExperimentKind *kind,
 Texts cli_texts(const CliArgs *args, const CliOption *option, Texts otherwise);
 // bt, fsm, decision_tree and utility
 Texts cli_usual_brains(void);
-// --save, or else a file of this name in the experiment's folder.
-const char *cli_save_path(CliExperiment *experiment, const char *name);
+// --save, or else a file of this name in the experiment's folder. NULL if it can't be written.
+const char *cli_save_path(CliExperiment *experiment, const char *name, SkError *error);
 
 // "score" and "ci"
 void cli_json_score(cJSON *object, const Tally *tally);

@@ -168,6 +168,10 @@ static bool play(const CliArgs *args, LabStore *store, Fork *fork, SkError *erro
     return ok;
 }
 
+static LabOutput moment_output(const CliArgs *args) {
+    return cli_output(args, "saved moment");
+}
+
 static bool save(const CliArgs *args, const Fork *fork, const char *path, SkError *error) {
     if (changes_rules(args) || cli_given(args, &CLI_GAMES) || cli_given(args, &CLI_SEED)) {
         return sk_reject(error,
@@ -175,7 +179,7 @@ static bool save(const CliArgs *args, const Fork *fork, const char *path, SkErro
                          "the file, or give the changes to `skirmish run %s`",
                          path);
     }
-    if (!save_json(fork->scenario, path, error)) {
+    if (!save_json(fork->scenario, moment_output(args), path, error)) {
         return false;
     }
     cli_note(args, "Wrote %s, a scenario that starts at tick %d.", path, fork->tick);
@@ -192,6 +196,10 @@ static CliStatus run(const CliArgs *args, SkError *error) {
     if (!cli_parse_integer(args->operands.items[0], "GAME", 1, INT64_MAX, &game, error) ||
         !cli_integer(args, &CLI_TICK, 0, INT32_MAX, &tick, error) ||
         (tick < 0 && !sk_reject(error, "fork needs the tick to carry on from: --tick N"))) {
+        return CLI_ERROR;
+    }
+    if (cli_given(args, &CLI_SAVE) &&
+        !can_save_json(moment_output(args), cli_value(args, &CLI_SAVE, NULL), error)) {
         return CLI_ERROR;
     }
     // Reading first refuses a database that is missing, where writing would make one.
@@ -226,6 +234,6 @@ const CliCommand CLI_FORK_COMMAND = {
         "original's luck; every other has new luck from the tick on. Lineups stay as they\n"
         "were unless named. --save writes the moment as a scenario, to start epochs from.",
     .options = (const CliOption *const[]){&CLI_TICK, &CLI_RED, &CLI_BLUE, &ADD, &CLI_SAVE,
-                                          &CLI_FILE, CLI_PLAY_OPTIONS, NULL},
+                                          &CLI_OVERWRITE, &CLI_FILE, CLI_PLAY_OPTIONS, NULL},
     .run = run,
 };

@@ -3,15 +3,13 @@
 
 #include "analysis/inside/shares.h"
 #include "cli/command.h"
+#include "cli/output.h"
 #include "cli/play.h"
 #include "cli/text.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const CliOption OUT = {"out", "FILE", "write .svg, .png, .pdf or .dot; else DOT is printed",
                               false};
@@ -28,17 +26,11 @@ static bool write_graph(const CliArgs *args, const Graph *graph, SkError *error)
         free(dot);
         return true;
     }
-    char *copy = sk_format("%s", path);
-    const int cause = access(dirname(copy), W_OK) == 0 ? 0 : errno;
-    free(copy);
-    if (cause) {
-        return sk_reject(error, "%s: cannot write there: %s", path, strerror(cause));
-    }
     const char *dot = strrchr(path, '.');
     int format = 0;
     return cli_parse_choice(dot ? dot + 1 : "", "--out: the file's extension", FORMATS,
                             SK_COUNT(FORMATS), sizeof *FORMATS, &format, error) &&
-           graph_draw(graph, FORMATS[format], path, error);
+           graph_draw(graph, FORMATS[format], cli_output(args, "brain graph"), path, error);
 }
 
 static bool draw_as_played(const CliArgs *args, int64_t epoch, SkError *error) {
@@ -106,6 +98,7 @@ const CliCommand CLI_GRAPH_COMMAND = {
     .details =
         "As in `skirmish graph bt --out bt.svg`. With --epoch, the brain is drawn as it was\n"
         "then, and a node's share includes the nodes under it.",
-    .options = (const CliOption *const[]){&OUT, &EPOCH, &SCENARIO, &CLI_DB, &CLI_PLUGIN, NULL},
+    .options = (const CliOption *const[]){&OUT, &CLI_OVERWRITE, &EPOCH, &SCENARIO, &CLI_DB,
+                                          &CLI_PLUGIN, NULL},
     .run = graph,
 };

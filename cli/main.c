@@ -4,6 +4,7 @@
 #include "cli/help.h"
 #include "cli/text.h"
 #include "lab/interrupt.h"
+#include "lab/output/inputs.h"
 #include "sim/base/build.h"
 
 #include <errno.h>
@@ -56,6 +57,7 @@ int main(int argc, char **argv) {
     signal(SIGINT, leave);
     signal(SIGTERM, leave);
     signal(SIGXFSZ, SIG_IGN); // a file size limit is reported like a full disk
+    lab_track_inputs();
 
     SkError error = {0};
     CliStatus status = dispatch(argc, argv, &error);

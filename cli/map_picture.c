@@ -1,10 +1,7 @@
 #include "cli/map_picture.h"
 
-#include "lab/store.h"
-
-#include <errno.h>
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 enum {
     LONG_SIDE_PIXELS = 800
@@ -31,23 +28,12 @@ static void draw_ground(FILE *out, const SkMap *map, SkGround ground) {
     fputs("\"/>\n", out);
 }
 
-static bool fail_to_write(const char *file, SkError *error) {
-    return sk_fail(error, "%s: cannot write: %s", file, strerror(errno));
-}
-
 double cli_map_pixel(const SkMap *map) {
     return fmax(map->width, map->height) / LONG_SIDE_PIXELS;
 }
 
-FILE *cli_begin_map_picture(const char *file, const SkMap *map, SkError *error) {
-    if (!lab_may_overwrite(file, error)) {
-        return NULL;
-    }
-    FILE *out = fopen(file, "w");
-    if (!out) {
-        fail_to_write(file, error);
-        return NULL;
-    }
+FILE *cli_begin_map_picture(CliMapPicture *picture, const SkMap *map) {
+    FILE *out = picture->out = sk_allocated(open_memstream(&picture->text, &picture->size));
     const double scale = LONG_SIDE_PIXELS / fmax(map->width, map->height);
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" width=\"%.0f\" "
@@ -61,7 +47,11 @@ FILE *cli_begin_map_picture(const char *file, const SkMap *map, SkError *error) 
     return out;
 }
 
-bool cli_end_map_picture(FILE *out, const char *file, SkError *error) {
-    fputs("</svg>\n", out);
-    return (ferror(out) | fclose(out)) == 0 || fail_to_write(file, error);
+bool cli_end_map_picture(CliMapPicture *picture, LabOutput output, const char *file,
+                         SkError *error) {
+    fputs("</svg>\n", picture->out);
+    fclose(picture->out);
+    const bool ok = lab_write_output(output, file, picture->text, picture->size, error);
+    free(picture->text);
+    return ok;
 }

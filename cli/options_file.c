@@ -1,6 +1,7 @@
 #include "cli/options_file.h"
 
 #include "cli/command.h"
+#include "cli/output.h"
 #include "sim/load/canonical.h"
 #include "sim/load/files.h"
 
@@ -102,6 +103,9 @@ static bool read_member(CliArgs *args, const SkJson *member, SkError *error) {
             if (option == &CLI_PLUGIN || option == &CLI_AGENT) {
                 return sk_json_reject(member, error, "a file never runs code; type --%s instead",
                                       option->name);
+            }
+            if (option == &CLI_OVERWRITE) {
+                return sk_json_reject(member, error, "a file can't allow that; type --overwrite");
             }
             const bool ok = read_values(args, option, member, &values, error);
             adopt(args, option, values, &args->values[i]);

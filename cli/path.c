@@ -1,10 +1,10 @@
 #include "analysis/bench/bench.h"
 #include "analysis/bench/scen.h"
 #include "cli/command.h"
+#include "cli/output.h"
 #include "cli/path_picture.h"
 #include "cli/text.h"
 #include "lab/crew.h"
-#include "lab/folder.h"
 #include "sim/load/files.h"
 
 #include <math.h>
@@ -138,12 +138,29 @@ static bool read_map(Request *request, SkError *error) {
     return ok;
 }
 
+static LabOutput picture_output(const CliArgs *args) {
+    return cli_output(args, "path picture");
+}
+
 static bool read_request(Request *request, SkError *error) {
     if (!check_usage(request->args, error) || !read_map(request, error)) {
         return false;
     }
     request->floor = sk_map_floor(&request->map, &request->arena);
     return read_definition(request, error) && read_queries(request, error);
+}
+
+typedef struct {
+    const SkNav *nav;
+    const char *name;
+} CacheFile;
+
+static bool stage_cache(const void *context, const char *staging, SkError *error) {
+    const CacheFile *cache = context;
+    char *path = sk_format("%s/%s", staging, cache->name);
+    const bool saved = sk_nav_save(cache->nav, path, error);
+    free(path);
+    return saved;
 }
 
 static SkNav *prepare(Request *request, SkGround ground, SkError *error) {
@@ -159,15 +176,16 @@ static SkNav *prepare(Request *request, SkGround ground, SkError *error) {
     if (!folder) {
         return sk_nav_create(&def);
     }
-    if (!lab_make_folder(folder, error)) {
-        return NULL;
-    }
     const char *file =
         sk_arena_format(&request->arena, "%s/%s.%s%s.nav", folder, basename(request->map_path),
                         SK_PATHFINDERS[def.pathfinder].name, ground == SK_WATER ? ".water" : "");
     SkNavFile found = SK_NAV_FILE_MISSING;
     SkNav *nav = sk_nav_load(&def, file, &found);
-    if (found != SK_NAV_FILE_LOADED && !sk_nav_save(nav, file, error)) {
+    LabOutput output = cli_output(request->args, "path cache");
+    output.makes_folder = output.is_cache = true;
+    output.overwrite |= found == SK_NAV_FILE_STALE; // its header shows whose it is
+    if (found != SK_NAV_FILE_LOADED &&
+        !lab_add_outputs(output, folder, stage_cache, &(CacheFile){nav, basename(file)}, error)) {
         sk_nav_destroy(nav);
         return NULL;
     }
@@ -321,13 +339,16 @@ static bool serve(Request *request, SkError *error) {
     (request->args->json ? print_json : print_text)(request, &answers);
     const char *picture = cli_value(request->args, &SVG, NULL);
     const ScenQuery *query = request->scen.queries;
-    return !picture ||
-           cli_draw_path(picture, &request->map, query->from, query->to, answers.last, error);
+    return !picture || cli_draw_path(picture_output(request->args), picture, &request->map,
+                                     query->from, query->to, answers.last, error);
 }
 
 static CliStatus run(const CliArgs *args, SkError *error) {
     Request request = {.args = args, .map_path = args->operands.items[0]};
-    const bool ok = read_request(&request, error) && serve(&request, error);
+    const char *picture = cli_value(args, &SVG, NULL);
+    const bool ok = read_request(&request, error) &&
+                    (!picture || lab_check_output(picture_output(args), picture, error)) &&
+                    serve(&request, error);
     sk_arena_free(&request.arena);
     return cli_status(ok);
 }
@@ -340,7 +361,7 @@ const CliCommand CLI_PATH_COMMAND = {
     .summary = "find shortest paths on a map",
     .details = "Give --from and --to, or --scen. docs/paths.md describes the pathfinders.",
     .options =
-        (const CliOption *const[]){&FROM, &TO, &SCEN, &ALGORITHM, &PARTIAL, &SVG, &REGION_SIZE,
-                                   &CACHE, &CLI_JOBS, &CLI_JSON, &CLI_QUIET, NULL},
+        (const CliOption *const[]){&FROM, &TO, &SCEN, &ALGORITHM, &PARTIAL, &SVG, &CLI_OVERWRITE,
+                                   &REGION_SIZE, &CACHE, &CLI_JOBS, &CLI_JSON, &CLI_QUIET, NULL},
     .run = run,
 };

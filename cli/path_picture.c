@@ -2,12 +2,10 @@
 
 #include "cli/map_picture.h"
 
-bool cli_draw_path(const char *file, const SkMap *map, SkCell from, SkCell to, SkPath path,
-                   SkError *error) {
-    FILE *out = cli_begin_map_picture(file, map, error);
-    if (!out) {
-        return false;
-    }
+bool cli_draw_path(LabOutput output, const char *file, const SkMap *map, SkCell from, SkCell to,
+                   SkPath path, SkError *error) {
+    CliMapPicture picture;
+    FILE *out = cli_begin_map_picture(&picture, map);
     const double line = 3 * cli_map_pixel(map);
     fprintf(out,
             "<g transform=\"translate(.5 .5)\" stroke=\"#d55e00\" stroke-width=\"%g\" "
@@ -23,5 +21,5 @@ bool cli_draw_path(const char *file, const SkMap *map, SkCell from, SkCell to, S
             "<circle cx=\"%d\" cy=\"%d\" r=\"%g\" "
             "fill=\"#fff\"><title>goal</title></circle>\n</g>\n",
             from.x, from.y, 2 * line, to.x, to.y, 2 * line);
-    return cli_end_map_picture(out, file, error);
+    return cli_end_map_picture(&picture, output, file, error);
 }

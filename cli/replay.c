@@ -1,4 +1,5 @@
 #include "analysis/web/replay.h"
+#include "cli/output.h"
 #include "cli/story.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
@@ -166,7 +167,8 @@ static bool write_page(const CliArgs *args, const LabHistory *history, SkError *
     const char *path = cli_value(args, &HTML, "");
     int64_t tick = 0;
     if (!cli_integer(args, &CLI_TICK, 0, history->ticks, &tick, error) ||
-        !web_save_replay(path, history, (int32_t)tick, args->extensions, error)) {
+        !web_save_replay(cli_output(args, "replay page"), path, history, (int32_t)tick,
+                         args->extensions, error)) {
         return false;
     }
     if (args->json) {
@@ -216,7 +218,7 @@ const CliCommand CLI_REPLAY_COMMAND = {
                "r restarts; e goes to the end; down and up (or < and >) change the speed; + and -\n"
                "zoom; w a s d pan; tab follows the next agent; q quits.\n"
                "With --html, --tick is where the page opens.",
-    .options = (const CliOption *const[]){&CLI_TICK, &HTML, &CLI_PLUGIN, &CLI_DB, &CLI_JSON,
-                                          &CLI_QUIET, NULL},
+    .options = (const CliOption *const[]){&CLI_TICK, &HTML, &CLI_OVERWRITE, &CLI_PLUGIN, &CLI_DB,
+                                          &CLI_JSON, &CLI_QUIET, NULL},
     .run = replay,
 };

@@ -1,5 +1,6 @@
 #include "analysis/report/report.h"
 #include "cli/command.h"
+#include "cli/output.h"
 #include "cli/text.h"
 
 #include <string.h>
@@ -39,15 +40,18 @@ static CliStatus report(const CliArgs *args, SkError *error) {
     cli_choice(args, &PLOTS, FORMATS, SK_COUNT(FORMATS), sizeof *FORMATS, &format, error);
     Document document = {.title = "Skirmish report", .style.untitled = cli_given(args, &NO_TITLES)};
     const ReportScope scope = read_scope(args, &document.arena, error);
-    LabStore *store = error->count ? NULL : lab_open(args->db, LAB_READ, error);
+    const DocumentFiles files = {cli_value(args, &CLI_OUT, "results/report"),
+                                 format ? FORMATS[format] : NULL,
+                                 .output = cli_output(args, "report pages")};
+    LabStore *store = error->count || !document_check(files, "", error)
+                          ? NULL
+                          : lab_open(args->db, LAB_READ, error);
     if (!store) {
         document_free(&document);
         return CLI_ERROR;
     }
     const bool built = report_build(&document, store, &scope, error);
     lab_close(store);
-    const DocumentFiles files = {cli_value(args, &CLI_OUT, "results/report"),
-                                 format ? FORMATS[format] : NULL};
     const bool written = built && document_write(&document, files, error);
     if (written) {
         cli_note(args, "Wrote %s/index.html; its tables and plots are beside it.", files.folder);
@@ -64,7 +68,7 @@ const CliCommand CLI_REPORT_COMMAND = {
         "The folder (results/report) gets index.html, which stands alone; index.md; each table\n"
         "as CSV and LaTeX; and each plot as SVG, with its data. The games to watch are "
         "game-N.html.",
-    .options = (const CliOption *const[]){&CLI_OUT, &CLI_DB, &LINEUP, &EPOCH, &ENGINE, &PLOTS,
-                                          &NO_TITLES, &CLI_QUIET, NULL},
+    .options = (const CliOption *const[]){&CLI_OUT, &CLI_OVERWRITE, &CLI_DB, &LINEUP, &EPOCH,
+                                          &ENGINE, &PLOTS, &NO_TITLES, &CLI_QUIET, NULL},
     .run = report,
 };

@@ -11,7 +11,7 @@ static int64_t plan(CliExperiment *experiment, void *state, SkError *error) {
     const CliArgs *args = experiment->args;
     Study *study = state;
     *study = (Study){&experiment->field, cli_given(args, &CLI_GAMES) ? args->games : DEFAULT_GAMES,
-                     .folder = experiment->out};
+                     .folder = experiment->files.folder, .saving = experiment->saving};
     if (study->games < LEAST_GAMES || study->games % 2) {
         sk_reject(error, "--games: games come in pairs; use an even number from %d", LEAST_GAMES);
         return 0;
@@ -37,7 +37,9 @@ static void write_json(const CliExperiment *experiment, const void *state, cJSON
 }
 
 static CliStatus run(const CliArgs *args, SkError *error) {
-    static const CliExperimentKind KIND = {"study", true, plan, play, write_json};
+    static const CliExperimentKind KIND = {
+        "study", true,       plan,
+        play,    write_json, .part_names = "tuning|@(written|tuned|controls|draft|thinking)-*"};
     Study study = {0};
     const CliStatus status = cli_run_experiment(args, &KIND, &study, error);
     study_free(&study);

@@ -158,7 +158,8 @@ static void write_json(const CliExperiment *experiment, const void *state, cJSON
 }
 
 static CliStatus run(const CliArgs *args, SkError *error) {
-    static const CliExperimentKind KIND = {"sweep", false, plan, play, write_json};
+    static const CliExperimentKind KIND = {
+        "sweep", false, plan, play, write_json, .part_names = "points|gaps|@(curve|heat)-+([0-9])"};
     State state = {0};
     CliStatus status = cli_run_experiment(args, &KIND, &state, error);
     if (status == CLI_DONE && state.played && !meets_expectations(&state)) {

@@ -30,9 +30,14 @@ static int64_t plan(CliExperiment *experiment, void *context, SkError *error) {
         sk_reject(error, "tune needs the brain to tune, as in --ai bt");
         return 0;
     }
-    return cli_integer(args, &CLI_BUDGET, 1, LAB_MAX_GAMES, &tuning->budget, error)
-               ? tune_plan(tuning, error)
-               : 0;
+    const int64_t games = cli_integer(args, &CLI_BUDGET, 1, LAB_MAX_GAMES, &tuning->budget, error)
+                              ? tune_plan(tuning, error)
+                              : 0;
+    state->path =
+        games ? cli_save_path(experiment,
+                              sk_arena_format(&tuning->arena, "%s-tuned", tuning->label), error)
+              : NULL;
+    return state->path ? games : 0;
 }
 
 static bool play(CliExperiment *experiment, void *context, SkError *error) {
@@ -41,8 +46,6 @@ static bool play(CliExperiment *experiment, void *context, SkError *error) {
     if (!tune_play(tuning, error)) {
         return false;
     }
-    state->path =
-        cli_save_path(experiment, sk_arena_format(&tuning->arena, "%s-tuned", tuning->label));
     add_tuning(&experiment->document, tuning);
     const Texts opponents = experiment->field.opponents;
     document_say(&experiment->document, "The brain was %s, and it played against %s.",
@@ -51,7 +54,7 @@ static bool play(CliExperiment *experiment, void *context, SkError *error) {
                  "The search took %s games in %zu generations of %zu. The tuned brain is %s.",
                  cli_count(tune_search_games(tuning)).text, tuning->generations, tuning->population,
                  state->path);
-    return save_json(tuning->document, state->path, error);
+    return save_json(tuning->document, experiment->saving, state->path, error);
 }
 
 static void write_json(const CliExperiment *experiment, const void *context, cJSON *object) {
@@ -73,7 +76,8 @@ static void write_json(const CliExperiment *experiment, const void *context, cJS
 }
 
 static CliStatus run(const CliArgs *args, SkError *error) {
-    static const CliExperimentKind KIND = {"tuning", true, plan, play, write_json};
+    static const CliExperimentKind KIND = {
+        "tuning", true, plan, play, write_json, .part_names = "search|parameters|scores"};
     State state = {0};
     const CliStatus status = cli_run_experiment(args, &KIND, &state, error);
     tune_free(&state.tuning);

@@ -342,7 +342,7 @@ static const char *name_from(Draft *draft, const char *typed, const char *folder
     return typed;
 }
 
-bool draft_save(Draft *draft, const char *path, SkError *error) {
+bool draft_save(Draft *draft, LabOutput output, const char *path, SkError *error) {
     const char *folder = sk_path_folder(path, &draft->arena);
     const char **names = SK_NEW(&draft->arena, const char *, draft->brains.count);
     for (size_t brain = 0; brain < draft->brains.count; brain++) {
@@ -350,7 +350,7 @@ bool draft_save(Draft *draft, const char *path, SkError *error) {
     }
     cJSON *lineup = write_lineup(draft, names, draft->picks,
                                  draft_switch_helps(draft) ? &draft->best_switch : NULL);
-    const bool saved = save_json(lineup, path, error);
+    const bool saved = save_json(lineup, output, path, error);
     cJSON_Delete(lineup);
     return saved;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/experiments/field.h"
+#include "analysis/experiments/saving.h"
 #include "analysis/stats/race.h"
 
 typedef struct {
@@ -48,7 +49,7 @@ const char *draft_who(const Draft *draft, DraftSwitch change);
 bool draft_switch_helps(const Draft *draft);
 
 // Writes the winner as a lineup, with its switch if that was shown to help.
-bool draft_save(Draft *draft, const char *path, SkError *error);
+bool draft_save(Draft *draft, LabOutput output, const char *path, SkError *error);
 
 // On first contact, when wounded, and after half a minute.
 Texts draft_usual_conditions(void);

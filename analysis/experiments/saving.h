@@ -1,6 +1,9 @@
+// Brains, lineups and scenarios that commands save. Their folder is made if it is missing.
 #pragma once
 
+#include "lab/output/output.h"
 #include "sim/base/json.h"
 
-// Makes the file's folder if it is missing. The file is never seen half written.
-bool save_json(const cJSON *document, const char *path, SkError *error);
+// Whether save_json() would take this path.
+bool can_save_json(LabOutput output, const char *path, SkError *error);
+bool save_json(const cJSON *document, LabOutput output, const char *path, SkError *error);

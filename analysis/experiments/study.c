@@ -81,6 +81,15 @@ static int64_t plan_finals(Study *study, Texts finalists, SkError *error) {
     return thinking ? drafting + thinking : 0;
 }
 
+static const char *tuned_path(Study *study, size_t method) {
+    return sk_arena_format(&study->arena, "%s/%s-tuned.json", study->folder,
+                           study->tunings[method].label);
+}
+
+static const char *drafted_path(Study *study) {
+    return sk_arena_format(&study->arena, "%s/drafted.json", study->folder);
+}
+
 int64_t study_plan(Study *study, SkError *error) {
     if (!find_methods(study, error)) {
         return 0;
@@ -95,21 +104,22 @@ int64_t study_plan(Study *study, SkError *error) {
             (Tuning){study->field, methods.items[i], .budget = TUNING_BUDGET * study->games,
                      .games = CHECK_GAMES * study->games};
         const int64_t own = tune_plan(&study->tunings[i], error);
-        if (own == 0) {
+        if (own == 0 || !can_save_json(study->saving, tuned_path(study, i), error)) {
             return 0;
         }
         study->field->opponents_checked = true;
         games += own;
     }
     const int64_t finals = plan_finals(study, (Texts){methods.items, FINALISTS}, error);
-    return finals ? games + finals : 0;
+    return finals && can_save_json(study->saving, drafted_path(study), error) ? games + finals : 0;
 }
 
 static bool tune_all(Study *study, const char **paths, SkError *error) {
     for (size_t i = 0; i < study->methods.count; i++) {
         Tuning *tuning = &study->tunings[i];
-        paths[i] = sk_arena_format(&study->arena, "%s/%s-tuned.json", study->folder, tuning->label);
-        if (!tune_play(tuning, error) || !save_json(tuning->document, paths[i], error)) {
+        paths[i] = tuned_path(study, i);
+        if (!tune_play(tuning, error) ||
+            !save_json(tuning->document, study->saving, paths[i], error)) {
             return false;
         }
     }
@@ -123,8 +133,7 @@ static bool play_finals(Study *study, const char *const *paths, SkError *error) 
     }
     return plan_finals(study, (Texts){finalists, FINALISTS}, error) > 0 &&
            draft_play(&study->draft, error) &&
-           draft_save(&study->draft,
-                      sk_arena_format(&study->arena, "%s/drafted.json", study->folder), error) &&
+           draft_save(&study->draft, study->saving, drafted_path(study), error) &&
            sweep_play(&study->thinking, error);
 }
 

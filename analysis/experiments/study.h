@@ -12,11 +12,12 @@ typedef enum {
     STUDY_ROUND_ROBINS
 } StudyRoundRobin;
 
-// Start with the first three fields, and the rest zeroed.
+// Start with the first four fields, and the rest zeroed.
 typedef struct {
     Field *field;
     int64_t games;      // for each matchup and scenario; all other sizes follow from it
     const char *folder; // gets the tuned brains and the drafted lineup
+    LabOutput saving;
 
     Texts methods; // those that have a shipped brain of their name
     Tuning *tunings;

@@ -184,9 +184,29 @@ static bool fits(const Graph *graph, SkError *error) {
                      sk_brain_node_count(graph->brain), MOST_NODES_LAID_OUT);
 }
 
-bool graph_draw(const Graph *graph, const char *format, const char *path, SkError *error) {
-    char *dot = fits(graph, error) ? graph_dot(graph) : NULL;
-    const bool ok = dot && run_dot(dot, format, path, error);
+static bool save_scratch(const Scratch *scratch, LabOutput output, const char *path,
+                         SkError *error) {
+    const size_t size = (size_t)lseek(scratch->descriptor, 0, SEEK_END);
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, scratch->descriptor, 0);
+    if (bytes == MAP_FAILED) {
+        return sk_fail(error, "can't read what `dot` drew: %s", strerror(errno));
+    }
+    const bool saved = lab_write_output(output, path, bytes, size, error);
+    munmap(bytes, size);
+    return saved;
+}
+
+bool graph_draw(const Graph *graph, const char *format, LabOutput output, const char *path,
+                SkError *error) {
+    if (!fits(graph, error) || !lab_check_output(output, path, error)) {
+        return false;
+    }
+    char *dot = graph_dot(graph);
+    Scratch picture;
+    const bool ok = open_scratch(&picture, "", error) &&
+                    run_dot(dot, format, picture.path, error) &&
+                    save_scratch(&picture, output, path, error);
+    close(picture.descriptor);
     free(dot);
     return ok;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ai/decide/brain.h"
+#include "lab/output/output.h"
 
 typedef struct {
     const SkBrain *brain;
@@ -15,7 +16,8 @@ typedef struct {
 // In the DOT language. Release with free().
 char *graph_dot(const Graph *graph);
 // Laid out by `dot`, in one of its formats: "svg", "png", "pdf".
-bool graph_draw(const Graph *graph, const char *format, const char *path, SkError *error);
+bool graph_draw(const Graph *graph, const char *format, LabOutput output, const char *path,
+                SkError *error);
 // One <svg> element, fit to stand inside a page. NULL on errors. Release with free().
 char *graph_svg(const Graph *graph, SkError *error);
 // What `dot` makes of any graph, in a format that is text. NULL on errors. Release with free().

@@ -3,6 +3,7 @@
 
 #include "analysis/report/plot.h"
 #include "analysis/report/table.h"
+#include "lab/output/output.h"
 
 typedef enum {
     PART_HEADING,
@@ -54,8 +55,14 @@ void document_free(Document *document);
 typedef struct {
     const char *folder;       // made if it is missing
     const char *extra_format; // "png" or "pdf" beside each SVG, or NULL
+    LabOutput output;
 } DocumentFiles;
+
+// Refuses early what document_write() would. `names` are those of the tables and plots to come, as
+// patterns of fnmatch() between bars: "scores|curve-*".
+bool document_check(DocumentFiles files, const char *names, SkError *error);
 
 // Writes index.html, index.md, NAME.csv and NAME.tex for each table, and NAME.dat and NAME.svg
 // for each plot. Without gnuplot it leaves the plots out, and says so on standard error.
+// What the last such document left there goes.
 bool document_write(const Document *document, DocumentFiles files, SkError *error);

@@ -2,12 +2,13 @@
 #include "analysis/report/document.h"
 #include "analysis/report/escape.h"
 #include "lab/crew.h"
-#include "lab/folder.h"
 #include "sim/base/build.h"
 #include "sim/base/file.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -234,25 +235,58 @@ static bool draw_plots(Writer *writer, const char *format) {
     return true;
 }
 
-bool document_write(const Document *document, DocumentFiles files, SkError *error) {
-    Writer writer = {document, files.folder, gnuplot_installed(), .error = error};
+typedef struct {
+    const Document *document;
+    DocumentFiles files;
+} Request;
+
+static bool fill_folder(const void *context, const char *folder, SkError *error) {
+    const Document *document = ((const Request *)context)->document;
+    const DocumentFiles files = ((const Request *)context)->files;
+    Writer writer = {document, folder, gnuplot_installed(), .error = error};
     if (!writer.has_plots) {
         fputs("skirmish: gnuplot is missing, so there are tables but no plots; install it "
               "(Debian and Ubuntu: apt install gnuplot-nox)\n",
               stderr);
     }
-    bool written = lab_make_folder(files.folder, error);
+    bool written = true;
     for (size_t i = 0; written && i < document->part_count; i++) {
         written = write_part_files(&writer, &document->parts[i]);
     }
     written = written && draw_plots(&writer, "svg") &&
               (!files.extra_format || draw_plots(&writer, files.extra_format));
     for (const Attachment *file = document->attachments; written && file; file = file->next) {
-        const char *path = sk_arena_format(&writer.arena, "%s/%s", files.folder, file->name);
+        const char *path = sk_arena_format(&writer.arena, "%s/%s", folder, file->name);
         written = write_file(&writer, path, fill_text, &(Part){.text = file->text});
     }
     written = written && write_file(&writer, path_of(&writer, "index", "md"), fill_markdown, 0) &&
               write_file(&writer, path_of(&writer, "index", "html"), fill_html, 0);
     sk_arena_free(&writer.arena);
     return written;
+}
+
+bool document_write(const Document *document, DocumentFiles files, SkError *error) {
+    files.output.makes_folder = true;
+    return lab_replace_outputs(files.output, files.folder, fill_folder, &(Request){document, files},
+                               error);
+}
+
+bool document_check(DocumentFiles files, const char *names, SkError *error) {
+    SkArena arena = {0};
+    const char *pattern = sk_arena_format(&arena, "@(index.md|@(%s).@(csv|tex|dat|svg))", names);
+    files.output.makes_folder = true;
+    bool ok = lab_check_output(files.output, sk_arena_format(&arena, "%s/index.html", files.folder),
+                               error);
+    DIR *folder = opendir(files.folder);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (fnmatch(pattern, entry->d_name, FNM_EXTMATCH) == 0) {
+            ok &= lab_check_output(
+                files.output, sk_arena_format(&arena, "%s/%s", files.folder, entry->d_name), error);
+        }
+    }
+    if (folder) {
+        closedir(folder);
+    }
+    sk_arena_free(&arena);
+    return ok;
 }

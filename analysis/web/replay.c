@@ -5,7 +5,6 @@
 #include "analysis/web/page.h"
 #include "lab/rows.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -241,9 +240,9 @@ bool web_write_replay(FILE *out, const LabHistory *history, const SkExtensions *
     return write_replay(out, history, 0, extensions, error);
 }
 
-bool web_save_replay(const char *path, const LabHistory *history, int32_t first_tick,
-                     const SkExtensions *extensions, SkError *error) {
-    if (!lab_may_overwrite(path, error)) {
+bool web_save_replay(LabOutput output, const char *path, const LabHistory *history,
+                     int32_t first_tick, const SkExtensions *extensions, SkError *error) {
+    if (!lab_check_output(output, path, error)) {
         return false;
     }
     char *page = NULL;
@@ -251,12 +250,7 @@ bool web_save_replay(const char *path, const LabHistory *history, int32_t first_
     FILE *memory = sk_allocated(open_memstream(&page, &size));
     bool ok = write_replay(memory, history, first_tick, extensions, error);
     fclose(memory);
-    if (ok) {
-        FILE *out = fopen(path, "w");
-        const bool written = out && fwrite(page, 1, size, out) == size;
-        ok = (out && fclose(out) == 0 && written) ||
-             sk_fail(error, "%s: cannot write: %s", path, strerror(errno));
-    }
+    ok = ok && lab_write_output(output, path, page, size, error);
     free(page);
     return ok;
 }

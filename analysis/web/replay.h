@@ -3,6 +3,7 @@
 
 #include "ai/squad/match.h"
 #include "lab/history.h"
+#include "lab/output/output.h"
 
 #include <stdio.h>
 
@@ -10,6 +11,6 @@
 // and says why the brains' insides are missing.
 bool web_write_replay(FILE *out, const LabHistory *history, const SkExtensions *extensions,
                       SkError *error);
-// The same as a file, which opens at `first_tick`. Nothing is overwritten unless the page is whole.
-bool web_save_replay(const char *path, const LabHistory *history, int32_t first_tick,
-                     const SkExtensions *extensions, SkError *error);
+// The same as a file, which opens at `first_tick`.
+bool web_save_replay(LabOutput output, const char *path, const LabHistory *history,
+                     int32_t first_tick, const SkExtensions *extensions, SkError *error);

@@ -11,6 +11,12 @@ enum {
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
+static void (*read_observer)(int descriptor);
+
+void sk_observe_reads(void (*observer)(int descriptor)) {
+    read_observer = observer;
+}
+
 // In pieces, as a pipe has no size to ask for. Stops once past the limit.
 static char *read_bytes(FILE *file, size_t *size) {
     char *bytes = NULL;
@@ -27,6 +33,9 @@ char *sk_read_text(const char *path, SkError *error) {
     if (!file) {
         sk_reject(error, "%s: cannot open: %s", path, strerror(errno));
         return NULL;
+    }
+    if (read_observer) {
+        read_observer(fileno(file));
     }
     size_t size = 0;
     char *text = read_bytes(file, &size);

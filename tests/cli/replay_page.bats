@@ -33,7 +33,7 @@ load lab
 
     echo earlier >a.html
     sqlite3 a.db "UPDATE tracks SET chunk = x'00'"
-    run ! "$SKIRMISH" replay 1 --db a.db --html a.html
+    run ! "$SKIRMISH" replay 1 --db a.db --html a.html --overwrite
     [[ $output == *damaged* ]]
     [ "$(cat a.html)" = earlier ]
 }
