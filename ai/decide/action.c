@@ -4,6 +4,7 @@
 #include "ai/decide/builder.h"
 #include "ai/decide/shortcuts.h"
 #include "ai/decide/trace.h"
+#include "sim/expr/missing.h"
 
 void sk_read_later_arguments(const SkActionUse *use, SkFrame *frame, SkCall *call) {
     for (int i = 1; i < use->count; i++) {
@@ -18,13 +19,16 @@ static const SkAction *read_callee(SkBuilder *builder, const SkJson *text) {
         return NULL;
     }
     const int row = sk_find_row(name, host->actions, host->action_count, sizeof(SkAction));
-    if (row < 0) {
+    if (row >= 0) {
+        return &host->actions[row];
+    }
+    if (sk_note_missing(&builder->compiler, SK_MISSING_ACTION, name)) {
         SkHint hint = {.typed = name};
         sk_hint_offer_rows(&hint, host->actions, host->action_count, sizeof(SkAction));
         sk_build_error(builder, text, "no action \"%s\"%s", name, sk_hint_text(&hint));
-        return NULL;
     }
-    return &host->actions[row];
+    sk_check_argument_names(&builder->compiler, text);
+    return NULL;
 }
 
 static void build_action(SkBuilder *builder, SkNode *node, const SkJson *source) {

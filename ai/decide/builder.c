@@ -310,8 +310,10 @@ void sk_build(SkBuilder *builder, const SkBrainDef *def, SkArena *arena, SkError
     builder->def = def;
     builder->host = host;
     builder->brain = SK_NEW(arena, SkBrain, 1);
-    builder->compiler =
-        (SkCompiler){.vocabulary = &host->vocabulary, .arena = arena, .error = error};
+    builder->compiler = (SkCompiler){.vocabulary = &host->vocabulary,
+                                     .arena = arena,
+                                     .error = error,
+                                     .missing = &builder->missing};
     builder->errors_before = error->count;
     builder->lasting_end = sizeof(SkStateHeader);
     // The root needs a parent, for its lane.
@@ -319,6 +321,7 @@ void sk_build(SkBuilder *builder, const SkBrainDef *def, SkArena *arena, SkError
     *holder = (SkNode){.method = &SK_USE, .id = SK_NO_NODE};
     builder->open[0] = (SkOpen){.id = SK_NO_NODE, .node = holder, .method = "action"};
     sk_add_brain(builder, &def->source, &def->with, NULL);
+    sk_end_missing(&builder->missing, &def->source, error);
     if (sk_build_failed(builder)) {
         builder->brain = NULL;
         return;

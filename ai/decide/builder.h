@@ -4,6 +4,7 @@
 #include "ai/decide/program.h"
 #include "sim/expr/bounds.h"
 #include "sim/expr/conditions.h"
+#include "sim/expr/missing.h"
 
 // What has been learnt about one JSON value. A subtree is built anew for each `use`, so a value
 // may be met many times.
@@ -65,6 +66,7 @@ struct SkBuilder {
     SkCompiler compiler;
     SkArena scratch;
     int errors_before;
+    SkMissing missing;
     bool stopped;    // by a limit
     bool marks_keys; // for flattening
     SkNode dummy;    // stands in for a child with errors

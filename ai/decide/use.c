@@ -65,9 +65,9 @@ static SkTerm *read_parameter(SkBuilder *builder, const SkJson *entry, const SkJ
     SkBinding *inside = compiler->bindings;
     compiler->bindings = builder->variable_names;
     SkTerm *term = sk_read_term(builder, &fallback, SK_ANY_TYPE);
-    if (term && setting->node) {
+    if (setting->node) {
         compiler->bindings = builder->document->user ? outside : builder->variable_names;
-        term = sk_read_term(builder, setting, term->type);
+        term = sk_read_term(builder, setting, term ? term->type : SK_ANY_TYPE);
     }
     compiler->bindings = inside;
     if (!term || term->form != SK_CONSTANT || term->type != SK_NUMBER) {
@@ -206,14 +206,21 @@ static bool closes_cycle(SkBuilder *builder, const SkJson *name, const SkJson *b
 static void add_used(SkBuilder *builder, const SkJson *use, const SkJson *brain,
                      const SkDocument *enclosing) {
     SkMark *mark = sk_mark(builder, brain->node);
+    const SkJson with = sk_json_get(use->parent, "with");
+    if (mark->is_broken &&
+        cJSON_IsObject(with.node)) { // whose settings may have errors of their own
+        for (SkJson setting = sk_json_first(&with); setting.node;
+             setting = sk_json_next(&setting)) {
+            sk_read_term(builder, &setting, SK_ANY_TYPE);
+        }
+    }
     if (mark->is_broken || closes_cycle(builder, use, brain)) {
         return;
     }
-    const SkJson with = sk_json_get(use->parent, "with");
-    const int errors = builder->compiler.error->count;
+    const int errors = builder->compiler.error->count + builder->missing.uses;
     sk_mark(builder, use->node)->target = brain->node;
     sk_add_brain(builder, brain, &with, enclosing);
-    mark->is_broken = builder->compiler.error->count > errors;
+    mark->is_broken = builder->compiler.error->count + builder->missing.uses > errors;
 }
 
 static void build_use(SkBuilder *builder, SkNode *node, const SkJson *source) {

@@ -37,7 +37,9 @@ static SkValue read_thing(const SkTerm *term, SkFrame *frame) {
     if (!sk_is_entity(thing) || kept->written_before == frame->tick + 1) {
         return (SkValue){.thing = thing};
     }
-    return (SkValue){.thing = term->vocabulary->recall(frame->subject.host, thing.id)};
+    const SkVocabulary *vocabulary = term->vocabulary;
+    return (SkValue){.thing = vocabulary->recall ? vocabulary->recall(frame->subject.host, thing.id)
+                                                 : sk_point(thing.at)};
 }
 
 // A message about someone unknown to the hearer gives the place where they were.
@@ -98,15 +100,29 @@ SkChannel sk_brain_channel(const SkBrain *brain, int32_t channel) {
     return (SkChannel){variable->name, variable->term->type, variable->kind == SK_MESSAGE};
 }
 
-static SkTerm *make_variable(SkBuilder *builder, SkVariableKind kind, SkType type, SkValue start) {
+// A host without entities needs no `recall`, as all its things are places.
+static void require_recall(SkBuilder *builder, const SkJson *at) {
+    const SkVocabulary *vocabulary = &builder->host->vocabulary;
+    if ((vocabulary->candidates || vocabulary->has_tag) && !vocabulary->recall &&
+        sk_note_missing(&builder->compiler, SK_MISSING_CALLBACK, "recall")) {
+        sk_build_error(builder, at,
+                       "this keeps a thing from tick to tick, and the host lacks \"recall\"");
+    }
+}
+
+static SkTerm *make_variable(SkBuilder *builder, const SkJson *at, SkVariableKind kind, SkType type,
+                             SkValue start) {
     const bool number = type == SK_NUMBER;
+    if (!number) {
+        require_recall(builder, at);
+    }
     const uint32_t offset = sk_claim_lasting(builder, number ? sizeof(float) : sizeof(KeptThing));
     return sk_make_reader(&builder->compiler, number ? &NUMBER_READERS[kind] : &THING_READERS[kind],
                           offset, start.tag);
 }
 
-SkTerm *sk_make_thing_variable(SkBuilder *builder) {
-    return make_variable(builder, SK_OWN_VARIABLE, SK_THING, (SkValue){.thing = {.id = 0}});
+SkTerm *sk_make_thing_variable(SkBuilder *builder, const SkJson *at) {
+    return make_variable(builder, at, SK_OWN_VARIABLE, SK_THING, (SkValue){.thing = {.id = 0}});
 }
 
 static int find_variable(const SkBuilder *builder, const char *name) {
@@ -146,6 +162,11 @@ static void declare(SkBuilder *builder, const SkJson *entry, SkVariableKind kind
         !read_declaration(builder, entry, kind, &type, &start)) {
         return;
     }
+    if (kind != SK_OWN_VARIABLE && !builder->host->post &&
+        sk_note_missing(&builder->compiler, SK_MISSING_CALLBACK, "post")) {
+        sk_build_error(builder, entry,
+                       "agents can't talk to each other in this game, as the host lacks \"post\"");
+    }
     const int known = find_variable(builder, entry->key);
     if (known >= 0) {
         const SkVariable *other = &builder->variables.items[known];
@@ -158,13 +179,11 @@ static void declare(SkBuilder *builder, const SkJson *entry, SkVariableKind kind
     } else if (sk_find_row(entry->key, vocabulary->senses, vocabulary->sense_count,
                            sizeof(SkSense)) >= 0) {
         sk_build_error(builder, entry, "a sense has this name; choose another");
-    } else if (kind != SK_OWN_VARIABLE && !builder->host->post) {
-        sk_build_error(builder, entry, "agents can't talk to each other in this game");
     } else if (builder->variables.count == MAX_VARIABLES) {
         sk_build_error(builder, entry, "more than the limit of %d variables", MAX_VARIABLES);
     } else {
         const SkVariable variable = {sk_arena_text(builder->compiler.arena, entry->key), kind,
-                                     make_variable(builder, kind, type, start),
+                                     make_variable(builder, entry, kind, type, start),
                                      kind == SK_OWN_VARIABLE ? -1 : builder->channel_count++};
         SK_APPEND(builder->variables, variable);
         builder->variable_names = sk_bind(builder, variable.name, variable.term);

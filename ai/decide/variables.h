@@ -9,5 +9,5 @@ void sk_declare_variables(SkBuilder *builder, const SkJson *brain);
 bool sk_declares_variable(const SkJson *brain, const char *name);
 void sk_find_unused_variables(SkBuilder *builder, const SkJson *brain);
 // A variable without a name, for a method's own use.
-SkTerm *sk_make_thing_variable(SkBuilder *builder);
+SkTerm *sk_make_thing_variable(SkBuilder *builder, const SkJson *at);
 void sk_write_variable(const SkTerm *variable, SkRun *run, SkValue value);

@@ -11,6 +11,8 @@ enum {
     LONGEST_COMPARED = 63
 };
 
+static const char NO_ROOM[] = "... and more than there is room for; fix these first";
+
 SK_PRINTF(3, 0)
 static void add_message(SkError *error, SkErrorKind kind, const char *format, va_list arguments) {
     char message[1024];
@@ -23,9 +25,12 @@ static void add_message(SkError *error, SkErrorKind kind, const char *format, va
         error->kind = kind;
     }
     const size_t used = strlen(error->text);
-    if (used + strlen(message) + 2 <= sizeof error->text) {
-        sprintf(error->text + used, "%s%s", used ? "\n" : "", message);
+    if (used >= strlen(NO_ROOM) && strcmp(error->text + used - strlen(NO_ROOM), NO_ROOM) == 0) {
+        return;
     }
+    const bool fits = used + strlen(message) + 2 + sizeof NO_ROOM <= sizeof error->text;
+    snprintf(error->text + used, sizeof error->text - used, "%s%s", used ? "\n" : "",
+             fits ? message : NO_ROOM);
 }
 
 bool sk_reject(SkError *error, const char *format, ...) {

@@ -13,7 +13,8 @@ typedef enum {
     SK_BAD_INPUT = 2
 } SkErrorKind;
 
-// Collects messages, one a line, until `text` is full. A zeroed SkError holds none.
+// Collects messages, one a line, until `text` is full, which its last line then says. A zeroed
+// SkError holds none.
 typedef struct {
     SkErrorKind kind; // of the first message
     int count;

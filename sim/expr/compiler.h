@@ -26,7 +26,8 @@ typedef struct {
     SkArena *arena; // receives the terms
     SkError *error;
     SkBinding *bindings;
-    uint32_t needs; // these two are of all finished terms together
+    struct SkMissing *missing; // may be NULL; see missing.h
+    uint32_t needs;            // these two are of all finished terms together
     unsigned traits;
     int memo_count;
     size_t work, text;
@@ -50,6 +51,8 @@ SkTerm *sk_parse_filter(SkCompiler *compiler, const SkJson *source);
 bool sk_parse_callee(SkCompiler *compiler, const SkJson *source, char name[SK_MAX_NAME_LENGTH + 1]);
 int sk_parse_arguments(SkCompiler *compiler, const SkJson *source, const char *parameters,
                        const char *usage, SkTerm *arguments[SK_MAX_OPERANDS]);
+// For a callee that is unknown: reports the unknown names among its arguments too.
+void sk_check_argument_names(SkCompiler *compiler, const SkJson *source);
 // Whether expressions could refer to this by name.
 bool sk_is_name(const char *text);
 

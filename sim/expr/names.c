@@ -1,5 +1,6 @@
 // What a name means, by precedence: `it` in a query, the author's own names, the host's senses,
 // built-in constants and functions, and in a query a tag, as short for `is(it, tag)`.
+#include "sim/expr/missing.h"
 #include "sim/expr/parser.h"
 
 #include <strings.h>
@@ -43,6 +44,9 @@ SkTerm *sk_parse_tag(SkParser *parser, bool of_ability) {
     }
     const int tag = find_tag(vocabulary, name);
     if (!suits(vocabulary, tag, of_ability)) {
+        if (!sk_note_missing(parser->compiler, SK_MISSING_NAME, name)) {
+            return NULL;
+        }
         SkHint hint = {.typed = name};
         for (int other = 0; other < (int)vocabulary->tag_count; other++) {
             if (suits(vocabulary, other, of_ability)) {
@@ -86,6 +90,9 @@ SkTerm *sk_parse_member(SkParser *parser, SkTerm *thing) {
     const int row =
         sk_find_row(name, vocabulary->members, vocabulary->member_count, sizeof(SkMember));
     if (row < 0) {
+        if (!sk_note_missing(parser->compiler, SK_MISSING_MEMBER, name)) {
+            return NULL;
+        }
         SkHint hint = {.typed = name};
         sk_hint_offer_rows(&hint, vocabulary->members, vocabulary->member_count, sizeof(SkMember));
         sk_hint_offer_rows(&hint, &SK_OPERATORS[SK_OP_X], 2, sizeof(SkFunction));
@@ -133,6 +140,9 @@ static SkTerm *reject_name(const SkParser *parser, const char *name, const char 
                                 "\"%s\" is a tag; write nearest(%s), count(%s) or is(self, %s)",
                                 name, name, name, name);
     }
+    if (!sk_note_missing(parser->compiler, SK_MISSING_NAME, name)) {
+        return NULL;
+    }
     SkHint hint = {.typed = name};
     for (const SkBinding *binding = parser->compiler->bindings; binding; binding = binding->outer) {
         sk_hint_offer(&hint, binding->name);
@@ -177,31 +187,69 @@ static bool complete_dotted(SkParser *parser, SkName name) {
     return true;
 }
 
+static bool read_whole_name(SkParser *parser, SkName name) {
+    return sk_parser_name(parser, name) &&
+           (parser->token.kind != SK_TOKEN_DOT || complete_dotted(parser, name));
+}
+
+static SkBinding *find_binding(const SkCompiler *compiler, const char *name) {
+    SkBinding *binding = compiler->bindings;
+    while (binding && strcasecmp(name, binding->name) != 0) {
+        binding = binding->outer;
+    }
+    return binding;
+}
+
+static int find_sense(const SkVocabulary *vocabulary, const char *name) {
+    return sk_find_row(name, vocabulary->senses, vocabulary->sense_count, sizeof(SkSense));
+}
+
+static int find_constant(const char *name) {
+    return sk_find_row(name, CONSTANTS, SK_COUNT(CONSTANTS), sizeof *CONSTANTS);
+}
+
+void sk_check_known(SkParser *parser) {
+    const SkVocabulary *vocabulary = parser->compiler->vocabulary;
+    const char *start = parser->token.start;
+    SkName name;
+    if (!read_whole_name(parser, name) || strcasecmp(name, "it") == 0 ||
+        find_binding(parser->compiler, name) || find_sense(vocabulary, name) >= 0 ||
+        find_constant(name) >= 0 || find_tag(vocabulary, name) >= 0) {
+        return;
+    }
+    const SkFunction *function = sk_find_function(name);
+    if (!function) {
+        SkParser in_query = *parser; // so that tags are among the hints
+        in_query.queries = 1;
+        reject_name(&in_query, name, start);
+    } else if (strpbrk(function->parameters, "qk")) {
+        sk_parser_may_query(parser);
+    }
+}
+
 SkTerm *sk_parse_named(SkParser *parser) {
     SkCompiler *compiler = parser->compiler;
     const SkVocabulary *vocabulary = compiler->vocabulary;
     const char *start = parser->token.start;
     SkName name;
-    if (!sk_parser_name(parser, name) ||
-        (parser->token.kind == SK_TOKEN_DOT && !complete_dotted(parser, name))) {
+    if (!read_whole_name(parser, name)) {
         return NULL;
     }
     const bool called = parser->token.kind == SK_TOKEN_OPEN;
     if (!called && parser->queries && strcasecmp(name, "it") == 0) {
         return sk_make_operation(compiler, SK_OP_IT, NULL, NULL);
     }
-    for (SkBinding *binding = compiler->bindings; binding && !called; binding = binding->outer) {
-        if (strcasecmp(name, binding->name) == 0) {
-            binding->used = true;
-            return binding->term;
-        }
+    SkBinding *binding = called ? NULL : find_binding(compiler, name);
+    if (binding) {
+        binding->used = true;
+        return binding->term;
     }
-    const int row = sk_find_row(name, vocabulary->senses, vocabulary->sense_count, sizeof(SkSense));
+    const int row = find_sense(vocabulary, name);
     const SkFunction *function = row < 0 || called ? sk_find_function(name) : NULL;
     if (row >= 0 && !function) {
         return parse_sense(parser, &vocabulary->senses[row]);
     }
-    const int constant = sk_find_row(name, CONSTANTS, SK_COUNT(CONSTANTS), sizeof *CONSTANTS);
+    const int constant = find_constant(name);
     if (constant >= 0) {
         return sk_make_constant(compiler, CONSTANTS[constant].type, CONSTANTS[constant].value, 0);
     }

@@ -3,6 +3,8 @@
 
 #include "sim/base/c_locale.h"
 
+#include "sim/expr/missing.h"
+
 #include <stdio.h>
 
 typedef enum {
@@ -121,13 +123,22 @@ static SkTerm *parse_typed(SkParser *parser, Level level, SkType type) {
     return require(parser, term, type, start, parser->consumed);
 }
 
+bool sk_parser_may_query(const SkParser *parser) {
+    const bool may = parser->compiler->vocabulary->candidates;
+    if (!may && sk_note_missing(parser->compiler, SK_MISSING_CALLBACK, "candidates")) {
+        sk_parser_reject(parser, parser->token.start,
+                         "there is nothing to query here, as the host lacks \"candidates\"");
+    }
+    return may;
+}
+
 static SkTerm *parse_argument(SkParser *parser, char letter) {
     if (letter == SK_TAG || letter == SK_ABILITY) {
         return sk_parse_tag(parser, letter == SK_ABILITY);
     }
     const bool in_query = letter == 'q' || letter == 'k';
-    if (in_query && !parser->compiler->vocabulary->candidates) {
-        return sk_parser_reject(parser, parser->token.start, "there is nothing to query here");
+    if (in_query && !sk_parser_may_query(parser)) {
+        return NULL;
     }
     parser->queries += in_query;
     SkTerm *term = letter == 'q' ? sk_parse_lone_tag(parser) : NULL;
@@ -286,10 +297,55 @@ bool sk_parser_begin(SkParser *parser, SkCompiler *compiler, const SkJson *sourc
     return true;
 }
 
-static SkTerm *end(const SkParser *parser, SkTerm *term) {
-    return !term || parser->token.kind == SK_TOKEN_END
-               ? term
-               : sk_parser_expected(parser, "an operator or the end");
+// Parsing stops at the first error, but a list of what is missing needs the names after it too.
+static void check_remaining_names(SkParser *parser) {
+    SkCompiler *compiler = parser->compiler;
+    if (!compiler->missing || !compiler->missing->uses) {
+        return;
+    }
+    while (parser->token.kind != SK_TOKEN_END && parser->token.kind != SK_TOKEN_STRAY) {
+        const bool member = sk_parser_accept(parser, SK_TOKEN_DOT);
+        const char *start = parser->token.start;
+        if (parser->token.kind == SK_TOKEN_NAME && member) {
+            sk_parse_member(parser, sk_make_operation(compiler, SK_OP_IT, NULL, NULL));
+        } else if (parser->token.kind == SK_TOKEN_NAME || parser->token.kind == SK_TOKEN_QUOTED) {
+            sk_check_known(parser);
+        }
+        if (parser->token.start == start) {
+            advance(parser);
+        }
+    }
+}
+
+// A query hands the tags that all its matches have to `candidates`; they are no longer tests.
+static bool tests_tag(const SkTerm *term) {
+    bool found = term->function == sk_find_function("is");
+    for (int i = 0; i < term->count && !found; i++) {
+        found = tests_tag(term->operands[i]);
+    }
+    return found;
+}
+
+static bool host_can_evaluate(const SkParser *parser, const SkTerm *term) {
+    const SkVocabulary *vocabulary = parser->compiler->vocabulary;
+    if (vocabulary->has_tag || !vocabulary->tag_count || !tests_tag(term)) {
+        return true;
+    }
+    if (sk_note_missing(parser->compiler, SK_MISSING_CALLBACK, "has_tag")) {
+        sk_parser_reject(parser, parser->text, "this tests a tag, and the host lacks \"has_tag\"");
+    }
+    return false;
+}
+
+static SkTerm *end(SkParser *parser, SkTerm *term) {
+    if (!term) {
+        check_remaining_names(parser);
+        return NULL;
+    }
+    if (parser->token.kind != SK_TOKEN_END) {
+        return sk_parser_expected(parser, "an operator or the end");
+    }
+    return host_can_evaluate(parser, term) ? term : NULL;
 }
 
 SkTerm *sk_parse(SkCompiler *compiler, const SkJson *source, SkType type) {
@@ -309,10 +365,12 @@ SkTerm *sk_parse(SkCompiler *compiler, const SkJson *source, SkType type) {
 
 SkTerm *sk_parse_filter(SkCompiler *compiler, const SkJson *source) {
     SkParser parser;
-    SkTerm *filter = sk_parser_begin(&parser, compiler, source)
-                         ? end(&parser, parse_argument(&parser, 'q'))
-                         : NULL;
-    return filter ? sk_make_call(compiler, sk_find_function("count"), &filter, 1) : NULL;
+    if (!sk_parser_begin(&parser, compiler, source)) {
+        return NULL;
+    }
+    SkTerm *filter = parse_argument(&parser, 'q');
+    return end(&parser,
+               filter ? sk_make_call(compiler, sk_find_function("count"), &filter, 1) : NULL);
 }
 
 bool sk_parse_callee(SkCompiler *compiler, const SkJson *source,
@@ -332,11 +390,30 @@ int sk_parse_arguments(SkCompiler *compiler, const SkJson *source, const char *p
     }
     advance(&parser);
     const int count = sk_parser_arguments(&parser, parameters, usage, arguments);
-    if (count >= 0 && parser.token.kind != SK_TOKEN_END) {
+    if (count < 0) {
+        check_remaining_names(&parser);
+        return -1;
+    }
+    if (parser.token.kind != SK_TOKEN_END) {
         sk_parser_expected(&parser, "one action alone");
         return -1;
     }
+    for (int i = 0; i < count; i++) {
+        if (!host_can_evaluate(&parser, arguments[i])) {
+            return -1;
+        }
+    }
     return count;
+}
+
+void sk_check_argument_names(SkCompiler *compiler, const SkJson *source) {
+    SkParser parser;
+    if (sk_parser_begin(&parser, compiler, source)) {
+        advance(&parser);
+        if (parser.token.kind == SK_TOKEN_OPEN) {
+            check_remaining_names(&parser);
+        }
+    }
 }
 
 bool sk_is_name(const char *text) {

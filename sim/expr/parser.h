@@ -26,6 +26,8 @@ bool sk_parser_begin(SkParser *parser, SkCompiler *compiler, const SkJson *sourc
 bool sk_parser_accept(SkParser *parser, SkTokenKind kind);
 // Moves past a name, quoted or not, and copies it.
 bool sk_parser_name(SkParser *parser, SkName name);
+// False, with an error, in a host that has no queries.
+bool sk_parser_may_query(const SkParser *parser);
 // Reads the arguments in parentheses, if there are any. Gives their number, or -1.
 int sk_parser_arguments(SkParser *parser, const char *parameters, const char *usage,
                         SkTerm *arguments[SK_MAX_OPERANDS]);
@@ -37,3 +39,5 @@ SkTerm *sk_parse_tag(SkParser *parser, bool of_ability);
 // `is(it, tag)` if the argument is a tag's name alone; else NULL, with nothing consumed or
 // reported.
 SkTerm *sk_parse_lone_tag(SkParser *parser);
+// Reports the name at the token if it means nothing anywhere in an expression, and moves past it.
+void sk_check_known(SkParser *parser);

@@ -98,6 +98,7 @@ typedef struct {
     // The `needs` of a query with these tags.
     uint32_t (*query_needs)(const int32_t *tags, int tag_count);
     // What the agent knows now of an entity that it kept from an earlier tick; maybe nothing.
+    // In a host without entities, a thing that a brain keeps is its place.
     SkThing (*recall)(void *host, int32_t id);
     // For a host with SK_ABILITY parameters: by tag, below 0 for one that names no ability.
     const int32_t *ability_of;

@@ -73,7 +73,7 @@ static void read_candidates(SkBuilder *builder, Option *option, const SkJson *so
         return;
     }
     SkTerm *query = sk_parse_filter(&builder->compiler, &filter);
-    SkTerm *target = sk_make_thing_variable(builder);
+    SkTerm *target = sk_make_thing_variable(builder, &filter);
     if (query) {
         sk_finish_value(&builder->compiler, query);
     }
