@@ -2,6 +2,7 @@
 
 #include "analysis/experiments/naming.h"
 #include "analysis/experiments/saving.h"
+#include "lab/folder.h"
 #include "sim/base/build.h"
 #include "sim/base/portable_paths.h"
 
@@ -344,6 +345,9 @@ static const char *name_from(Draft *draft, const char *typed, const char *folder
 
 bool draft_save(Draft *draft, LabOutput output, const char *path, SkError *error) {
     const char *folder = sk_path_folder(path, &draft->arena);
+    if (*folder && !lab_make_folder(folder, error)) { // the brains' paths start there
+        return false;
+    }
     const char **names = SK_NEW(&draft->arena, const char *, draft->brains.count);
     for (size_t brain = 0; brain < draft->brains.count; brain++) {
         names[brain] = name_from(draft, draft->brains.items[brain], folder);

@@ -139,3 +139,11 @@ EOF
     done
     [ ! -s errors ]
 }
+
+@test "a lineup that is drafted into a new folder finds the user's brains" {
+    "$SKIRMISH" new brain mine --quiet
+    "$SKIRMISH" new brain other --method fsm --quiet
+    "$SKIRMISH" draft duel --ai mine.json --ai other.json --no-switch --budget 200 --games 4 \
+        --set time_limit=1 --db x.db --save new/deep/best.json
+    play x.db duel --red new/deep/best.json --games 1
+}
