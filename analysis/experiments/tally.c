@@ -42,7 +42,7 @@ bool tally_read(Tally *tally, LabStore *store, const Seat *seats, int seat_count
 }
 
 Tally tally_reversed(const Tally *tally) {
-    Tally reversed = {.varies = tally->varies};
+    Tally reversed = {.varies = tally->varies, .reversed = true};
     for (size_t i = 0; i < tally->scores.count; i++) {
         append(&reversed.scores, 1 - tally->scores.items[i]);
     }
@@ -81,7 +81,9 @@ static ScoreEstimate estimate_sum(const Tally *const *tallies, const double *wei
         series[s] = (Series){.scores = scores + first, .count = end - first};
         first = end;
     }
-    const Spread spread = spread_of(series, tallies[0]->strata, 0);
+    Spread spread = spread_of(series, tallies[0]->strata, 0);
+    // One game moves one of four tallies, or two where they are a duel's two sides.
+    spread.grain = count == 4 && !tallies[0]->reversed ? 0.5 : 1;
     const ScoreEstimate estimate = spread_estimate(&spread);
     free(series);
     free(scores);

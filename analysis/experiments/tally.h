@@ -14,8 +14,9 @@ typedef struct {
     Floats scores; // one for each independent sample: a game, or a pair with the sides swapped
     size_t *ends;  // of each stratum of scores, which is one reading
     size_t strata, strata_capacity;
-    Floats costs; // of deciding, for each game that was timed
-    bool varies;  // unless each of its epochs has shown the same game over and over
+    Floats costs;  // of deciding, for each game that was timed
+    bool varies;   // unless each of its epochs has shown the same game over and over
+    bool reversed; // it is the other side of another tally
 } Tally;
 
 // Adds a stratum with a sample for each game number: the mean over these seats.

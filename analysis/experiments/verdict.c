@@ -1,5 +1,6 @@
 #include "analysis/experiments/verdict.h"
 
+#include "analysis/experiments/advice.h"
 #include "analysis/experiments/naming.h"
 #include "analysis/report/list.h"
 #include "analysis/report/table.h"
@@ -9,9 +10,6 @@
 enum {
     MOST_LISTED = 5 // matchups that the verdict names one by one
 };
-
-// With no gap to go by, the verdict says what it would take to show this one.
-#define SMALL_GAP 0.01
 
 typedef struct {
     const Tournament *tournament;
@@ -44,29 +42,12 @@ static const char *evidence(const Writer *writer, const Finding *finding) {
         percent(writer, finding->estimate.interval.high), *p == '<' ? "< " : "= ", p + (*p == '<'));
 }
 
-static double games_of(const Tournament *tournament, double samples) {
-    return tournament->opponent ? samples : 2 * samples;
-}
-
-static double rounded_up(double count) {
-    const double unit = fmax(10, pow(10, floor(log10(count)) - 1));
-    return unit * ceil(count / unit);
-}
-
-static const char *what_it_would_take(const Writer *writer, const Finding *finding) {
-    const Tournament *tournament = writer->tournament;
-    size_t open = 0;
-    for (size_t i = 0; i < tournament->rivalry_count; i++) {
-        open += tournament->rivalries[i].finding.p_holm >= SIGNIFICANCE;
-    }
-    const double gap = fabs(finding->estimate.score - 0.5), played = (double)finding->scores.count;
-    const double needed =
-        scores_needed(&finding->scores, fmax(gap, SMALL_GAP), SIGNIFICANCE / (double)open);
-    const double more = rounded_up(games_of(tournament, fmax(needed - played, played / 4)));
-    return sk_arena_format(writer->arena,
-                           "%s would take about %s more games to show (--games %.0f)",
-                           gap < SMALL_GAP ? "a true score of 51%" : "a gap of that size",
-                           whole(writer, more), games_of(tournament, played) + more);
+static const char *what_it_would_take(const Writer *writer, size_t a, size_t b, double score) {
+    const Advice advice = advice_for(writer->tournament, a, b);
+    return sk_arena_format(
+        writer->arena, "%s would take about %s more games to show (--games %.0f)",
+        fabs(score - 0.5) < SMALL_GAP ? "a true score of 51%" : "a gap of that size",
+        whole(writer, advice.more_games), advice.games);
 }
 
 static const char *beats(const Tournament *tournament) {
@@ -91,7 +72,7 @@ static void say_rivalry(Writer *writer, size_t a, size_t b, Finding finding) {
         SAY(writer, "%s %s %s (%s).", better, beats(tournament), worse, evidence(writer, &finding));
     } else {
         SAY(writer, "No difference shown between %s and %s (%s); %s.", better, worse,
-            evidence(writer, &finding), what_it_would_take(writer, &finding));
+            evidence(writer, &finding), what_it_would_take(writer, a, b, finding.estimate.score));
     }
 }
 
@@ -141,7 +122,7 @@ static void say_open_questions(Writer *writer) {
             }
             open[count++] = sk_arena_format(writer->arena, "%s v %s", tournament->lineups[a],
                                             tournament->lineups[b]);
-            outlook = outlook ? outlook : what_it_would_take(writer, &finding);
+            outlook = outlook ? outlook : what_it_would_take(writer, a, b, finding.estimate.score);
         }
     }
     if (count == 0) {
@@ -204,12 +185,12 @@ static void say_cycles(Writer *writer) {
 static void say_sprt(Writer *writer) {
     const Tournament *tournament = writer->tournament;
     const Sprt *sprt = &tournament->sprt;
-    const double samples = (double)tournament->rivalries[0].finding.scores.count;
-    const char *games = whole(writer, games_of(tournament, samples));
+    const double pairs = (double)tournament->rivalries[0].finding.scores.results;
+    const char *games = whole(writer, pairs * games_per_pair(tournament));
     const char *a = tournament->lineups[0], *b = tournament->lineups[1];
     if (sprt->decision == SPRT_UNDECIDED) {
         SAY(writer,
-            "Undecided at the cap of %s games whether %s is %g or %g Elo against %s "
+            "Undecided at the cap, after %s games, whether %s is %g or %g Elo against %s "
             "(log-likelihood ratio %.2f, of ±2.94 needed). Raise --games to carry on.",
             games, a, sprt->elo0, sprt->elo1, b, sprt->ratio);
         return;

@@ -173,7 +173,7 @@ static void add_intervals(Model *model, Rating *ratings) {
         const Uncertainty uncertainty = spread_uncertainty(&spread);
         const double guard = credit_variance(model, credit, centres, influences);
         const double half_width = gsl_cdf_tdist_Qinv(SIGNIFICANCE / 2, uncertainty.freedom) *
-                                  sqrt(uncertainty.variance + uncertainty.unseen_lump * guard);
+                                  sqrt(uncertainty.variance + uncertainty.lump * guard);
         ratings[i].interval =
             (Interval){fmin(ratings[i].elo, ELO_PER_LOGIT * (centres[i] - half_width)),
                        fmax(ratings[i].elo, ELO_PER_LOGIT * (centres[i] + half_width))};

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 
 #define POWER 0.8
+// With more clusters, Student's t costs next to nothing.
+#define MOST_EXACT 100
 // The least variance of a total, so that results which happen to agree never look certain: that of
 // one 0 and one 1. Strata at opposite ends can hide larger surprises, and get more.
 #define GUARD 0.5
@@ -25,8 +27,37 @@ static double effective_count(const Spread *spread, Uncertainty uncertainty) {
     const double results = (double)spread->results, lump = uncertainty.lump;
     const double binomial = results * spread->mean * (1 - spread->mean);
     const double polar = binomial > 0 ? 1 - spread->ceiling / binomial : 0;
-    const double guard = lump * (GUARD + POLAR_GUARD * pow(polar, 4));
+    const double guard =
+        lump * spread->grain * spread->grain * (GUARD + POLAR_GUARD * pow(polar, 4));
     return results * hypot(binomial, guard) / hypot(uncertainty.variance, guard * lump);
+}
+
+// What is shown of the leading side: its interval's ends, which may pass 1, and p.
+typedef struct {
+    double low, high, p;
+} Lead;
+
+static Lead wilson(double score, double count, double freedom) {
+    const double t = gsl_cdf_tdist_Qinv(SIGNIFICANCE / 2, freedom), padded = count + t * t;
+    const double centre = (score * count + t * t / 2) / padded;
+    // The upper end is Agresti and Coull's, as Wilson's stops short after one or two losses.
+    return (Lead){centre - t * sqrt(count * score * (1 - score) + t * t / 4) / padded,
+                  centre + t * sqrt(centre * (1 - centre) / padded),
+                  2 * gsl_cdf_tdist_Q((2 * score - 1) * sqrt(count), freedom)};
+}
+
+// Clopper and Pearson's lower end, with each cluster as a single win or loss. No spread is greater,
+// so this needs no allowance for having estimated it.
+static void tighten_to_worst_case(const Spread *spread, double score, Lead *lead) {
+    const double count = (double)spread->results / (double)spread->largest, wins = score * count;
+    const double losses = count - wins;
+    if (count > MOST_EXACT) {
+        return;
+    }
+    lead->p = fmin(lead->p, 2 * gsl_cdf_beta_P(0.5, wins, losses + 1));
+    if (gsl_cdf_beta_P(lead->low, wins, losses + 1) < SIGNIFICANCE / 2) {
+        lead->low = gsl_cdf_beta_Pinv(SIGNIFICANCE / 2, wins, losses + 1);
+    }
 }
 
 ScoreEstimate spread_estimate(const Spread *spread) {
@@ -34,20 +65,19 @@ ScoreEstimate spread_estimate(const Spread *spread) {
     if (uncertainty.freedom == 0) {
         return (ScoreEstimate){spread->mean, {0, 1}, .half_width = HUGE_VAL, .p = 1};
     }
-    const double t = gsl_cdf_tdist_Qinv(SIGNIFICANCE / 2, uncertainty.freedom);
-    const double count = effective_count(spread, uncertainty), padded = count + t * t;
-    const double lead = fabs(spread->mean - 0.5), centre = lead * count / padded;
+    const double score = fmax(spread->mean, 1 - spread->mean);
+    Lead lead = wilson(score, effective_count(spread, uncertainty), uncertainty.freedom);
     // Nothing is surer than a clean sweep, which shows no spread and so counts each lump once.
-    const double lumps = (double)spread->results / uncertainty.unseen_lump;
-    const double inner = fmin(centre - t * sqrt(count * (0.25 - lead * lead) + t * t / 4) / padded,
-                              lumps / (lumps + t * t) - 0.5);
-    const double statistic = fmin(2 * lead * sqrt(count), sqrt(lumps));
-    // Agresti and Coull's end, as Wilson's stops short after one or two losses.
-    const double outer = centre + t * sqrt((0.25 - centre * centre) / padded);
-    const Interval interval = spread->mean < 0.5 ? (Interval){fmax(0, 0.5 - outer), 0.5 - inner}
-                                                 : (Interval){0.5 + inner, fmin(1, 0.5 + outer)};
-    return (ScoreEstimate){spread->mean, interval, (outer - inner) / 2,
-                           2 * gsl_cdf_tdist_Q(statistic, uncertainty.freedom)};
+    const Lead sweep =
+        wilson(1, (double)spread->results / uncertainty.unseen_lump, uncertainty.freedom);
+    lead.low = fmin(lead.low, sweep.low);
+    lead.p = fmax(lead.p, sweep.p);
+    tighten_to_worst_case(spread, score, &lead);
+    const double high = fmin(1, lead.high);
+    return (ScoreEstimate){spread->mean,
+                           spread->mean < 0.5 ? (Interval){1 - high, 1 - lead.low}
+                                              : (Interval){lead.low, high},
+                           (lead.high - lead.low) / 2, lead.p};
 }
 
 ScoreEstimate scores_estimate(const Scores *scores) {
@@ -56,18 +86,27 @@ ScoreEstimate scores_estimate(const Scores *scores) {
     const double variance = count > 1 ? squares * count / (count - 1) : 0;
     return spread_estimate(&(Spread){.count = scores->count,
                                      .results = scores->count,
+                                     .largest = 1,
                                      .strata = 1,
                                      .mean = mean,
+                                     .grain = 1,
                                      .variances = {variance, variance},
                                      .ceiling = count * mean * (1 - mean)});
 }
 
+// The best guess at the total's variance, where an interval errs on the safe side: what correlation
+// adds counts as far as it stands out from the noise of its estimate.
+static double expected_variance(const Spread *spread) {
+    const double seen = spread_uncertainty(spread).variance, count = (double)spread->count;
+    if (seen == 0) { // even games, and wholly shared luck
+        return pow((double)spread->results, 2) / count / 8;
+    }
+    const double base = fmin(seen, spread->variances.independent), excess = seen - base;
+    return base + excess * excess * excess / (excess * excess + 2 * base * base / (count - 1));
+}
+
 double scores_needed(const Spread *spread, double gap, double level) {
-    const Uncertainty seen = spread_uncertainty(spread);
-    const double results = (double)spread->results;
-    // Of one result. While no spread is known, that of two even games stands in.
-    const double variance =
-        seen.variance > 0 ? seen.variance / results : results / (double)spread->count / 8;
+    const double results = (double)spread->results, variance = expected_variance(spread) / results;
     for (double growth = 1;; growth *= 1.02) {
         Spread grown = *spread;
         grown.count = (size_t)ceil(growth * (double)spread->count);

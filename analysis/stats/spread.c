@@ -11,6 +11,8 @@
 // Up to this many degrees of freedom, a clustered variance below the independent one is put down
 // to chance.
 #define NOISY_FREEDOM 10.0
+// Independent results multiply their clusters' degrees of freedom by no more than this.
+#define MOST_BORROWED 10.0
 
 static double total_of(const Series *series) {
     double total = 0;
@@ -41,7 +43,8 @@ static double lump_of_lengths(const Series *series, size_t series_count, size_t 
 
 Spread spread_residuals(const Series *series, size_t series_count, size_t cluster_count,
                         double *residuals) {
-    Spread spread = {.length_lump = lump_of_lengths(series, series_count, cluster_count)};
+    Spread spread = {.grain = 1,
+                     .length_lump = lump_of_lengths(series, series_count, cluster_count)};
     // A single result has no spread of its own, so all such are taken as one stratum.
     double singles = 0, sum_of_singles = 0, sum = 0;
     for (const Series *one = series; one < series + series_count; one++) {
@@ -51,21 +54,20 @@ Spread spread_residuals(const Series *series, size_t series_count, size_t cluste
         sum += total_of(one);
     }
     spread.strata += singles > 0;
-    bool *seen = sk_alloc(cluster_count, sizeof *seen);
+    size_t *sizes = sk_alloc(cluster_count, sizeof *sizes);
     for (const Series *one = series; one < series + series_count; one++) {
         const double size = one->count == 1 ? singles : (double)one->count;
         const double mean = (one->count == 1 ? sum_of_singles : total_of(one)) / fmax(1, size);
         const double scale = size > 1 ? sqrt(size / (size - 1)) : 0;
         for (size_t i = 0; i < one->count; i++) {
             residuals[spread.results++] = scale * ((double)one->scores[i] - mean);
-            spread.count += !one->clusters || !seen[one->clusters[i]];
-            if (one->clusters) {
-                seen[one->clusters[i]] = true;
-            }
+            const size_t place = one->clusters ? ++sizes[one->clusters[i]] : 1;
+            spread.count += place == 1;
+            spread.largest = place > spread.largest ? place : spread.largest;
         }
         spread.ceiling += (double)one->count * mean * (1 - mean);
     }
-    free(seen);
+    free(sizes);
     spread.mean = spread.results ? sum / (double)spread.results : 0.5;
     return spread;
 }
@@ -102,7 +104,7 @@ Uncertainty spread_uncertainty(const Spread *spread) {
     const double clustered = spread->variances.clustered;
     const double independent = spread->variances.independent;
     const double size = (double)spread->results / (double)spread->count;
-    const double within = (double)(spread->results - spread->strata), between = within / size;
+    const double between = (double)(spread->results - spread->strata) / size;
     const double variance =
         clustered + fmax(0, independent - clustered) * fmin(1, NOISY_FREEDOM / between);
     // The share of the variance that only the clusters show has only their degrees of freedom.
@@ -110,8 +112,10 @@ Uncertainty spread_uncertainty(const Spread *spread) {
     const double assumed = 1 / (1 + pow(between, 3) / 4);
     const double shown = variance > independent ? 1 - independent / variance : 0;
     const double shared = fmax(assumed, sqrt(shown));
+    const double freedom = between / (shared + (1 - shared) / fmin(size, MOST_BORROWED));
     const double lump = fmin(size, 1 / (1 - shown));
-    return (Uncertainty){
-        variance, 1 / (shared / between + (1 - shared) / within), lump,
-        fmax(fmax(lump, fmin(size, spread->length_lump)), 1 + (size - 1) * assumed)};
+    const double unseen =
+        fmax(fmax(lump, fmin(size, spread->length_lump)), 1 + (size - 1) * assumed);
+    // Chance alone often doubles the lump of the lengths.
+    return (Uncertainty){variance, freedom, fmax(lump, unseen / 2), unseen};
 }

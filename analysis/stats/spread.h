@@ -21,8 +21,10 @@ typedef struct {
 typedef struct {
     size_t count;   // of clusters, which are independent of each other
     size_t results; // in all of them
+    size_t largest; // results in one cluster
     size_t strata;  // those of a single result count as one together
     double mean;
+    double grain; // the size of a surprise: 1, or less where a result averages several samples
     Variances variances;
     double ceiling;     // the variance of the total, were every result 0 or 1 and independent
     double length_lump; // the design effect of the games' lengths, or 0 if they don't show it
@@ -40,7 +42,7 @@ typedef struct {
     double variance;    // of the total
     double freedom;     // for Student's t; 0 if the results can't show how they vary
     double lump;        // how many results tend to move as one: the design effect, 1 or more
-    double unseen_lump; // the same for outcomes that have not occurred yet
+    double unseen_lump; // the same, more warily, for outcomes that have not occurred yet
 } Uncertainty;
 
 // Weighs the two variances by what the clusters can tell.

@@ -34,7 +34,8 @@ uncertainty <- function(x, ticks) {
   shared <- max(assumed, sqrt(max(0, 1 - independent / variance, na.rm = TRUE)))
   ticks <- ticks[, apply(ticks, 2, sd) > 0, drop = FALSE]
   unseen <- max(lump, sum(cor(ticks)) / max(1, ncol(ticks)), 1 + (k - 1) * assumed)
-  list(variance = variance, freedom = (n - 1) / (shared + (1 - shared) / k), lump = lump, unseen = unseen)
+  list(variance = variance, freedom = (n - 1) / (shared + (1 - shared) / min(k, 10)),
+       lump = max(lump, unseen / 2), unseen = unseen)
 }
 
 # Checks a row's score and interval, and returns p.
@@ -53,10 +54,11 @@ check_score <- function(row, x, ticks) {
   seen <- wilson(best, n)
   sweep <- wilson(1, length(x) / u$unseen)
   centre <- mean(seen$conf.int)
-  ends <- c(min(seen$conf.int[1], sweep$conf.int[1]),
+  wins <- best * nrow(x)
+  ends <- c(max(min(seen$conf.int[1], sweep$conf.int[1]), qbeta(0.025, wins, nrow(x) - wins + 1)),
             min(1, centre + t * sqrt(centre * (1 - centre) / (n + t^2))))
   agree(c(row$low, row$high), if (mean(x) < 0.5) rev(1 - ends) else ends)
-  2 * pt(-sqrt(min(seen$statistic, sweep$statistic)), u$freedom)
+  2 * min(pt(-sqrt(min(seen$statistic, sweep$statistic)), u$freedom), pbeta(0.5, wins, nrow(x) - wins + 1))
 }
 
 for (i in seq_len(nrow(matchups))) {
@@ -92,6 +94,6 @@ influence <- model.matrix(guarded) %*% vcov(guarded) %*% t(contr.sum(players)) *
 for (i in seq_len(players)) {
   u <- uncertainty(scores %*% diag(influence[, i]), ticks)
   guard <- credit * sum(influence[, i]^2 * (fitted(guarded)^2 + (1 - fitted(guarded))^2))
-  ends <- elo(guarded)[i] + c(-1, 1) * qt(0.975, u$freedom) * sqrt(u$variance + u$unseen * guard)
+  ends <- elo(guarded)[i] + c(-1, 1) * qt(0.975, u$freedom) * sqrt(u$variance + u$lump * guard)
   agree(c(standings$elo_low[i], standings$elo_high[i]), ends)
 }

@@ -1,3 +1,4 @@
+#include "analysis/experiments/advice.h"
 #include "analysis/experiments/verdict.h"
 
 #include <setjmp.h>
@@ -82,6 +83,45 @@ static void scenarios_that_share_their_luck_add_no_certainty(void **state) {
     tournament_free(&tournament);
 }
 
+// --games counts for each matchup and scenario, and the advice names all that it plays.
+static void advice_names_the_games_that_it_adds(void **state) {
+    (void)state;
+    for (int one_sided = 0; one_sided < 2; one_sided++) {
+        Tournament tournament = among(3, 2);
+        tournament.opponent = one_sided ? "fixed" : NULL;
+        for (size_t m = 0; m < 6; m++) {
+            play(&tournament, m / 3, m % 3 == 2, m % 3 ? 2 : 1, m < 3 ? "04242" : "22440", 2)
+                ->swapped = !one_sided;
+        }
+        tournament_judge(&tournament);
+        const Advice advice = advice_for(&tournament, 1, 0);
+        assert_true(advice.games > 20);
+        assert_int_equal(advice.more_games, 6 * (advice.games - (one_sided ? 10 : 20)));
+        tournament_free(&tournament);
+    }
+}
+
+static void on_fixed_sides_a_lineups_games_count_once(void **state) {
+    (void)state;
+    Interval intervals[2];
+    for (size_t lineups = 2; lineups < 4; lineups++) {
+        Tournament tournament = among(lineups, 1);
+        tournament.opponent = "fixed";
+        for (size_t m = 0; m < 2 * lineups - 3; m++) {
+            play(&tournament, 0, m == 2, m ? 2 : 1, m == 2 ? "2" : "44440", m == 2 ? 20 : 4)
+                ->swapped = false;
+        }
+        tournament_judge(&tournament);
+        for (size_t rank = 0; rank < lineups; rank++) {
+            if (tournament.standings[rank].lineup == 0) {
+                intervals[lineups - 2] = tournament.standings[rank].estimate.interval;
+            }
+        }
+        tournament_free(&tournament);
+    }
+    assert_memory_equal(&intervals[0], &intervals[1], sizeof *intervals);
+}
+
 static void a_cycle_is_pointed_out(void **state) {
     (void)state;
     Tournament tournament = among(4, 1);
@@ -120,6 +160,8 @@ int main(void) {
         cmocka_unit_test(results_are_counted_by_game),
         cmocka_unit_test(the_verdict_names_the_winner_whichever_is_first),
         cmocka_unit_test(scenarios_that_share_their_luck_add_no_certainty),
+        cmocka_unit_test(advice_names_the_games_that_it_adds),
+        cmocka_unit_test(on_fixed_sides_a_lineups_games_count_once),
         cmocka_unit_test(a_cycle_is_pointed_out),
         cmocka_unit_test(a_matchup_without_chance_has_no_interval_or_p),
     };
