@@ -22,12 +22,7 @@ is_plain() {
 }
 
 @test "whatever wrote a file leaves it plain, also runs that end together" {
-    local runs=() seed process
-    for seed in 1 2 3 4; do
-        play a.db duel --games 5 --seed $seed 3>&- &
-        runs+=($!)
-    done
-    for process in "${runs[@]}"; do wait "$process"; done
+    seq 4 | xargs -P 4 -n 1 "$SKIRMISH" run duel --games 5 --db a.db --quiet --seed
     is_plain a.db
     "$SKIRMISH" merge a.db --db b.db
     is_plain b.db
