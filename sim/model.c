@@ -105,10 +105,31 @@ static SkCompany company_of(SkModel *model, uint32_t squads) {
     return company;
 }
 
-SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkError *error) {
+static bool plan_spawn(SkModel *model, SkInterner *interner, SkError *error) {
+    SkSpawnPlan *plan = &model->spawn;
+    SkArena scratch = {0};
+    const bool ok = sk_plan_spawn(plan, model->scenario, &scratch, error);
+    plan->order = sk_arena_copy(&model->arena, plan->order, (size_t)model->scenario->agent_count,
+                                sizeof *plan->order);
+    plan->floor.open = sk_intern(interner, plan->floor.open, sk_grid_cells(&plan->floor));
+    for (size_t squad = 0; squad < SK_COUNT(plan->pools); squad++) {
+        for (int size = 0; size <= SK_MAX_BODY_SIZE; size++) {
+            SkSpawnPool *pool = &plan->pools[squad][size];
+            if (pool->nodes) {
+                pool->nodes =
+                    sk_intern(interner, pool->nodes, (size_t)pool->count * sizeof(SkCell));
+            }
+        }
+    }
+    sk_arena_free(&scratch);
+    return ok;
+}
+
+SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkInterner *interner,
+                         SkError *error) {
     SkModel *model = sk_alloc(1, sizeof *model);
     model->scenario = scenario;
-    if (!sk_plan_spawn(&model->spawn, scenario, &model->arena, error)) {
+    if (!plan_spawn(model, interner, error)) {
         sk_model_destroy(model);
         return NULL;
     }

@@ -1,6 +1,7 @@
 // What the kernel works out once from a scenario. Immutable, so threads share it.
 #pragma once
 
+#include "sim/base/interner.h"
 #include "sim/block.h"
 #include "sim/spawn.h"
 
@@ -32,6 +33,8 @@ typedef struct {
 } SkModel;
 
 // `alert` may be NULL, or tells for each agent whether it feels bodies from further off.
-// Rejects an agent in a wall, and more agents than room.
-SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkError *error);
+// What grows with the map is kept in `interner`. Rejects an agent in a wall, and more agents than
+// room.
+SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkInterner *interner,
+                         SkError *error);
 void sk_model_destroy(SkModel *model);

@@ -29,6 +29,7 @@ bool sk_draft_resolve(SkDraft *draft, SkMatch *match);
 // Fills in its roles. False likewise.
 bool sk_draft_cast(SkDraft *draft, SkMatch *match);
 
-// `file` is what messages call the scenario. `lending` may be NULL.
+// `file` is what messages call the scenario. `lending` may be NULL; if not, the brains
+// of the definition may be references to its parts.
 SkMatch *sk_match_build(const SkExtensions *extensions, SkLending *lending, const char *definition,
                         const char *file, SkError *error);

@@ -67,9 +67,6 @@ void sk_note_extensions(SkMatch *match, cJSON *definition) {
             cJSON_AddItemToArray(programs, cJSON_CreateString(name));
         }
     }
-    char *text = sk_canonical_text(definition);
-    match->definition = sk_arena_text(&match->arena, text);
-    free(text);
 }
 
 static bool require_plugin(const SkExtensions *extensions, const cJSON *wanted, const char *file,

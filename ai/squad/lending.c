@@ -1,5 +1,6 @@
 #include "ai/squad/lending.h"
 
+#include "ai/squad/outline.h"
 #include "sim/base/names.h"
 
 #include <inttypes.h>
@@ -10,6 +11,8 @@
 
 struct SkLending {
     atomic_int holders; // matches may end on any thread
+    SkInterner *interner;
+    SkNavCache *navs;
     SkNames brains;
     SkMatch **lenders;
     size_t lender_count, lender_capacity;
@@ -19,7 +22,17 @@ struct SkLending {
 SkLending *sk_lending_create(void) {
     SkLending *lending = sk_alloc(1, sizeof *lending);
     atomic_init(&lending->holders, 1);
+    lending->interner = sk_interner_create();
+    lending->navs = sk_nav_cache_create();
     return lending;
+}
+
+SkInterner *sk_lending_interner(const SkLending *lending) {
+    return lending->interner;
+}
+
+SkNavCache *sk_lending_navs(const SkLending *lending) {
+    return lending->navs;
 }
 
 static void free_match(SkMatch *match) {
@@ -33,6 +46,8 @@ void sk_lending_release(SkLending *lending) {
             free_match(lending->lenders[i]);
         }
         free(lending->lenders);
+        sk_nav_cache_destroy(lending->navs);
+        sk_interner_destroy(lending->interner);
         sk_arena_free(&lending->arena);
         free(lending);
     }
@@ -79,6 +94,12 @@ const SkBrain *sk_lend_brain(SkMatch *match, const SkJson *source, SkError *erro
         lending->lenders[lending->lender_count++] = match;
         match->lends = true;
     }
-    const SkBrainDef def = {.source = *source, .host = &match->host};
-    return *brain = sk_brain_compile(&def, &match->arena, error);
+    // A parsed brain is ten times the size of its text, so only one is held at a time.
+    const char *text = sk_part_text(match->lending->interner, source->node);
+    cJSON *part = text ? cJSON_Parse(text) : NULL;
+    SkBrainDef def = {.source = *source, .host = &match->host};
+    def.source.node = part ? part : source->node;
+    *brain = sk_brain_compile(&def, &match->arena, error);
+    cJSON_Delete(part);
+    return *brain;
 }

@@ -1,8 +1,12 @@
-// The matches of one loader compile each brain once among them. A brain lies in the arena of the
-// match that compiled it, so such a match's memory lasts until all of them and the loader are gone.
+// What the matches of one loader share, so that memory grows with what is distinct among them:
+// compiled brains, maps, the parts of definitions, and pathfinders. A brain lies in the arena of
+// the match that compiled it, so such a match's memory lasts until all of them and the loader are
+// gone.
 #pragma once
 
 #include "ai/squad/match.h"
+#include "ai/squad/nav_cache.h"
+#include "sim/base/interner.h"
 
 typedef struct SkLending SkLending;
 
@@ -10,7 +14,10 @@ typedef struct SkLending SkLending;
 SkLending *sk_lending_create(void);
 void sk_lending_release(SkLending *lending);
 
-// `match` has its scenario, hash and host. NULL on errors.
+SkInterner *sk_lending_interner(const SkLending *lending);
+SkNavCache *sk_lending_navs(const SkLending *lending);
+
+// `match` has its scenario, hash and host. `source` may be a part's reference. NULL on errors.
 const SkBrain *sk_lend_brain(SkMatch *match, const SkJson *source, SkError *error);
 // `lending` may be NULL, for a match that compiles all its brains itself.
 SkMatch *sk_match_allocate(SkLending *lending);

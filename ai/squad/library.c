@@ -1,23 +1,30 @@
 #include "ai/squad/library.h"
 
+#include "ai/squad/outline.h"
 #include "sim/load/canonical.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool sk_library_find(void *files, const SkJson *name, SkJson *brain, SkError *error) {
     return sk_files_open(files, name, SK_BRAIN_FILE, brain, error);
 }
 
-cJSON *sk_library_flatten(const SkLibrary *library, const SkJson *source, const SkJson *with,
-                          SkError *findings) {
+static cJSON *flatten(const SkLibrary *library, const SkJson *source, const SkJson *with,
+                      SkError *findings) {
     const SkBrainLibrary finder = {library->files, sk_library_find};
     const SkBrainDef def = {.source = *source,
                             .with = with ? *with : (SkJson){0},
                             .host = library->host,
                             .library = &finder,
                             .findings = findings};
-    cJSON *flat = sk_brain_flatten(&def, library->reader->error);
+    return sk_brain_flatten(&def, library->reader->error);
+}
+
+cJSON *sk_library_flatten(const SkLibrary *library, const SkJson *source, const SkJson *with,
+                          SkError *findings) {
+    cJSON *flat = flatten(library, source, with, findings);
     if (flat) {
         sk_reader_adopt(library->reader, source, flat);
     }
@@ -32,12 +39,14 @@ static SkShelved flatten_once(SkLibrary *library, const SkJson *source, const Sk
         key = sk_arena_format(&library->reader->arena, "%s %" PRIx64, key, library->scenario);
         brain = sk_names_value(library->shelf, key, sizeof *brain, arena);
     }
-    cJSON *flat = brain->text ? NULL : sk_library_flatten(library, source, with, NULL);
+    cJSON *flat = brain->text ? NULL : flatten(library, source, with, NULL);
     if (flat) {
         brain->id = sk_arena_format(arena, "%016" PRIx64, sk_canonical_hash(flat));
         char *text = sk_canonical_text(flat);
-        brain->text = sk_arena_text(arena, text);
+        brain->text = library->parts ? sk_intern(library->parts, text, strlen(text))
+                                     : sk_arena_text(arena, text);
         free(text);
+        cJSON_Delete(flat);
     }
     return *brain;
 }
@@ -81,7 +90,7 @@ cJSON *sk_library_write(const SkLibrary *library) {
     cJSON *object = cJSON_CreateObject();
     for (int i = 0; i < library->brains.count; i++) {
         const SkNamed *brain = &library->brains.items[i];
-        cJSON_AddRawToObject(object, brain->name, brain->value);
+        cJSON_AddItemToObject(object, brain->name, sk_part_reference(library->parts, brain->value));
     }
     return object;
 }

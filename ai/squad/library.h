@@ -18,6 +18,7 @@ typedef struct {
     // May be NULL. SkShelved brains that earlier matches of `scenario` have flattened.
     SkNames *shelf;
     SkArena *shelf_arena;
+    SkInterner *parts; // holds their texts; NULL without a shelf
     uint64_t scenario;
 } SkLibrary;
 
@@ -28,5 +29,5 @@ void sk_library_add(SkLibrary *library, const SkLineup *lineup);
 // `with` and `findings` may be NULL. NULL on errors. The result belongs to the reader.
 cJSON *sk_library_flatten(const SkLibrary *library, const SkJson *source, const SkJson *with,
                           SkError *findings);
-// The `brains` of a definition.
+// The `brains` of a definition, as references to `parts`.
 cJSON *sk_library_write(const SkLibrary *library);

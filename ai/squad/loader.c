@@ -191,7 +191,7 @@ static char *define(SkLoader *loader, const SkRequest *request, SkDraft *draft) 
     for (SkSquad side = 0; side < sk_plan_parties(&draft->plan); side++) {
         read_lineup(&loader->files, request->lineups[side], side, draft);
     }
-    SkMatch trial = {.extensions = loader->extensions};
+    SkMatch trial = {.extensions = loader->extensions, .lending = loader->lending};
     const bool complete = sk_draft_resolve(draft, &trial);
     for (int i = 0; i < trial.scenario.tag_count; i++) {
         sk_names_add(&loader->tags, trial.scenario.tag_names[i], &loader->arena);
@@ -207,6 +207,7 @@ static char *define(SkLoader *loader, const SkRequest *request, SkDraft *draft) 
                          .host = &trial.host,
                          .shelf = &loader->shelf,
                          .shelf_arena = &loader->arena,
+                         .parts = sk_lending_interner(loader->lending),
                          .scenario = XXH3_64bits(request->scenario, strlen(request->scenario))};
     for (SkSquad side = 0; side < sk_plan_parties(&draft->plan); side++) {
         sk_library_add(&library, &draft->lineups[side]);

@@ -2,14 +2,18 @@
 #include "ai/squad/definition.h"
 #include "ai/squad/extensions.h"
 #include "ai/squad/moment.h"
+#include "ai/squad/outline.h"
 #include "ai/squad/programs/director.h"
 #include "ai/squad/stage.h"
 #include "sim/load/canonical.h"
+
+#include <stdlib.h>
 
 bool sk_draft_resolve(SkDraft *draft, SkMatch *match) {
     const SkSquadChanges *const changes[] = {&draft->lineups[SK_RED].changes,
                                              &draft->lineups[SK_BLUE].changes,
                                              &draft->lineups[SK_NEUTRAL].changes};
+    draft->reader.interner = match->lending ? sk_lending_interner(match->lending) : NULL;
     const bool complete =
         sk_plan_resolve(&draft->reader, &draft->plan, changes, &match->arena, &match->scenario);
     match->host = sk_squad_host(&match->scenario, &match->arena);
@@ -169,8 +173,12 @@ SkMatch *sk_match_build(const SkExtensions *extensions, SkLending *lending, cons
                     read_definition(&draft, &root, match);
     sk_error_append(error, &faults);
     sk_reader_free(&draft.reader);
-    match->definition = sk_arena_text(&match->arena, definition);
-    sk_note_extensions(match, document);
+    if (ok) {
+        sk_note_extensions(match, document);
+        char *outline = sk_outline_write(document, sk_lending_interner(match->lending));
+        match->outline = sk_arena_text(&match->arena, outline);
+        free(outline);
+    }
     cJSON_Delete(document);
     match->origin = "{}";
     match->stage = ok ? sk_stage_create(match, error) : NULL;
@@ -179,6 +187,25 @@ SkMatch *sk_match_build(const SkExtensions *extensions, SkLending *lending, cons
         return NULL;
     }
     return match;
+}
+
+const char *sk_match_part(const SkMatch *match, uint64_t hash) {
+    return sk_interned(sk_lending_interner(match->lending), hash);
+}
+
+static const char *find_part(void *match, uint64_t hash) {
+    return sk_match_part(match, hash);
+}
+
+char *sk_match_definition(const SkMatch *match) {
+    return sk_outline_fill(match->outline, find_part, (void *)match);
+}
+
+cJSON *sk_match_document(const SkMatch *match) {
+    char *definition = sk_match_definition(match);
+    cJSON *document = sk_allocated(cJSON_Parse(definition));
+    free(definition);
+    return document;
 }
 
 SkMatch *sk_match_restore(const SkExtensions *extensions, const char *definition, SkError *error) {

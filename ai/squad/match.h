@@ -58,8 +58,8 @@ typedef struct SkMatch {
     const char *scenario_label, *labels[SK_PARTY_COUNT];
     // Content alone: no paths, labels or notes. A lineup's hash is the same on either side.
     uint64_t scenario_hash, lineup_hashes[SK_SQUAD_COUNT];
-    const char *definition; // JSON from which sk_match_restore() builds the same match
-    const char *origin;     // JSON: the names and settings that were asked for
+    const char *outline; // of its definition; see outline.h
+    const char *origin;  // JSON: the names and settings that were asked for
     struct SkLending *lending;
     bool lends; // whether it compiled a brain that others may have
     SkArena arena;
@@ -83,6 +83,13 @@ SkMatch *sk_match_load(SkLoader *loader, const char *scenario, const char *red, 
                        SkError *error);
 // After the last match is loaded: rejects settings and lineup entries that affected none of them.
 bool sk_loader_check_used(const SkLoader *loader, SkError *error);
+
+// JSON from which sk_match_restore() builds the same match. Release with free().
+char *sk_match_definition(const SkMatch *match);
+// The same, parsed. Release with cJSON_Delete().
+cJSON *sk_match_document(const SkMatch *match);
+// The text of a part that the match's outline refers to.
+const char *sk_match_part(const SkMatch *match, uint64_t hash);
 
 SkMatch *sk_match_restore(const SkExtensions *extensions, const char *definition, SkError *error);
 // Loads today's files under the names that a match was once loaded from.

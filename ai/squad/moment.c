@@ -39,19 +39,20 @@ static bool read_when(const SkJson *at, SkMoment *moment, SkError *error) {
     return ok;
 }
 
-static SkMatch *build_past(const SkExtensions *extensions, const SkJson *past, SkError *error) {
+static SkMatch *build_past(const SkExtensions *extensions, SkLending *lending, const SkJson *past,
+                           SkError *error) {
     if (!sk_json_present(past, error)) {
         return NULL;
     }
     char *text = sk_canonical_text(past->node);
-    SkMatch *match = sk_match_build(extensions, NULL, text, past->file, error);
+    SkMatch *match = sk_match_build(extensions, lending, text, past->file, error);
     free(text);
     return match;
 }
 
 static bool replays(const SkExtensions *extensions, const SkJson *past, const SkMoment *moment,
                     uint64_t hash) {
-    SkMatch *match = build_past(extensions, past, &(SkError){0});
+    SkMatch *match = build_past(extensions, NULL, past, &(SkError){0});
     if (!match) {
         return false;
     }
@@ -159,12 +160,12 @@ void sk_moment_write(const SkDraft *draft, cJSON *definition) {
     cJSON_AddItemToObject(definition, "past", past);
 }
 
-bool sk_moment_read(const SkExtensions *extensions, const SkJson *definition, SkMoment *moment,
+bool sk_moment_read(const SkMatch *match, const SkJson *definition, SkMoment *moment,
                     SkError *error) {
     const SkJson scenario = sk_json_get(definition, "scenario");
     const SkJson at = sk_json_get(&scenario, "moment"), past = sk_json_get(definition, "past");
     if (at.node && read_when(&at, moment, error)) {
-        moment->past = build_past(extensions, &past, error);
+        moment->past = build_past(match->extensions, match->lending, &past, error);
     }
     return moment->past != NULL;
 }

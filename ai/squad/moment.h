@@ -20,7 +20,7 @@ const char *sk_moment_open(SkDraft *draft);
 // Adds the plan's moment, if it has one, to a definition.
 void sk_moment_write(const SkDraft *draft, cJSON *definition);
 // Fills a zeroed moment with its tick and its past. False on errors, or if the definition has none.
-bool sk_moment_read(const SkExtensions *extensions, const SkJson *definition, SkMoment *moment,
+bool sk_moment_read(const SkMatch *match, const SkJson *definition, SkMoment *moment,
                     SkError *error);
 // Gives a match that has its agents and brains the moment in its definition, if there is one.
 void sk_moment_attach(SkMatch *match, const SkJson *definition, SkError *error);

@@ -76,7 +76,7 @@ static cJSON *write_layout(const SkScenario *scenario, const cJSON *definition, 
 cJSON *sk_moment_describe(const SkGame *game) {
     const SkMatch *match = game->match;
     const int32_t tick = game->world->progress->tick;
-    cJSON *past = sk_allocated(cJSON_Parse(match->definition)), *moment = cJSON_CreateObject();
+    cJSON *past = sk_match_document(match), *moment = cJSON_CreateObject();
     cJSON_AddNumberToObject(moment, "tick", tick);
     put_text(moment, "seed", sk_format("%" PRIu64, game->seed));
     cJSON_AddNumberToObject(moment, "number", (double)game->number);

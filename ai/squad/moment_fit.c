@@ -121,7 +121,7 @@ static const int32_t *adopt_brains(SkMatch *match, const SkMatch *past) {
 void sk_moment_attach(SkMatch *match, const SkJson *definition, SkError *error) {
     const SkJson past = sk_json_get(definition, "past");
     SkMoment moment = {0};
-    if (!sk_moment_read(match->extensions, definition, &moment, error)) {
+    if (!sk_moment_read(match, definition, &moment, error)) {
         return;
     }
     const SkScenario ground = ground_of(&moment, &match->arena);

@@ -20,7 +20,7 @@ typedef struct {
 } Cached;
 
 struct SkRouter {
-    SkStage *stage;
+    SkNavCache *navs;
     SkWays *ways[WAYS_KEPT]; // most recently used first
     int map_seed;            // of the map that they are for
     uint32_t serials;
@@ -31,12 +31,12 @@ struct SkRouter {
 
 SkRouter *sk_router_create(SkStage *stage) {
     SkRouter *router = sk_alloc(1, sizeof *router);
-    router->stage = stage;
+    router->navs = sk_stage_navs(stage);
     router->straight = (SkRoute){.count = 1, .end = SK_ROUTE_WHOLE};
     return router;
 }
 
-static void destroy_ways(SkRouter *router, SkWays *ways) {
+static void destroy_ways(SkWays *ways) {
     if (!ways) {
         return;
     }
@@ -45,11 +45,7 @@ static void destroy_ways(SkRouter *router, SkWays *ways) {
             continue;
         }
         sk_nav_search_destroy(ways->searches[turned]);
-        if (ways->own_navs[turned]) {
-            sk_nav_destroy(ways->own_navs[turned]);
-        } else {
-            sk_stage_return_nav(router->stage, ways->navs[turned]);
-        }
+        sk_nav_destroy(ways->own_navs[turned]);
     }
     sk_arena_free(&ways->arena);
     free(ways);
@@ -57,7 +53,7 @@ static void destroy_ways(SkRouter *router, SkWays *ways) {
 
 static void forget_ways(SkRouter *router) {
     for (int kept = 0; kept < WAYS_KEPT; kept++) {
-        destroy_ways(router, router->ways[kept]);
+        destroy_ways(router->ways[kept]);
         router->ways[kept] = NULL;
     }
 }
@@ -88,7 +84,7 @@ SkWays *sk_router_ways(SkRouter *router, const SkTerrain *terrain, int size, int
         if (!router->cache) {
             router->cache = SK_NEW(&router->arena, Cached, 1 << CACHE_BITS);
         }
-        destroy_ways(router, ways);
+        destroy_ways(ways);
         ways = sk_alloc(1, sizeof *ways);
         *ways = (SkWays){.doors = terrain->doors,
                          .size = size,
@@ -119,7 +115,7 @@ static SkNavSearch *search_of(SkRouter *router, SkWays *ways, bool mirrored) {
         if (router->map_seed) {
             ways->navs[mirrored] = ways->own_navs[mirrored] = sk_build_nav(&grid, ways->pathfinder);
         } else {
-            ways->navs[mirrored] = sk_stage_borrow_nav(router->stage, &grid, ways->pathfinder);
+            ways->navs[mirrored] = sk_cached_nav(router->navs, &grid, ways->pathfinder);
         }
         ways->searches[mirrored] = sk_nav_search_create(ways->navs[mirrored]);
         free(grid.open);

@@ -1,8 +1,8 @@
-// What all games of a match share: spawn spots, terrain tables and pathfinders.
+// What all games of a match share: spawn spots, agents as they start, and pathfinders.
 #pragma once
 
-#include "ai/nav/nav.h"
 #include "ai/squad/match.h"
+#include "ai/squad/nav_cache.h"
 #include "sim/model.h"
 
 typedef struct SkStage SkStage;
@@ -13,10 +13,5 @@ SkStage *sk_stage_create(const SkMatch *match, SkError *error);
 void sk_stage_destroy(SkStage *stage);
 
 const SkModel *sk_stage_model(const SkStage *stage);
-
-// A pathfinder's tables for a grid that only one game has. Release with sk_nav_destroy().
-SkNav *sk_build_nav(const SkGrid *grid, int pathfinder);
-// The same for a grid of the scenario's own map, built once for all threads. Give back each that is
-// borrowed.
-const SkNav *sk_stage_borrow_nav(SkStage *stage, const SkGrid *grid, int pathfinder);
-void sk_stage_return_nav(SkStage *stage, const SkNav *nav);
+// The same for all matches of one loader.
+SkNavCache *sk_stage_navs(const SkStage *stage);

@@ -3,6 +3,7 @@
 // arena, so a value can keep its place for the checks that come after the last layer is read.
 #pragma once
 
+#include "sim/base/interner.h"
 #include "sim/base/vec2.h"
 #include "sim/load/watchlist.h"
 
@@ -23,9 +24,10 @@ typedef struct {
     int unprepared_pathfinder;          // but this one on maps that last for one game
     bool (*is_sense)(const char *name); // so that no variable hides one; may be NULL
     SkWatchlist *watchlist;             // NULL when nothing is watched
-    bool watching;    // whether each value that is read now must come to affect something
-    SkWatch *setting; // the `--set` that is being read, or NULL
-    bool deferred;    // whether it only shows later if that setting has an effect
+    bool watching;        // whether each value that is read now must come to affect something
+    SkWatch *setting;     // the `--set` that is being read, or NULL
+    bool deferred;        // whether it only shows later if that setting has an effect
+    SkInterner *interner; // for the cells of maps; if NULL, each scenario has its own
     SkArena arena;
     cJSON *scraps;
 } SkReader;

@@ -2,6 +2,8 @@
 
 #include "sim/load/canonical.h"
 
+#include <xxhash.h>
+
 // Floor is kept this far around whatever stands on the map, in metres.
 #define ELBOW_ROOM 1.0f
 #define WIDEST_CLEARING 200.0f
@@ -80,8 +82,27 @@ static void list_clearings(const SkScenario *scenario, SkMapRecipe *recipe, SkAr
     recipe->clearing_count = (int)(next - recipe->clearings);
 }
 
-void sk_follow_recipe(SkScenario *scenario, SkMapRecipe recipe, SkArena *arena) {
+static SkMap generate_once(const SkMapRecipe *recipe, int seed, SkInterner *interner) {
+    cJSON *written = sk_write_recipe(recipe);
+    const uint64_t key =
+        XXH3_64bits_withSeed(recipe->clearings, (size_t)recipe->clearing_count * sizeof(SkClearing),
+                             sk_canonical_hash(written));
+    cJSON_Delete(written);
+    SkMap map = {recipe->width, recipe->height, sk_interned(interner, key)};
+    if (!map.cells) {
+        SkArena scratch = {0};
+        map.cells = sk_intern_as(interner, key, sk_generate_map(recipe, seed, &scratch).cells,
+                                 (size_t)map.width * (size_t)map.height);
+        sk_arena_free(&scratch);
+    }
+    return map;
+}
+
+void sk_follow_recipe(SkScenario *scenario, SkMapRecipe recipe, SkInterner *interner,
+                      SkArena *arena) {
     list_clearings(scenario, &recipe, arena);
-    scenario->map = sk_generate_map(&recipe, recipe.seed ? recipe.seed : SK_SAMPLE_MAP_SEED, arena);
+    const int seed = recipe.seed ? recipe.seed : SK_SAMPLE_MAP_SEED;
+    scenario->map =
+        interner ? generate_once(&recipe, seed, interner) : sk_generate_map(&recipe, seed, arena);
     scenario->varied_maps = recipe.seed ? NULL : sk_arena_copy(arena, &recipe, 1, sizeof recipe);
 }

@@ -9,4 +9,6 @@ void sk_read_recipe(SkReader *reader, const SkJson *at, SkMapRecipe *recipe);
 cJSON *sk_write_recipe(const SkMapRecipe *recipe);
 
 // Gives the scenario its recipe, with a clearing wherever something stands, and a map made from it.
-void sk_follow_recipe(SkScenario *scenario, SkMapRecipe recipe, SkArena *arena);
+// With an `interner`, each distinct map is made once.
+void sk_follow_recipe(SkScenario *scenario, SkMapRecipe recipe, SkInterner *interner,
+                      SkArena *arena);

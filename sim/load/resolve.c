@@ -276,8 +276,6 @@ bool sk_plan_resolve(SkReader *reader, const SkPlan *plan,
                              .time_limit = plan->time_limit,
                              .doors = sk_copy_doors(&plan->doors, arena),
                              .door_count = plan->doors.count};
-    scenario->map.cells =
-        sk_arena_copy(arena, plan->map.cells, (size_t)plan->map.width, (size_t)plan->map.height);
     Resolver resolver = {.reader = reader, .plan = plan, .arena = arena, .scenario = scenario};
     const SkRoster *rosters[SK_PARTY_COUNT];
     int64_t total = 0;
@@ -301,7 +299,11 @@ bool sk_plan_resolve(SkReader *reader, const SkPlan *plan,
     }
     sk_resolve_rules(reader, plan, &resolver.tags, arena, scenario);
     if (sk_plan_has_recipe(plan) && reader->error->count == 0) {
-        sk_follow_recipe(scenario, plan->recipe, arena);
+        sk_follow_recipe(scenario, plan->recipe, reader->interner, arena);
+    } else {
+        const size_t cells = (size_t)plan->map.width * (size_t)plan->map.height;
+        scenario->map.cells = reader->interner ? sk_intern(reader->interner, plan->map.cells, cells)
+                                               : sk_arena_copy(arena, plan->map.cells, cells, 1);
     }
     return scenario->agent_count == total && scenario->squads[SK_RED].count > 0 &&
            (scenario->squads[SK_BLUE].count > 0 || !plan->squads[SK_BLUE].at);

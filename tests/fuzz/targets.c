@@ -61,7 +61,9 @@ static void play_twice(const SkMatch *match) {
         return;
     }
     SkError error = {0};
-    SkMatch *again = sk_match_restore(NULL, match->definition, &error);
+    char *definition = sk_match_definition(match);
+    SkMatch *again = sk_match_restore(NULL, definition, &error);
+    free(definition);
     require(again, "a match can be restored", &error);
     require(play(match, TICKS) == play(again, TICKS), "a restored match plays the same", NULL);
     sk_match_destroy(again);

@@ -34,14 +34,17 @@ static void a_definition_needs_no_files(void **state) {
     const SkMatch *match = LOAD(variant("'doors': [{'at': [5, 2], 'toggles': [0.7]}]"), "ours:team",
                                 .set = {"blue.scout1.at=[9.123456789, 1.1]"});
     assert_int_equal(unlink("team.json") | unlink("shy.json") | unlink(BASE), 0);
-    SkMatch *restored = sk_match_restore(NULL, match->definition, &(SkError){0});
+    char *definition = sk_match_definition(match);
+    SkMatch *restored = sk_match_restore(NULL, definition, &(SkError){0});
     assert_non_null(restored);
     check_same_content(match, restored);
     assert_string_equal(restored->labels[SK_RED], "ours");
     assert_string_equal(brain_of(restored, "red.soldier1"), "utility");
     assert_exactly(stats_of(restored, "red.tank1")->expertise, 0.7123456789);
     assert_exactly(restored->scenario.agents[index_of(restored, "blue.scout1")].at.x, 9.123456789);
-    assert_null(strstr(match->definition, ".json"));
+    assert_null(strstr(definition, ".json"));
+    assert_null(strstr(definition, "$part"));
+    free(definition);
     sk_match_destroy(restored);
 }
 
@@ -170,7 +173,7 @@ static void a_definition_doesnt_grow_with_counts(void **state) {
     const SkMatch *many = LOAD("yardstick-1000v1000", .set = {"red.agents[0].count=20000"});
     assert_true(many->scenario.agent_count > 20000);
     assert_int_equal(many->brain_count, 2);
-    assert_in_range(strlen(many->definition), 0, strlen(few->definition) + 8);
+    assert_in_range(strlen(many->outline), 0, strlen(few->outline) + 8);
 }
 
 static void numbers_read_back_exactly(void **state) {
@@ -205,12 +208,12 @@ static void damaged_definitions_load_or_are_rejected(void **state) {
     static const char *const VALUES[] = {"null", "0",  "-1",   "\"x\"", "\"\"",
                                          "[]",   "{}", "[{}]", NULL};
     put_file("team.json", RICH_LINEUP);
-    const char *definition =
-        LOAD(variant("'doors': [{'at': [5, 2], 'toggles': [1]}]"), "team", "shy")->definition;
+    const SkMatch *whole =
+        LOAD(variant("'doors': [{'at': [5, 2], 'toggles': [1]}]"), "team", "shy");
     SkPcg dice = sk_pcg_seed(2, 1);
     int rejected = 0;
     for (int i = 0; i < 1000; i++) {
-        cJSON *document = cJSON_Parse(definition), *parent = NULL;
+        cJSON *document = sk_match_document(whole), *parent = NULL;
         cJSON *node = random_node(document, &dice, &parent);
         cJSON *value = cJSON_Parse(VALUES[sk_pcg_below(&dice, SK_COUNT(VALUES))]);
         cJSON_DetachItemViaPointer(parent, node);

@@ -46,8 +46,8 @@ static void copy_member(cJSON *to, const cJSON *from, const char *section, const
 // The opponent may use the edited brain too, and has to stay as it was saved.
 static SkMatch *with_saved_opponent(Call *call, const SkMatch *edited, const SkMatch *saved) {
     const char *opponent = sk_squad_name(sk_rival(side_of(call)));
-    cJSON *mixed = sk_allocated(cJSON_Parse(edited->definition));
-    cJSON *old = sk_allocated(cJSON_Parse(saved->definition));
+    cJSON *mixed = sk_match_document(edited);
+    cJSON *old = sk_match_document(saved);
     copy_member(mixed, old, "lineups", opponent);
     copy_member(mixed, old, "labels", opponent);
     const cJSON *brain = NULL;
