@@ -3,8 +3,6 @@
 #include "sim/rules/rules.h"
 #include "sim/walls.h"
 
-#include <string.h>
-
 static void change_site(SkWorld *world, int map_seed) {
     for (int kept = 0; kept < SK_TERRAINS_KEPT; kept++) {
         sk_terrain_destroy(world->terrains[kept]);
@@ -20,19 +18,13 @@ void sk_select_terrain(SkWorld *world) {
         change_site(world, map_seed);
     }
     const uint64_t doors = world->progress->doors;
-    SkTerrain **kept = world->terrains;
-    size_t found = 0;
-    while (found < SK_TERRAINS_KEPT - 1 && kept[found] && kept[found]->doors != doors) {
-        found++;
+    SkTerrain **kept = &world->terrains[doors != sk_doors_at_start(world->model->scenario)];
+    if (!*kept) {
+        *kept = sk_terrain_create(sk_staged(world), doors);
+        (*kept)->map_seed = map_seed;
     }
-    world->terrain = kept[found];
-    if (!world->terrain || world->terrain->doors != doors) {
-        sk_terrain_destroy(world->terrain);
-        world->terrain = sk_terrain_create(sk_staged(world), doors);
-        world->terrain->map_seed = map_seed;
-    }
-    memmove(kept + 1, kept, found * sizeof(SkTerrain *));
-    kept[0] = world->terrain;
+    sk_terrain_set_doors(*kept, doors);
+    world->terrain = *kept;
 }
 
 // A door that shuts on a body shoves it out.

@@ -21,6 +21,18 @@ SkGrid sk_fit_grid(const SkGrid *floor, int size, SkArena *arena) {
     return fit;
 }
 
+void sk_refit(SkGrid *fit, const SkGrid *floor, int size, SkSquare nodes) {
+    for (int y = nodes.top; y <= nodes.bottom; y++) {
+        for (int x = nodes.left; x <= nodes.right; x++) {
+            bool fits = true;
+            for (int cell = 0; fits && cell < size * size; cell++) {
+                fits = sk_grid_open(floor, x + cell % size, y + cell / size);
+            }
+            fit->open[sk_grid_index(fit, x, y)] = fits;
+        }
+    }
+}
+
 bool sk_nearest_open(const SkGrid *grid, SkVec2 at, bool mirrored, SkCell *cell) {
     const SkCell home = sk_cell_at(grid, at, mirrored);
     const int way = mirrored ? -1 : 1;
@@ -43,6 +55,26 @@ bool sk_nearest_open(const SkGrid *grid, SkVec2 at, bool mirrored, SkCell *cell)
         }
     }
     return best < INFINITY;
+}
+
+static int least(int a, int b) {
+    return a < b ? a : b;
+}
+
+static int most(int a, int b) {
+    return a > b ? a : b;
+}
+
+// sk_line_meets()'s offset from the line is linear, so the corners bound it.
+bool sk_line_crosses(SkCell from, SkCell to, SkSquare cells) {
+    const int dx = to.x - from.x, dy = to.y - from.y, extent = most(abs(dx) + abs(dy), 1);
+    const int left = most(cells.left - from.x, least(dx, 0));
+    const int right = least(cells.right - from.x, most(dx, 0));
+    const int top = most(cells.top - from.y, least(dy, 0));
+    const int bottom = least(cells.bottom - from.y, most(dy, 0));
+    return left <= right && top <= bottom &&
+           least(left * dy, right * dy) - most(top * dx, bottom * dx) < extent &&
+           most(left * dy, right * dy) - least(top * dx, bottom * dx) > -extent;
 }
 
 // A line's extent in one direction, and what a step that way adds to a cell's index.

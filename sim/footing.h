@@ -12,6 +12,20 @@ enum {
     SK_MAX_BODY_SIZE = 8
 };
 
+// A rectangle of cells, edges included.
+typedef struct {
+    int left, right, top, bottom;
+} SkSquare;
+
+// The part on the grid of a rectangle that has grown by so much at its top left and bottom right.
+static inline SkSquare sk_square_grown(const SkGrid *grid, SkSquare square, int before, int after) {
+    return (SkSquare){square.left > before ? square.left - before : 0,
+                      square.right + after < grid->width ? square.right + after : grid->width - 1,
+                      square.top > before ? square.top - before : 0,
+                      square.bottom + after < grid->height ? square.bottom + after
+                                                           : grid->height - 1};
+}
+
 static inline int sk_body_size(float radius) {
     const int whole = (int)(2 * radius);
     return whole + ((float)whole < 2 * radius);
@@ -42,6 +56,9 @@ static inline SkVec2 sk_node_centre(SkCell node, int size) {
 // Open at the nodes where a body of this size stands wholly on `floor`.
 SkGrid sk_fit_grid(const SkGrid *floor, int size, SkArena *arena);
 
+// Brings these nodes of such a grid up to date with `floor`.
+void sk_refit(SkGrid *fit, const SkGrid *floor, int size, SkSquare nodes);
+
 // The open cell whose centre is nearest to a point. False if no cell is open.
 bool sk_nearest_open(const SkGrid *grid, SkVec2 at, bool mirrored, SkCell *cell);
 
@@ -58,6 +75,9 @@ static inline bool sk_line_meets(SkLine line, SkCell end, int x, int y) {
     const int extent = __builtin_abs(end.x) + __builtin_abs(end.y);
     return line == SK_RAY ? 2 * off_line <= extent : off_line < extent || extent == 0;
 }
+
+// Whether a body's line meets any of these cells.
+bool sk_line_crosses(SkCell from, SkCell to, SkSquare cells);
 
 // Whether every cell that the line meets is open. Both ends lie on the grid. Symmetric.
 bool sk_line_open(const SkGrid *grid, SkLine line, SkCell from, SkCell to);

@@ -24,13 +24,18 @@ static void work_out_shadows(void) {
 }
 
 // The first wall that a ray meets shares a side with a clear cell, so no other casts a new shadow.
-static void mark_edges(const SkGrid *clear, int y, uint64_t *edges) {
-    const uint8_t *row = clear->open + sk_grid_index(clear, 0, y), *end = row + clear->width;
-    for (const uint8_t *wall = row; (wall = memchr(wall, 0, (size_t)(end - wall))); wall++) {
-        const int x = (int)(wall - row);
-        const bool is_edge = sk_grid_open(clear, x - 1, y) || sk_grid_open(clear, x + 1, y) ||
-                             sk_grid_open(clear, x, y - 1) || sk_grid_open(clear, x, y + 1);
-        edges[(x + SK_WINDOW) / 64] |= (uint64_t)is_edge << (x + SK_WINDOW) % 64;
+static void mark_edges(SkSight *sight, SkSquare cells) {
+    const SkGrid *clear = &sight->clear;
+    for (int y = cells.top; y <= cells.bottom; y++) {
+        uint64_t *edges = sight->edges + (size_t)y * sight->edge_words;
+        const uint8_t *row = clear->open + sk_grid_index(clear, 0, y), *end = row + cells.right + 1;
+        for (const uint8_t *wall = row + cells.left; (wall = memchr(wall, 0, (size_t)(end - wall)));
+             wall++) {
+            const int x = (int)(wall - row);
+            const bool is_edge = sk_grid_open(clear, x - 1, y) || sk_grid_open(clear, x + 1, y) ||
+                                 sk_grid_open(clear, x, y - 1) || sk_grid_open(clear, x, y + 1);
+            edges[(x + SK_WINDOW) / 64] |= (uint64_t)is_edge << (x + SK_WINDOW) % 64;
+        }
     }
 }
 
@@ -57,8 +62,29 @@ SkSight sk_sight_create(const SkGrid *clear, int span, SkArena *arena) {
     sight.windows += margin;
     sight.owners = SK_NEW(arena, int32_t, places);
     sight.edges = SK_NEW(arena, uint64_t, sight.edge_words * (size_t)clear->height);
-    for (int y = 0; y < clear->height; y++) {
-        mark_edges(clear, y, sight.edges + (size_t)y * sight.edge_words);
-    }
+    mark_edges(&sight, (SkSquare){0, clear->width - 1, 0, clear->height - 1});
     return sight;
+}
+
+void sk_sight_update(SkSight *sight, SkSquare changed) {
+    const SkSquare edges = sk_square_grown(&sight->clear, changed, 1, 1);
+    for (int y = edges.top; y <= edges.bottom; y++) {
+        uint64_t *row = sight->edges + (size_t)y * sight->edge_words;
+        for (int bit = edges.left + SK_WINDOW; bit <= edges.right + SK_WINDOW; bit++) {
+            row[bit / 64] &= ~(UINT64_C(1) << bit % 64);
+        }
+    }
+    mark_edges(sight, edges);
+    const SkSquare lookers = sk_square_grown(&sight->clear, changed, SK_WINDOW, SK_WINDOW);
+    const int last_column = sight->last_column;
+    for (int y = lookers.top; y <= lookers.bottom; y++) {
+        int32_t *owners = &sight->owners[sk_window_place(sight, 0, y)];
+        // Places repeat across the map, so each run of them ends with the last column.
+        for (int x = lookers.left; x <= lookers.right;) {
+            const int end = (x | last_column) < lookers.right ? x | last_column : lookers.right;
+            for (int32_t *owner = &owners[x & last_column]; x <= end; x++, owner++) {
+                *owner = *owner == sk_window_owner(x, y) ? 0 : *owner;
+            }
+        }
+    }
 }

@@ -50,6 +50,8 @@ typedef struct SkSight {
 
 // `span` is a power of two: the side of the area whose windows are all kept.
 SkSight sk_sight_create(const SkGrid *clear, int span, SkArena *arena);
+// After these cells of `clear` have changed.
+void sk_sight_update(SkSight *sight, SkSquare changed);
 SK_ISA_DECLARE(void, sk_fill_window, (SkSight * sight, int32_t owner, int32_t place))
 
 static inline int32_t sk_window_place(const SkSight *sight, int x, int y) {

@@ -54,22 +54,48 @@ static void sweep_row(uint8_t *restrict row, const uint8_t *restrict passed, int
     }
 }
 
-static uint8_t *measure_room(const SkGrid *floor, SkArena *arena) {
-    const int width = floor->width, height = floor->height;
-    // The rim keeps the 1 or 0 that it has as floor.
-    uint8_t *room = sk_arena_copy(arena, floor->open, sk_grid_cells(floor), 1);
-    for (int y = 1; y < height - 1; y++) {
-        uint8_t *row = room + sk_grid_index(floor, 0, y);
+// Measures the cells inside the frame's border, whose own room is known.
+static void measure_room(SkTerrain *terrain, SkSquare frame) {
+    const SkGrid *floor = &terrain->floor;
+    const int width = frame.right - frame.left + 1;
+    for (int y = frame.top + 1; y < frame.bottom; y++) {
+        const uint8_t *open = floor->open + sk_grid_index(floor, frame.left, y);
+        uint8_t *row = terrain->room + sk_grid_index(floor, frame.left, y);
         for (int x = 1; x < width - 1; x++) {
-            row[x] = row[x] ? UINT8_MAX : 0;
+            row[x] = open[x] ? UINT8_MAX : 0;
         }
-        sweep_row(row, row - width, width, 1);
+        sweep_row(row, row - floor->width, width, 1);
     }
-    for (int y = height - 2; y > 0; y--) {
-        uint8_t *row = room + sk_grid_index(floor, 0, y);
-        sweep_row(row, row + width, width, -1);
+    for (int y = frame.bottom - 1; y > frame.top; y--) {
+        uint8_t *row = terrain->room + sk_grid_index(floor, frame.left, y);
+        sweep_row(row, row + floor->width, width, -1);
     }
-    return room;
+}
+
+// Whether a cell that many rings out from the door has no wall nearer than the door.
+static bool ring_feels(const SkTerrain *terrain, SkSquare door, int ring) {
+    const int left = door.left - ring, right = door.right + ring;
+    for (int y = door.top - ring; y <= door.bottom + ring; y++) {
+        const int stride = y == door.top - ring || y == door.bottom + ring ? 1 : right - left;
+        for (int x = left; x <= right; x += stride) {
+            if (sk_grid_holds(&terrain->floor, x, y) && sk_room(terrain, sk_cell(x, y)) >= ring) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static uint8_t cover_around(const SkTerrain *terrain, int x, int y) {
+    uint8_t sides = 0;
+    for (int side = 0; side < (int)SK_COUNT(NEIGHBOURS); side++) {
+        const int across = x + NEIGHBOURS[side].x, down = y + NEIGHBOURS[side].y;
+        if (sk_grid_holds(&terrain->floor, across, down) &&
+            terrain->map.cells[sk_grid_index(&terrain->floor, across, down)] == SK_COVER) {
+            sides |= (uint8_t)(1 << side);
+        }
+    }
+    return sides;
 }
 
 static uint8_t *mark_cover(const SkMap *map, const SkGrid *floor, SkArena *arena) {
@@ -92,9 +118,18 @@ SkTerrain *sk_terrain_create(const SkScenario *scenario, uint64_t doors) {
     SkTerrain *terrain = sk_alloc(1, sizeof *terrain);
     SkArena *arena = &terrain->arena;
     terrain->doors = doors;
+    SkSquare *door_cells = SK_NEW(arena, SkSquare, scenario->door_count);
+    for (int index = 0; index < scenario->door_count; index++) {
+        const SkCell at = scenario->doors[index].at, size = scenario->doors[index].size;
+        door_cells[index] = (SkSquare){at.x, at.x + size.x - 1, at.y, at.y + size.y - 1};
+    }
+    terrain->door_cells = door_cells;
+    terrain->door_count = scenario->door_count;
     terrain->map = sk_map_with_doors(scenario, doors, arena);
     terrain->floor = sk_map_floor(&terrain->map, arena);
-    terrain->room = measure_room(&terrain->floor, arena);
+    // The rim keeps the 1 or 0 that it has as floor.
+    terrain->room = sk_arena_copy(arena, terrain->floor.open, sk_grid_cells(&terrain->floor), 1);
+    measure_room(terrain, (SkSquare){0, terrain->map.width - 1, 0, terrain->map.height - 1});
     terrain->cover = mark_cover(&terrain->map, &terrain->floor, arena);
     const SkGrid clear = sk_map_clear(&terrain->map, arena);
     const int span = scenario->agent_count < ARMY ? USUAL_SIGHT_SPAN : ARMY_SIGHT_SPAN;
@@ -107,6 +142,33 @@ void sk_terrain_destroy(SkTerrain *terrain) {
         sk_arena_free(&terrain->arena);
         free(terrain);
     }
+}
+
+// Doors are walls or floor from the start, so no change of theirs moves any low cover.
+static void set_door(SkTerrain *terrain, SkSquare door, bool open) {
+    int ring = 1;
+    while (ring_feels(terrain, door, ring)) {
+        ring++;
+    }
+    for (int y = door.top; y <= door.bottom; y++) {
+        for (int x = door.left; x <= door.right; x++) {
+            const size_t cell = (size_t)sk_grid_index(&terrain->floor, x, y);
+            terrain->map.cells[cell] = open ? SK_FLOOR : SK_WALL;
+            terrain->floor.open[cell] = terrain->sight.clear.open[cell] = terrain->room[cell] =
+                open;
+            terrain->cover[cell] = open ? cover_around(terrain, x, y) : 0;
+        }
+    }
+    measure_room(terrain, sk_square_grown(&terrain->floor, door, ring, ring));
+    sk_sight_update(&terrain->sight, door);
+}
+
+void sk_terrain_set_doors(SkTerrain *terrain, uint64_t doors) {
+    for (uint64_t changed = terrain->doors ^ doors; changed; changed &= changed - 1) {
+        const int door = __builtin_ctzll(changed);
+        set_door(terrain, terrain->door_cells[door], doors >> door & 1);
+    }
+    terrain->doors = doors;
 }
 
 bool sk_shielded(const SkTerrain *terrain, SkCell cell, SkVec2 to_shooter) {

@@ -8,6 +8,8 @@
 typedef struct {
     int map_seed;   // 0 on the scenario's own map
     uint64_t doors; // a bit for each open one
+    const SkSquare *door_cells;
+    int door_count;
     SkMap map;
     SkGrid floor;
     // For each cell, the rings of cells out to the nearest that blocks walking: 0 in that cell,
@@ -24,6 +26,8 @@ SkMap sk_map_with_doors(const SkScenario *scenario, uint64_t doors, SkArena *are
 
 SkTerrain *sk_terrain_create(const SkScenario *scenario, uint64_t doors);
 void sk_terrain_destroy(SkTerrain *terrain);
+// Makes it the terrain of these doors, with work only around those that change.
+void sk_terrain_set_doors(SkTerrain *terrain, uint64_t doors);
 
 static inline int sk_room(const SkTerrain *terrain, SkCell cell) {
     return terrain->room[sk_grid_index(&terrain->floor, cell.x, cell.y)];

@@ -13,11 +13,7 @@ typedef struct {
 
 bool sk_body_fits(const SkGrid *floor, SkVec2 at, float radius);
 
-// The cells under a body, edges included.
-typedef struct {
-    int left, right, top, bottom;
-} SkSquare;
-
+// The cells under a body.
 static inline SkSquare sk_square_around(SkVec2 at, float radius) {
     // Truncation rounds down only above zero, and walls beyond the rim need not be looked at.
     return (SkSquare){(int)(at.x - radius + 1) - 1, (int)(at.x + radius),

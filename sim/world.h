@@ -19,7 +19,7 @@ enum {
 };
 
 enum {
-    SK_TERRAINS_KEPT = 8,
+    SK_TERRAINS_KEPT = 2,
     SK_MOST_STATE_PARTS = 32
 };
 
@@ -123,8 +123,9 @@ struct SkWorld {
     SkSets known[SK_RELATION_COUNT];
     SkTouch *touches;
     size_t touch_count, touch_capacity;
-    SkSite *site;                                    // NULL on the scenario's own map
-    SkTerrain *terrain, *terrains[SK_TERRAINS_KEPT]; // most recently used first
+    SkSite *site; // NULL on the scenario's own map
+    SkTerrain *terrain,
+        *terrains[SK_TERRAINS_KEPT]; // for the doors as they start, and for any other
 
     // Working memory of one tick.
     SkDeed *deeds;

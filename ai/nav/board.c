@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-static void list_moves(const uint8_t *restrict open, uint8_t *restrict moves, int width, int size) {
-    for (SkNode at = width + 1; at < size - width - 1; at++) {
+static void list_moves(const uint8_t *restrict open, uint8_t *restrict moves, int width,
+                       SkNode first, SkNode end) {
+    for (SkNode at = first; at < end; at++) {
         const int east = open[at + 1], south = open[at + width];
         const int west = open[at - 1], north = open[at - width];
         const int straight = east | south << 1 | west << 2 | north << 3;
@@ -28,8 +29,21 @@ SkBoard sk_board_create(const SkGrid *grid) {
         memcpy(&board.open[sk_board_node(&board, sk_cell(0, y))],
                &grid->open[sk_grid_index(grid, 0, y)], (size_t)grid->width);
     }
-    list_moves(board.open, board.moves, board.width, board.size);
+    list_moves(board.open, board.moves, board.width, board.width + 1, board.size - board.width - 1);
     return board;
+}
+
+void sk_board_set(SkBoard *board, SkCell cell, bool open) {
+    const SkNode node = sk_board_node(board, cell);
+    board->open[node] = open;
+    board->moves[node] = 0;
+    for (SkNode row = node - board->width; row <= node + board->width; row += board->width) {
+        for (SkNode near = row - 1; near <= row + 1; near++) {
+            if (board->open[near]) {
+                list_moves(board->open, board->moves, board->width, near, near + 1);
+            }
+        }
+    }
 }
 
 void sk_board_destroy(SkBoard *board) {

@@ -38,6 +38,8 @@ typedef struct {
 } SkBoard;
 
 SkBoard sk_board_create(const SkGrid *grid);
+// Opens or closes a cell of the grid.
+void sk_board_set(SkBoard *board, SkCell cell, bool open);
 void sk_board_destroy(SkBoard *board);
 // Whether the octile path that takes its diagonal steps first is open.
 bool sk_board_can_cross(const SkBoard *board, SkCell from, SkCell to);

@@ -14,13 +14,15 @@ static int passes_corner(const uint8_t *open, SkNode node, int ahead, int side) 
     return open[node + side] & ~open[node + side - ahead];
 }
 
+static inline int is_jump_point(const uint8_t *open, SkNode node, int ahead, int side) {
+    return passes_corner(open, node, ahead, side) | passes_corner(open, node, ahead, -side);
+}
+
 static void mark_jump_points(const SkBoard *board, int direction, uint8_t *restrict marks) {
     const uint8_t *open = board->open;
     const int ahead = board->step[direction], side = board->step[sk_turn(direction, 1)];
     for (SkNode node = board->width + 1, end = board->size - node; node < end; node++) {
-        marks[node] |= (uint8_t)((passes_corner(open, node, ahead, side) |
-                                  passes_corner(open, node, ahead, -side))
-                                 << direction);
+        marks[node] |= (uint8_t)(is_jump_point(open, node, ahead, side) << direction);
     }
 }
 
@@ -124,8 +126,23 @@ static void prepare(SkNav *nav) {
     sk_jps_prepare(nav, sk_tables_root(&nav->tables, sizeof(SkStops)));
 }
 
+static void update(SkNav *nav, SkCell changed) {
+    const SkBoard *board = &nav->board;
+    for (int y = changed.y - 1; y <= changed.y + 1; y++) {
+        for (int x = changed.x - 1; x <= changed.x + 1; x++) {
+            const SkNode node = sk_board_node(board, sk_cell(x, y));
+            for (int direction = 0; direction < SK_STRAIGHT_DIRECTIONS; direction++) {
+                const bool stops =
+                    !board->open[node] || is_jump_point(board->open, node, board->step[direction],
+                                                        board->step[sk_turn(direction, 1)]);
+                (stops ? sk_stops_mark : sk_stops_unmark)(nav->tables.root, direction, x, y);
+            }
+        }
+    }
+}
+
 static void find(SkNavSearch *search, SkCell from, SkCell to) {
     sk_jps_find(search, search->nav->tables.root, from, to);
 }
 
-const SkNavMethods SK_JPS = {.prepare = prepare, .find = find};
+const SkNavMethods SK_JPS = {.prepare = prepare, .update = update, .find = find};

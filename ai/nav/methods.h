@@ -13,7 +13,7 @@ struct SkNav {
     SkBoard board;
     SkIslands islands;
     SkTables tables;
-    uint64_t revision; // counts changes to the grid
+    uint64_t revision; // counts the changes that outdate what searches keep
 };
 
 struct SkNavSearch {
@@ -28,6 +28,9 @@ struct SkNavSearch {
 typedef struct SkNavMethods {
     // Optional: fills nav->tables.
     void (*prepare)(SkNav *nav);
+    // Optional: mends the tables after one cell of the board has changed. Then a search may keep
+    // nothing that depends on the grid.
+    void (*update)(SkNav *nav, SkCell changed);
     // Extends the trail from `from` to `to`, which are different cells of one island.
     void (*find)(SkNavSearch *search, SkCell from, SkCell to);
     // Optional: releases search->own.

@@ -38,22 +38,11 @@ SkNavDef sk_nav_defaults(const SkGrid *grid) {
                       .field_bytes = DEFAULT_FIELD_BYTES};
 }
 
-static void survey(SkNav *nav) {
-    nav->board = sk_board_create(&nav->grid);
-    nav->islands = sk_islands_create(&nav->grid, SK_MAX_GRID_SIDE);
-}
-
 void sk_nav_prepare(SkNav *nav) {
     const SkNavMethods *methods = SK_PATHFINDERS[nav->def.pathfinder].methods;
     if (methods->prepare) {
         methods->prepare(nav);
     }
-}
-
-static void forget_grid(SkNav *nav) {
-    sk_tables_free(&nav->tables);
-    sk_islands_destroy(&nav->islands);
-    sk_board_destroy(&nav->board);
 }
 
 SkNav *sk_nav_create_unprepared(const SkNavDef *def) {
@@ -63,7 +52,8 @@ SkNav *sk_nav_create_unprepared(const SkNavDef *def) {
     nav->grid = *def->grid;
     nav->grid.open = sk_alloc(sk_grid_cells(def->grid), 1);
     memcpy(nav->grid.open, def->grid->open, sk_grid_cells(def->grid));
-    survey(nav);
+    nav->board = sk_board_create(&nav->grid);
+    nav->islands = sk_islands_create(&nav->grid, SK_MAX_GRID_SIDE);
     return nav;
 }
 
@@ -75,7 +65,9 @@ SkNav *sk_nav_create(const SkNavDef *def) {
 
 void sk_nav_destroy(SkNav *nav) {
     if (nav) {
-        forget_grid(nav);
+        sk_tables_free(&nav->tables);
+        sk_islands_destroy(&nav->islands);
+        sk_board_destroy(&nav->board);
         free(nav->grid.open);
         free(nav);
     }
@@ -87,18 +79,26 @@ size_t sk_nav_bytes(const SkNav *nav) {
 }
 
 void sk_nav_change(SkNav *nav, const SkCellChange *changes, size_t count) {
+    const SkNavMethods *methods = SK_PATHFINDERS[nav->def.pathfinder].methods;
     bool changed = false;
     for (const SkCellChange *change = changes; change < changes + count; change++) {
-        if (sk_grid_holds(&nav->grid, change->cell.x, change->cell.y)) {
-            uint8_t *open =
-                &nav->grid.open[sk_grid_index(&nav->grid, change->cell.x, change->cell.y)];
-            changed |= *open != change->open;
-            *open = change->open;
+        const SkCell cell = change->cell;
+        if (sk_grid_holds(&nav->grid, cell.x, cell.y) &&
+            sk_grid_open(&nav->grid, cell.x, cell.y) != change->open) {
+            changed = true;
+            nav->grid.open[sk_grid_index(&nav->grid, cell.x, cell.y)] = change->open;
+            sk_board_set(&nav->board, cell, change->open);
+            if (methods->update) {
+                methods->update(nav, cell);
+            }
         }
     }
     if (changed) {
-        forget_grid(nav);
-        survey(nav);
+        sk_islands_destroy(&nav->islands);
+        nav->islands = sk_islands_create(&nav->grid, SK_MAX_GRID_SIDE);
+    }
+    if (changed && !methods->update) {
+        sk_tables_free(&nav->tables);
         sk_nav_prepare(nav);
         nav->revision++;
     }

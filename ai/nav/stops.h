@@ -28,6 +28,11 @@ static inline void sk_stops_mark(SkStops *stops, int direction, int x, int y) {
     stops->bits[bit / 8] |= (uint8_t)(1U << bit % 8);
 }
 
+static inline void sk_stops_unmark(SkStops *stops, int direction, int x, int y) {
+    const unsigned bit = (unsigned)sk_stops_bit(stops, direction, x, y);
+    stops->bits[bit / 8] &= (uint8_t) ~(1U << bit % 8);
+}
+
 // The steps from a cell to the next mark, which must exist.
 static inline int sk_stops_distance(const SkStops *stops, int cell_bit) {
     enum {

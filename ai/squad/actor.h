@@ -21,9 +21,9 @@ typedef struct {
     int32_t turned_aside; // and the ticks on which others have turned it aside since it last did
     float lap;            // the radians that it has gone round the goal in those ticks
     int32_t next_check;
-    int32_t followed_until; // the tick after the last on which it was followed
-    int32_t detour_until;   // up to this tick it leaves a jam, along `leg`
-    uint64_t doors;
+    int32_t followed_until;        // the tick after the last on which it was followed
+    int32_t detour_until;          // up to this tick it leaves a jam, along `leg`
+    uint64_t doors, watched_doors; // as they were when it planned; those whose change outdates that
     bool planned;
     bool last_leg, nimble;
     bool settled; // is as near to the goal as it can get

@@ -74,9 +74,10 @@ static void plan(SkActor *actor, SkVec2 goal) {
     SkTrip *trip = &actor->mind->trip;
     SkWays *ways = ways_of(actor);
     SkCell from;
+    trip->watched_doors = SK_ALL_DOORS;
     if (own_node(actor, ways, &from)) {
         trip->route = *sk_router_route(actor->router, ways, from, node_at(actor, ways, goal),
-                                       sk_mirrored(&actor->percept));
+                                       sk_mirrored(&actor->percept), &trip->watched_doors);
     } else {
         trip->route = (SkRoute){.points = {from}, .count = 1, .end = SK_ROUTE_SHORT};
     }
@@ -98,7 +99,8 @@ static void plan(SkActor *actor, SkVec2 goal) {
 
 static inline bool still_serves(const SkActor *actor, SkVec2 goal) {
     const SkTrip *trip = &actor->mind->trip;
-    if (!trip->planned || trip->doors != sk_terrain(&actor->percept)->doors) {
+    if (!trip->planned ||
+        (trip->doors ^ sk_terrain(&actor->percept)->doors) & trip->watched_doors) {
         return false;
     }
     const float drift2 = sk_distance2(goal, trip->planned_goal);
