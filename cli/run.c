@@ -84,7 +84,7 @@ typedef struct {
 static void describe_lineups(const SkMatch *match, SkArena *arena, Summary *summary) {
     for (SkSquad side = SK_RED; side <= SK_BLUE; side++) {
         summary->names[side] = match->labels[side];
-        summary->changes[side] = squad_changes_of(match->definition, side, arena);
+        summary->changes[side] = squad_changes_of(match->outline, side, arena);
     }
     tell_apart(summary->names, summary->typed, SK_SQUAD_COUNT);
     const bool opposed = match->scenario.squads[SK_BLUE].count > 0;

@@ -1,6 +1,7 @@
 #include "lab/catalogue.h"
 
 #include "ai/squad/origin.h"
+#include "lab/definitions.h"
 #include "lab/rows.h"
 #include "lab/sql.h"
 
@@ -153,9 +154,10 @@ void lab_enter_epoch(LabStore *store, LabEpoch *epoch, const char *engine, const
                            lab_int((int64_t)epoch->seed), lab_text(engine), lab_text(scenario.text),
                            lab_text(red.text), lab_text(blue.text), lab_int(!match->has_programs),
                            lab_text(map.text), lab_int(heat_cell(&match->scenario.map)),
-                           lab_text(origin), lab_text(match->definition)));
+                           lab_text(origin), lab_text(match->outline)));
         sk_arena_free(&scratch);
         epoch->id = open_totals(store);
+        lab_enter_parts(store, match);
         add_roster(store, epoch->id, match);
         add_settings(store, epoch);
     }
@@ -195,6 +197,7 @@ static int64_t copy_new_epoch(LabStore *to, LabStore *from, int64_t epoch, const
                        LAB_VALUES(scenario, red, blue, origin, lab_int(epoch))));
     sk_arena_free(&scratch);
     const int64_t copy = open_totals(to);
+    lab_copy_parts(to, from, epoch);
     const LabValue *ids = LAB_VALUES(lab_int(copy), lab_int(epoch));
     lab_copy(to, ADD_MEMBER,
              lab_query(from,

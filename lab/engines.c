@@ -1,5 +1,6 @@
 #include "lab/engines.h"
 
+#include "lab/definitions.h"
 #include "lab/spot_check.h"
 #include "sim/base/build.h"
 
@@ -68,8 +69,9 @@ static SkMatch *restore_with_plugins(LabStore *store, int64_t epoch,
                                      const SkExtensions *extensions) {
     LabQuery *row = lab_query(store, "SELECT definition FROM epoch_rows WHERE epoch = ?",
                               LAB_VALUES(lab_int(epoch)));
-    SkMatch *match =
-        lab_next(row) ? sk_match_restore(extensions, lab_text_at(row, 0), &(SkError){0}) : NULL;
+    SkMatch *match = lab_next(row)
+                         ? lab_restore_match(store, extensions, lab_text_at(row, 0), &(SkError){0})
+                         : NULL;
     lab_end(row);
     if (match && !match->plugins) {
         sk_match_destroy(match);

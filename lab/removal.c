@@ -1,5 +1,6 @@
 #include "lab/removal.h"
 
+#include "lab/definitions.h"
 #include "lab/interrupt.h"
 #include "lab/results.h"
 #include "lab/rows.h"
@@ -182,6 +183,7 @@ static void finish_epoch(const Remover *remover, int64_t epoch) {
 }
 
 static void forget_unused(LabStore *store) {
+    lab_forget_unused_parts(store);
     lab_script(store, "DELETE FROM maps WHERE map NOT IN (SELECT map FROM epoch_rows)"
                       " AND map NOT IN (SELECT map FROM logs WHERE map IS NOT NULL);"
                       "DELETE FROM labels WHERE (kind, label) IN (SELECT kind, label FROM labels"

@@ -37,7 +37,13 @@ CREATE TABLE epoch_rows (
     map           TEXT NOT NULL REFERENCES maps,
     heat_cell     INTEGER NOT NULL,     -- the side of a square of `heat`, in metres
     origin        TEXT NOT NULL,        -- JSON: the names that it was loaded from
-    definition    TEXT NOT NULL         -- JSON: everything needed to play it again
+    definition    TEXT NOT NULL         -- JSON: with its parts, everything needed to play it again
+);
+
+-- The brains, maps and so on for which definitions hold {"$part":"<part>"}.
+CREATE TABLE definition_parts (
+    part TEXT PRIMARY KEY,              -- a hash of the JSON
+    json TEXT NOT NULL
 );
 
 CREATE TABLE settings (

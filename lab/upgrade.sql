@@ -4,3 +4,9 @@ ALTER TABLE game_rows ADD COLUMN red_tick_times BLOB;
 ALTER TABLE game_rows ADD COLUMN blue_tick_times BLOB;
 ALTER TABLE epoch_totals ADD COLUMN first_hash INTEGER;
 ALTER TABLE epoch_totals ADD COLUMN last_played INTEGER NOT NULL DEFAULT 0;
+
+-- Earlier definitions stay whole.
+CREATE TABLE definition_parts (
+    part TEXT PRIMARY KEY,
+    json TEXT NOT NULL
+);

@@ -2,6 +2,7 @@
 
 #include "ai/squad/origin.h"
 #include "lab/crew.h"
+#include "lab/definitions.h"
 #include "lab/engines.h"
 #include "lab/interrupt.h"
 #include "lab/playback.h"
@@ -141,7 +142,8 @@ static bool load_epoch(Verifier *verifier, SkError *error) {
         verifier->other_engine = !lab_is_own_engine(lab_text_at(row, 1));
         if (verifier->plan->current) {
             SkError unrestored = {0};
-            verifier->original = sk_match_restore(extensions, lab_text_at(row, 2), &unrestored);
+            verifier->original =
+                lab_restore_match(store, extensions, lab_text_at(row, 2), &unrestored);
             SkArena scratch = {0};
             const char *origin =
                 sk_origin_move(lab_text_at(row, 3), lab_folder(store), NULL, &scratch);
@@ -151,7 +153,7 @@ static bool load_epoch(Verifier *verifier, SkError *error) {
                 sk_error_append(error, &unrestored); // it may name a missing plug-in
             }
         } else {
-            verifier->match = sk_match_restore(extensions, lab_text_at(row, 2), error);
+            verifier->match = lab_restore_match(store, extensions, lab_text_at(row, 2), error);
         }
     }
     lab_end(row);

@@ -25,6 +25,7 @@ typedef struct {
     // May be NULL. Receives what is legal but looks like a mistake: unreachable states, branches
     // that can never run, unused parameters.
     SkError *findings;
+    bool compact; // it decides the same with less memory, but more slowly
 } SkBrainDef;
 
 // NULL on errors. The brain lives in the arena and keeps no pointer into the JSON.

@@ -155,11 +155,12 @@ static const SkTest *tests_of(SkBuilder *builder, SkTerm *term) {
 }
 
 void sk_find_shortcuts(SkBuilder *builder) {
+    const size_t spent = builder->def->compact ? MAX_WORK : 0;
     SkBrain *brain = builder->brain;
     brain->shortcuts = builder->shortcuts =
         SK_KEEP(builder, SkShortcut, brain->outline.node_count - SK_FIRST_TICK);
     builder->stayings = SK_NEW(&builder->scratch, SkStaying, brain->outline.node_count);
-    builder->compiler.work = 0;
+    builder->compiler.work = spent;
     for (int32_t id = 0; id < brain->outline.node_count; id++) {
         const SkNode *node = brain->nodes[id];
         if (!node || node->method != &SK_DO) {
@@ -177,7 +178,7 @@ void sk_find_shortcuts(SkBuilder *builder) {
                                    ? tests_of(builder, reaches(builder, node, NULL, false))
                                    : NULL;
     }
-    builder->compiler.work = 0;
+    builder->compiler.work = spent;
     if (builder->compiler.traits & SK_DRAWS) {
         sk_find_routes(builder);
     }

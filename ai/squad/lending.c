@@ -69,21 +69,21 @@ void sk_match_deallocate(SkMatch *match) {
 }
 
 // A brain compiles alike for the same scenario and tags; a lineup can add to the latter.
-static const SkBrain **place_for(const SkMatch *match, const char *id) {
+static const SkBrain **place_for(const SkMatch *match, const char *id, bool compact) {
     uint64_t words = match->scenario_hash;
     for (int tag = 0; tag < match->scenario.tag_count; tag++) {
         const char *name = match->scenario.tag_names[tag];
         words = XXH3_64bits_withSeed(name, strlen(name), words);
     }
     SkLending *lending = match->lending;
-    char *key = sk_format("%s %" PRIx64, id, words);
+    char *key = sk_format("%s %d %" PRIx64, id, compact, words);
     const SkBrain **place = sk_names_value(&lending->brains, key, sizeof(void *), &lending->arena);
     free(key);
     return place;
 }
 
-const SkBrain *sk_lend_brain(SkMatch *match, const SkJson *source, SkError *error) {
-    const SkBrain **brain = place_for(match, source->key);
+const SkBrain *sk_lend_brain(SkMatch *match, const SkJson *source, bool compact, SkError *error) {
+    const SkBrain **brain = place_for(match, source->key, compact);
     if (*brain) {
         return *brain;
     }
@@ -97,7 +97,7 @@ const SkBrain *sk_lend_brain(SkMatch *match, const SkJson *source, SkError *erro
     // A parsed brain is ten times the size of its text, so only one is held at a time.
     const char *text = sk_part_text(match->lending->interner, source->node);
     cJSON *part = text ? cJSON_Parse(text) : NULL;
-    SkBrainDef def = {.source = *source, .host = &match->host};
+    SkBrainDef def = {.source = *source, .host = &match->host, .compact = compact};
     def.source.node = part ? part : source->node;
     *brain = sk_brain_compile(&def, &match->arena, error);
     cJSON_Delete(part);

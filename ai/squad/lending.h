@@ -18,7 +18,7 @@ SkInterner *sk_lending_interner(const SkLending *lending);
 SkNavCache *sk_lending_navs(const SkLending *lending);
 
 // `match` has its scenario, hash and host. `source` may be a part's reference. NULL on errors.
-const SkBrain *sk_lend_brain(SkMatch *match, const SkJson *source, SkError *error);
+const SkBrain *sk_lend_brain(SkMatch *match, const SkJson *source, bool compact, SkError *error);
 // `lending` may be NULL, for a match that compiles all its brains itself.
 SkMatch *sk_match_allocate(SkLending *lending);
 void sk_match_deallocate(SkMatch *match);

@@ -9,6 +9,12 @@
 
 #include <stdlib.h>
 
+// Shortcuts take most of a compiled brain's memory, and so many brains would miss the caches
+// anyway.
+enum {
+    MOST_FAST_BRAINS = 1000
+};
+
 bool sk_draft_resolve(SkDraft *draft, SkMatch *match) {
     const SkSquadChanges *const changes[] = {&draft->lineups[SK_RED].changes,
                                              &draft->lineups[SK_BLUE].changes,
@@ -45,11 +51,12 @@ static const char *read_label(SkReader *reader, const SkJson *at, SkArena *arena
 
 // A table of SkMatchBrain by id, without names.
 static SkNames compile_brains(SkReader *reader, const SkJson *sources, SkMatch *match) {
+    const bool compact = cJSON_GetArraySize(sources->node) > MOST_FAST_BRAINS;
     SkNames compiled = {0};
     for (const SkJson *source = sk_first_member(reader, sources); source;
          source = sk_following(reader, source)) {
         SkMatchBrain *row = sk_names_value(&compiled, source->key, sizeof *row, &reader->arena);
-        row->brain = sk_lend_brain(match, source, reader->error);
+        row->brain = sk_lend_brain(match, source, compact, reader->error);
     }
     return compiled;
 }

@@ -126,7 +126,7 @@ static void find_inequality(Comparison *comparison) {
         for (size_t i = 0; i < entrants->count; i++) {
             const Seat seat = find_seat(comparison, scenario, i);
             entrants->changes[i] =
-                squad_changes_of(seat.epoch.match->definition, seat.squad, &tournament->arena);
+                squad_changes_of(seat.epoch.match->outline, seat.squad, &tournament->arena);
         }
         tournament->inequality = squad_changes_sentence(entrants->names, entrants->changes,
                                                         compared, &tournament->arena);

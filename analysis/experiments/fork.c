@@ -1,6 +1,7 @@
 #include "analysis/experiments/fork.h"
 
 #include "ai/squad/moment.h"
+#include "lab/definitions.h"
 #include "lab/sql.h"
 #include "sim/load/canonical.h"
 
@@ -57,7 +58,7 @@ bool fork_open(Fork *fork, LabStore *store, int64_t game, int32_t tick,
         fork->stored = (SkGameResult){.winner = (SkWinner)lab_int_at(row, 2),
                                       .ticks = (int32_t)lab_int_at(row, 3),
                                       .hash = (uint64_t)lab_int_at(row, 4)};
-        match = sk_match_restore(extensions, lab_text_at(row, 6), error);
+        match = lab_restore_match(store, extensions, lab_text_at(row, 6), error);
     }
     lab_end(row);
     const bool ok = lab_check(store, error) && match && describe(fork, match, number, error);

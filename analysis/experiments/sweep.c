@@ -145,9 +145,9 @@ static bool find_labels(Sweep *sweep, SkError *error) {
         }
         sweep->labels[lineup] = sk_arena_text(arena, match->labels[field->side]);
         sweep->labels[count] = sk_arena_text(arena, match->labels[sk_rival(field->side)]);
-        sweep->squad_changes[lineup] = squad_changes_of(match->definition, field->side, arena);
+        sweep->squad_changes[lineup] = squad_changes_of(match->outline, field->side, arena);
         sweep->squad_changes[count] =
-            squad_changes_of(match->definition, sk_rival(field->side), arena);
+            squad_changes_of(match->outline, sk_rival(field->side), arena);
         sweep->unopposed = field->scenarios.count == 1 && !match->scenario.squads[SK_BLUE].count;
         sk_match_destroy(match);
     }

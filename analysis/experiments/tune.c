@@ -47,7 +47,7 @@ static bool choose_parameters(Tuning *tuning, const SkOutline *outline, SkError 
 
 // The author's file, with its notes; but one that uses others must stand alone wherever it is put.
 static cJSON *document_of(const SkJson *source, const SkMatch *match, const SkMatchBrain *brain) {
-    cJSON *definition = sk_allocated(cJSON_Parse(match->definition));
+    cJSON *definition = sk_match_document(match);
     const cJSON *flat = cJSON_GetObjectItem(cJSON_GetObjectItem(definition, "brains"), brain->id);
     cJSON *document =
         cJSON_Duplicate(cJSON_HasObjectItem(flat, "subtrees") ? flat : source->node, true);

@@ -1,5 +1,6 @@
 #include "analysis/inside/rerun.h"
 
+#include "lab/definitions.h"
 #include "lab/engines.h"
 #include "lab/playback.h"
 #include "lab/results.h"
@@ -103,7 +104,7 @@ Rerun *rerun_open(LabStore *store, int64_t game, const SkExtensions *extensions,
                                     .differs_from = SK_FOREVER};
         rerun->stored_hash = (uint64_t)lab_int_at(row, 5);
         seed = (uint64_t)lab_int_at(row, 3);
-        rerun->match = sk_match_restore(extensions, lab_text_at(row, 4), error);
+        rerun->match = lab_restore_match(store, extensions, lab_text_at(row, 4), error);
     } else {
         lab_damaged(store, "the epoch of game", game);
     }

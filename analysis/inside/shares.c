@@ -2,6 +2,7 @@
 
 #include "ai/decide/outline.h"
 #include "ai/squad/game.h"
+#include "lab/definitions.h"
 #include "lab/legend.h"
 #include "lab/sql.h"
 #include "sim/load/files.h"
@@ -83,7 +84,7 @@ bool shares_read(Shares *shares, LabStore *store, int64_t epoch, const char *nam
     LabQuery *row = lab_query(store, "SELECT definition FROM epoch_rows WHERE epoch = ?",
                               LAB_VALUES(lab_int(epoch)));
     if (lab_next(row)) {
-        shares->match = sk_match_restore(extensions, lab_text_at(row, 0), error);
+        shares->match = lab_restore_match(store, extensions, lab_text_at(row, 0), error);
     } else if (lab_check(store, error)) {
         sk_reject(error, "%s: no epoch %" PRId64 "; `skirmish list epochs` names them",
                   lab_path(store), epoch);

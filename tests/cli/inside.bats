@@ -62,8 +62,8 @@ EOF
     [[ $output == *"has ticks 0 to"* ]]
     run -0 --separate-stderr "$SKIRMISH" explain 1 red.soldier1 5 --db x.db
     [ -z "${stderr?}" ]
-    sql x.db "UPDATE epoch_rows SET engine = 'old',
-              definition = replace(definition, '\"damage\":25', '\"damage\":26')"
+    sql x.db "UPDATE epoch_rows SET engine = 'old';
+              UPDATE definition_parts SET json = replace(json, '\"damage\":25', '\"damage\":26')"
     run -0 --separate-stderr "$SKIRMISH" explain 1 red.soldier1 25 --db x.db --json
     [[ $stderr == *"another engine"*"goes differently from tick"* ]]
     [ "$(jq -c '[.other_engine, .as_stored]' <<<"$output")" = '[true,false]' ]

@@ -59,11 +59,13 @@ static void matches_and_games_are_the_same(void **state) {
     const uint64_t hash = game_hash(plain);
     use_locale("de_DE", "1,5");
     const SkMatch *german = load_arena();
-    assert_string_equal(german->definition, plain->definition);
+    assert_string_equal(german->outline, plain->outline);
     assert_string_equal(german->labels[SK_RED], plain->labels[SK_RED]);
     assert_exactly(stats_of(german, "red.soldier1")->speed, 3.25);
     assert_int_equal(game_hash(german), hash);
-    SkMatch *restored = sk_match_restore(NULL, plain->definition, &(SkError){0});
+    char *definition = sk_match_definition(plain);
+    SkMatch *restored = sk_match_restore(NULL, definition, &(SkError){0});
+    free(definition);
     assert_non_null(restored);
     assert_int_equal(game_hash(restored), hash);
     sk_match_destroy(restored);

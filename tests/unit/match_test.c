@@ -1,4 +1,5 @@
 #include "ai/squad/game.h"
+#include "ai/squad/stage.h"
 #include "sim/load/canonical.h"
 #include "tests/unit/loading.h"
 
@@ -46,6 +47,29 @@ static void a_definition_needs_no_files(void **state) {
     assert_null(strstr(definition, "$part"));
     free(definition);
     sk_match_destroy(restored);
+}
+
+static void matchups_share_their_map_and_brains(void **state) {
+    (void)state;
+    static const char *const SCENARIOS[] = {"arena", "generated.json"};
+    put_file("generated.json", "{'extends': 'arena', 'map': {'generate': 'caves', 'seed': 3}}");
+    SkError error = {0};
+    SkLoader *loader = sk_loader_create(NULL, 0, &error);
+    for (size_t i = 0; i < SK_COUNT(SCENARIOS); i++) {
+        SkMatch *a = sk_match_load(loader, SCENARIOS[i], "bt", "fsm", &error);
+        SkMatch *b = sk_match_load(loader, SCENARIOS[i], "utility", "bt", &error);
+        assert_string_equal(error.text, "");
+        assert_ptr_equal(a->scenario.map.cells, b->scenario.map.cells);
+        assert_ptr_equal(sk_stage_model(a->stage)->spawn.floor.open,
+                         sk_stage_model(b->stage)->spawn.floor.open);
+        assert_ptr_equal(sk_stage_navs(a->stage), sk_stage_navs(b->stage));
+        assert_ptr_equal(a->brains[0].brain, b->brains[1].brain);
+        assert_in_range(strlen(a->outline), 1, 1500);
+        sk_match_destroy(a);
+        assert_int_equal(game_hash(b), game_hash(LOAD(SCENARIOS[i], "utility", "bt")));
+        sk_match_destroy(b);
+    }
+    sk_loader_destroy(loader);
 }
 
 static void spelling_is_not_content(void **state) {
@@ -238,6 +262,7 @@ static void damaged_definitions_load_or_are_rejected(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         LOADING_TEST(a_definition_needs_no_files),
+        LOADING_TEST(matchups_share_their_map_and_brains),
         LOADING_TEST(spelling_is_not_content),
         LOADING_TEST(lineups_keep_their_hash_anywhere),
         LOADING_TEST(every_change_is_another_hash),

@@ -271,7 +271,7 @@ test("a game of another engine has its insides, if it still goes as stored", asy
   await open("same.html", async (page) => assert.ok(await page.isHidden("#absence")));
   query(
     "old.db",
-    `UPDATE epoch_rows SET definition = replace(definition, '"damage":12', '"damage":13')`,
+    `UPDATE definition_parts SET json = replace(json, '"damage":12', '"damage":13')`,
   );
   skirmish("replay", 1, "--db", "old.db", "--html", "old.html", "--tick", 7);
   await open("old.html", async (page) => {

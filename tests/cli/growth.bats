@@ -1,0 +1,42 @@
+#!/usr/bin/env bats
+# What is stored grows with the distinct maps and brains, not with the matchups.
+
+load lab
+
+compare_lineups() {
+    local db=$1 scenario=$2 count=$3 lineups=()
+    for i in $(seq "$count"); do
+        lineups+=(--ai "l$i:bt(flee_below=0.1$i)")
+    done
+    "$SKIRMISH" compare "$scenario" "${lineups[@]}" --games 2 \
+        --jobs 1 --log results --set time_limit=1 --db "$db" >/dev/null 2>&1
+}
+
+@test "each brain, map and set of types is stored once, and goes with its last epoch" {
+    compare_lineups x.db arena 4
+    [ "$(sql x.db 'SELECT count(*) FROM epochs')" = 12 ]
+    [ "$(sql x.db 'SELECT count(*) FROM definition_parts')" = 7 ] # bt, four variants, map, types
+    [ "$(sql x.db 'SELECT max(length(definition)) < 1500 FROM epoch_rows')" = 1 ]
+    # shellcheck disable=SC2046
+    "$SKIRMISH" delete $(sql x.db "SELECT epoch FROM epochs WHERE 'l4' IN (red, blue)") --db x.db
+    [ "$(sql x.db 'SELECT count(*) FROM definition_parts')" = 6 ]
+    "$SKIRMISH" verify --db x.db
+}
+
+@test "merging brings the parts along, and keeps definitions of format 2 whole" {
+    compare_lineups a.db arena 2
+    compare_lineups b.db duel 3
+    cp "$BATS_TEST_DIRNAME/../pins/format-2.db" old.db
+    "$SKIRMISH" merge a.db b.db old.db --db all.db
+    [ "$(sql all.db "SELECT count(*) FROM definition_parts WHERE json ->> 'method' = 'bt'")" = 4 ]
+    "$SKIRMISH" verify --db all.db
+    "$SKIRMISH" merge a.db --db old.db
+    "$SKIRMISH" verify --db old.db
+}
+
+@test "a missing part is named as damage" {
+    play x.db arena --games 1
+    sql x.db "DELETE FROM definition_parts WHERE rowid = 1"
+    run ! "$SKIRMISH" verify --db x.db
+    [[ $output == *"x.db: an epoch's definition is damaged: a part of it is missing"* ]]
+}
