@@ -1,6 +1,7 @@
 #include "ai/squad/lending.h"
 
 #include "ai/squad/outline.h"
+#include "sim/base/c_locale.h"
 #include "sim/base/names.h"
 
 #include <inttypes.h>
@@ -96,7 +97,7 @@ const SkBrain *sk_lend_brain(SkMatch *match, const SkJson *source, bool compact,
     }
     // A parsed brain is ten times the size of its text, so only one is held at a time.
     const char *text = sk_part_text(match->lending->interner, source->node);
-    cJSON *part = text ? cJSON_Parse(text) : NULL;
+    cJSON *part = text ? sk_cjson_parse(text, NULL, false) : NULL;
     SkBrainDef def = {.source = *source, .host = &match->host, .compact = compact};
     def.source.node = part ? part : source->node;
     *brain = sk_brain_compile(&def, &match->arena, error);

@@ -5,6 +5,7 @@
 #include "ai/squad/outline.h"
 #include "ai/squad/programs/director.h"
 #include "ai/squad/stage.h"
+#include "sim/base/c_locale.h"
 #include "sim/load/canonical.h"
 
 #include <stdlib.h>
@@ -210,7 +211,7 @@ char *sk_match_definition(const SkMatch *match) {
 
 cJSON *sk_match_document(const SkMatch *match) {
     char *definition = sk_match_definition(match);
-    cJSON *document = sk_allocated(cJSON_Parse(definition));
+    cJSON *document = sk_allocated(sk_cjson_parse(definition, NULL, false));
     free(definition);
     return document;
 }
