@@ -172,7 +172,8 @@ static void note_uneven_scenarios(const Source *source) {
     }
 }
 
-static void add_roles(const Source *source) {
+// Gives the plot of survivors, still empty.
+static Plot *add_roles(const Source *source) {
     static const Column COLUMNS[] = {{.title = "scenario"},
                                      {.title = "role"},
                                      {.title = "lineup"},
@@ -184,33 +185,40 @@ static void add_roles(const Source *source) {
                                      {"time stuck", COLUMN_PERCENT, 1, false}};
     document_text(source->document, PART_HEADING, "Roles");
     note_uneven_scenarios(source);
-    source_plot(source, "role-survival",
-                (PlotDef){.name = "roles",
-                          .script = "bars",
-                          .title = "Survival by role",
-                          .note = "With 95% intervals, which err on the wide side.",
-                          .x_label = "agents alive at the end (%)"});
+    Plot *plot =
+        document_plot(source->document, (PlotDef){.name = "roles",
+                                                  .script = "bars",
+                                                  .title = "Survival by role",
+                                                  .note = "With 95% intervals.",
+                                                  .x_label = "agents alive at the end (%)"});
     source_table(source, "roles", "The mean agent in a game", COLUMNS, SK_COUNT(COLUMNS));
+    return plot;
 }
 
-static void add_course(const Source *source) {
+static void add_roles_and_course(const Source *source) {
+    CoursePlots plots = {.roles = add_roles(source)};
     document_text(source->document, PART_HEADING, "Course of a game");
     note_uneven_scenarios(source);
-    source_plot(source, "lengths",
-                (PlotDef){.name = "lengths",
-                          .script = "lines",
-                          .title = "Game lengths",
-                          .note = "Over each lineup's games, with 95% bands.",
-                          .x_label = "time (s)",
-                          .y_label = "games that have ended (%)"});
-    source_plot(source, "survival",
-                (PlotDef){.name = "survival",
-                          .script = "lines",
-                          .title = "Survival",
-                          .note = "With 95% bands. An agent that outlives its game stays alive. "
-                                  "Squads that respawn are left out.",
-                          .x_label = "time (s)",
-                          .y_label = "agents alive (%)"});
+    plots.lengths = document_plot(source->document,
+                                  (PlotDef){.name = "lengths",
+                                            .script = "lines",
+                                            .title = "Game lengths",
+                                            .note = "Over each lineup's games, with 95% bands.",
+                                            .x_label = "time (s)",
+                                            .y_label = "games that have ended (%)"});
+    plots.survival = document_plot(
+        source->document,
+        (PlotDef){.name = "survival",
+                  .script = "lines",
+                  .title = "Survival",
+                  .note = "With 95% bands. An agent that outlives its game stays alive. "
+                          "Squads that respawn are left out.",
+                  .x_label = "time (s)",
+                  .y_label = "agents alive (%)"});
+    fill_course_plots(source, plots);
+    if (plots.survival->point_count == 0) {
+        document_say(source->document, "Every squad respawns, so none has a curve of survival.");
+    }
 }
 
 static void add_behaviour(const Source *source, const Overview *overview) {
@@ -308,8 +316,7 @@ static void add_sections(const Source *source, const Overview *overview,
         }
         add_matchups(document, tournament);
     }
-    add_roles(source);
-    add_course(source);
+    add_roles_and_course(source);
     add_behaviour(source, overview);
     if (tournament->matchup_count > 0) {
         document_text(document, PART_HEADING, "Measures");

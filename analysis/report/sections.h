@@ -14,5 +14,13 @@ void add_value_plot(Document *document, const Tournament *tournament);
 
 // Decision cost by lineup, and time by phase. The lineups must be pinned in the document.
 void add_timing(const Source *source);
+
+typedef struct {
+    Plot *roles, *lengths, *survival;
+} CoursePlots;
+
+// In percent, for each lineup: survivors by type; games that have ended, and agents alive, by time.
+void fill_course_plots(const Source *source, CoursePlots plots);
+
 void add_heat_maps(const Source *source);
 void add_games_to_watch(const Source *source);

@@ -17,6 +17,11 @@ ask() {
     sqlite3 "$DB" ".import --csv --schema temp $REPORT/$1.csv t" "$2"
 }
 
+# Likewise, for a test's own t.db and its report in out/.
+ask_own() {
+    DB=t.db REPORT=out ask "$@"
+}
+
 without_gnuplot() {
     PATH=$BATS_TEST_TMPDIR "$SKIRMISH" "$@"
 }
@@ -50,6 +55,37 @@ without_gnuplot() {
     diff <(ask standings "SELECT printf('%s %d %d', lineup, round(1000 * score), round(Elo)) FROM t") \
         <(jq -r '.standings[] | "\(.lineup) \(1000 * .score | round) \(.elo | round + 0)"' \
             "$BATS_FILE_TMPDIR/compare.json")
+}
+
+@test "its figures are compare's, in whatever order lineups and scenarios were stored" {
+    options=(--db t.db --log results --quiet)
+    "$SKIRMISH" run arena --red random --blue utility --games 1 "${options[@]}"
+    "$SKIRMISH" run duel --red fsm --blue random --games 1 "${options[@]}"
+    "$SKIRMISH" compare duel arena --ai bt --ai fsm --ai utility --ai random --games 12 --json \
+        "${options[@]}" >compare.json
+    without_gnuplot report --db t.db --out out
+    # Prints each row's figures, from the side of the lineup that sorts first.
+    rounded() {
+        awk '{turn = $1 > $2; printf "%s %s", turn ? $2 : $1, turn ? $1 : $2
+              printf " %.4f %.4f %.4f", turn ? 1 - $3 : $3, turn ? 1 - $5 : $4, turn ? 1 - $4 : $5
+              for (i = 6; i <= NF; i++) printf " %.3f", $i + 1e-5; print ""}' | sort
+    }
+    diff <(ask_own standings 'SELECT * FROM t' | awk -F'|' '{print $2, $2, $3, $4, $5, $6, $7, $8}' | rounded) \
+        <(jq -r '.standings[] | [.lineup, .lineup, .score, .ci[], .elo, .elo_ci[]] | @tsv' compare.json |
+            rounded)
+    diff <(ask_own matchups 'SELECT * FROM t' | awk -F'|' '{print $1, $2, $6, $7, $8, $10}' | rounded) \
+        <(jq -r '.overall[] | [.a, .b, .score, .ci[], .p_holm] | @tsv' compare.json | rounded)
+    [ "$(wc -l <out/matchups.csv)" = 7 ]
+}
+
+@test "the bands of survival follow the spread of the pairs" {
+    "$SKIRMISH" compare arena --ai bt --ai fsm --games 200 --set time_limit=15 --log results --db t.db --quiet
+    "$SKIRMISH" report --db t.db --out out --quiet
+    read -r _ _ alive low high < <(tail -n 1 out/survival.dat)
+    [ "$(sqlite3 t.db "SELECT abs(avg(alive) - $alive) < 1e-3, ($high - $low) / 2 /
+                (1.96 * sqrt((avg(alive * alive) - avg(alive) * avg(alive)) / 99)) BETWEEN 0.98 AND 1.1
+        FROM (SELECT 100 * avg(survived) AS alive FROM agents JOIN games USING (game)
+              WHERE brain = 'fsm' GROUP BY number)")" = '1|1' ]
 }
 
 @test "its roles, actions and curves agree with the views" {
@@ -215,9 +251,8 @@ colour() {
         UPDATE epoch_totals SET red_wins = 6 + 2 * epoch, blue_wins = 4 - 2 * epoch, draws = 0;
         DELETE FROM logs" # so that no page replays these games
     without_gnuplot report --db t.db --out out
-    DB=t.db REPORT=out
-    [ "$(ask notable "SELECT game, substr(winner, 1, 3) FROM t" | xargs)" = 'typical|fsm upset|bt,' ]
-    [ "$(ask notable "SELECT 10 * \"length (s)\" = (SELECT min(ticks) FROM games
+    [ "$(ask_own notable "SELECT game, substr(winner, 1, 3) FROM t" | xargs)" = 'typical|fsm upset|bt,' ]
+    [ "$(ask_own notable "SELECT 10 * \"length (s)\" = (SELECT min(ticks) FROM games
                       WHERE red = 'bt' AND winner = 'red') FROM t WHERE game = 'upset'")" = 1 ]
 }
 

@@ -54,16 +54,13 @@ UNION ALL
 SELECT epoch, 'blue', blue, blue_hash, red_hash, blue_wins, games, seed FROM played;
 
 -- The 32 lineups that played most, each under the first label that its content had.
--- Games of one seed and number share their luck, so together they are one sample.
 CREATE TEMP TABLE lineups AS
-SELECT hash, label AS lineup, min(2 * epoch + (squad = 'blue')) AS place,
-       (SELECT sum(most) FROM (SELECT max(games) AS most FROM seats AS own
-                               WHERE own.hash = seats.hash GROUP BY seed)) AS samples
+SELECT hash, label AS lineup, min(2 * epoch + (squad = 'blue')) AS place
 FROM seats GROUP BY hash ORDER BY sum(games) DESC, place LIMIT 32;
 
 -- One row for each squad of each epoch.
 CREATE TEMP TABLE sides AS
-SELECT epoch, squad, lineup, place, samples, hash, opponent_hash, seats.seed, seats.games, wins,
+SELECT epoch, squad, lineup, place, hash, opponent_hash, seats.seed, seats.games, wins,
        first_value(scenario) OVER (PARTITION BY scenario_hash ORDER BY epoch) AS scenario,
        min(epoch) OVER (PARTITION BY scenario_hash) AS scenario_place
 FROM seats JOIN lineups USING (hash) JOIN played USING (epoch)
@@ -77,13 +74,6 @@ SELECT epoch, ticks, count(*) AS games, sum(reason = 'time_limit') AS time_limit
        min(hash) AS least_hash, max(hash) AS greatest_hash
 FROM game_rows WHERE epoch IN (SELECT epoch FROM played) GROUP BY epoch, ticks;
 CREATE INDEX temp.endings_by_epoch ON endings (epoch);
-
--- Curves over time have up to 100 steps, of this many ticks.
-CREATE TEMP TABLE clock AS SELECT max(ticks) / 100 + 1 AS step, max(ticks) AS longest FROM endings;
-CREATE TEMP TABLE steps AS
-WITH counter AS (SELECT 0 AS passed
-                 UNION ALL SELECT passed + 1 FROM counter, clock WHERE passed * step < longest)
-SELECT passed FROM counter;
 
 -- Each agent's totals over an epoch.
 CREATE TEMP TABLE lives AS
