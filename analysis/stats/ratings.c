@@ -47,9 +47,11 @@ static bool has_finite_fit(Model *model) {
             }
         }
     }
-    for (size_t i = 0; i < n * n; i++) {
-        if (have_met(model, i / n, i % n) && !reaches[i]) {
-            return false;
+    for (size_t a = 0; a < n; a++) {
+        for (size_t b = 0; b < n; b++) {
+            if (have_met(model, a, b) && !reaches[a * n + b]) {
+                return false;
+            }
         }
     }
     return true;
@@ -83,8 +85,10 @@ static double newton_step(const Model *model, double credit, double *strengths) 
     }
     // Only differences are determined. More curvature along the mean keeps it where it is, and a
     // trace on the diagonal does so for groups that never met.
-    for (size_t i = 0; i < n * n; i++) {
-        curvature[i] += (1 + weights) * (1 / (double)(n * n) + (i / n == i % n ? 1e-10 : 0));
+    for (size_t a = 0; a < n; a++) {
+        for (size_t b = 0; b < n; b++) {
+            curvature[a * n + b] += (1 + weights) * (1 / (double)(n * n) + (a == b ? 1e-10 : 0));
+        }
     }
     gsl_matrix_view matrix = gsl_matrix_view_array(curvature, n, n);
     gsl_linalg_cholesky_decomp1(&matrix.matrix);
@@ -155,8 +159,10 @@ static void add_intervals(Model *model, Rating *ratings) {
         series[c] = model->contests[c].series;
         results += series[c].count;
     }
-    for (size_t i = 0; i < n * n; i++) {
-        meetings += have_met(model, i / n, i % n);
+    for (size_t a = 0; a < n; a++) {
+        for (size_t b = 0; b < n; b++) {
+            meetings += have_met(model, a, b);
+        }
     }
     double *residuals = SK_NEW(&model->arena, double, results);
     double *totals = SK_NEW(&model->arena, double, model->cluster_count);

@@ -97,12 +97,13 @@ ScoreEstimate scores_estimate(const Scores *scores) {
 // The best guess at the total's variance, where an interval errs on the safe side: what correlation
 // adds counts as far as it stands out from the noise of its estimate.
 static double expected_variance(const Spread *spread) {
-    const double seen = spread_uncertainty(spread).variance, count = (double)spread->count;
-    if (seen == 0) { // even games, and wholly shared luck
-        return pow((double)spread->results, 2) / count / 8;
-    }
-    const double base = fmin(seen, spread->variances.independent), excess = seen - base;
-    return base + excess * excess * excess / (excess * excess + 2 * base * base / (count - 1));
+    const double independent = spread->variances.independent, count = (double)spread->count;
+    const double seen = count > 1 ? spread_uncertainty(spread).variance : independent;
+    const double base = fmin(seen, independent), excess = seen - base;
+    const double added =
+        excess > 0 ? pow(excess, 3) / (excess * excess + 2 * base * base / (count - 1)) : 0;
+    // A few results that happen to agree are taken to vary as even pairs do.
+    return fmax(base + added, fmin(GUARD, (double)spread->results / 8));
 }
 
 double scores_needed(const Spread *spread, double gap, double level) {

@@ -5,7 +5,6 @@
 
 #include <gsl/gsl_statistics.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 // Up to this many degrees of freedom, a clustered variance below the independent one is put down
@@ -26,8 +25,10 @@ static double total_of(const Series *series) {
 static double lump_of_lengths(const Series *series, size_t series_count, size_t cluster_count) {
     double *totals = sk_alloc(cluster_count, sizeof *totals), independent = 0;
     for (const Series *one = series; one < series + series_count; one++) {
-        const bool known = one->lengths && one->clusters && one->count > 1;
-        const double deviation = known ? gsl_stats_float_sd(one->lengths, 1, one->count) : 0;
+        if (!one->lengths || !one->clusters || one->count < 2) {
+            continue;
+        }
+        const double deviation = gsl_stats_float_sd(one->lengths, 1, one->count);
         if (deviation > 0) {
             const double mean = gsl_stats_float_mean(one->lengths, 1, one->count);
             for (size_t i = 0; i < one->count; i++) {

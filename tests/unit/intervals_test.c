@@ -51,9 +51,9 @@ typedef struct {
     double score;      // of the first lineup against the last; the others lie evenly between
     float correlation; // between the games of one number, of what decides them and their lengths
     bool narrow;       // whether the limit on width holds; for Elo, only past five pairs
-    double uneven;     // how far the scenarios' odds lie to either side; for two lineups
     bool gauntlet;     // the first lineup meets the others, and they don't meet
     bool own_seeds;    // for each scenario
+    double uneven;     // how far the scenarios' odds lie to either side; for two lineups
 } Design;
 
 static double true_elo(const Design *design, size_t lineup) {
@@ -79,8 +79,8 @@ static void play_matchup(const Design *design, Matchup *matchup, Luck luck, SkPc
     for (size_t i = 0; i < design->pairs; i++) {
         Pair *pair = &matchup->pairs[i];
         pair->luck = seed << 32 | (i + 1);
-        pair->results[0] = shared * luck[i][0] + own * normal(random) < bar;
-        pair->results[1] = shared * luck[i][1] + own * normal(random) >= bar;
+        pair->results[0] = shared * luck[i][0] + own * normal(random) < bar ? 1.0f : 0.0f;
+        pair->results[1] = shared * luck[i][1] + own * normal(random) >= bar ? 1.0f : 0.0f;
         pair->ticks = 1000 + 100 * (shared * luck[i][2] + own * normal(random));
     }
 }
@@ -228,7 +228,7 @@ static void gains_over_uneven_fixtures(void **state) {
         for (int trial = 0; trial < TRIALS; trial++) {
             for (size_t game = 0; game < 2 * count; game++) {
                 const float odds =
-                    0.5f + (game / 2 / rows[row].pairs % 2 ? 1 : -1) * rows[row].uneven;
+                    0.5f + (game / 2 / rows[row].pairs % 2 ? 1.0f : -1.0f) * rows[row].uneven;
                 const float luck = sk_pcg_unit(&random);
                 for (size_t t = 0; t < 4; t++) {
                     const float roll =

@@ -101,6 +101,18 @@ static void advice_names_the_games_that_it_adds(void **state) {
     }
 }
 
+// 0.125 × (2.8 / 0.01)² pairs show 51% between even lineups, which is 19,600 games.
+static void one_game_number_gives_advice_for_all_its_scenarios(void **state) {
+    (void)state;
+    Tournament tournament = among(2, 8);
+    for (size_t m = 0; m < 8; m++) {
+        play(&tournament, m, 0, 1, (const char *[]){"0", "2", "2", "4"}[m % 4], 1);
+    }
+    tournament_judge(&tournament);
+    assert_in_range(advice_for(&tournament, 0, 1).more_games, 19600, 24000);
+    tournament_free(&tournament);
+}
+
 static void on_fixed_sides_a_lineups_games_count_once(void **state) {
     (void)state;
     Interval intervals[2];
@@ -161,6 +173,7 @@ int main(void) {
         cmocka_unit_test(the_verdict_names_the_winner_whichever_is_first),
         cmocka_unit_test(scenarios_that_share_their_luck_add_no_certainty),
         cmocka_unit_test(advice_names_the_games_that_it_adds),
+        cmocka_unit_test(one_game_number_gives_advice_for_all_its_scenarios),
         cmocka_unit_test(on_fixed_sides_a_lineups_games_count_once),
         cmocka_unit_test(a_cycle_is_pointed_out),
         cmocka_unit_test(a_matchup_without_chance_has_no_interval_or_p),
