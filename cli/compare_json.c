@@ -83,7 +83,8 @@ static void add_standings_json(cJSON *array, const Tournament *tournament) {
         json_add_interval(object, "ci", standing->estimate.interval);
         cJSON_AddNumberToObject(object, "elo", standing->rating.elo);
         json_add_interval(object, "elo_ci", standing->rating.interval);
-        cJSON_AddNumberToObject(object, "decision_ns", standing->decision_ns);
+        cJSON_AddNumberToObject(object, "decision_ns", standing->cost.mean);
+        cJSON_AddNumberToObject(object, "p99_tick_ns", standing->cost.tick_p99);
     }
 }
 

@@ -17,7 +17,7 @@ enum {
     " decide_blue_ns, act_ns, resolve_ns, timed_red, timed_blue, red_score, "                      \
     "blue_score, " tick_times                                                                      \
     " FROM game_rows WHERE epoch = ? AND number BETWEEN ? AND ? AND (number - 1) % ? = ?"          \
-    " ORDER BY number"
+    " AND (timed_red > 0 OR timed_blue > 0 OR NOT ?) ORDER BY number"
 
 struct LabResults {
     LabStore *store;
@@ -27,22 +27,22 @@ struct LabResults {
 };
 
 LabResults *lab_results_open(LabStore *store, const LabEpoch *epoch, int64_t first,
-                             LabAgents agents) {
+                             LabReading reading) {
     LabResults *results = sk_alloc(1, sizeof *results);
     results->store = store;
-    if (agents == LAB_WITH_AGENTS) {
+    if (reading == LAB_WITH_AGENTS) {
         const int64_t count = lab_run(store, "SELECT count(*) FROM roster WHERE epoch = ?",
                                       LAB_VALUES(lab_int(epoch->id)));
         results->agents = sk_alloc((size_t)count, sizeof *results->agents);
         results->current = (LabResult){.agents = results->agents, .agent_count = (int)count};
     }
     const LabShard shard = epoch->shard.count ? epoch->shard : (LabShard){1, 1};
-    results->games =
-        lab_query(store,
-                  lab_format(store) == 2 ? GAMES_WITH("NULL, NULL")
-                                         : GAMES_WITH("red_tick_times, blue_tick_times"),
-                  LAB_VALUES(lab_int(epoch->id), lab_int(first), lab_int(epoch->games),
-                             lab_int(shard.count), lab_int(shard.index - 1)));
+    results->games = lab_query(
+        store,
+        lab_format(store) == 2 ? GAMES_WITH("NULL, NULL")
+                               : GAMES_WITH("red_tick_times, blue_tick_times"),
+        LAB_VALUES(lab_int(epoch->id), lab_int(first), lab_int(epoch->games), lab_int(shard.count),
+                   lab_int(shard.index - 1), lab_int(reading == LAB_ONLY_TIMED)));
     return results;
 }
 

@@ -20,15 +20,16 @@ typedef struct {
 
 typedef enum {
     LAB_WITHOUT_AGENTS,
-    LAB_WITH_AGENTS
-} LabAgents;
+    LAB_WITH_AGENTS,
+    LAB_ONLY_TIMED // and without agents
+} LabReading;
 
 typedef struct LabResults LabResults;
 
 // The stored games of the epoch's shard from number `first` to `epoch->games`. Only `id`, `games`
 // and `shard` are used, so an epoch found by a query will do.
 LabResults *lab_results_open(LabStore *store, const LabEpoch *epoch, int64_t first,
-                             LabAgents agents);
+                             LabReading reading);
 // Valid until the next call. NULL after the last game, and on errors.
 const LabResult *lab_results_next(LabResults *results);
 // False if reading failed.

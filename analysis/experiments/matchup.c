@@ -32,9 +32,6 @@ static Pair pair_of(const Matchup *matchup, const Reader readers[2], uint32_t se
         const SkSquad squad = readers[side].squad;
         pair.results[side] = result_of(game, squad);
         pair.ticks += (float)game->result.ticks;
-        pair.costs[side][side] = (float)decision_cost_of(game, squad);
-        pair.costs[1 - side][side] =
-            matchup->swapped ? (float)decision_cost_of(game, sk_rival(squad)) : NAN;
         pair.repeats &= game->result.hash == matchup->first_hashes[side];
         pair.timed_out[side] = strcmp(game->result.reason, "time_limit") == 0;
         pair.forfeits[side] = (uint8_t)(sk_forfeited(&game->result, squad) |
@@ -45,15 +42,12 @@ static Pair pair_of(const Matchup *matchup, const Reader readers[2], uint32_t se
 
 // The mean over the lineup's games in the pair that have a value.
 static Measures measure_lineup(const Matchup *matchup, const Reader *own, const Reader *other) {
-    Measures measures = measures_of(own->game, own->squad, own->own);
-    if (matchup->swapped) {
-        const Measures second = measures_of(other->game, sk_rival(other->squad), other->rival);
-        for (Measure m = 0; m < MEASURE_COUNT; m++) {
-            measures.of[m] =
-                (fmin(measures.of[m], second.of[m]) + fmax(measures.of[m], second.of[m])) / 2;
-        }
+    const Measures first = measures_of(own->game, own->squad, own->own);
+    if (!matchup->swapped) {
+        return first;
     }
-    return measures;
+    const Measures second = measures_of(other->game, sk_rival(other->squad), other->rival);
+    return mean_measures(&first, &second);
 }
 
 static void add_pair(Matchup *matchup, const Reader readers[2], uint32_t seed_index) {
@@ -61,6 +55,11 @@ static void add_pair(Matchup *matchup, const Reader readers[2], uint32_t seed_in
     for (int side = 0; side < 2; side++) {
         if (index == 0) {
             matchup->first_hashes[side] = readers[side].game->result.hash;
+        }
+        cost_add_game(&matchup->costs[side], readers[side].game, readers[side].squad);
+        if (matchup->swapped) {
+            cost_add_game(&matchup->costs[1 - side], readers[side].game,
+                          sk_rival(readers[side].squad));
         }
         if (matchup->measured) {
             size_t capacity = matchup->capacity;
@@ -98,6 +97,8 @@ bool matchup_read(Matchup *matchup, LabStore *store, const Seat seats[2], uint32
 
 void matchup_free(Matchup *matchup) {
     free(matchup->pairs);
-    free(matchup->measures[0]);
-    free(matchup->measures[1]);
+    for (int side = 0; side < 2; side++) {
+        free(matchup->measures[side]);
+        cost_free(&matchup->costs[side]);
+    }
 }

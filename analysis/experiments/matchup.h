@@ -10,7 +10,6 @@ typedef struct {
     uint64_t luck;     // the same for pairs with the same seed and number; ascending in a matchup
     float results[2];  // of a in its game, and of b in its
     float ticks;       // of both games together
-    float costs[2][2]; // [lineup][game]: decision cost, or NaN
     bool repeats;      // both games went exactly as those of the first pair
     bool mirrored;     // both games went exactly alike
     bool timed_out[2]; // whether each game ended on the time limit
@@ -39,6 +38,7 @@ typedef struct {
     Pair *pairs;
     Measures *measures[2]; // a's and b's, for each pair
     size_t count, capacity;
+    CostTotals costs[2]; // a's and b's
     uint64_t first_hashes[2];
     Finding finding;
 } Matchup;

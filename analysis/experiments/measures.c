@@ -5,7 +5,6 @@
 #include "lab/sql.h"
 #include "sim/base/ticks.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
 const MeasureName MEASURE_NAMES[MEASURE_COUNT] = {
@@ -17,7 +16,8 @@ const MeasureName MEASURE_NAMES[MEASURE_COUNT] = {
     [MEASURE_TIME_TO_WIN] = {"time_to_win", "length of won games (s)"},
     [MEASURE_STUCK] = {"stuck", "time stuck (%)"},
     [MEASURE_ACTION_CHANGES] = {"action_changes", "action changes a second"},
-    [MEASURE_DECISION_COST] = {"decision_ns", "decision cost (median ns)"},
+    [MEASURE_DECISION_COST] = {"decision_ns", "decision cost (ns)"},
+    [MEASURE_TICK_COST] = {"game_p99_tick_ns", "a game's p99 tick (ns)"},
 };
 
 Members members_of(LabStore *store, const Seat *seat) {
@@ -40,12 +40,6 @@ static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : MISSING;
 }
 
-double decision_cost_of(const LabResult *game, SkSquad squad) {
-    const SkTiming *timing = &game->result.timing;
-    return ratio(timing->nanoseconds[squad == SK_RED ? SK_PHASE_DECIDE_RED : SK_PHASE_DECIDE_BLUE],
-                 (double)timing->agent_ticks[squad]);
-}
-
 Measures measures_of(const LabResult *game, SkSquad squad, Members members) {
     double damage = 0, alive = 0, shots = 0, hits = 0, healing = 0, ticks = 0, stuck = 0;
     double changes = 0;
@@ -61,17 +55,47 @@ Measures measures_of(const LabResult *game, SkSquad squad, Members members) {
         changes += agent->action_changes;
     }
     const double seconds = (double)game->result.ticks / SK_TICKS_PER_SECOND;
-    return (Measures){{
-        [MEASURE_DAMAGE] = damage,
-        [MEASURE_SURVIVAL] = ratio(100 * alive, members.count),
-        [MEASURE_ACCURACY] = ratio(100 * hits, shots),
-        [MEASURE_HEALING] = healing,
-        [MEASURE_LENGTH] = seconds,
-        [MEASURE_TIME_TO_WIN] = result_of(game, squad) == 1 ? seconds : MISSING,
-        [MEASURE_STUCK] = ratio(100 * stuck, ticks),
-        [MEASURE_ACTION_CHANGES] = ratio(SK_TICKS_PER_SECOND * changes, ticks),
-        [MEASURE_DECISION_COST] = decision_cost_of(game, squad),
-    }};
+    CostTotals timed = {0};
+    cost_add_game(&timed, game, squad);
+    const Cost cost = cost_of(&timed);
+    const double weight = timed.agent_ticks;
+    cost_free(&timed);
+    return (Measures){.timed_agent_ticks = weight,
+                      .of = {
+                          [MEASURE_DAMAGE] = damage,
+                          [MEASURE_SURVIVAL] = ratio(100 * alive, members.count),
+                          [MEASURE_ACCURACY] = ratio(100 * hits, shots),
+                          [MEASURE_HEALING] = healing,
+                          [MEASURE_LENGTH] = seconds,
+                          [MEASURE_TIME_TO_WIN] = result_of(game, squad) == 1 ? seconds : MISSING,
+                          [MEASURE_STUCK] = ratio(100 * stuck, ticks),
+                          [MEASURE_ACTION_CHANGES] = ratio(SK_TICKS_PER_SECOND * changes, ticks),
+                          [MEASURE_DECISION_COST] = cost.mean,
+                          [MEASURE_TICK_COST] = cost.tick_p99,
+                      }};
+}
+
+typedef struct {
+    double sum, weight;
+} Mean;
+
+static void add_to_mean(Mean *mean, const Measures *sample, Measure measure) {
+    if (!isnan(sample->of[measure])) {
+        const double weight = measure == MEASURE_DECISION_COST ? sample->timed_agent_ticks : 1;
+        mean->sum += weight * sample->of[measure];
+        mean->weight += weight;
+    }
+}
+
+Measures mean_measures(const Measures *a, const Measures *b) {
+    Measures both = {.timed_agent_ticks = a->timed_agent_ticks + b->timed_agent_ticks};
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        Mean mean = {0};
+        add_to_mean(&mean, a, measure);
+        add_to_mean(&mean, b, measure);
+        both.of[measure] = ratio(mean.sum, mean.weight);
+    }
+    return both;
 }
 
 // Copies the measure's values, without the missing ones, and notes their number and mean.
@@ -79,16 +103,15 @@ static double *gather(const Measures *samples, size_t count, Measure measure, Me
                       int side) {
     double *values = sk_alloc(count, sizeof *values);
     size_t found = 0;
+    Mean mean = {0};
     for (size_t i = 0; i < count; i++) {
+        add_to_mean(&mean, &samples[i], measure);
         if (!isnan(samples[i].of[measure])) {
             values[found++] = samples[i].of[measure];
         }
     }
     test->counts[side] = found;
-    // A timed tick that was interrupted would swamp a mean.
-    test->means[side] = found == 0                         ? MISSING
-                        : measure == MEASURE_DECISION_COST ? gsl_stats_median(values, 1, found)
-                                                           : gsl_stats_mean(values, 1, found);
+    test->means[side] = ratio(mean.sum, mean.weight);
     return values;
 }
 

@@ -1,8 +1,8 @@
 // What can be measured of one squad in one game, beside who won.
 #pragma once
 
+#include "analysis/experiments/cost.h"
 #include "analysis/stats/wilcoxon.h"
-#include "lab/results.h"
 
 typedef enum {
     MEASURE_DAMAGE,
@@ -14,6 +14,7 @@ typedef enum {
     MEASURE_STUCK,
     MEASURE_ACTION_CHANGES,
     MEASURE_DECISION_COST,
+    MEASURE_TICK_COST,
     MEASURE_COUNT
 } Measure;
 
@@ -26,6 +27,7 @@ extern const MeasureName MEASURE_NAMES[MEASURE_COUNT];
 // NaN where a measure has no value, as accuracy without a shot.
 typedef struct {
     double of[MEASURE_COUNT];
+    double timed_agent_ticks; // the weight of its decision cost in a mean
 } Measures;
 
 // A squad in the games of an epoch.
@@ -42,13 +44,13 @@ typedef struct {
 Members members_of(LabStore *store, const Seat *seat);
 // 1 for a win, 0.5 for a draw, 0 for a loss.
 float result_of(const LabResult *game, SkSquad squad);
-// Nanoseconds an agent-tick; NaN if none of the game's ticks was timed.
-double decision_cost_of(const LabResult *game, SkSquad squad);
 Measures measures_of(const LabResult *game, SkSquad squad, Members members);
+// The mean of two games, over those that have a value.
+Measures mean_measures(const Measures *a, const Measures *b);
 
 typedef struct {
     size_t counts[2]; // of samples with a value
-    double means[2];  // NaN without any; for decision cost, medians
+    double means[2];  // NaN without any
     RankTest test;    // with a NaN `p` if there was nothing to test
     double p_holm;    // over the measures
 } MeasureTest;

@@ -1,6 +1,5 @@
 #include "analysis/experiments/tally.h"
 
-#include <gsl/gsl_statistics_float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,10 +26,7 @@ bool tally_read(Tally *tally, LabStore *store, const Seat *seats, int seat_count
             tally->scores.items[sample] += result_of(game, seat->squad) / (float)seat_count;
             first_hash = sample == first ? game->result.hash : first_hash;
             tally->varies |= game->result.hash != first_hash;
-            const double cost = decision_cost_of(game, seat->squad);
-            if (!isnan(cost)) {
-                append(&tally->costs, (float)cost);
-            }
+            cost_add_game(&tally->costs, game, seat->squad);
         }
         tally->varies |= sample < first + 2;
         if (!lab_results_close(results, error)) {
@@ -55,7 +51,7 @@ Tally tally_reversed(const Tally *tally) {
 void tally_free(Tally *tally) {
     free(tally->scores.items);
     free(tally->ends);
-    free(tally->costs.items);
+    cost_free(&tally->costs);
     *tally = (Tally){0};
 }
 
@@ -95,11 +91,6 @@ static ScoreEstimate estimate_sum(const Tally *const *tallies, const double *wei
 
 ScoreEstimate tally_estimate(const Tally *tally) {
     return estimate_sum(&tally, (double[]){1}, 1);
-}
-
-double tally_cost(const Tally *tally) {
-    const Floats *costs = &tally->costs;
-    return costs->count ? gsl_stats_float_median(costs->items, 1, costs->count) : UNKNOWN;
 }
 
 static Gain stretched(ScoreEstimate estimate, double factor) {

@@ -14,7 +14,7 @@ typedef struct {
     Floats scores; // one for each independent sample: a game, or a pair with the sides swapped
     size_t *ends;  // of each stratum of scores, which is one reading
     size_t strata, strata_capacity;
-    Floats costs;  // of deciding, for each game that was timed
+    CostTotals costs;
     bool varies;   // unless each of its epochs has shown the same game over and over
     bool reversed; // it is the other side of another tally
 } Tally;
@@ -27,8 +27,6 @@ void tally_free(Tally *tally);
 
 // Without an interval or p where chance played no part.
 ScoreEstimate tally_estimate(const Tally *tally);
-// Nanoseconds an agent-tick: the median, or NaN.
-double tally_cost(const Tally *tally);
 
 // A difference in score.
 typedef struct {

@@ -2,7 +2,6 @@
 
 #include "analysis/stats/missing.h"
 
-#include <gsl/gsl_statistics_float.h>
 #include <stdlib.h>
 
 // Every luck that occurs, ascending.
@@ -150,24 +149,17 @@ static void correct_for_many(Tournament *tournament, SkArena *scratch) {
     }
 }
 
-// The median, as a game whose timed tick was interrupted would swamp a mean.
-static double median_cost(const Tournament *tournament, size_t lineup) {
-    float *costs = NULL;
-    size_t count = 0, capacity = 0;
+static Cost cost_of_lineup(const Tournament *tournament, size_t lineup) {
+    CostTotals totals = {0};
     for (size_t m = 0; m < tournament->matchup_count; m++) {
         const Matchup *matchup = &tournament->matchups[m];
-        for (size_t i = 0; (matchup->a == lineup || matchup->b == lineup) && i < 2 * matchup->count;
-             i++) {
-            const float cost = matchup->pairs[i / 2].costs[matchup->b == lineup][i % 2];
-            if (!isnan(cost)) {
-                costs = sk_reserve(costs, &capacity, count + 1, sizeof cost);
-                costs[count++] = cost;
-            }
+        if (matchup->a == lineup || matchup->b == lineup) {
+            cost_add(&totals, &matchup->costs[matchup->b == lineup]);
         }
     }
-    const double median = count ? gsl_stats_float_median(costs, 1, count) : MISSING;
-    free(costs);
-    return median;
+    const Cost cost = cost_of(&totals);
+    cost_free(&totals);
+    return cost;
 }
 
 // One side's own results: on fixed sides, those against the opponent.
@@ -206,7 +198,7 @@ static Standing standing_of(const Tournament *tournament, size_t lineup, Rating 
     } else if (deterministic) {
         rating.interval = estimate.interval;
     }
-    return (Standing){lineup, estimate, rating, median_cost(tournament, lineup)};
+    return (Standing){lineup, estimate, rating, cost_of_lineup(tournament, lineup)};
 }
 
 // Ratings that differ only by rounding keep the order in which the lineups were named.

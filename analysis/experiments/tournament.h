@@ -20,7 +20,7 @@ typedef struct {
     size_t lineup;
     ScoreEstimate estimate; // against all whom it met, or against the fixed opponent
     Rating rating;
-    double decision_ns; // an agent-tick: the median over its games, or NaN
+    Cost cost;
 } Standing;
 
 typedef enum {

@@ -94,8 +94,8 @@ void add_value_plot(Document *document, const Tournament *tournament) {
                             .y_label = "rating (Elo)"});
     for (size_t rank = 0; rank < tournament->lineup_count; rank++) {
         const Standing *standing = &tournament->standings[rank];
-        plot_add(plot, (PlotPoint){tournament->lineups[standing->lineup], NULL,
-                                   standing->decision_ns, standing->rating.elo,
-                                   standing->rating.interval.low, standing->rating.interval.high});
+        plot_add(plot, (PlotPoint){tournament->lineups[standing->lineup], NULL, standing->cost.mean,
+                                   standing->rating.elo, standing->rating.interval.low,
+                                   standing->rating.interval.high});
     }
 }

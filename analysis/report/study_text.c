@@ -126,7 +126,7 @@ static void add_thinking(Document *document, const Sweep *sweep) {
                                                    .x_label = "seconds between decisions",
                                                    .y_label = "decision cost (ns an agent-tick)"});
     for (size_t cell = 0; cell < sweep->point_count * sweep->lineups.count; cell++) {
-        const double cost = tally_cost(&sweep->tallies[cell]);
+        const double cost = cost_of(&sweep->tallies[cell].costs).mean;
         plot_add(plot, (PlotPoint){sweep->labels[cell % sweep->lineups.count], NULL,
                                    sweep->axes[0].numbers[cell / sweep->lineups.count], cost, cost,
                                    cost});
@@ -155,12 +155,12 @@ static void say_control_costs(Document *document, const Tournament *controls) {
     const Standing *cheapest = controls->standings, *dearest = cheapest;
     for (size_t i = 1; i < controls->lineup_count; i++) {
         const Standing *other = &controls->standings[i];
-        cheapest = other->decision_ns < cheapest->decision_ns ? other : cheapest;
-        dearest = other->decision_ns > dearest->decision_ns ? other : dearest;
+        cheapest = other->cost.mean < cheapest->cost.mean ? other : cheapest;
+        dearest = other->cost.mean > dearest->cost.mean ? other : dearest;
     }
     document_say(document,
                  "One simple policy costs from %.0f ns a decision as %s to %.0f ns as %s.",
-                 cheapest->decision_ns, controls->lineups[cheapest->lineup], dearest->decision_ns,
+                 cheapest->cost.mean, controls->lineups[cheapest->lineup], dearest->cost.mean,
                  controls->lineups[dearest->lineup]);
 }
 
@@ -182,12 +182,15 @@ static void add_summary(Document *document, const Study *study) {
     add_draft_verdict(document, &study->draft);
     say_control_costs(document, &study->comparisons[CONTROLS].tournament);
     const size_t middle = sweep->point_count / 2, cell = middle * sweep->lineups.count;
+    const Cost fast = cost_of(&sweep->tallies[0].costs),
+               slow = cost_of(&sweep->tallies[cell].costs);
     document_say(document,
                  "Deciding every %s s and not every %s s changes the score of %s by %s, and its "
-                 "decision cost from %.0f to %.0f ns an agent-tick.",
+                 "decision cost from %.0f to %.0f ns an agent-tick; its squad's 99th-percentile "
+                 "tick goes from %.0f to %.0f ns.",
                  sweep->axes[0].values[middle], sweep->axes[0].values[0], sweep->labels[0],
-                 gain_text(&document->arena, sweep->gains[cell]), tally_cost(sweep->tallies),
-                 tally_cost(&sweep->tallies[cell]));
+                 gain_text(&document->arena, sweep->gains[cell]), fast.mean, slow.mean,
+                 fast.tick_p99, slow.tick_p99);
 }
 
 static void add_limits(Document *document) {

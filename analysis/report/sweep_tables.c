@@ -1,3 +1,4 @@
+#include "analysis/report/cost_columns.h"
 #include "analysis/report/experiment_tables.h"
 
 #include <string.h>
@@ -39,20 +40,19 @@ static const char *score_title(SkArena *arena, const Sweep *sweep) {
 }
 
 static void add_points(Document *document, const Sweep *sweep) {
-    static const Column COLUMNS[] = {{.title = "lineup"},
-                                     SCORE_COLUMNS,
-                                     GAIN_COLUMNS("gain"),
-                                     {"decision (ns)", COLUMN_FIXED, 0, false}};
+    static const Column COLUMNS[] = {
+        {.title = "lineup"}, SCORE_COLUMNS, GAIN_COLUMNS("gain"), COST_COLUMNS};
     Table *table = point_table(document, sweep, "points", score_title(&document->arena, sweep),
                                COLUMNS, SK_COUNT(COLUMNS));
-    table->note = "A gain is over the baseline, in points of score. p has Holm's correction.";
+    table->note =
+        "A gain is over the baseline, in points of score. p has Holm's correction. " COST_NOTE;
     for (size_t lineup = 0; lineup < shown_lineups(sweep); lineup++) {
         for (size_t point = 0; point < sweep->point_count; point++) {
             const size_t cell = point * sweep->lineups.count + lineup;
             add_point_cells(table, sweep, point, lineup);
             add_score_cells(table, &sweep->tallies[cell]);
             add_gain_cells(table, sweep->gains[cell]);
-            table_number(table, tally_cost(&sweep->tallies[cell]));
+            add_cost_cells(table, cost_of(&sweep->tallies[cell].costs));
         }
     }
 }

@@ -1,66 +1,86 @@
-// What the lineups cost. Medians over games, as a timed tick that was interrupted swamps a mean.
+// What the lineups cost: means over the games that were timed, and the 99th-percentile tick.
+#include "analysis/report/cost_columns.h"
 #include "analysis/report/sections.h"
-#include "analysis/stats/quartiles.h"
 
 #include <string.h>
 
+// The columns of timing.sql.
 enum {
-    PHASE_DECIDE = 1,
-    PHASE_COUNT = 4
+    SCENARIO,
+    LINEUP,
+    EPOCH,
+    SQUAD,
+    AGENT_TICKS,
+    FIRST_SHARED_PHASE
 };
 
-static const char *const PHASES[PHASE_COUNT] = {"perceive", "decide", "act", "resolve"};
+enum {
+    SHARED_PHASE_COUNT = 3
+};
+
+static const char *const SHARED_PHASES[SHARED_PHASE_COUNT] = {"perceive", "act", "resolve"};
 
 typedef struct {
-    const char *methods;
-    struct {
-        double *values;
-        size_t capacity;
-    } phases[PHASE_COUNT];
-    size_t games;
-} Costs;
+    CostTotals deciding;
+    double shared_nanoseconds[SHARED_PHASE_COUNT], shared_agent_ticks;
+} Times;
 
-// For its games from `first` on, which it reorders.
-static Quartiles phase_cost(const Costs *costs, int phase, size_t first) {
-    return quartiles_of(first < costs->games ? costs->phases[phase].values + first : NULL,
-                        costs->games - first);
-}
-
-static void add_game(Costs *costs, const LabQuery *row, SkArena *arena) {
-    for (int phase = 0; phase < PHASE_COUNT; phase++) {
-        costs->phases[phase].values = list_grow(arena, costs->phases[phase].values, costs->games,
-                                                &costs->phases[phase].capacity, sizeof(double));
-        costs->phases[phase].values[costs->games] = lab_real_at(row, 2 + phase);
+static void add_epoch(Times *times, LabStore *store, const LabQuery *row) {
+    const SkSquad squad = strcmp(lab_text_at(row, SQUAD), "red") == 0 ? SK_RED : SK_BLUE;
+    const LabEpoch epoch = {.id = lab_int_at(row, EPOCH), .games = LAB_MAX_GAMES};
+    LabResults *results = lab_results_open(store, &epoch, 1, LAB_ONLY_TIMED);
+    for (const LabResult *game; (game = lab_results_next(results));) {
+        cost_add_game(&times->deciding, game, squad);
     }
-    costs->games++;
+    lab_results_close(results, &(SkError){0}); // the store remembers a failure
+    times->shared_agent_ticks += lab_real_at(row, AGENT_TICKS);
+    for (int phase = 0; phase < SHARED_PHASE_COUNT; phase++) {
+        times->shared_nanoseconds[phase] += lab_real_at(row, FIRST_SHARED_PHASE + phase);
+    }
 }
 
-// Adds a row to the table for each scenario and lineup. Returns the costs of each pinned lineup
+static void add_times(Times *times, const Times *other) {
+    cost_add(&times->deciding, &other->deciding);
+    times->shared_agent_ticks += other->shared_agent_ticks;
+    for (int phase = 0; phase < SHARED_PHASE_COUNT; phase++) {
+        times->shared_nanoseconds[phase] += other->shared_nanoseconds[phase];
+    }
+}
+
+static double shared_mean(const Times *times, int phase) {
+    return times->shared_nanoseconds[phase] / times->shared_agent_ticks;
+}
+
+// Adds a row to the table for each scenario and lineup. Returns the times of each pinned lineup
 // over all scenarios, and a spare for any other.
-static Costs *read_costs(const Source *source, Table *table) {
+static Times *read_times(const Source *source, Table *table) {
     Document *document = source->document;
-    Costs *all = SK_NEW(&document->arena, Costs, document->pinned.count + 1);
+    Times *all = SK_NEW(&document->arena, Times, document->pinned.count + 1);
+    const char **methods = SK_NEW(&document->arena, const char *, document->pinned.count + 1);
     for (LabQuery *query = source_query(source, "methods"); source_next(query);) {
-        all[name_list_find(&document->pinned, lab_text_at(query, 0))].methods =
+        methods[name_list_find(&document->pinned, lab_text_at(query, 0))] =
             lab_keep_text_at(query, 1, &document->arena);
     }
     LabQuery *row = source_query(source, "timing");
     for (bool more = source_next(row); more;) {
-        const char *scenario = lab_keep_text_at(row, 0, &document->arena);
-        const char *lineup = lab_keep_text_at(row, 1, &document->arena);
-        Costs *costs = &all[name_list_find(&document->pinned, lineup)];
-        const size_t first = costs->games;
+        const char *scenario = lab_keep_text_at(row, SCENARIO, &document->arena);
+        const char *lineup = lab_keep_text_at(row, LINEUP, &document->arena);
+        const size_t index = name_list_find(&document->pinned, lineup);
+        Times times = {0};
         do {
-            add_game(costs, row, &document->arena);
+            add_epoch(&times, source->store, row);
             more = source_next(row);
-        } while (more && strcmp(lab_text_at(row, 0), scenario) == 0 &&
-                 strcmp(lab_text_at(row, 1), lineup) == 0);
+        } while (more && strcmp(lab_text_at(row, SCENARIO), scenario) == 0 &&
+                 strcmp(lab_text_at(row, LINEUP), lineup) == 0);
         table_text(table, "%s", scenario);
         table_text(table, "%s", lineup);
-        table_text(table, "%s", costs->methods ? costs->methods : "");
-        for (int phase = 0; phase < PHASE_COUNT; phase++) {
-            table_number(table, phase_cost(costs, phase, first).median);
+        table_text(table, "%s", methods[index] ? methods[index] : "");
+        add_cost_cells(table, cost_of(&times.deciding));
+        for (int phase = 0; phase < SHARED_PHASE_COUNT; phase++) {
+            table_number(table, shared_mean(&times, phase));
         }
+        add_times(&all[index], &times);
+        cost_free(&times.deciding);
     }
     return all;
 }
@@ -69,35 +89,44 @@ void add_timing(const Source *source) {
     static const Column COLUMNS[] = {{.title = "scenario"},
                                      {.title = "lineup"},
                                      {.title = "method"},
+                                     COST_COLUMNS,
                                      {"perceive", COLUMN_FIXED, 0, false},
-                                     {"decide", COLUMN_FIXED, 0, false},
                                      {"act", COLUMN_FIXED, 0, false},
                                      {"resolve", COLUMN_FIXED, 0, false}};
     Document *document = source->document;
-    Plot *decisions = document_plot(
-        document, (PlotDef){.name = "timing",
+    Plot *means =
+        document_plot(document, (PlotDef){.name = "timing",
+                                          .script = "bars",
+                                          .title = "What deciding costs",
+                                          .note = "The brain alone: the mean over the timed games.",
+                                          .x_label = "decision cost (ns an agent-tick)"});
+    Plot *ticks = document_plot(
+        document, (PlotDef){.name = "p99-tick",
                             .script = "bars",
-                            .title = "What deciding costs",
-                            .note = "The brain alone: the median over games, with its quartiles.",
-                            .x_label = "decision cost (ns an agent-tick)"});
+                            .title = "What a frame must allow for",
+                            .note = "The whole squad decides within this time in 99 ticks of 100.",
+                            .x_label = "99th-percentile tick (ns)"});
     Plot *phases = document_plot(document, (PlotDef){.name = "phases",
                                                      .script = "stacked",
                                                      .title = "Time by phase",
                                                      .x_label = "time (ns an agent-tick)"});
-    Table *table = document_table(document, "timing", "Nanoseconds an agent-tick, by phase",
-                                  COLUMNS, SK_COUNT(COLUMNS));
-    table->note =
-        "Medians over games, from a sample of their ticks. Deciding is the lineup's own; "
-        "the other phases are shared with its opponent. Acting covers routes and steering.";
-    Costs *costs = read_costs(source, table);
+    Table *table = document_table(document, "timing", "Time by phase, in nanoseconds", COLUMNS,
+                                  SK_COUNT(COLUMNS));
+    table->note = COST_NOTE " The other phases are means for one agent-tick too, and are shared "
+                            "with the opponent. Acting covers routes and steering.";
+    Times *times = read_times(source, table);
     for (size_t i = 0; i < document->pinned.count; i++) {
         const char *lineup = document->pinned.names[i];
-        for (int phase = 0; phase < PHASE_COUNT; phase++) {
-            const Quartiles ns = phase_cost(&costs[i], phase, 0);
-            plot_add(phases, (PlotPoint){PHASES[phase], lineup, .value = ns.median});
-            if (phase == PHASE_DECIDE) {
-                plot_add(decisions, (PlotPoint){lineup, lineup, 0, ns.median, ns.low, ns.high});
-            }
+        const Cost cost = cost_of(&times[i].deciding);
+        plot_add(means, (PlotPoint){lineup, lineup, .value = cost.mean});
+        plot_add(ticks, (PlotPoint){lineup, lineup, .value = cost.tick_p99});
+        plot_add(phases, (PlotPoint){"decide", lineup, .value = cost.mean});
+        for (int phase = 0; phase < SHARED_PHASE_COUNT; phase++) {
+            plot_add(phases, (PlotPoint){SHARED_PHASES[phase], lineup,
+                                         .value = shared_mean(&times[i], phase)});
         }
+    }
+    for (size_t i = 0; i <= document->pinned.count; i++) {
+        cost_free(&times[i].deciding);
     }
 }

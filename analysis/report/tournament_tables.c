@@ -1,6 +1,7 @@
 #include "analysis/report/tournament_tables.h"
 
 #include "analysis/experiments/verdict.h"
+#include "analysis/report/cost_columns.h"
 #include "analysis/stats/missing.h"
 
 #include <string.h>
@@ -16,13 +17,13 @@ void add_standings(Document *document, const Tournament *tournament) {
                                      {"95% interval", COLUMN_PERCENT, 1, true},
                                      {"Elo", COLUMN_SIGNED, 0, false},
                                      {"Elo interval", COLUMN_SIGNED, 0, true},
-                                     {"decision (ns)", COLUMN_FIXED, 0, false}};
+                                     COST_COLUMNS};
     const char *title = tournament->opponent && !tournament->lone
                             ? sk_arena_format(&document->arena, "Standings, as %s against %s",
                                               sk_squad_name(tournament->side), tournament->opponent)
                             : "Standings";
     Table *table = document_table(document, "standings", title, COLUMNS, SK_COUNT(COLUMNS));
-    table->note = "A win scores 1 and a draw 0.5. Decision: the brain's time for one agent-tick.";
+    table->note = "A win scores 1 and a draw 0.5. " COST_NOTE;
     for (size_t rank = 0; rank < tournament->lineup_count; rank++) {
         const Standing *standing = &tournament->standings[rank];
         table_number(table, (double)rank + 1);
@@ -31,7 +32,7 @@ void add_standings(Document *document, const Tournament *tournament) {
         table_interval(table, standing->estimate.interval.low, standing->estimate.interval.high);
         table_number(table, standing->rating.elo);
         table_interval(table, standing->rating.interval.low, standing->rating.interval.high);
-        table_number(table, standing->decision_ns);
+        add_cost_cells(table, standing->cost);
     }
 }
 

@@ -1,9 +1,5 @@
--- Nanoseconds an agent-tick in each game of each lineup. Both squads share all phases but deciding.
-SELECT scenario, lineup,
-       1.0 * perceive_ns / (timed_red + timed_blue) AS perceive,
-       CASE squad WHEN 'red' THEN 1.0 * decide_red_ns / timed_red
-                  ELSE 1.0 * decide_blue_ns / timed_blue END AS decide,
-       1.0 * act_ns / (timed_red + timed_blue) AS act,
-       1.0 * resolve_ns / (timed_red + timed_blue) AS resolve
-FROM sides CROSS JOIN game_rows USING (epoch)
-WHERE decide IS NOT NULL ORDER BY scenario_place, place;
+-- Nanoseconds in the timed games of each lineup's epochs, in the phases that both squads share.
+SELECT scenario, lineup, epoch, squad, timed_red + timed_blue AS agent_ticks,
+       perceive_ns, act_ns, resolve_ns
+FROM sides JOIN epoch_totals USING (epoch)
+WHERE timed_red + timed_blue > 0 ORDER BY scenario_place, place;
