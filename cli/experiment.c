@@ -2,6 +2,7 @@
 
 #include "cli/compare_json.h"
 #include "cli/document.h"
+#include "cli/extensions.h"
 #include "cli/play.h"
 #include "cli/progress.h"
 #include "cli/side.h"
@@ -108,9 +109,9 @@ static bool play_all(CliExperiment *experiment, const CliExperimentKind *kind, v
                  cli_count(session->played).text, cli_duration(lab_clock() - session->start).text,
                  cli_count(session->reused).text, args->db);
     } else if (lab_interrupted() && error->count == 0) {
-        cli_note(args, "Interrupted with %s of %s games in %s; the same command plays the rest.",
+        cli_note(args, "Interrupted with %s of %s games in %s; %s.",
                  cli_count(session->reused + session->played).text,
-                 cli_count(session->planned).text, args->db);
+                 cli_count(session->planned).text, args->db, cli_resume_advice(args));
     }
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include "ai/squad/extensions.h"
 #include "cli/text.h"
+#include "lab/interrupt.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -18,6 +19,25 @@ static void tell_forfeit(void *count, const char *why) {
         cli_put(stderr, earlier < MOST_FORFEITS_TOLD ? why : "Further forfeits are only counted.");
         fputc('\n', stderr);
         funlockfile(stderr);
+    }
+}
+
+static const char *unversioned_program(const CliArgs *args) {
+    return args->extensions ? args->extensions->unversioned : NULL;
+}
+
+static void tell_of_versions(const CliArgs *args) {
+    const char *name = unversioned_program(args);
+    if (name && args->shard.count > 1) {
+        fprintf(stderr,
+                "warning: %s has no version, so its shards won't merge into one epoch; name one, "
+                "as in --agent '%s@1=...'\n",
+                name, name);
+    } else if (name) {
+        cli_note(args,
+                 "%s has no version, so its games are never reused or resumed; to name one: "
+                 "--agent '%s@1=...'",
+                 name, name);
     }
 }
 
@@ -39,8 +59,16 @@ bool cli_load_extensions(CliArgs *args, SkError *error) {
                                  .programs = programs.items,
                                  .program_count = programs.count,
                                  .timeout_ms = (int)(seconds * 1000),
+                                 .interrupted = lab_interrupted,
                                  .forfeited = tell_forfeit,
                                  .context = SK_NEW(&args->arena, atomic_int, 1)};
     args->extensions = sk_extensions_create(&def, error);
+    tell_of_versions(args);
     return args->extensions;
+}
+
+const char *cli_resume_advice(const CliArgs *args) {
+    return unversioned_program(args)
+               ? "as a program has no version, the same command plays its games all over again"
+               : "the same command plays the rest";
 }

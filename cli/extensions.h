@@ -4,3 +4,5 @@
 
 // Sets `args->extensions` from --plugin, --agent and --agent-timeout.
 bool cli_load_extensions(CliArgs *args, SkError *error);
+// What the same command does after an interruption, to end a sentence with.
+const char *cli_resume_advice(const CliArgs *args);

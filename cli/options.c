@@ -39,7 +39,7 @@ const CliOption CLI_BLUE = {"blue", "LINEUP", "blue's lineup (the scenario's)", 
 const CliOption CLI_TICK = {"tick", "N", "a tick of the game, from 0; ten make a second", false};
 const CliOption CLI_PLUGIN = {"plugin", "FILE.so", "load your own methods, senses and actions",
                               true};
-const CliOption CLI_AGENT = {"agent", "NAME=COMMAND",
+const CliOption CLI_AGENT = {"agent", "NAME[@VERSION]=COMMAND",
                              "an outside program, which lineups can then name", true};
 const CliOption CLI_AGENT_TIMEOUT = {"agent-timeout", "SECONDS",
                                      "how long it may take to answer (10)", false};

@@ -1,5 +1,6 @@
 #include "cli/play.h"
 
+#include "cli/extensions.h"
 #include "cli/progress.h"
 #include "cli/text.h"
 #include "lab/interrupt.h"
@@ -71,9 +72,10 @@ bool cli_play(const CliArgs *args, LabStore *store, LabEpoch *epochs, int epoch_
     if (ok) {
         note_played(args, &progress);
     } else if (lab_interrupted() && error->count == 0) {
-        cli_note(args, "Interrupted with %s of %s games in %s; the same command plays the rest.",
+        cli_note(args, "Interrupted with %s of %s games in %s; %s.",
                  cli_count(progress.reused + progress.done).text,
-                 cli_count(progress.reused + progress.total).text, args->db);
+                 cli_count(progress.reused + progress.total).text, args->db,
+                 cli_resume_advice(args));
     }
     return ok;
 }

@@ -172,7 +172,8 @@ static void write_queue(Pool *pool, size_t least_bytes, bool wait) {
 
 static void give_up(Pool *pool, const SkError *why) {
     pthread_mutex_lock(&pool->writer_lock);
-    if (!atomic_exchange(&pool->stop, true)) {
+    // An interruption fails the game that waits for an outside program, which is no error.
+    if (!atomic_exchange(&pool->stop, true) && !lab_interrupted()) {
         sk_error_append(pool->error, why);
     }
     pthread_mutex_unlock(&pool->writer_lock);

@@ -183,14 +183,19 @@ static bool load_plugin(SkExtensions *extensions, const char *path, SkError *err
     return false;
 }
 
-// What a program does is not known from its command, so its brain is new content on each occasion.
+// What a program does is not known from its command, so without a version its brain is new content
+// on each occasion.
 static bool add_program(SkExtensions *extensions, const char *text, SkError *error) {
     static const char LETTERS[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
     SkArena *arena = &extensions->arena;
     const size_t length = strspn(text, LETTERS);
-    if (length == 0 || text[length] != '=' || !text[length + 1 + strspn(text + length + 1, " ")]) {
-        return sk_reject(error, "--agent: \"%s\" is not NAME=COMMAND, such as 'bot=python3 bot.py'",
+    const size_t id_length = text[length] == '@' ? strcspn(text, "= ") : length;
+    if (length == 0 || id_length == length + 1 || text[id_length] != '=' ||
+        !text[id_length + 1 + strspn(text + id_length + 1, " ")]) {
+        return sk_reject(error,
+                         "--agent: \"%s\" is not NAME=COMMAND or NAME@VERSION=COMMAND, such as "
+                         "'bot@1=python3 bot.py'",
                          text);
     }
     const char *name = sk_arena_format(arena, "%.*s", (int)length, text);
@@ -204,10 +209,16 @@ static bool add_program(SkExtensions *extensions, const char *text, SkError *err
     cJSON *brain = sk_allocated(cJSON_CreateObject());
     cJSON_AddStringToObject(brain, "method", SK_PROGRAM.name);
     cJSON_AddStringToObject(brain, "name", name);
-    cJSON_AddStringToObject(brain, "occasion", sk_arena_format(arena, "%016" PRIx64, occasion));
+    cJSON_AddStringToObject(brain, "occasion",
+                            id_length > length
+                                ? sk_arena_format(arena, "%.*s", (int)id_length, text)
+                                : sk_arena_format(arena, "%016" PRIx64, occasion));
+    if (id_length == length) {
+        extensions->unversioned = name;
+    }
     const int index = sk_names_add(&extensions->brains, name, arena);
     extensions->brains.items[index].value = brain;
-    extensions->commands.items[index].value = sk_arena_text(arena, text + length + 1);
+    extensions->commands.items[index].value = sk_arena_text(arena, text + id_length + 1);
     return true;
 }
 

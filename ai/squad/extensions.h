@@ -12,9 +12,11 @@ enum {
 typedef struct {
     const char *const *plugins; // paths
     int plugin_count;
-    const char *const *programs; // NAME=COMMAND
+    const char *const *programs; // NAME=COMMAND or NAME@VERSION=COMMAND
     int program_count;
     int timeout_ms; // for a program's every answer
+    // When it holds, waiting for a program fails the game, with no forfeit. May be NULL.
+    bool (*interrupted)(void);
     // Hears why a game was forfeited, on the thread that played it. May be NULL.
     void (*forfeited)(void *context, const char *why);
     void *context;
@@ -31,8 +33,9 @@ struct SkExtensions {
     SkExtensionsDef def;
     SkLoadedPlugin plugins[SK_MAX_PLUGINS];
     int plugin_count;
-    SkNames commands; // by program
-    SkNames brains;   // by program: the cJSON that stands for it in lineups
+    SkNames commands;        // by program
+    SkNames brains;          // by program: the cJSON that stands for it in lineups
+    const char *unversioned; // a program whose games are never reused; NULL if there is none
     SkArena arena;
 };
 

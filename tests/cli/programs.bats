@@ -125,3 +125,93 @@ EOF
     play x.db hill --agent 'bot=sh bot.sh' --red bot --games 1
     jq -se '.[11] | .tick == 10 and .score == 1 and .enemy_score == 0 and [.props[].name] == ["hill"]' heard
 }
+
+# eventually COMMAND...
+eventually() {
+    for _ in {1..1000}; do
+        ! "$@" || return 0
+        sleep 0.02
+    done
+    return 1
+}
+
+has_ended() {
+    ! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}
+
+# Starts a run whose program hangs in game 2, in a grandchild, and waits until it does.
+start_hanging() {
+    bot '{}' "case \$line in *'\"game\":2,'*) sh -c 'trap \"\" TERM; echo \$\$ >hung; exec sleep 100' ;; esac; echo '{\"orders\": {}}'"
+    rm -f hung
+    "$SKIRMISH" run duel --db x.db --agent "$1=sh bot.sh" --red bot --jobs 1 --games 3 \
+        --set time_limit=1 --agent-timeout 100 2>said 3>&- &
+    eventually test -s hung
+}
+
+@test "shards of a program with a version merge, and another version or name is another program" {
+    bot '{}' "echo '{\"orders\": {}}'"
+    local words=(duel --red bot --games 4 --set time_limit=1)
+    play 1.db "${words[@]}" --agent 'bot@1.0=sh bot.sh' --shard 1/2
+    play 2.db "${words[@]}" --agent 'bot@1.0=sh ./bot.sh' --shard 2/2
+    run -0 "$SKIRMISH" merge 1.db 2.db --db x.db
+    [[ $output != *missing* ]]
+    play x.db "${words[@]}" --agent 'bot@1.0=false'
+    [ "$(sql x.db 'SELECT red, games FROM epochs')" = 'bot|4' ]
+    play x.db "${words[@]}" --agent 'bot@1.1=sh bot.sh'
+    play x.db duel --red other --games 4 --set time_limit=1 --agent 'other@1.0=sh bot.sh'
+    [ "$(sql x.db 'SELECT count(*), sum(games) FROM epochs')" = '3|12' ]
+    run -0 play 3.db "${words[@]}" --agent 'bot=sh bot.sh' --shard 1/2
+    [[ $output == *"shards won't merge"*"bot@1="* ]]
+    run -2 play 3.db "${words[@]}" --agent 'bot@=sh bot.sh'
+}
+
+@test "SIGTERM ends a hung program, stores no forfeit, and tells the truth about resuming" {
+    local status=0
+    start_hanging bot
+    kill $!
+    eventually has_ended "$(cat hung)"
+    wait $! || status=$?
+    [ $status = 130 ]
+    [[ $(cat said) == "bot has no version"*"1 of 3 games"*"all over again." ]]
+    rm x.db
+    start_hanging bot@1
+    kill $!
+    wait $! || true
+    [[ $(cat said) == "Interrupted with 1 of 3 games"*"plays the rest." ]]
+    bot '{}' "echo '{\"orders\": {}}'"
+    rm heard
+    play x.db duel --agent 'bot@1=sh bot.sh' --red bot --jobs 1 --games 3 --set time_limit=1
+    [ "$(jq 'select(.type == "end").game' heard | xargs)" = '2 3' ]
+    [ "$(sql x.db "SELECT count(*), sum(reason = 'forfeit') FROM games")" = '3|0' ]
+}
+
+@test "no program outlives kill -9" {
+    start_hanging bot
+    kill -9 $!
+    eventually has_ended "$(cat hung)"
+}
+
+@test "what a program does after a game never reaches the next" {
+    local start deed
+    while IFS=';' read -r start deed; do
+        cat >bot.py <<EOF
+import json, sys, time
+for line in sys.stdin:
+    m = json.loads(line)
+    late = {"orders": {"red.soldier1": "wander"}}
+    if m["type"] == "end":
+        $deed
+    else:
+        print('{"orders": {}}' if m["type"] == "decide" else "{}", flush=True)
+EOF
+        play x.db duel --agent "bot=$start /usr/bin/python3 bot.py" --red bot --jobs 1 --games 3 \
+            --set time_limit=1 --expect 'red_forfeits == 0'
+    done <<'EOF'
+;print(json.dumps(late), flush=True)
+;time.sleep(0.1); print(json.dumps(late), flush=True)
+;print("x" * 200000, end="", flush=True)
+;sys.exit()
+cat |;time.sleep(0.1); print(json.dumps({"game": m["game"], **late}))
+EOF
+    [ "$(sql x.db "SELECT DISTINCT action FROM actions WHERE agent = 'red.soldier1'")" = idle ]
+}

@@ -28,7 +28,8 @@ static SkStatus tick(__attribute__((unused)) const SkNode *node, SkRun *run) {
     return SK_RUNNING;
 }
 
-static const SkKey KEYS[] = {{"occasion", SK_KEY_TEXT, "differs from run to run", NULL}, {0}};
+static const SkKey KEYS[] = {
+    {"occasion", SK_KEY_TEXT, "NAME@VERSION, or else differs from run to run", NULL}, {0}};
 
 const SkMethod SK_PROGRAM = {"program", "an outside program, named by --agent", KEYS,
                              .build = build, .tick = tick};
@@ -45,11 +46,13 @@ typedef struct {
     SkChild child;
     SkWishes wishes;
     bool forfeited;
+    bool consulted; // in this game
 } Commander;
 
 struct SkDirector {
     SkGame *game;
     const SkExtensionsDef *def;
+    SkChildLimits limits;
     Commander *commanders;
     int commander_count;
     const char **programs; // by brain; NULL for those of other kinds
@@ -67,6 +70,7 @@ SkDirector *sk_director_create(SkGame *game) {
     SkDirector *director = SK_NEW(arena, SkDirector, 1);
     director->game = game;
     director->def = &match->extensions->def;
+    director->limits = (SkChildLimits){director->def->timeout_ms, director->def->interrupted};
     director->commander_count = 2 * commands->count;
     director->commanders = SK_NEW(arena, Commander, director->commander_count);
     for (int i = 0; i < director->commander_count; i++) {
@@ -90,7 +94,7 @@ void sk_director_reset(SkDirector *director) {
         sk_order_clear(&director->orders[agent]);
     }
     for (int i = 0; i < director->commander_count; i++) {
-        director->commanders[i].forfeited = false;
+        director->commanders[i].forfeited = director->commanders[i].consulted = false;
     }
     director->game->forfeited = false;
 }
@@ -113,11 +117,21 @@ bool sk_forfeited(const SkGameResult *result, SkSquad squad) {
            result->winner != (squad == SK_RED ? SK_RED_WINS : SK_BLUE_WINS);
 }
 
+// Whether the line names another game than the message does.
+static bool is_late(const void *message, const char *line) {
+    const cJSON *asked = cJSON_GetObjectItem(message, "game");
+    cJSON *reply = asked && strcasestr(line, "\"game\"") ? sk_json_try_parse(line) : NULL;
+    const cJSON *named = cJSON_GetObjectItem(reply, "game");
+    const bool late = cJSON_IsNumber(named) && named->valuedouble != asked->valuedouble;
+    cJSON_Delete(reply);
+    return late;
+}
+
 // The answer, an object with no keys but these; NULL on errors. Release with cJSON_Delete().
 static cJSON *exchange(Commander *commander, const cJSON *message, const char *const *keys,
                        SkError *error) {
     char *line = sk_cjson_print(message);
-    const char *answer = sk_child_ask(&commander->child, line, error);
+    const char *answer = sk_child_ask(&commander->child, line, is_late, message, error);
     free(line);
     if (!answer) {
         return NULL;
@@ -136,7 +150,7 @@ static cJSON *exchange(Commander *commander, const cJSON *message, const char *c
 }
 
 static bool greet(const SkDirector *director, Commander *commander, SkError *error) {
-    if (!sk_child_start(&commander->child, commander->command, director->def->timeout_ms, error)) {
+    if (!sk_child_start(&commander->child, commander->command, director->limits, error)) {
         return false;
     }
     cJSON *hello = sk_hello_message(director->game->match, commander->squad);
@@ -196,7 +210,9 @@ static void forfeit(SkDirector *director, Commander *commander, const char *caus
     const SkGame *game = director->game;
     commander->forfeited = true;
     sk_child_stop(&commander->child, false);
-    if (director->def->forfeited) {
+    if (sk_child_interrupted(&director->limits)) {
+        sk_fail(&director->failure, "--agent %s: interrupted", commander->name);
+    } else if (director->def->forfeited) {
         char *why = sk_format("%s (%s) forfeits game number %" PRIu64 " at tick %d: %s",
                               commander->name, sk_squad_name(commander->squad), game->head->number,
                               game->world->progress->tick, cause);
@@ -207,6 +223,12 @@ static void forfeit(SkDirector *director, Commander *commander, const char *caus
 
 static void consult(SkDirector *director, Commander *commander, int count) {
     SkError error = {0};
+    // What a process does after one game is no fault in the next: a new one takes its place.
+    if (!commander->consulted && commander->child.pid &&
+        !sk_child_catch_up(&commander->child, '{')) {
+        sk_child_stop(&commander->child, false);
+    }
+    commander->consulted = true;
     if (!commander->child.pid && !greet(director, commander, &error)) {
         sk_child_stop(&commander->child, false);
         commander->forfeited = true;
@@ -219,7 +241,8 @@ static void consult(SkDirector *director, Commander *commander, int count) {
     qsort(director->commanded, (size_t)count, sizeof(int32_t), by_number);
     cJSON *message = sk_decide_message(director->game, director->commanded, count, director->orders,
                                        director->introductions, commander->wishes);
-    cJSON *reply = exchange(commander, message, (const char *[]){"orders", "note", NULL}, &error);
+    cJSON *reply =
+        exchange(commander, message, (const char *[]){"orders", "game", "note", NULL}, &error);
     if (!reply || !take_orders(director, count, message, reply, &error)) {
         forfeit(director, commander, error.text);
     }

@@ -34,7 +34,7 @@ def main() -> None:
             print(json.dumps({"text": False, "menu": False}), flush=True)
         elif message["type"] == "decide":
             orders = {agent["name"]: order(agent) for agent in message["agents"]}
-            print(json.dumps({"orders": orders}), flush=True)
+            print(json.dumps({"game": message["game"], "orders": orders}), flush=True)
 
 
 if __name__ == "__main__":
