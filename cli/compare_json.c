@@ -1,5 +1,6 @@
 #include "cli/compare_json.h"
 
+#include "analysis/experiments/pool.h"
 #include "analysis/experiments/verdict.h"
 #include "analysis/report/tournament_tables.h"
 #include "cli/text.h"
@@ -88,6 +89,23 @@ static void add_standings_json(cJSON *array, const Tournament *tournament) {
     }
 }
 
+static void add_leads(cJSON *array, const Tournament *gauntlet) {
+    Tournament pool = pool_tournament(gauntlet);
+    for (const Rivalry *rivalry = pool.rivalries; rivalry < pool.rivalries + pool.rivalry_count;
+         rivalry++) {
+        const ScoreEstimate *found = &rivalry->finding.estimate;
+        cJSON *object = json_append_object(array);
+        cJSON_AddStringToObject(object, "a", pool.lineups[rivalry->a]);
+        cJSON_AddStringToObject(object, "b", pool.lineups[rivalry->b]);
+        cJSON_AddNumberToObject(object, "value", lead_of(found->score));
+        json_add_interval(object, "ci",
+                          (Interval){lead_of(found->interval.low), lead_of(found->interval.high)});
+        cJSON_AddNumberToObject(object, "p", found->p);
+        cJSON_AddNumberToObject(object, "p_holm", rivalry->finding.p_holm);
+    }
+    tournament_free(&pool);
+}
+
 static void add_sprt(cJSON *object, const Sprt *sprt) {
     static const char *const DECISIONS[] = {
         [SPRT_UNDECIDED] = "undecided", [SPRT_LOWER] = "failed", [SPRT_UPPER] = "passed"};
@@ -121,6 +139,9 @@ cJSON *comparison_json(const Comparison *comparison) {
         const Rivalry *rivalry = &tournament->rivalries[i];
         add_finding(json_append_object(overall), tournament, rivalry->a, rivalry->b,
                     &rivalry->finding);
+    }
+    if (pool_candidates(tournament) > 1) {
+        add_leads(cJSON_AddArrayToObject(root, "leads"), tournament);
     }
     if (tournament->sprt.used) {
         add_sprt(cJSON_AddObjectToObject(root, "sprt"), &tournament->sprt);

@@ -21,8 +21,9 @@ static double last_number(const Matchup *matchup) {
 
 double games_per_pair(const Tournament *tournament) {
     return !tournament->opponent ? 2
-           : tournament->lone    ? 1
-                                 : 2 / (double)(tournament->lineup_count - 1);
+           : tournament->lone
+               ? 1
+               : (tournament->of_pairs ? 4 : 2) / (double)(tournament->lineup_count - 1);
 }
 
 Advice advice_for(const Tournament *tournament, size_t a, size_t b) {
@@ -49,6 +50,6 @@ Advice advice_for(const Tournament *tournament, size_t a, size_t b) {
     for (const Matchup *matchup = tournament->matchups; matchup < end; matchup++) {
         added += fmax(0, pairs - last_number(matchup));
     }
-    return (Advice){tournament->opponent ? pairs : 2 * pairs,
+    return (Advice){tournament->opponent && !tournament->of_pairs ? pairs : 2 * pairs,
                     round(added * games_per_pair(tournament))};
 }

@@ -104,6 +104,10 @@ static void name_lineups(Comparison *comparison) {
     for (size_t i = 0; i < tournament->lineup_count; i++) {
         tournament->lineups[i] = entrants->names[i];
     }
+    if (def->opponent_count > 1) {
+        tournament->pool = entrants->names + def->lineup_count;
+        tournament->pool_size = def->opponent_count;
+    }
     if (def->one_sided) {
         tournament->opponent =
             def->opponent_count > 1 ? "the pool" : entrants->names[def->lineup_count];

@@ -44,6 +44,10 @@ typedef struct {
     const char *opponent;
     SkSquad side;
     bool lone; // a single candidate, which is scored against the opponent as the second lineup
+    // The names of the opponents, if there are several. In swapped pairs they are the last lineups.
+    const char *const *pool;
+    size_t pool_size;
+    bool of_pairs; // it is a pool_tournament(), in which each result is the score of two games
     Sprt sprt;
     const char *inequality; // squad_changes_sentence() of the lineups; may be NULL
 

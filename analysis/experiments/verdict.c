@@ -2,6 +2,7 @@
 
 #include "analysis/experiments/advice.h"
 #include "analysis/experiments/naming.h"
+#include "analysis/experiments/pool.h"
 #include "analysis/report/list.h"
 #include "analysis/report/table.h"
 
@@ -36,17 +37,27 @@ static const char *whole(const Writer *writer, double count) {
 
 static const char *evidence(const Writer *writer, const Finding *finding) {
     const char *p = format_number(writer->arena, COLUMN_P_VALUE, 0, finding->p_holm);
-    return sk_arena_format(
-        writer->arena, "score %s, 95%% interval %s to %s, p %s%s",
-        percent(writer, finding->estimate.score), percent(writer, finding->estimate.interval.low),
-        percent(writer, finding->estimate.interval.high), *p == '<' ? "< " : "= ", p + (*p == '<'));
+    const ScoreEstimate *found = &finding->estimate;
+    // Beside the scores against a pool, another score would be taken for one of them.
+    const char *size =
+        writer->tournament->of_pairs
+            ? sk_arena_format(writer->arena, "a lead of %.1f points, 95%% interval %+.1f to %+.1f",
+                              100 * lead_of(found->score), 100 * lead_of(found->interval.low),
+                              100 * lead_of(found->interval.high))
+            : sk_arena_format(writer->arena, "score %s, 95%% interval %s to %s",
+                              percent(writer, found->score), percent(writer, found->interval.low),
+                              percent(writer, found->interval.high));
+    return sk_arena_format(writer->arena, "%s, p %s%s", size, *p == '<' ? "< " : "= ",
+                           p + (*p == '<'));
 }
 
 static const char *what_it_would_take(const Writer *writer, size_t a, size_t b, double score) {
     const Advice advice = advice_for(writer->tournament, a, b);
     return sk_arena_format(
         writer->arena, "%s would take about %s more games to show (--games %.0f)",
-        fabs(score - 0.5) < SMALL_GAP ? "a true score of 51%" : "a gap of that size",
+        fabs(score - 0.5) < SMALL_GAP
+            ? (writer->tournament->of_pairs ? "a true lead of 2 points" : "a true score of 51%")
+            : "a gap of that size",
         whole(writer, advice.more_games), advice.games);
 }
 
@@ -129,7 +140,8 @@ static void say_open_questions(Writer *writer) {
         return;
     }
     if (count == tournament->rivalry_count) {
-        SAY(writer, "No difference shown in any matchup.");
+        SAY(writer, "No difference shown %s.",
+            tournament->of_pairs ? "between any two of them" : "in any matchup");
     } else if (count > MOST_LISTED) {
         SAY(writer, "No difference shown in %zu of the matchups.", count);
     } else {
@@ -223,19 +235,55 @@ static void say_forfeits(Writer *writer, const Rivalry *rivalry) {
     }
 }
 
-Verdict verdict_of(const Tournament *tournament, SkArena *arena) {
-    Writer writer = {tournament, arena, {0}};
-    if (tournament->sprt.used && !tournament->rivalries[0].finding.deterministic) {
-        say_sprt(&writer);
-    } else if (tournament->rivalry_count < tournament->lineup_count) {
+static void say_who_is_stronger(Writer *writer) {
+    const Tournament *tournament = writer->tournament;
+    if (tournament->rivalry_count < tournament->lineup_count) {
         for (size_t i = 0; i < tournament->rivalry_count; i++) {
             const Rivalry *rivalry = &tournament->rivalries[i];
-            say_rivalry(&writer, rivalry->a, rivalry->b, rivalry->finding);
+            say_rivalry(writer, rivalry->a, rivalry->b, rivalry->finding);
         }
     } else {
-        say_leader(&writer);
-        say_cycles(&writer);
-        say_open_questions(&writer);
+        say_leader(writer);
+        say_cycles(writer);
+        say_open_questions(writer);
+    }
+}
+
+static void say_scores_against_pool(Writer *writer) {
+    const Tournament *gauntlet = writer->tournament;
+    for (size_t rank = 0; rank < gauntlet->lineup_count; rank++) {
+        const Standing *standing = &gauntlet->standings[rank];
+        const Interval interval = standing->estimate.interval;
+        if (standing->lineup < pool_candidates(gauntlet)) {
+            SAY(writer, "Against the pool, %s scores %s (%s).", gauntlet->lineups[standing->lineup],
+                percent(writer, standing->estimate.score),
+                isnan(interval.low) ? "chance played no part"
+                                    : sk_arena_format(writer->arena, "95%% interval %s to %s",
+                                                      percent(writer, interval.low),
+                                                      percent(writer, interval.high)));
+        }
+    }
+    if (pool_candidates(gauntlet) > 1) {
+        Tournament pool = pool_tournament(gauntlet);
+        writer->tournament = &pool;
+        say_who_is_stronger(writer);
+        writer->tournament = gauntlet;
+        tournament_free(&pool);
+    }
+}
+
+Verdict verdict_of(const Tournament *tournament, SkArena *arena) {
+    Writer writer = {tournament, arena, {0}};
+    if (tournament->pool_size > 0) {
+        SAY(&writer, "The pool is %s.",
+            list_in_words(arena, tournament->pool, tournament->pool_size));
+    }
+    if (tournament->sprt.used && !tournament->rivalries[0].finding.deterministic) {
+        say_sprt(&writer);
+    } else if (pool_candidates(tournament) > 0) {
+        say_scores_against_pool(&writer);
+    } else {
+        say_who_is_stronger(&writer);
     }
     if (tournament->inequality) {
         add_sentence(&writer, tournament->inequality);

@@ -94,6 +94,31 @@ write_weak() {
         holds '[.matchups[] | .a + " " + .b] == ["bt random", "fsm random"]'
 }
 
+@test "a pool ranks candidates by their games against all of it" {
+    local pool=(duel --against random --against stand-and-fire)
+    write_weak
+    compare "${pool[@]}" --ai sharp:stand-and-fire,all.aim=1 --ai weak.json --games 200 --json >out.json
+    holds '[.matchups[] | .a + " " + .b] ==
+           ["sharp random", "sharp stand-and-fire", "weak random", "weak stand-and-fire"]' <out.json
+    # The lead for each game number, from the stored games.
+    sqlite3 t.db "SELECT sum(iif('sharp' IN (red, blue), 1, -1) * iif(winner = 'draw', 0.5,
+            (winner = 'red') = (red IN ('sharp', 'weak')))) / 4.0 FROM games GROUP BY number" >leads
+    jq -e --slurpfile x leads '($x | add / 100) as $mean | ($x | map(pow(. - $mean; 2)) | add / 9900 | sqrt) as $se |
+        .leads[0] | (.value - $mean | fabs) < 1e-6 and ((.ci[1] - .ci[0]) / (3.92 * $se) | . > 0.9 and . < 1.2)' out.json
+    holds '.verdict[0] == "The pool is random and stand-and-fire." and
+           (.verdict[3] | startswith("sharp does better than weak (a lead of "))' <out.json
+    compare "${pool[@]}" --side red --ai weak.json --ai bt --games 5 --json |
+        holds '[.matchups[].scenario] == ["duel against random", "duel against stand-and-fire"] and .games == 20'
+    run -2 compare "${pool[@]}" --against again:random --ai bt
+    [[ $output == *"are the same lineup"* ]]
+}
+
+@test "against a pool, more games are as many as the advice says" {
+    local pool=(arena --against bt --against random --ai fsm --ai goap --ai utility --set time_limit=1)
+    [[ $(compare "${pool[@]}" --games 2 --json | jq -r '.verdict[-1]') =~ about\ ([0-9,]+)\ more.*games\ ([0-9]+) ]]
+    [ $((12 + ${BASH_REMATCH[1]//,/})) = $((6 * BASH_REMATCH[2])) ]
+}
+
 @test "with --side the candidates are paired by game number" {
     write_weak
     compare duel --side blue --against stand-and-fire "${UNEVEN[@]}" --games 51 --json >out.json
