@@ -122,7 +122,7 @@ static bool is_late(const void *message, const char *line) {
     const cJSON *asked = cJSON_GetObjectItem(message, "game");
     cJSON *reply = asked && strcasestr(line, "\"game\"") ? sk_json_try_parse(line) : NULL;
     const cJSON *named = cJSON_GetObjectItem(reply, "game");
-    const bool late = cJSON_IsNumber(named) && named->valuedouble != asked->valuedouble;
+    const bool late = cJSON_IsNumber(named) && !cJSON_Compare(named, asked, true);
     cJSON_Delete(reply);
     return late;
 }
