@@ -15,7 +15,8 @@ if (log_x) {
 plot for [s = 1:series_count] data index points(s) \
          using 3:(middle(s, $1)):(origin):3:(middle(s, $1) - lane * 0.45):(middle(s, $1) + lane * 0.45) \
          with boxxyerror linecolor rgb colour[s] title series[s], \
-     for [s = 1:series_count] data index points(s) using 3:($4 < $5 ? middle(s, $1) + lane * 0.27 : NaN):4:5 \
-         with xerrorbars ls 3 pointtype -1 notitle, \
+     @mark_line, \
      for [s = 1:series_count] data index points(s) using 3:(middle(s, $1) - ($4 < $5) * lane * 0.17):(short($3)) \
-         with labels left offset 0.5, 0 font ',11' notitle
+         with labels left boxed offset 0.5, 0 font ',11' notitle, \
+     for [s = 1:series_count] data index points(s) using 3:($4 < $5 ? middle(s, $1) + lane * 0.27 : NaN):4:5 \
+         with xerrorbars ls 3 pointtype -1 notitle

@@ -73,8 +73,11 @@ set errorbars 0.6
 
 # `eval by_category` lists the categories down the vertical axis.
 by_category = "set yrange [category_count + 0.6:0.4]; set ytics scale 0 (); set grid xtics ls 1; ". \
-    "set for [c = 1:category_count] ytics add (literal(category[c]) c); ". \
-    "if (marked) { set arrow from first mark, graph 0 to first mark, graph 1 nohead ls 2 front }"
+    "set for [c = 1:category_count] ytics add (literal(category[c]) c)"
+# In such a plot, `@mark_line` draws the mark. It goes before the values, whose boxes hide it.
+mark_line = "for [i = 1:marked] data index 0 using (mark):(0.401):(0):(category_count + 0.198) ". \
+    "with vectors nohead ls 2 notitle"
+set style textbox opaque noborder margins 0.2, 0
 # A tick's label is a format, in which % must be doubled.
 literal(text) = strstrt(text, '%') == 0 ? text : \
     text[1:strstrt(text, '%')].'%'.literal(text[strstrt(text, '%') + 1:])

@@ -14,7 +14,8 @@ if (log_x) {
     set xrange [least - 0.05 * span:most + 0.05 * span]
 }
 
-plot for [s = 1:series_count] data index points(s) using 3:(middle(s, $1) + lane * 0.25):4:5 \
-         with xerrorbars linecolor rgb colour[s] linewidth 2 pointtype 7 title series[s], \
+plot @mark_line, \
      for [s = 1:series_count] data index points(s) using 3:(middle(s, $1) - lane * 0.2):(short($3)) \
-         with labels center font ',11' notitle
+         with labels center boxed font ',11' notitle, \
+     for [s = 1:series_count] data index points(s) using 3:(middle(s, $1) + lane * 0.25):4:5 \
+         with xerrorbars linecolor rgb colour[s] linewidth 2 pointtype 7 title series[s]
