@@ -121,6 +121,97 @@ int sk_island_at(const SkIslands *islands, SkCell open_cell) {
     return islands->island_of[run - islands->runs];
 }
 
+// Clockwise, with the four neighbours that share a side at even places.
+static const SkCell RING[] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+
+// The one island that a changed cell's open neighbours are on both with and without it, or -1.
+static int island_around(const SkIslands *islands, const SkGrid *grid, SkCell cell) {
+    bool open[SK_COUNT(RING)];
+    for (size_t i = 0; i < SK_COUNT(RING); i++) {
+        open[i] = sk_grid_open(grid, cell.x + RING[i].x, cell.y + RING[i].y);
+    }
+    int island = -1, arcs = 0;
+    for (size_t i = 0; i < SK_COUNT(RING); i += 2) {
+        if (open[i]) {
+            const int own = sk_island_at(islands, sk_cell(cell.x + RING[i].x, cell.y + RING[i].y));
+            if (island >= 0 && own != island) {
+                return -1;
+            }
+            island = own;
+            arcs += !open[i + 1] || !open[(i + 2) % SK_COUNT(RING)];
+        }
+    }
+    return sk_grid_open(grid, cell.x, cell.y) || arcs <= 1 ? island : -1;
+}
+
+// What takes the place of the runs of one row that touch a changed cell.
+typedef struct {
+    SkCell first; // of the runs that go, or where the new one belongs
+    int removed, added;
+    SkRun runs[2];
+} Splice;
+
+static Splice splice_for(const SkIslands *islands, const SkGrid *grid, SkCell cell) {
+    const bool left = sk_grid_open(grid, cell.x - 1, cell.y);
+    const bool right = sk_grid_open(grid, cell.x + 1, cell.y);
+    SkRun whole = {cell.y, cell.x, cell.x};
+    if (left) {
+        whole.first_x = run_before(islands->runs, islands->run_count, cell.x - 1, cell.y)->first_x;
+    }
+    if (right) {
+        whole.last_x = run_before(islands->runs, islands->run_count, cell.x + 1, cell.y)->last_x;
+    }
+    const SkCell first = sk_cell(whole.first_x, cell.y);
+    if (sk_grid_open(grid, cell.x, cell.y)) {
+        return (Splice){first, left + right, 1, {whole}};
+    }
+    const SkRun before = {cell.y, whole.first_x, (int16_t)(cell.x - 1)};
+    const SkRun after = {cell.y, (int16_t)(cell.x + 1), whole.last_x};
+    return (Splice){first, 1, left + right, {left ? before : after, after}};
+}
+
+// Of the first run that starts at or after the cell.
+static int place_among(const SkRun *runs, int count, SkCell cell) {
+    const SkRun *run = run_before(runs, count, cell.x, cell.y);
+    return (int)(run - runs) + (run->y < cell.y || (run->y == cell.y && run->first_x < cell.x));
+}
+
+static void *splice_array(void *array, int count, size_t size, int at, const Splice *splice,
+                          const void *added) {
+    char *items = sk_allocated(reallocarray(array, (size_t)count + 1, size));
+    memmove(items + (size_t)(at + splice->added) * size,
+            items + (size_t)(at + splice->removed) * size,
+            (size_t)(count - at - splice->removed) * size);
+    memcpy(items + (size_t)at * size, added, (size_t)splice->added * size);
+    return items;
+}
+
+bool sk_islands_mend(SkIslands *islands, const SkGrid *grid, SkCell changed) {
+    const int32_t island = island_around(islands, grid, changed);
+    if (island < 0) {
+        return false;
+    }
+    const Splice splice = splice_for(islands, grid, changed);
+    const int count = islands->run_count, gain = splice.added - splice.removed;
+    const int32_t *start = &islands->island_start[island];
+    const int at = place_among(islands->runs, count, splice.first);
+    const int grouped_at =
+        start[0] + place_among(islands->grouped + start[0], start[1] - start[0], splice.first);
+    islands->runs = splice_array(islands->runs, count, sizeof(SkRun), at, &splice, splice.runs);
+    islands->island_of = splice_array(islands->island_of, count, sizeof(int32_t), at, &splice,
+                                      (int32_t[]){island, island});
+    islands->grouped =
+        splice_array(islands->grouped, count, sizeof(SkRun), grouped_at, &splice, splice.runs);
+    islands->run_count += gain;
+    for (int y = changed.y + 1; y <= grid->height; y++) {
+        islands->row_start[y] += gain;
+    }
+    for (int later = island + 1; later <= islands->count; later++) {
+        islands->island_start[later] += gain;
+    }
+    return true;
+}
+
 SkCell sk_largest_island_cell(const SkIslands *islands) {
     SkCell cell = {0};
     for (int island = 0, most = 0; island < islands->count; island++) {

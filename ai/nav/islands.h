@@ -19,6 +19,10 @@ typedef struct {
 
 // With a `tile` below the grid's size, islands also end at the edges of squares of that side.
 SkIslands sk_islands_create(const SkGrid *grid, int tile);
+// Follows one cell of the grid that has just opened or closed, for islands without tiles. False,
+// with nothing changed, where islands may have joined, split, appeared or vanished. Their numbers
+// need no longer be in reading order.
+bool sk_islands_mend(SkIslands *islands, const SkGrid *grid, SkCell changed);
 void sk_islands_destroy(SkIslands *islands);
 size_t sk_islands_bytes(const SkIslands *islands);
 

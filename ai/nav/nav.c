@@ -20,6 +20,7 @@ const size_t SK_PATHFINDER_COUNT = SK_COUNT(SK_PATHFINDERS);
 
 enum {
     DEFAULT_FIELD_BYTES = 48 * 1024 * 1024,
+    MOST_CELLS_MENDED = 64,
     SMALLEST_DEFAULT_REGION = 10,
     REGIONS_PER_SQUARE = 3 // allowed for, as walls split squares
 };
@@ -80,7 +81,8 @@ size_t sk_nav_bytes(const SkNav *nav) {
 
 void sk_nav_change(SkNav *nav, const SkCellChange *changes, size_t count) {
     const SkNavMethods *methods = SK_PATHFINDERS[nav->def.pathfinder].methods;
-    bool changed = false;
+    // Mending the islands moves their runs along, so for many cells finding them anew is quicker.
+    bool changed = false, mended = methods->update && count <= MOST_CELLS_MENDED;
     for (const SkCellChange *change = changes; change < changes + count; change++) {
         const SkCell cell = change->cell;
         if (sk_grid_holds(&nav->grid, cell.x, cell.y) &&
@@ -88,12 +90,13 @@ void sk_nav_change(SkNav *nav, const SkCellChange *changes, size_t count) {
             changed = true;
             nav->grid.open[sk_grid_index(&nav->grid, cell.x, cell.y)] = change->open;
             sk_board_set(&nav->board, cell, change->open);
+            mended = mended && sk_islands_mend(&nav->islands, &nav->grid, cell);
             if (methods->update) {
                 methods->update(nav, cell);
             }
         }
     }
-    if (changed) {
+    if (changed && !mended) {
         sk_islands_destroy(&nav->islands);
         nav->islands = sk_islands_create(&nav->grid, SK_MAX_GRID_SIDE);
     }

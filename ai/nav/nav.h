@@ -59,8 +59,8 @@ typedef struct {
 } SkCellChange;
 
 // Opens and closes cells, after which paths are those of a nav made from the changed grid. It costs
-// as much as making one, or for `jps` a scan of the grid, so pass changes together. No query may
-// run meanwhile; searches stay valid.
+// as much as making one, or for `jps` at most a scan of the grid, so pass changes together. No
+// query may run meanwhile; searches stay valid.
 void sk_nav_change(SkNav *nav, const SkCellChange *changes, size_t count);
 
 SkNavSearch *sk_nav_search_create(const SkNav *nav);

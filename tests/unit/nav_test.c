@@ -321,6 +321,32 @@ static void a_changed_nav_equals_a_new_one(void **state) {
     }
 }
 
+static void a_nav_that_is_mended_cell_by_cell_equals_a_new_one(void **state) {
+    (void)state;
+    SkPcg random = sk_pcg_seed(5, 1);
+    for (int round = 0; round < 8; round++) {
+        SkGrid grid = random_grid(&random, 12, 9);
+        SkNavDef def = sk_nav_defaults(&grid);
+        def.pathfinder = sk_pathfinder("jps");
+        SkNav *nav = sk_nav_create(&def);
+        SkNavSearch *search = sk_nav_search_create(nav);
+        for (int step = 0; step < 300; step++) {
+            const SkCellChange change = {random_cell(&random, &grid), below(&random, 3) > 0};
+            if (sk_grid_holds(&grid, change.cell.x, change.cell.y)) {
+                grid.open[sk_grid_index(&grid, change.cell.x, change.cell.y)] = change.open;
+            }
+            sk_nav_change(nav, &change, 1);
+            SkNav *fresh = sk_nav_create(&def);
+            assert_int_equal(sk_nav_bytes(nav), sk_nav_bytes(fresh));
+            assert_same_paths(search, fresh, &grid, &random);
+            sk_nav_destroy(fresh);
+        }
+        sk_nav_search_destroy(search);
+        sk_nav_destroy(nav);
+        free(grid.open);
+    }
+}
+
 static void save(const SkNavDef *def, const char *path) {
     SkError error = {0};
     SkNav *nav = sk_nav_create(def);
@@ -411,6 +437,7 @@ int main(void) {
         cmocka_unit_test(regions_go_round_a_wall_that_splits_a_square),
         cmocka_unit_test(threads_memory_and_history_change_no_path),
         cmocka_unit_test(a_changed_nav_equals_a_new_one),
+        cmocka_unit_test(a_nav_that_is_mended_cell_by_cell_equals_a_new_one),
         cmocka_unit_test(saved_files_are_loaded_or_noticed),
         cmocka_unit_test(grids_of_all_wall_or_all_floor_are_saved_and_loaded),
     };
