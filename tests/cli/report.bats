@@ -27,7 +27,7 @@ without_gnuplot() {
 }
 
 @test "the page stands alone, and every table and plot is beside it" {
-    for plot in win-rate timing phases strength-and-cost matchups roles lengths survival actions \
+    for plot in win-rate timing p99-tick phases strength-and-cost matchups roles lengths survival actions \
         movement-1 deaths-1; do
         grep -q '</svg>' "$REPORT/$plot.svg"
         grep -qF "($plot.svg)" "$REPORT/index.md"
@@ -36,7 +36,7 @@ without_gnuplot() {
         grep -q bottomrule "$REPORT/$table.tex"
         (($(wc -l <"$REPORT/$table.csv") > 1))
     done
-    [ "$(grep -c 'src="data:image/svg+xml,' "$REPORT/index.html")" = 11 ]
+    [ "$(grep -c 'src="data:image/svg+xml,' "$REPORT/index.html")" = 12 ]
     run -1 grep -P '(src|href)="(?!data:|#|game-\d+\.html")' "$REPORT/index.html"
     grep -qF '<pre>skirmish compare arena --games 10 ' "$REPORT/index.html"
 }
