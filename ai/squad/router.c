@@ -11,6 +11,8 @@ enum {
 
 // No door that opens is worth planning again for if it can save only this many metres.
 #define SLIGHT_DETOUR 2.0
+// Above the rounding in a sum of lengths, and below any true difference between two.
+#define SAME_LENGTH 1e-7
 
 typedef struct {
     SkCell from, to;
@@ -37,6 +39,8 @@ struct SkRouter {
     uint32_t serials;
     Cached *cache;     // made with the first ways, as a game may take over another's router
     Passage *passages; // one for each of the cache's routes; made with the first ways that need it
+    SkCell *joined;    // the waypoints of the last bypass
+    size_t joined_capacity;
     SkRoute straight;
     SkArena arena;
 };
@@ -72,6 +76,7 @@ static void forget_ways(SkRouter *router) {
 void sk_router_destroy(SkRouter *router) {
     forget_ways(router);
     sk_arena_free(&router->arena);
+    free(router->joined);
     free(router);
 }
 
@@ -266,6 +271,61 @@ static Passage follow(const SkWays *ways, SkCell from, const SkRoute *route, con
     return passage;
 }
 
+// Goes round shut doors by searching only the stretch of `best` that passes them. That is a
+// shortest path if it is no longer than `best`, the one with all doors open; otherwise this returns
+// false.
+static bool bypass(SkRouter *router, SkWays *ways, bool mirrored, SkPath *best) {
+    const SkCell *points = best->waypoints;
+    const int end = best->waypoint_count - 1;
+    int first = end, last = 0;
+    for (int index = 0; index < end; index++) {
+        if (~ways->doors & doors_between(ways, turned_if(mirrored, &ways->fit, points[index]),
+                                         turned_if(mirrored, &ways->fit, points[index + 1]))) {
+            first = index < first ? index : first;
+            last = index + 1;
+        }
+    }
+    if (last == 0) {
+        return true; // only its smoothed lines were blocked
+    }
+    first -= first > 0;
+    last += last < end;
+    if (first == 0 && last == end) {
+        return false;
+    }
+    const SkPath part =
+        sk_nav_find(detour_search(ways, mirrored), points[first], points[last], false);
+    double replaced = 0;
+    for (int index = first; index < last; index++) {
+        const int dx = points[index + 1].x - points[index].x,
+                  dy = points[index + 1].y - points[index].y;
+        replaced += sqrt(dx * dx + dy * dy);
+    }
+    if (part.status != SK_PATH_FOUND || part.length > replaced + SAME_LENGTH) {
+        return false;
+    }
+    const size_t before = (size_t)first, middle = (size_t)part.waypoint_count,
+                 after = (size_t)(end - last);
+    SkCell *joined = router->joined = sk_reserve(router->joined, &router->joined_capacity,
+                                                 before + middle + after, sizeof *joined);
+    memcpy(joined, points, before * sizeof *joined);
+    memcpy(joined + before, part.waypoints, middle * sizeof *joined);
+    memcpy(joined + before + middle, points + last + 1, after * sizeof *joined);
+    best->waypoints = joined;
+    best->waypoint_count = (int)(before + middle + after);
+    return true;
+}
+
+static SkPath find_path(SkRouter *router, SkWays *ways, SkCell from, SkCell to, bool mirrored,
+                        bool detour) {
+    from = turned_if(mirrored, &ways->fit, from);
+    to = turned_if(mirrored, &ways->fit, to);
+    SkPath path = sk_nav_find(prepared_search(router, ways, mirrored), from, to, true);
+    return !detour || bypass(router, ways, mirrored, &path)
+               ? path
+               : sk_nav_find(detour_search(ways, mirrored), from, to, true);
+}
+
 static bool is_near(SkCell from, SkCell to) {
     return abs(from.x - to.x) < NEAR_CELLS && abs(from.y - to.y) < NEAR_CELLS;
 }
@@ -292,9 +352,7 @@ static inline size_t look_up(SkRouter *router, SkWays *ways, SkCell from, SkCell
         cached->route = router->straight;
         path.length = (double)sk_distance(sk_node_centre(from, 1), sk_node_centre(to, 1));
     } else {
-        path = sk_nav_find(detour ? detour_search(ways, mirrored)
-                                  : prepared_search(router, ways, mirrored),
-                           turned_if(mirrored, fit, from), turned_if(mirrored, fit, to), true);
+        path = find_path(router, ways, from, to, mirrored, detour);
         cached->route = smooth(fit, &path, mirrored, &rest);
     }
     if (ways->door_nodes) {
