@@ -1,3 +1,4 @@
+#include "analysis/experiments/stored_lineup.h"
 #include "analysis/report/tournament_tables.h"
 #include "cli/command.h"
 #include "cli/compare_json.h"
@@ -30,55 +31,32 @@ static bool find_epoch(LabStore *store, const char *typed, LabEpoch *epoch, SkEr
                       lab_path(store), typed));
 }
 
-// What the two epochs were played from.
+// Who played in the two epochs.
 typedef struct {
-    const char *labels[2], *sentences[2];
-    const char *typed[2]; // NULL for a scenario's own lineup
-    SquadChanges changes[2];
+    StoredLineup measured[2], opponents[2];
 } Sources;
-
-// A label, and the text that it first stood for if that says more.
-static const char *with_source(const char *label, const char *typed, SkArena *arena) {
-    return typed && strcmp(typed, label) != 0 ? sk_arena_format(arena, "%s (from %s)", label, typed)
-                                              : label;
-}
-
-static const char *typed_in(const cJSON *origin, SkSquad side) {
-    return cJSON_GetStringValue(cJSON_GetObjectItem(origin, sk_squad_name(side)));
-}
 
 static bool read_sources(LabStore *store, const Seat seats[2], SkArena *arena, Sources *sources,
                          SkError *error) {
     for (int i = 0; i < 2; i++) {
-        const SkSquad side = seats[i].squad;
-        LabQuery *row = lab_query(
-            store, "SELECT red, blue, scenario, origin, definition FROM epoch_rows WHERE epoch = ?",
-            LAB_VALUES(lab_int(seats[i].epoch.id)));
-        if (lab_next(row)) {
-            sources->labels[i] = lab_keep_text_at(row, (int)side, arena);
-            cJSON *origin = cJSON_Parse(lab_text_at(row, 3));
-            const char *typed = typed_in(origin, side);
-            sources->typed[i] = typed ? sk_arena_text(arena, typed) : NULL;
-            sources->sentences[i] =
-                sk_arena_format(arena, "Epoch %" PRId64 " is %s against %s in %s.",
-                                seats[i].epoch.id, with_source(sources->labels[i], typed, arena),
-                                with_source(lab_text_at(row, (int)sk_rival(side)),
-                                            typed_in(origin, sk_rival(side)), arena),
-                                lab_text_at(row, 2));
-            cJSON_Delete(origin);
-            sources->changes[i] = squad_changes_of(lab_text_at(row, 4), side, arena);
-        }
-        lab_end(row);
+        sources->measured[i] = stored_lineup(store, &seats[i], arena);
+        sources->opponents[i] =
+            stored_lineup(store, &(Seat){seats[i].epoch, sk_rival(seats[i].squad)}, arena);
     }
     return lab_check(store, error);
 }
 
-static void say_sources(Document *document, const Sources *sources) {
+static void say_sources(Document *document, const Seat seats[2], const Sources *sources) {
+    SkArena *arena = &document->arena;
+    const StoredLineup *own = sources->measured, *other = sources->opponents;
     for (int i = 0; i < 2; i++) {
-        document_text(document, PART_PARAGRAPH, sources->sentences[i]);
+        document_say(document, "Epoch %" PRId64 " is %s against %s in %s.", seats[i].epoch.id,
+                     label_with_source(own[i].label, own[i].typed, arena),
+                     label_with_source(other[i].label, other[i].typed, arena), own[i].scenario);
     }
     const char *inequality =
-        squad_changes_sentence(sources->labels, sources->changes, 2, &document->arena);
+        squad_changes_sentence((const char *[]){own[0].label, own[1].label},
+                               (SquadChanges[]){own[0].changes, own[1].changes}, 2, arena);
     if (inequality) {
         document_text(document, PART_PARAGRAPH, inequality);
     }
@@ -86,8 +64,8 @@ static void say_sources(Document *document, const Sources *sources) {
 
 static void print_json(const Sources *sources, const MeasureTest *tests) {
     cJSON *root = measure_tests_json(tests), *lineups = cJSON_AddArrayToObject(root, "lineups");
-    for (int i = 0; i < 2; i++) {
-        json_append_lineup(lineups, sources->labels[i], sources->typed[i], sources->changes[i]);
+    for (const StoredLineup *own = sources->measured; own < sources->measured + 2; own++) {
+        json_append_lineup(lineups, own->label, own->typed, own->changes);
     }
     cli_print_json(root);
 }
@@ -112,7 +90,7 @@ static void print_tests(const Seat seats[2], const Sources *sources, Alternative
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         add_measure_cells(table, measure, &tests[measure]);
     }
-    say_sources(&document, sources);
+    say_sources(&document, seats, sources);
     cli_print_document(&document, 0);
     document_free(&document);
 }

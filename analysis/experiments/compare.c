@@ -82,7 +82,7 @@ static void list_entrants(Comparison *comparison) {
 
 // The first of the scenario's epochs that the entrant plays in, and its side there.
 static Seat find_seat(const Comparison *comparison, size_t scenario, size_t entrant) {
-    size_t epoch = scenario * (comparison->epoch_count / comparison->def.scenario_count);
+    size_t epoch = scenario * comparison->epochs_per_scenario;
     while (comparison->players[epoch][0] != entrant && comparison->players[epoch][1] != entrant) {
         epoch++;
     }
@@ -167,7 +167,7 @@ static void take_labels(Comparison *comparison) {
 static bool check_scenarios_differ(const Comparison *comparison, SkError *error) {
     const CompareDef *def = &comparison->def;
     for (size_t i = 0; i < def->scenario_count; i++) {
-        const size_t stride = comparison->epoch_count / def->scenario_count;
+        const size_t stride = comparison->epochs_per_scenario;
         for (size_t j = 0; j < i; j++) {
             if (comparison->epochs[i * stride].match->scenario_hash ==
                 comparison->epochs[j * stride].match->scenario_hash) {
@@ -237,6 +237,9 @@ bool compare_load(Comparison *comparison, const CompareDef *def, SkLoader *loade
     for (size_t fixture = 0; fixture < fixtures; fixture++) {
         if (!plan_fixture(comparison, loader, fixture, error)) {
             return false;
+        }
+        if (fixture < fixtures_per_scenario(def)) {
+            comparison->epochs_per_scenario = comparison->epoch_count;
         }
     }
     name_lineups(comparison);

@@ -35,7 +35,7 @@ typedef struct {
     // With `one_sided` and a pool, it has a scenario for each scenario and opponent.
     Tournament tournament;
     LabEpoch *epochs;
-    size_t epoch_count;
+    size_t epoch_count, epochs_per_scenario;
     size_t (*seat_epochs)[2]; // for each matchup
     size_t (*players)[2];     // for each epoch: the entrant on `side`, and the other
     bool precise;             // whether `precision` was reached

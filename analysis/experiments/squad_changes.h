@@ -10,7 +10,7 @@ typedef struct {
     uint64_t hash;    // equal for equal changes, of which `text` lists only the first few
 } SquadChanges;
 
-// Of the lineup on this side of a match's `definition`, which a stored epoch has too.
+// Of the lineup on this side of a definition or its outline, a match's or a stored epoch's.
 SquadChanges squad_changes_of(const char *definition, SkSquad side, SkArena *arena);
 
 bool squad_changes_differ(const SquadChanges *changes, size_t count);

@@ -49,6 +49,7 @@ typedef struct {
     size_t pool_size;
     bool of_pairs; // it is a pool_tournament(), in which each result is the score of two games
     Sprt sprt;
+    const char *namesakes; // a sentence on which file is which, where the names don't tell; or NULL
     const char *inequality; // squad_changes_sentence() of the lineups; may be NULL
 
     // Set by tournament_judge().

@@ -285,6 +285,9 @@ Verdict verdict_of(const Tournament *tournament, SkArena *arena) {
     } else {
         say_who_is_stronger(&writer);
     }
+    if (tournament->namesakes) {
+        add_sentence(&writer, tournament->namesakes);
+    }
     if (tournament->inequality) {
         add_sentence(&writer, tournament->inequality);
     }

@@ -1,14 +1,50 @@
 // Who wins, by the same statistics as `compare`.
+#include "analysis/experiments/naming.h"
+#include "analysis/experiments/stored_lineup.h"
 #include "analysis/report/sections.h"
+
+#include <string.h>
 
 static Seat red_seat(int64_t epoch) {
     return (Seat){{.id = epoch, .games = LAB_MAX_GAMES}, SK_RED};
+}
+
+// Whether two labels differ at most in the suffix that the database gave, as x and x#2 do.
+static bool are_namesakes(const char *a, const char *b) {
+    const size_t length = strcspn(a, "#");
+    return length == strcspn(b, "#") && strncmp(a, b, length) == 0;
+}
+
+static void describe_lineups(Tournament *tournament, const StoredLineup *stored) {
+    SkArena *arena = &tournament->arena;
+    const char *const *labels = tournament->lineups;
+    const char *namesakes[MOST_LINEUPS];
+    SquadChanges changes[MOST_LINEUPS];
+    size_t count = 0;
+    for (size_t i = 0; i < tournament->lineup_count; i++) {
+        bool shares_name = false;
+        for (size_t j = 0; j < tournament->lineup_count; j++) {
+            shares_name |= j != i && are_namesakes(labels[i], labels[j]);
+        }
+        if (shares_name) {
+            namesakes[count++] = label_with_source(labels[i], stored[i].typed, arena);
+        }
+        changes[i] = stored[i].changes;
+    }
+    if (count > 0) {
+        tournament->namesakes = sk_arena_format(
+            arena, "Different lineups of one name are numbered as they were stored: %s.",
+            list_in_words(arena, namesakes, count));
+    }
+    tournament->inequality =
+        squad_changes_sentence(labels, changes, tournament->lineup_count, arena);
 }
 
 Tournament read_tournament(const Source *source) {
     Tournament tournament = {0};
     SkArena *arena = &tournament.arena;
     NameList lineups = {0}, scenarios = {0};
+    StoredLineup stored[MOST_LINEUPS] = {0};
     size_t capacity = 0;
     Matchup *last = NULL;
     SkError reported_later = {0}; // by the store, which remembers its failure
@@ -26,6 +62,10 @@ Tournament read_tournament(const Source *source) {
         }
         const Seat seats[2] = {red_seat(lab_int_at(query, 3 + turned)),
                                red_seat(lab_int_at(query, 4 - turned))};
+        for (int seat = 0; seat < 2; seat++) {
+            StoredLineup *lineup = &stored[seat ? b : a];
+            *lineup = lineup->label ? *lineup : stored_lineup(source->store, &seats[seat], arena);
+        }
         matchup_read(last, source->store, seats, (uint32_t)lab_int_at(query, 5), 1,
                      &reported_later);
     }
@@ -34,6 +74,7 @@ Tournament read_tournament(const Source *source) {
     tournament.scenarios = scenarios.names;
     tournament.scenario_count = scenarios.count;
     if (last && !lab_failed(source->store)) {
+        describe_lineups(&tournament, stored);
         tournament_judge(&tournament);
     }
     return tournament;

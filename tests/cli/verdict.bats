@@ -53,6 +53,14 @@ write_versions() {
     [[ $output == *"soldier=v2/x.json"* ]]
 }
 
+@test "a report says which file is which, and which changes stats" {
+    write_versions
+    skirmish compare duel --ai v2/x.json --ai v1/x.json --ai big:bt,all.max_health=500 --games 2
+    "$SKIRMISH" report --db t.db --out out
+    grep -q 'x (from v2/x.json) and x#2 (from v1/x.json)' out/index.html
+    grep -q 'big has all.max_health=500' out/index.html
+}
+
 @test "scenarios of one name are told apart" {
     mkdir a b
     echo '{"extends": "duel", "time_limit": 1}' >a/s.json
