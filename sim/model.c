@@ -147,12 +147,16 @@ SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkIntern
         }
     }
     model->everyone = company_of(model, (1u << SK_PARTY_COUNT) - 1);
-    model->prototypes = SK_NEW(&model->arena, SkBlock, model->block_count);
+    SkArena scratch = {0};
+    SkBlock *prototypes = SK_NEW(&scratch, SkBlock, model->block_count);
     for (int agent = 0; agent < scenario->agent_count; agent++) {
-        const SkBody body = sk_slot_body(model->prototypes, agent);
+        const SkBody body = sk_slot_body(prototypes, agent);
         make_prototype(body, scenario, agent, alert && alert[agent]);
         model->longest_feel = sk_max(model->longest_feel, SK_FIELD(body, derived.feel));
     }
+    model->prototypes =
+        sk_intern(interner, prototypes, (size_t)model->block_count * sizeof *prototypes);
+    sk_arena_free(&scratch);
     return model;
 }
 

@@ -33,7 +33,7 @@ typedef struct {
 } SkModel;
 
 // `alert` may be NULL, or tells for each agent whether it feels bodies from further off.
-// What grows with the map is kept in `interner`. Rejects an agent in a wall, and more agents than
+// Its larger tables are kept in `interner`. Rejects an agent in a wall, and more agents than
 // room.
 SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkInterner *interner,
                          SkError *error);

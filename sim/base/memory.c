@@ -9,6 +9,9 @@
 #include <string.h>
 
 enum {
+    // Chunks double from the one size to the other, as a command may hold thousands of small
+    // arenas.
+    FIRST_CHUNK_BYTES = 2 * 1024,
     CHUNK_BYTES = 32 * 1024,
     CACHE_LINE = 64,
     SMALL_ALIGNMENT = 16
@@ -72,7 +75,11 @@ static void *take(SkArena *arena, size_t count, size_t size, bool zeroed) {
         // A large block goes behind the open chunk, which keeps serving the small ones.
         chunk = add_chunk(chunk ? &chunk->next : &arena->chunks, bytes + alignment, zeroed);
     } else if (!chunk || chunk->used + bytes + alignment > chunk->size) {
-        chunk = add_chunk(&arena->chunks, CHUNK_BYTES, true);
+        size_t room = FIRST_CHUNK_BYTES;
+        while (room < CHUNK_BYTES && (room < bytes + alignment || (chunk && room <= chunk->size))) {
+            room *= 2;
+        }
+        chunk = add_chunk(&arena->chunks, room, true);
     }
     chunk->used += -(uintptr_t)(chunk->bytes + chunk->used) & (alignment - 1);
     void *memory = chunk->bytes + chunk->used;
