@@ -46,3 +46,15 @@ compare_lineups() {
     run ! "$SKIRMISH" verify --db x.db
     [[ $output == *"x.db: an epoch's definition is damaged: a part of it is missing"* ]]
 }
+
+@test "over a thousand brains, which are compiled compactly, play as one that decides alike" {
+    # Soldiers never heal, so the value changes nothing.
+    jq -n '[range(1; 1002) | {"soldier\(.)": "bt(heal_below=\(0.5 + . / 10000))"}] | add' >many.json
+    echo '{"extends": "arena", "map": {"generate": "open", "size": [96, 64], "seed": 1},
+           "time_limit": 6, "blue": {"base": [50, 32]},
+           "red": {"base": [24, 32], "agents": [{"type": "soldier", "count": 1001}]}}' >crowd.json
+    play x.db crowd --red many --games 1 --log results
+    play x.db crowd --red bt --games 1 --log results
+    [ "$(sql x.db 'SELECT count(*), count(DISTINCT hash) FROM games')" = '2|1' ]
+    [ "$(sql x.db 'SELECT sum(shots) > 0 FROM agents')" = 1 ]
+}
