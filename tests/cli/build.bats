@@ -100,3 +100,9 @@ set_up() {
     run -2 "$SKIRMISH" bench game
     [[ $output == *'did you mean "games"?'* ]]
 }
+
+@test "the engine leaves every call that reads or writes a fraction to c_locale.c" {
+    local calls='strto(d|f|ld)|atof|v?[fs]?scanf|v(s|sn|f|as)?printf|cJSON_(Parse|Print)\w*'
+    local fraction='(s|sn|f|as)?printf\([^;]*%[-+#0-9.*]*[aefg]'
+    run -1 grep -rlPz --include='*.[ch]' --exclude='c_locale.*' "\b(($calls)\(|$fraction)" "$ROOT"/{sim,ai}
+}
