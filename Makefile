@@ -4,13 +4,13 @@
 # make lint     formatting, static analysis and the include direction
 # make results  the benchmarks' tables and plots, under results/
 # make study    of those results, only the study of all methods, in results/study/
-# make reference  docs/reference.md and the JSON Schemas, from the engine's tables
+# make reference  docs/reference/tables.md and the JSON Schemas, from the engine's tables
 # make pictures the README's picture of the replay page
-# make gallery  docs/gallery.md, with a picture of each shipped map
+# make gallery  docs/reference/gallery.md, with a picture of each shipped map
 # make setup    install the libraries that a plain `make` needs
 # make install  the program, its data, the library and its headers, under PREFIX and DESTDIR
 # make deb      the same as a Debian package
-# make pins     record the hashes of today's games; docs/reliability.md has this and the slow checks:
+# make pins     record the hashes of today's games; docs/development/reliability.md has this and the slow checks:
 #               fuzz, check-kills, check-memory, check-cluster, check-arm64, check-package,
 #               check-manual, check-additions
 BUILD ?= build
@@ -28,24 +28,24 @@ LINK = $(CC) -pthread $(OPTIMIZE) $(CFLAGS) $(LDFLAGS)
 ENGINE_LIBS := -lcjson -lxxhash -lm -ldl
 LDLIBS := -lsqlite3 -lzstd -lz -lgsl -lgslcblas $(ENGINE_LIBS)
 
-# A *.lanes.c file is compiled once for each instruction set; see sim/base/isa.h.
+# A *.simd.c file is compiled once for each instruction set; see sim/base/math/isa.h.
 ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512vl -mavx512dq -mavx512bw
 
 sources = $(sort $(shell find $(1) -name '*.c'))
-objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.lanes.c,$(1))) \
-          $(foreach isa,$(ISAS),$(patsubst %.lanes.c,$(BUILD)/%.$(isa).o,$(filter %.lanes.c,$(1))))
-ENGINE_FILES := $(sort $(shell find sim ai -name '*.[ch]'))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.simd.c,$(1))) \
+          $(foreach isa,$(ISAS),$(patsubst %.simd.c,$(BUILD)/%.$(isa).o,$(filter %.simd.c,$(1))))
+ENGINE_FILES := $(sort $(shell find sim ai game -name '*.[ch]'))
 FINGERPRINT_OBJECT := $(BUILD)/sim/base/fingerprint.o
-ENGINE_OBJECTS := $(filter-out $(FINGERPRINT_OBJECT),$(call objects,$(call sources,sim ai)))
-LIBRARY_OBJECTS := $(call objects,$(call sources,sim ai lab analysis))
+ENGINE_OBJECTS := $(filter-out $(FINGERPRINT_OBJECT),$(call objects,$(call sources,sim ai game)))
+LIBRARY_OBJECTS := $(call objects,$(call sources,sim ai game lab analysis web/server))
 CLI_OBJECTS := $(call objects,$(call sources,cli))
 TEST_SOURCES := $(call sources,tests/unit) tests/fuzz/targets.c
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter %_test.c,$(TEST_SOURCES)))
 TEST_SUPPORT := $(call objects,$(filter-out %_test.c,$(TEST_SOURCES)))
 WEB_TESTS ?= $(wildcard tests/web/*.test.js)
-NODE_TOOLS := node_modules/.package-lock.json
+NODE_TOOLS := web/node_modules/.package-lock.json
 
 # Builds on every core, unless the caller has chosen a number.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
@@ -70,8 +70,8 @@ test:
 	@SKIRMISH=$(abspath $(BUILD)/skirmish) tests/run $(WEB_TESTS) $(UNIT_TESTS) \
 	  $(wildcard tests/manual/*_test.py tests/cli/*.bats)
 
-$(NODE_TOOLS): package-lock.json
-	npm ci --ignore-scripts --no-audit --no-fund
+$(NODE_TOOLS): web/package-lock.json
+	cd web && npm ci --ignore-scripts --no-audit --no-fund
 
 test-programs: $(BUILD)/skirmish $(BUILD)/hashes $(UNIT_TESTS)
 
@@ -96,7 +96,7 @@ study:
 	$(BUILD)/skirmish study standard --log results --db results/study.db $(STUDY_ARGS)
 
 reference: $(BUILD)/skirmish
-	$< reference > docs/reference.md
+	$< reference > docs/reference/tables.md
 	for kind in brain scenario lineup; do \
 	  $< reference --schema $$kind > analysis/reference/schemas/$$kind.json || exit; done
 
@@ -108,7 +108,7 @@ pictures:
 gallery:
 	@.ci/setup build test
 	+@$(SUBMAKE) all
-	.ci/gallery $(BUILD)/skirmish docs
+	.ci/gallery $(BUILD)/skirmish docs/reference
 
 clean:
 	rm -rf $(BUILD)
@@ -120,7 +120,7 @@ $(BUILD)/skirmish: $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 
 $(BUILD)/%.a:
 	@rm -f $@ && $(AR) rcs $@ $^
-$(BUILD)/lab/store.o: $(wildcard lab/*.sql)
+$(BUILD)/lab/store/store.o: $(wildcard lab/store/*.sql)
 $(BUILD)/product.a: $(LIBRARY_OBJECTS)
 $(BUILD)/test-support.a: $(TEST_SUPPORT)
 
@@ -141,7 +141,7 @@ FOR_LIBRARY := -fPIC -fno-semantic-interposition
 $(ENGINE_OBJECTS) $(FINGERPRINT_OBJECT): private COMPILE += $(FOR_LIBRARY)
 
 define isa_rule
-$(BUILD)/%.$(1).o: %.lanes.c $(BUILD)/generated/flags
+$(BUILD)/%.$(1).o: %.simd.c $(BUILD)/generated/flags
 	$$(call compile,-DSK_ISA=$(1) $(ISA_FLAGS_$(1)),($(1)))
 endef
 $(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
@@ -163,6 +163,6 @@ $(BUILD)/generated/build_facts.h: FORCE
 	  echo '#define SK_HOME "$(HOME_DIR)"'; \
 	  echo '#define SK_FLAGS "$(strip $(OPTIMIZE) $(CFLAGS))"')
 
-include fingerprint/fingerprint.mk packaging/install.mk tests/checks.mk
+include packaging/fingerprint/fingerprint.mk packaging/install.mk tests/checks.mk
 
 -include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(CLI_OBJECTS) $(call objects,$(TEST_SOURCES)))

@@ -2,7 +2,7 @@
 // cli/commands.def.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/args/options.h"
 
 // The values are exit statuses, but CLI_ERROR takes its status from the SkError, which main prints.
 typedef enum {

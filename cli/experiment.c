@@ -1,15 +1,15 @@
 #include "cli/experiment.h"
 
-#include "cli/compare_json.h"
-#include "cli/document.h"
-#include "cli/extensions.h"
+#include "cli/args/extensions.h"
+#include "cli/args/side.h"
 #include "cli/play.h"
-#include "cli/progress.h"
-#include "cli/side.h"
-#include "cli/text.h"
-#include "lab/crew.h"
-#include "lab/interrupt.h"
-#include "sim/base/build.h"
+#include "cli/print/compare_json.h"
+#include "cli/print/document.h"
+#include "cli/print/progress.h"
+#include "cli/print/text.h"
+#include "lab/runner/interrupt.h"
+#include "lab/runner/thread_pool.h"
+#include "sim/base/build_info.h"
 
 #include <inttypes.h>
 

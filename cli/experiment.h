@@ -1,10 +1,10 @@
 // What sweep, tune, draft and study share: plan, say how many games that takes, play, and show.
 #pragma once
 
-#include "analysis/experiments/saving.h"
+#include "analysis/experiments/search/saving.h"
 #include "analysis/report/experiment_tables.h"
+#include "cli/args/output.h"
 #include "cli/command.h"
-#include "cli/output.h"
 
 extern const CliOption CLI_AGAINST, CLI_SIDE, CLI_BUDGET, CLI_SAVE, CLI_DRY_RUN;
 

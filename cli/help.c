@@ -1,7 +1,7 @@
 #include "cli/help.h"
 
-#include "cli/table.h"
-#include "cli/text.h"
+#include "cli/print/table.h"
+#include "cli/print/text.h"
 
 #include <strings.h>
 

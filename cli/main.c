@@ -1,11 +1,11 @@
-#include "ai/squad/extensions.h"
 #include "analysis/stats/failures.h"
-#include "cli/extensions.h"
+#include "cli/args/extensions.h"
 #include "cli/help.h"
-#include "cli/text.h"
-#include "lab/interrupt.h"
+#include "cli/print/text.h"
+#include "game/extensions/extensions.h"
 #include "lab/output/inputs.h"
-#include "sim/base/build.h"
+#include "lab/runner/interrupt.h"
+#include "sim/base/build_info.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -13,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// Commands with something to finish defer these signals instead; see lab/interrupt.h.
+// Commands with something to finish defer these signals instead; see lab/runner/interrupt.h.
 static void leave(int signal_number) {
     (void)signal_number;
     _exit(CLI_INTERRUPTED);

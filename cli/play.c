@@ -1,9 +1,9 @@
 #include "cli/play.h"
 
-#include "cli/extensions.h"
-#include "cli/progress.h"
-#include "cli/text.h"
-#include "lab/interrupt.h"
+#include "cli/args/extensions.h"
+#include "cli/print/progress.h"
+#include "cli/print/text.h"
+#include "lab/runner/interrupt.h"
 
 SkLoader *cli_loader(const CliArgs *args, SkError *error) {
     const CliList settings = cli_values(args, &CLI_SET);

@@ -1,10 +1,10 @@
 // What the commands that play games share. Such a command loads and checks all of its input, then
 // opens the database with lab_open(args->db, LAB_WRITE, error), calls cli_play(), and reads the
-// games back through lab/results.h.
+// games back through lab/store/read/results.h.
 #pragma once
 
-#include "cli/options.h"
-#include "lab/play.h"
+#include "cli/args/options.h"
+#include "lab/runner/play.h"
 
 // A loader with the command's --set values, plug-ins and programs. NULL on errors.
 SkLoader *cli_loader(const CliArgs *args, SkError *error);

@@ -1,5 +1,5 @@
 // Skirmish as a library, for C and C++: brains, pathfinders, steering, and games stepped from
-// outside. Build with `pkg-config --cflags --libs skirmish`; docs/embedding.md is the guide.
+// outside. Build with `pkg-config --cflags --libs skirmish`; docs/api/embedding.md is the guide.
 #pragma once
 
 #include <cjson/cJSON.h>
@@ -11,14 +11,14 @@
 extern "C" {
 #endif
 
-#include "ai/decide/brain.h"
-#include "ai/decide/think.h"
-#include "ai/decide/trace.h"
+#include "ai/brain/brain.h"
+#include "ai/brain/run/think_rate.h"
+#include "ai/brain/run/trace.h"
 #include "ai/nav/nav.h"
-#include "ai/squad/env.h"
-#include "ai/squad/plugin.h"
 #include "ai/steer/batch.h"
-#include "sim/base/build.h"
+#include "game/env/env.h"
+#include "game/extensions/plugin.h"
+#include "sim/base/build_info.h"
 
 #ifdef __cplusplus
 }

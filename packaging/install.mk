@@ -7,16 +7,16 @@ to = "$(DESTDIR)$(PREFIX)/$(1)"
 # $(call copy,FILES,FOLDER) keeps the files' paths, and whether they are executable.
 copy = install -d $(call to,$(2)) && tar -c --mode=u=rwX,go=rX $(1) | \
        tar -xp --no-same-owner -C $(call to,$(2))
-PUBLIC_HEADERS = $(sort $(filter sim/% ai/%,$(shell $(CC) -I. -MM include/skirmish.h)))
-DATA_FILES = $(shell find scenarios analysis -type f ! -name '*.[ch]') cluster examples
+PUBLIC_HEADERS = $(sort $(filter sim/% ai/% game/%,$(shell $(CC) -I. -MM include/skirmish.h)))
+DATA_FILES = $(shell find scenarios analysis web/replay web/shared web/studio -type f ! -name '*.[ch]') cluster examples
 
 # What is installed differs from the build in one object: the one that knows where the data lies.
-HOME_OBJECT := $(BUILD)/sim/base/build.o
+HOME_OBJECT := $(BUILD)/sim/base/build_info.o
 installed = $(patsubst $(HOME_OBJECT),$(BUILD)/installed/build.o,$(1))
 
 $(BUILD)/installed/home: FORCE
 	@$(call replace_if_changed,echo "$(PREFIX)/share/skirmish")
-$(BUILD)/installed/build.o: sim/base/build.c $(HOME_OBJECT) $(BUILD)/installed/home
+$(BUILD)/installed/build.o: sim/base/build_info.c $(HOME_OBJECT) $(BUILD)/installed/home
 	$(call compile,$(FOR_LIBRARY) -DSK_INSTALLED_HOME='"$(PREFIX)/share/skirmish"')
 $(BUILD)/installed/libskirmish.a: $(call installed,$(ENGINE_OBJECTS)) $(FINGERPRINT_OBJECT)
 $(BUILD)/installed/skirmish: $(CLI_OBJECTS) $(call installed,$(LIBRARY_OBJECTS))
@@ -36,7 +36,7 @@ install: $(BUILD)/installed/skirmish $(BUILD)/installed/libskirmish.a
 	@$(call copy,$(PUBLIC_HEADERS),include/skirmish)
 	@$(call copy,$(DATA_FILES),share/skirmish)
 	@# Plug-ins that `skirmish new` starts look for the headers beside the data.
-	@ln -sf ../../include/skirmish/sim ../../include/skirmish/ai $(call to,share/skirmish)
+	@ln -sf ../../include/skirmish/sim ../../include/skirmish/ai ../../include/skirmish/game $(call to,share/skirmish)
 	@$(call copy,README.md docs,share/doc/skirmish)
 	@echo "installed" $(call to,bin/skirmish)
 

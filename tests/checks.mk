@@ -11,7 +11,7 @@ $(BUILD)/hashes: $(BUILD)/tests/pins/hashes.o $(ENGINE_OBJECTS)
 	@$(LINK) -o $@ $^ $(ENGINE_LIBS)
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/libfuzzer.o $(BUILD)/tests/fuzz/targets.o \
-                 $(ENGINE_OBJECTS) $(BUILD)/lab/track_reader.o
+                 $(ENGINE_OBJECTS) $(BUILD)/lab/store/track/track_reader.o
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
 
 pins: $(BUILD)/hashes $(BUILD)/skirmish

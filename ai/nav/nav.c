@@ -1,4 +1,4 @@
-#include "ai/nav/methods.h"
+#include "ai/nav/pathfinder.h"
 
 #include <math.h>
 #include <string.h>

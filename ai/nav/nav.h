@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/base/error.h"
-#include "sim/base/grid.h"
+#include "sim/base/math/grid.h"
 
 // What one algorithm knows of one grid. Immutable while searched, so threads share it.
 typedef struct SkNav SkNav;

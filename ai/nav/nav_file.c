@@ -1,6 +1,6 @@
 // Saved preprocessing: a header, the root of the tables, then each of their arrays.
-#include "ai/nav/methods.h"
-#include "sim/base/build.h"
+#include "ai/nav/pathfinder.h"
+#include "sim/base/build_info.h"
 
 #include <errno.h>
 #include <stdio.h>

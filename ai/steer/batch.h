@@ -9,13 +9,13 @@
 #pragma once
 
 #include "ai/steer/blend.h"
-#include "ai/steer/corridor.h"
 #include "ai/steer/crowd.h"
 #include "ai/steer/formations.h"
 #include "ai/steer/neighbours.h"
 #include "ai/steer/obstacles.h"
-#include "sim/base/isa.h"
-#include "sim/base/pcg.h"
+#include "ai/steer/path_following.h"
+#include "sim/base/math/isa.h"
+#include "sim/base/math/pcg.h"
 
 // Each agent's quarry or threat.
 typedef struct {

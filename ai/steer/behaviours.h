@@ -3,7 +3,7 @@
 // toward it. Nothing branches, so loops over these functions vectorise.
 #pragma once
 
-#include "sim/base/vec2.h"
+#include "sim/base/math/vec2.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 // Many agents, as one array for each quantity.
 #pragma once
 
-#include "sim/base/bins.h"
+#include "sim/base/math/spatial_grid.h"
 
 typedef struct {
     float *x, *y;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ai/steer/behaviours.h"
-#include "sim/base/grid.h"
+#include "sim/base/math/grid.h"
 
 typedef struct {
     SkVec2 centre;

@@ -12,8 +12,8 @@
 //     const BenchSuite BENCH_SORT = {.name = "sort", .meaning = "sorting", .run = run};
 #pragma once
 
-#include "analysis/report/document.h"
-#include "lab/timings.h"
+#include "analysis/document/document.h"
+#include "lab/store/timings.h"
 
 enum {
     BENCH_MAX_OPTIONS = 4

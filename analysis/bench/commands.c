@@ -1,5 +1,5 @@
 // `bench commands`: how long users wait for the commands that read a database, by its size.
-#include "analysis/bench/rig.h"
+#include "analysis/bench/process_timer.h"
 
 enum {
     ONE_GAME_REPEATS = RIG_MOST_REPEATS,

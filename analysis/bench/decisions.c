@@ -1,7 +1,7 @@
 // `bench decisions`: what each method costs, by the number of agents, their pace and the brain's
 // size.
 #include "analysis/bench/bench.h"
-#include "analysis/bench/thinkers.h"
+#include "analysis/bench/decision_workload.h"
 
 #include <malloc.h>
 

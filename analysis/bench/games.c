@@ -1,6 +1,6 @@
 // Whole games, timed as users meet them: one `skirmish run` process, from start to exit.
-#include "analysis/bench/rig.h"
-#include "lab/sql.h"
+#include "analysis/bench/process_timer.h"
+#include "lab/store/sql.h"
 
 #include <sched.h>
 

@@ -1,9 +1,9 @@
 #include "analysis/bench/machine.h"
 
-#include "lab/sql.h"
-#include "sim/base/build.h"
+#include "lab/store/sql.h"
+#include "sim/base/build_info.h"
 #include "sim/base/file.h"
-#include "sim/base/isa.h"
+#include "sim/base/math/isa.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // What a benchmark runs on.
 #pragma once
 
-#include "lab/timings.h"
+#include "lab/store/timings.h"
 #include "sim/base/memory.h"
 
 // The running program's file.

@@ -1,9 +1,9 @@
 // `bench paths`: every pathfinder, on random grids and on the `.scen` files that are given.
 #include "analysis/bench/bench.h"
-#include "analysis/bench/scen.h"
-#include "lab/crew.h"
-#include "sim/base/pcg.h"
-#include "sim/map.h"
+#include "analysis/bench/scen_file.h"
+#include "lab/runner/thread_pool.h"
+#include "sim/base/math/pcg.h"
+#include "sim/map/map.h"
 
 #include <math.h>
 #include <stdlib.h>

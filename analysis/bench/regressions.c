@@ -1,6 +1,6 @@
 #include "analysis/bench/regressions.h"
 
-#include "lab/sql.h"
+#include "lab/store/sql.h"
 
 #include <inttypes.h>
 #include <string.h>

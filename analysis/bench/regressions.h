@@ -1,8 +1,8 @@
 // Compares the stored timings of two builds.
 #pragma once
 
-#include "analysis/report/document.h"
-#include "lab/timings.h"
+#include "analysis/document/document.h"
+#include "lab/store/timings.h"
 
 typedef struct {
     int64_t before, after; // runs

@@ -1,6 +1,6 @@
 // `bench steering`: the time of one frame of each behaviour, by the size of the crowd.
 #include "analysis/bench/bench.h"
-#include "analysis/bench/herd.h"
+#include "analysis/bench/steering_workload.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "analysis/experiments/fork.h"
 
-#include "ai/squad/moment.h"
-#include "lab/definitions.h"
-#include "lab/sql.h"
-#include "sim/load/canonical.h"
+#include "game/fork/moment.h"
+#include "lab/store/definitions.h"
+#include "lab/store/sql.h"
+#include "sim/load/files/canonical_json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

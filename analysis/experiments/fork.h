@@ -1,7 +1,7 @@
 // A moment of a stored game, as a scenario to play on from.
 #pragma once
 
-#include "analysis/experiments/tally.h"
+#include "analysis/experiments/search/tally.h"
 
 typedef struct {
     int64_t game;
@@ -9,7 +9,7 @@ typedef struct {
     uint64_t seed;
     SkGameResult stored; // without reason or timing
     bool differs;        // from the stored game, when played again
-    cJSON *scenario;     // see ai/squad/moment.h
+    cJSON *scenario;     // see game/fork/moment.h
     const char *label;
     int agent_count; // that the scenario should have
     SkArena arena;

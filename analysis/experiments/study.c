@@ -1,7 +1,7 @@
 #include "analysis/experiments/study.h"
 
-#include "ai/decide/method.h"
-#include "analysis/experiments/saving.h"
+#include "ai/brain/method.h"
+#include "analysis/experiments/search/saving.h"
 
 enum {
     FINALISTS = 4, // the strongest tuned brains, which are drafted from and made to think less

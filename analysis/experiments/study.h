@@ -1,9 +1,9 @@
 // Every shipped method on a suite: as written, after equal tuning, mixed, and thinking less often.
 #pragma once
 
-#include "analysis/experiments/draft.h"
-#include "analysis/experiments/sweep.h"
-#include "analysis/experiments/tune.h"
+#include "analysis/experiments/search/draft.h"
+#include "analysis/experiments/search/sweep.h"
+#include "analysis/experiments/search/tune.h"
 
 typedef enum {
     AS_WRITTEN,

@@ -1,7 +1,7 @@
-// Turns the tables of ai/decide/keys.h into JSON Schema.
+// Turns the tables of ai/brain/keys.h into JSON Schema.
 #pragma once
 
-#include "ai/decide/method.h"
+#include "ai/brain/method.h"
 
 // Adds what it refers to to `definitions`.
 cJSON *schema_of_brain(const SkHost *host, cJSON *definitions);

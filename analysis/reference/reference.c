@@ -1,10 +1,10 @@
 #include "analysis/reference/reference.h"
 
-#include "ai/decide/method.h"
+#include "ai/brain/method.h"
 #include "ai/nav/nav.h"
-#include "ai/squad/host.h"
-#include "sim/expr/functions.h"
-#include "sim/objective.h"
+#include "game/loop/host.h"
+#include "sim/expr/eval/functions.h"
+#include "sim/objectives/objective.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // The reference page, from the tables that the engine reads.
 #pragma once
 
-#include "ai/decide/host.h"
+#include "ai/brain/host.h"
 
 #include <stdio.h>
 

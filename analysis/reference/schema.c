@@ -2,14 +2,14 @@
 // from shapes.json, where {"$table": NAME} is filled in from a table of the engine.
 #include "analysis/reference/schema.h"
 
-#include "ai/decide/think.h"
+#include "ai/brain/run/think_rate.h"
 #include "ai/nav/nav.h"
-#include "ai/squad/host.h"
 #include "analysis/reference/key_schema.h"
-#include "sim/base/build.h"
-#include "sim/load/canonical.h"
-#include "sim/load/recipe.h"
-#include "sim/objective.h"
+#include "game/loop/host.h"
+#include "sim/base/build_info.h"
+#include "sim/load/files/canonical_json.h"
+#include "sim/load/scenario/map_recipe.h"
+#include "sim/objectives/objective.h"
 
 #include <stdlib.h>
 #include <string.h>

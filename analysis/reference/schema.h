@@ -2,8 +2,8 @@
 // only `check` reads expressions and follows names.
 #pragma once
 
-#include "ai/decide/host.h"
-#include "sim/load/files.h"
+#include "ai/brain/host.h"
+#include "sim/load/files/files.h"
 
 // Of a brain, a scenario or a lineup. The host lends its methods. NULL on errors. Release with
 // cJSON_Delete().

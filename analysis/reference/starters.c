@@ -1,7 +1,7 @@
 #include "analysis/reference/starters.h"
 
-#include "ai/decide/method.h"
-#include "sim/base/build.h"
+#include "ai/brain/method.h"
+#include "sim/base/build_info.h"
 #include "sim/base/file.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // The two columns in which every table shows what a lineup's decisions cost.
 #pragma once
 
-#include "analysis/experiments/cost.h"
-#include "analysis/report/table.h"
+#include "analysis/document/table.h"
+#include "analysis/experiments/compare/cost.h"
 
 // clang-format off
 #define COST_COLUMNS {"decision (ns)", COLUMN_FIXED, 0, false}, {"p99 tick (ns)", COLUMN_FIXED, 0, false}

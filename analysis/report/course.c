@@ -1,8 +1,8 @@
 // The plots of survival and of games' lengths, from one reading of each lineup's games.
 #include "analysis/report/sections.h"
 #include "analysis/stats/curve.h"
-#include "lab/results.h"
-#include "sim/base/ticks.h"
+#include "lab/store/read/results.h"
+#include "sim/base/math/ticks.h"
 
 #include <stdlib.h>
 #include <string.h>

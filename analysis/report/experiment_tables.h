@@ -1,10 +1,10 @@
 // What sweeps, tunings and drafts show: tables, plots, and a verdict in plain words.
 #pragma once
 
-#include "analysis/experiments/draft.h"
-#include "analysis/experiments/sweep.h"
-#include "analysis/experiments/tune.h"
-#include "analysis/report/document.h"
+#include "analysis/document/document.h"
+#include "analysis/experiments/search/draft.h"
+#include "analysis/experiments/search/sweep.h"
+#include "analysis/experiments/search/tune.h"
 
 void add_sweep(Document *document, const Sweep *sweep);
 // The same without the gaps between lineups.

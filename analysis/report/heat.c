@@ -1,6 +1,6 @@
 // Heat maps of movement and deaths, drawn over the terrain.
 #include "analysis/report/sections.h"
-#include "lab/catalogue.h"
+#include "lab/store/write/catalogue.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // A typical game and an upset of each scenario, with pages that play them.
 #include "analysis/report/sections.h"
-#include "analysis/web/replay.h"
+#include "web/server/replay.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

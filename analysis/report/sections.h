@@ -1,7 +1,7 @@
 // The parts of the report that take more than a query.
 #pragma once
 
-#include "analysis/experiments/tournament.h"
+#include "analysis/experiments/compare/tournament.h"
 #include "analysis/report/source.h"
 
 // Every pair of games with swapped sides, judged. It has no matchups if there is none.

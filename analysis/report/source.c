@@ -2,8 +2,8 @@
 
 #include "analysis/stats/missing.h"
 #include "analysis/stats/score.h"
-#include "lab/engines.h"
-#include "sim/base/build.h"
+#include "lab/store/engines.h"
+#include "sim/base/build_info.h"
 #include "sim/base/file.h"
 
 #include <inttypes.h>

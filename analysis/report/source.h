@@ -1,9 +1,9 @@
 // Fills a document from the queries in analysis/report/sql/.
 #pragma once
 
-#include "analysis/report/document.h"
+#include "analysis/document/document.h"
 #include "analysis/report/scope.h"
-#include "lab/sql.h"
+#include "lab/store/sql.h"
 
 // Failures are remembered in the store. The document holds the SQL, so it outlives the store.
 typedef struct {

@@ -1,6 +1,6 @@
 // Who wins, by the same statistics as `compare`.
-#include "analysis/experiments/naming.h"
-#include "analysis/experiments/stored_lineup.h"
+#include "analysis/experiments/compare/naming.h"
+#include "analysis/experiments/compare/stored_lineup.h"
 #include "analysis/report/sections.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/document/document.h"
 #include "analysis/experiments/study.h"
-#include "analysis/report/document.h"
 
 // What the study shows and what it can't. Every figure comes from its games.
 void add_study(Document *document, const Study *study);

@@ -1,6 +1,6 @@
 #include "analysis/report/tournament_tables.h"
 
-#include "analysis/experiments/verdict.h"
+#include "analysis/experiments/compare/verdict.h"
 #include "analysis/report/cost_columns.h"
 #include "analysis/stats/missing.h"
 

@@ -1,8 +1,8 @@
 // A tournament's tables, as `compare` prints them and `report` writes them.
 #pragma once
 
-#include "analysis/experiments/tournament.h"
-#include "analysis/report/document.h"
+#include "analysis/document/document.h"
+#include "analysis/experiments/compare/tournament.h"
 
 void add_standings(Document *document, const Tournament *tournament);
 // The matrix, the matchups over all scenarios, and those of each scenario when there are several.

@@ -1,11 +1,11 @@
 #include "lab/output/output.h"
 
-#include "lab/folder.h"
-#include "lab/interrupt.h"
+#include "lab/output/folder.h"
 #include "lab/output/inputs.h"
 #include "lab/output/manifest.h"
-#include "lab/store.h"
-#include "sim/base/paths.h"
+#include "lab/runner/interrupt.h"
+#include "lab/store/store.h"
+#include "sim/base/file_paths.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "sim/base/interner.h"
 
-#include "sim/base/names.h"
+#include "sim/base/name_table.h"
 
 #include <inttypes.h>
 #include <pthread.h>

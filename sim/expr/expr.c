@@ -1,6 +1,6 @@
 #include "sim/expr/expr.h"
 
-#include "sim/expr/compiler.h"
+#include "sim/expr/compile/compiler.h"
 
 const SkExpr *sk_expr_compile(const SkJson *source, const SkVocabulary *vocabulary, SkArena *arena,
                               SkError *error) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/base/json.h"
-#include "sim/base/pcg.h"
+#include "sim/base/math/pcg.h"
 #include "sim/expr/vocabulary.h"
 
 typedef struct SkExpr SkExpr;

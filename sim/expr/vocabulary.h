@@ -2,7 +2,7 @@
 // for the agent that is asking.
 #pragma once
 
-#include "sim/base/vec2.h"
+#include "sim/base/math/vec2.h"
 
 #include <stdbool.h>
 #include <stddef.h>

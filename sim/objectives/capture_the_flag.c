@@ -1,4 +1,4 @@
-#include "sim/objectives/objectives.h"
+#include "sim/objectives/common.h"
 
 #define USUAL_RADIUS 1.5f
 

@@ -1,4 +1,4 @@
-#include "sim/objectives/objectives.h"
+#include "sim/objectives/common.h"
 
 static SkPlace place(const SkWorld *world, int agent) {
     return sk_base_place(world, sk_rival(sk_squad_of(world, agent)));

@@ -1,4 +1,4 @@
-#include "sim/objectives/objectives.h"
+#include "sim/objectives/common.h"
 
 static void deliver_or_drop(SkWorld *world, int agent) {
     float *load = sk_carrying(world, agent);

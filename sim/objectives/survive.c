@@ -1,4 +1,4 @@
-#include "sim/objectives/objectives.h"
+#include "sim/objectives/common.h"
 
 // With `or_waiting`, those that will respawn count too.
 static int survivors(const SkWorld *world, SkSquad squad, bool or_waiting) {

@@ -1,5 +1,5 @@
-#include "sim/combat.h"
 #include "sim/rules/rules.h"
+#include "sim/world/combat.h"
 
 bool sk_is_ready(const SkWorld *world, int agent, int ability) {
     const SkCharge *charge = sk_charge(world->rules, agent, ability);

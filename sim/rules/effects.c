@@ -1,7 +1,7 @@
 // What abilities, props and triggers do.
-#include "sim/combat.h"
-#include "sim/phases.h"
 #include "sim/rules/rules.h"
+#include "sim/world/combat.h"
+#include "sim/world/phases.h"
 
 // Has the agent's SkImpact applied with those of this tick's deeds.
 static SkPending *pending_for(SkWorld *world, int agent) {

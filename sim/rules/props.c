@@ -1,6 +1,6 @@
 // A prop's life: it appears, is touched or pushed, and expires or vanishes.
+#include "sim/motion/wall_collision.h"
 #include "sim/rules/rules.h"
-#include "sim/walls.h"
 
 // Pushed things meet walls in steps of at most this, and a prop as a body of this radius.
 #define PUSH_STEP 0.25f

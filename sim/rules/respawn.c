@@ -1,6 +1,6 @@
-#include "sim/phases.h"
+#include "sim/motion/wall_collision.h"
 #include "sim/rules/rules.h"
-#include "sim/walls.h"
+#include "sim/world/phases.h"
 
 void sk_equip(SkWorld *world, int agent) {
     const SkRules *rules = world->rules;

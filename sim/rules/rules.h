@@ -2,9 +2,9 @@
 // Whatever happens in a tick is first gathered from the state at its start, and then settled.
 #pragma once
 
-#include "sim/base/ticks.h"
+#include "sim/base/math/ticks.h"
 #include "sim/expr/vocabulary.h"
-#include "sim/world.h"
+#include "sim/world/world.h"
 
 // The structs that are hashed have 4-byte fields only, so that they have no padding.
 typedef struct {

@@ -62,11 +62,11 @@ set_up() {
 
 @test "the include check refuses what points up or sideways" {
     mkdir -p sim/base ai/nav ai/squad lab analysis cli
-    printf '#include "%s"\n' sim/base/grid.h ai/nav/nav.h >ai/nav/fine.c
+    printf '#include "%s"\n' sim/base/math/grid.h ai/nav/nav.h >ai/nav/fine.c
     "$ROOT/.ci/check-includes" .
-    for fault in 'sim/a.c "ai/nav/nav.h"' 'sim/base/a.c "sim/map.h"' 'ai/nav/a.c "sim/map.h"' \
+    for fault in 'sim/a.c "ai/nav/nav.h"' 'sim/base/a.c "sim/map/map.h"' 'ai/nav/a.c "sim/map/map.h"' \
         'ai/nav/a.h "ai/steer/blend.h"' 'ai/squad/a.c <sqlite3.h>' 'sim/a.c <gsl/gsl_cdf.h>' \
-        'lab/a.c "analysis/query.h"' 'analysis/a.c <cli/text.h>' 'lab/a.c "sim/../cli/text.h"'; do
+        'lab/a.c "analysis/query.h"' 'analysis/a.c <cli/print/text.h>' 'lab/a.c "sim/../cli/print/text.h"'; do
         echo "#include ${fault#* }" >"${fault% *}"
         run -1 "$ROOT/.ci/check-includes" .
         [[ $output == "${fault% *}:1:"* ]]

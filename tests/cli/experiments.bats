@@ -115,7 +115,7 @@ make_known_odds() {
 }
 
 @test "the manual's file runs, and a lineup that is written out in it is swept like a typed one" {
-    awk '/^```json/ {on = 1; next} /^```/ {on = 0} on' "$BATS_TEST_DIRNAME/../../docs/experiments.md" >f.json
+    awk '/^```json/ {on = 1; next} /^```/ {on = 0} on' "$BATS_TEST_DIRNAME/../../docs/guides/experiments.md" >f.json
     json sweep --file f.json --games 2 --db a.db
     json sweep --file f.json --games 2 --db b.db --ai bt --ai fsm,healer=bt
     local games='SELECT hash FROM games ORDER BY 1'

@@ -4,7 +4,7 @@
 load lab
 
 ROOT=$BATS_TEST_DIRNAME/../..
-MATCHES=$ROOT/fingerprint/matches.jsonl
+MATCHES=$ROOT/packaging/fingerprint/matches.jsonl
 
 fingerprint() {
     "$(dirname "$SKIRMISH")/fingerprinter" "$1"
@@ -35,7 +35,7 @@ fingerprint() {
     [[ $names == *take_cover*goap*gather*jps*avoid* ]]
     for name in $names; do
         grep -qw "$name" "$MATCHES" || {
-            echo "No match uses $name: add an epoch's definition to fingerprint/matches.jsonl."
+            echo "No match uses $name: add an epoch's definition to packaging/fingerprint/matches.jsonl."
             false
         }
     done

@@ -39,7 +39,7 @@ refused() {
     done
     for command in run list log replay verify merge; do
         for option in $("$SKIRMISH" help "$command" | awk '/^  --/ { print $1 }'); do
-            grep -q -- "\`$option" "$BATS_TEST_DIRNAME/../../docs/commands.md"
+            grep -q -- "\`$option" "$BATS_TEST_DIRNAME/../../docs/reference/commands.md"
         done
     done
 }

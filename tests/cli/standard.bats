@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What the standard suite promises, on fewer games than docs/suite.md reports.
+# What the standard suite promises, on fewer games than docs/reference/suite.md reports.
 
 load lab
 
@@ -52,6 +52,6 @@ compare() {
 
 @test "the gallery is current (if not: make gallery)" {
     "$ROOT/.ci/gallery" "$SKIRMISH" .
-    diff gallery.md "$ROOT/docs/gallery.md"
-    diff -r gallery "$ROOT/docs/gallery"
+    diff gallery.md "$ROOT/docs/reference/gallery.md"
+    diff -r gallery "$ROOT/docs/reference/gallery"
 }

@@ -55,7 +55,7 @@ validate() {
 }
 
 @test "the committed reference and schemas are current (if not: make reference)" {
-    "$SKIRMISH" reference | diff "$ROOT/docs/reference.md" -
+    "$SKIRMISH" reference | diff "$ROOT/docs/reference/tables.md" -
     local kind
     for kind in brain scenario lineup; do
         "$SKIRMISH" reference --schema "$kind" | diff "$ROOT/analysis/reference/schemas/$kind.json" -

@@ -1,9 +1,9 @@
 #include "tests/fuzz/targets.h"
 
-#include "ai/squad/extensions.h"
-#include "ai/squad/game.h"
-#include "lab/track.h"
-#include "lab/track_format.h"
+#include "game/extensions/extensions.h"
+#include "game/loop/game.h"
+#include "lab/store/track/track.h"
+#include "lab/store/track/track_format.h"
 
 #include <ctype.h>
 #include <math.h>

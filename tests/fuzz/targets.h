@@ -1,5 +1,5 @@
 // Each target feeds one reader with any bytes, and uses what it accepts. A fault aborts.
-// `make fuzz` drives them with libFuzzer; tests/unit/fuzz_test.c replays tests/fuzz/cases/.
+// `make fuzz` drives them with libFuzzer; tests/fuzz/cases_test.c replays tests/fuzz/cases/.
 #pragma once
 
 #include <stddef.h>

@@ -1,5 +1,5 @@
 """Usage: SKIRMISH=PROGRAM examples_test.py [--slow] [PAGE]...
-Runs each page's code from top to bottom, in an empty folder. docs/reliability.md has the rules."""
+Runs each page's code from top to bottom, in an empty folder. docs/development/reliability.md has the rules."""
 
 import functools
 import json
@@ -255,4 +255,4 @@ def test_examples(page: Path) -> None:
 
 chosen = [Path(name).resolve() for name in sys.argv[1:] if name != "--slow"]
 # The reference is generated, and has signatures in place of examples.
-test_each(chosen or [page for page in PAGES if page.name != "reference.md"], test_examples)
+test_each(chosen or [page for page in PAGES if page.name != "tables.md"], test_examples)

@@ -8,7 +8,7 @@ from pathlib import Path
 from pages import PAGES, ROOT, SPAN, Wrong, code_in, test_each, without_blocks
 
 LINK = re.compile(r'(?:\]\(|src=")([^)"#]*)(?:#([^)"]*))?')
-SOURCE = re.compile(r"(sim|ai|lab|analysis|cli|tests|scenarios|examples|cluster|\.ci)/[a-z_./*-]*")
+SOURCE = re.compile(r"(sim|ai|game|lab|analysis|web|cli|tests|scenarios|examples|cluster|\.ci)/[a-z_./*-]*")
 
 
 def anchors(page: Path) -> set[str]:

@@ -11,7 +11,7 @@ from typing import TypeVar
 Subject = TypeVar("Subject")
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 BLOCK = re.compile(
     r"^```(?P<kind>\w*) ?(?P<detail>.*)\n(?P<fenced>(?s:.*?))^```$"

@@ -45,7 +45,7 @@ def schema_keys(path: str) -> set[str]:
 
 def candidates() -> list[str]:
     """A hint lists only so many keys, so every word that could be one is tried."""
-    files = [*ROOT.glob("sim/load/*.c"), *ROOT.glob("ai/squad/lineup*.c"), ROOT / "sim/stats.h"]
+    files = [*ROOT.glob("sim/load/*/*.c"), *ROOT.glob("game/match/lineup*.c"), ROOT / "sim/world/stats.h"]
     words = re.findall(r'(?:"|FIELD\(|X\()([a-z_]+)[",]', "".join(map(Path.read_text, files)))
     return sorted(set(words).union(*(schema_keys(path) for _, path in PLACES.values())) - APART)
 

@@ -1,7 +1,7 @@
 // Prints the hashes of a few games of every shipped scenario and brain. `make pins` keeps them in
 // hashes.txt, which every compiler and processor must then agree with. It needs the engine alone.
-#include "ai/squad/game.h"
-#include "sim/load/files.h"
+#include "game/loop/game.h"
+#include "sim/load/files/files.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,9 +2,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { chromium } from "playwright-core";
+
+const { chromium } = createRequire(new URL("../../web/", import.meta.url))("playwright-core");
 
 export const SKIRMISH = resolve(process.env.SKIRMISH ?? "build/skirmish");
 

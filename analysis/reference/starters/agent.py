@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plays Skirmish over JSON lines; docs/programs.md has the protocol."""
+"""Plays Skirmish over JSON lines; docs/api/programs.md has the protocol."""
 
 import json
 import sys

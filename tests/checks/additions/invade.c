@@ -1,5 +1,5 @@
 // A whole objective: the first squad to have an agent at the other's base wins.
-#include "sim/objectives/objectives.h"
+#include "sim/objectives/common.h"
 
 #define REACH 2.0f
 

@@ -1,5 +1,5 @@
 // A whole method: its children work in shifts.
-#include "ai/decide/method.h"
+#include "ai/brain/method.h"
 
 static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
     sk_add_children(builder, source, "turns", NULL);

@@ -1,0 +1,41 @@
+#include "ai/brain/brain.h"
+
+#include "ai/brain/compile/builder.h"
+
+const SkBrain *sk_brain_compile(const SkBrainDef *def, SkArena *arena, SkError *error) {
+    SkBuilder builder = {0};
+    sk_build(&builder, def, arena, error);
+    if (builder.brain) {
+        sk_find_shortcuts(&builder);
+    }
+    sk_builder_end(&builder);
+    return builder.brain;
+}
+
+size_t sk_brain_state_size(const SkBrain *brain) {
+    return brain->state_size;
+}
+
+uint32_t sk_brain_needs(const SkBrain *brain) {
+    return brain->needs;
+}
+
+const char *sk_brain_method(const SkBrain *brain) {
+    return brain->method;
+}
+
+int32_t sk_brain_node_count(const SkBrain *brain) {
+    return brain->outline.node_count;
+}
+
+const char *sk_brain_node_name(const SkBrain *brain, int32_t node) {
+    return brain->outline.nodes[node].name;
+}
+
+const char *sk_brain_node_method(const SkBrain *brain, int32_t node) {
+    return brain->outline.nodes[node].method;
+}
+
+const SkOutline *sk_brain_outline(const SkBrain *brain) {
+    return &brain->outline;
+}

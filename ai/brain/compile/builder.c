@@ -1,0 +1,343 @@
+// Builds nodes, and the outline beside them.
+#include "ai/brain/compile/builder.h"
+
+#include "sim/base/c_locale.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    LONGEST_PLACE = 120,
+    LONGEST_LABEL = 400
+};
+
+void *sk_keep(SkBuilder *builder, size_t count, size_t size) {
+    builder->compiler.work += count * size;
+    return sk_arena_alloc(builder->compiler.arena, count, size);
+}
+
+uint32_t sk_claim_lasting(SkBuilder *builder, size_t size) {
+    const uint32_t offset = builder->lasting_end;
+    builder->lasting_end += (uint32_t)(size + 3) / 4 * 4;
+    return offset;
+}
+
+static SkOpen *top(SkBuilder *builder) {
+    return &builder->open[builder->depth];
+}
+
+static char *keep_text(SkBuilder *builder, const char *text, size_t length) {
+    return memcpy(sk_keep(builder, length + 1, 1), text, length);
+}
+
+SK_PRINTF(2, 0)
+static const char *keep_label(SkBuilder *builder, const char *format, va_list arguments) {
+    char text[LONGEST_LABEL];
+    size_t length = (size_t)sk_vsnprintf(text, sizeof text, format, arguments);
+    if (length >= sizeof text) {
+        for (length = sizeof text - 4; (text[length] & 0xc0) == 0x80; length--) {
+        }
+        length += (size_t)sprintf(text + length, "...");
+    }
+    return keep_text(builder, text, length);
+}
+
+void sk_describe(SkBuilder *builder, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    builder->outline.items[top(builder)->id].detail = keep_label(builder, format, arguments);
+    va_end(arguments);
+}
+
+void sk_describe_edge(SkBuilder *builder, int32_t node, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    builder->outline.items[node].edge = keep_label(builder, format, arguments);
+    va_end(arguments);
+}
+
+void sk_describe_link(SkBuilder *builder, int32_t from, int32_t to, const char *label) {
+    const SkOutlineLink link = {from, to, keep_text(builder, label, strlen(label))};
+    SK_APPEND(builder->links, link);
+}
+
+// The way from the open node to `at`. It says nothing of files, so a flattened brain has the same.
+static size_t write_place(const SkBuilder *builder, const SkJson *at, char *text, size_t length) {
+    const char *key = at->key;
+    if (at->node == builder->document->source->node) {
+        key = "use";
+    } else if (at->parent->node != builder->open[builder->depth].json) {
+        length = write_place(builder, at->parent, text, length);
+    }
+    char *end = text + length;
+    return length + (size_t)(key ? snprintf(end, LONGEST_PLACE, "%s%.64s", length ? "." : "", key)
+                                 : snprintf(end, LONGEST_PLACE, "[%d]", at->index));
+}
+
+static const char *name_by_place(SkBuilder *builder, const SkJson *source) {
+    if (builder->depth == 0) {
+        return "brain";
+    }
+    char text[8 * LONGEST_PLACE];
+    const char *outer = top(builder)->id > 0 ? builder->outline.items[top(builder)->id].name : "";
+    snprintf(text, (size_t)2 * LONGEST_PLACE, "%s", outer);
+    const size_t length = write_place(builder, source, text, strlen(text));
+    char *start = length > LONGEST_PLACE ? strchr(text + length - LONGEST_PLACE, '.') : NULL;
+    if (start) {
+        *--start = '.';
+    }
+    start = start ? start : text;
+    return keep_text(builder, start, strlen(start));
+}
+
+// An item of a table, such as a state, is named by its key.
+static const char *own_name(SkBuilder *builder, const SkJson *source) {
+    const SkJson name = sk_json_get(source, "name");
+    const bool in_table = source->node != builder->document->source->node && source->key &&
+                          source->parent->node != top(builder)->json;
+    const char *text = in_table ? source->key : NULL;
+    sk_json_string(&name, &text, builder->compiler.error);
+    return text && *text ? keep_text(builder, text, strlen(text)) : NULL;
+}
+
+static bool has_room(SkBuilder *builder, const SkJson *source) {
+    if (!sk_build_has_room(builder)) {
+        return false;
+    }
+    if (builder->depth >= SK_MAX_NESTING) {
+        sk_build_error(builder, source, "nested deeper than the limit of %d, counting each use",
+                       SK_MAX_NESTING);
+    } else if (builder->outline.count >= SK_MAX_NODES) {
+        sk_build_error(builder, &builder->def->source,
+                       "more than the limit of %d nodes, counting each use", SK_MAX_NODES);
+    } else {
+        return true;
+    }
+    builder->stopped = true;
+    return false;
+}
+
+static int32_t open_outline(SkBuilder *builder, const SkJson *source, const char *kind,
+                            const char *method, SkNode *node) {
+    const char *name = own_name(builder, source);
+    const SkOpen open = {(int32_t)builder->outline.count, source->node,
+                         node ? node : top(builder)->node, method ? method : top(builder)->method};
+    const SkOutlineNode outline = {.name = name ? name : name_by_place(builder, source),
+                                   .named = name,
+                                   .method = open.method,
+                                   .kind = kind,
+                                   .detail = "",
+                                   .condition = "",
+                                   .edge = "",
+                                   .parent = top(builder)->id};
+    const SkNode *entry = node;
+    SK_APPEND(builder->outline, outline);
+    SK_APPEND(builder->nodes, entry);
+    builder->open[++builder->depth] = open;
+    return open.id;
+}
+
+int32_t sk_open_part(SkBuilder *builder, const SkJson *source, const char *kind) {
+    if (!has_room(builder, source)) {
+        builder->parts_refused++;
+        return top(builder)->id;
+    }
+    return open_outline(builder, source, kind, NULL, NULL);
+}
+
+void sk_close_part(SkBuilder *builder) {
+    if (builder->parts_refused > 0) {
+        builder->parts_refused--;
+    } else {
+        builder->depth--;
+    }
+}
+
+SkOpen sk_reopen(SkBuilder *builder, int32_t id, const SkJson *source) {
+    const SkOpen before = *top(builder);
+    top(builder)->id = id;
+    top(builder)->json = source->node;
+    return before;
+}
+
+static void read_common_keys(SkBuilder *builder, SkNode *node, const SkJson *source,
+                             int32_t inherited_priority) {
+    node->guard = sk_read_condition(builder, source, "if");
+    node->hold_ticks = sk_read_ticks(builder, source, "hold", 0);
+    node->priority =
+        sk_read_count(builder, source, "priority", -1000000, 1000000, inherited_priority);
+    SkOutlineNode *outline = &builder->outline.items[node->id];
+    outline->condition = node->guard.text ? node->guard.text : "";
+    outline->hold = sk_seconds(node->hold_ticks);
+    if (sk_is_always(&node->guard, false) && node->method != &SK_CONDITION) {
+        sk_build_finding(builder, source, "can never run: its \"if\" is always false");
+    }
+}
+
+static void adopt_children(SkBuilder *builder, SkNode *node, size_t first) {
+    const size_t count = builder->pending.count - first;
+    node->child_count = (int)count;
+    const void *children = count ? builder->pending.items + first : NULL;
+    node->children = sk_arena_copy(builder->compiler.arena, children, count, sizeof(SkNode *));
+    builder->pending.count = first;
+    for (size_t i = 0; i < count; i++) {
+        node->holds_inside |= node->children[i]->holds_inside || node->children[i]->hold_ticks;
+        node->acts_inside |= node->children[i]->acts_inside;
+    }
+}
+
+// A wrapper that adds nothing stays in the outline, and is left out of the tick.
+static SkNode *without_wrapper(SkNode *node) {
+    if (!node->method->tick && node->child_count == 1) {
+        SkNode *child = (SkNode *)node->children[0];
+        if (!node->guard.test && !node->hold_ticks) {
+            child->outline_id = node->id;
+            return child;
+        }
+        node->can_succeed = child->can_succeed;
+        node->can_fail = child->can_fail;
+    }
+    node->can_fail_inside = node->can_fail;
+    node->can_fail |= !sk_is_always(&node->guard, true);
+    node->can_succeed &= !sk_is_always(&node->guard, false);
+    return node;
+}
+
+SkNode *sk_add_child(SkBuilder *builder, const SkJson *source, const SkKey *extra) {
+    const char *method_name = NULL;
+    const SkMethod *method =
+        has_room(builder, source) ? sk_identify(builder, source, extra, &method_name) : NULL;
+    if (!method) {
+        builder->dummy = (SkNode){.method = &SK_CONDITION};
+        return &builder->dummy;
+    }
+    const SkNode *parent = top(builder)->node;
+    SkNode *node = SK_KEEP(builder, SkNode, 1);
+    *node = (SkNode){.method = method, .parent = parent, .can_succeed = true, .can_fail = true};
+    node->id = node->outline_id = open_outline(builder, source, method->name, method_name, node);
+    read_common_keys(builder, node, source, parent->priority);
+    const size_t first_child = builder->pending.count;
+    if (method->build) {
+        method->build(builder, node, source);
+    }
+    builder->depth--;
+    adopt_children(builder, node, first_child);
+    if (node->child_count > SK_MAX_CHILDREN) {
+        sk_build_error(builder, source, "more than the limit of %d children; split it",
+                       SK_MAX_CHILDREN);
+    }
+    builder->compiler.work += node->state_size;
+    builder->brain->schedules |= method->carry_on && method != &SK_DO;
+    node = without_wrapper(node);
+    sk_attach_child(builder, node);
+    return node;
+}
+
+SkNode *sk_add_keyed_child(SkBuilder *builder, const SkJson *source, const char *key) {
+    const SkJson at = sk_json_get(source, key);
+    SkNode *child = at.node ? sk_add_child(builder, &at, NULL) : NULL;
+    if (child) {
+        sk_describe_edge(builder, child->outline_id, "%s", key);
+    }
+    return child;
+}
+
+int sk_add_children(SkBuilder *builder, const SkJson *source, const char *key, const SkKey *extra) {
+    int count;
+    const SkJson list = sk_read_list(builder, source, key, SK_MAX_CHILDREN, &count);
+    for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
+        sk_add_child(builder, &item, extra);
+    }
+    return count;
+}
+
+const SkKey SK_ROOT_KEYS[] = {{"root", SK_KEY_NODE | SK_KEY_REQUIRED, "the top node", NULL}, {0}};
+
+void sk_build_root(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    (void)node;
+    const SkJson root = sk_json_get(source, "root");
+    sk_add_child(builder, &root, NULL);
+}
+
+void sk_attach_child(SkBuilder *builder, const SkNode *child) {
+    SK_APPEND(builder->pending, child);
+}
+
+bool sk_detach_child(SkBuilder *builder, const SkNode *child) {
+    builder->pending.count -= child != &builder->dummy;
+    return child != &builder->dummy;
+}
+
+SkExpr sk_take_guard(SkNode *child) {
+    const SkExpr guard = child->guard;
+    child->guard = (SkExpr){0};
+    return guard;
+}
+
+#define KEEP_LIST(builder, list)                                                                   \
+    sk_arena_copy((builder)->compiler.arena, (list).items, (list).count, sizeof *(list).items)
+
+static void finish_brain(SkBuilder *builder, SkNode *holder) {
+    SkBrain *brain = builder->brain;
+    brain->root = holder->children[0];
+    brain->state_size = (sk_lay_out_state(holder, builder->lasting_end) + 7) / 8 * 8;
+    brain->needs = builder->compiler.needs;
+    brain->think.ticks = brain->think.ticks ? brain->think.ticks : 1;
+    brain->nodes = sk_arena_copy(builder->compiler.arena, builder->nodes.items,
+                                 builder->nodes.count, sizeof(SkNode *));
+    // A brain that only uses another has that one's method.
+    for (int32_t id = brain->root->id; id < (int32_t)builder->nodes.count; id++) {
+        if (brain->nodes[id]->method != &SK_USE) {
+            brain->method = builder->outline.items[id].method;
+            break;
+        }
+    }
+    brain->outline =
+        (SkOutline){KEEP_LIST(builder, builder->outline),    (int32_t)builder->outline.count,
+                    KEEP_LIST(builder, builder->links),      (int32_t)builder->links.count,
+                    KEEP_LIST(builder, builder->parameters), (int32_t)builder->parameters.count};
+    SkVariable *channels = SK_KEEP(builder, SkVariable, builder->channel_count);
+    for (size_t i = 0; i < builder->variables.count; i++) {
+        if (builder->variables.items[i].kind != SK_OWN_VARIABLE) {
+            channels[brain->channel_count++] = builder->variables.items[i];
+        }
+    }
+    brain->channels = channels;
+}
+
+void sk_build(SkBuilder *builder, const SkBrainDef *def, SkArena *arena, SkError *error) {
+    const SkHost *host = sk_arena_copy(arena, def->host, 1, sizeof *def->host);
+    builder->def = def;
+    builder->host = host;
+    builder->brain = SK_NEW(arena, SkBrain, 1);
+    builder->compiler = (SkCompiler){.vocabulary = &host->vocabulary,
+                                     .arena = arena,
+                                     .error = error,
+                                     .missing = &builder->missing};
+    builder->errors_before = error->count;
+    builder->lasting_end = sizeof(SkStateHeader);
+    // The root needs a parent, for its lane.
+    SkNode *holder = SK_NEW(arena, SkNode, 1);
+    *holder = (SkNode){.method = &SK_USE, .id = SK_NO_NODE};
+    builder->open[0] = (SkOpen){.id = SK_NO_NODE, .node = holder, .method = "action"};
+    sk_add_brain(builder, &def->source, &def->with, NULL);
+    sk_end_missing(&builder->missing, &def->source, error);
+    if (sk_build_failed(builder)) {
+        builder->brain = NULL;
+        return;
+    }
+    adopt_children(builder, holder, 0);
+    finish_brain(builder, holder);
+}
+
+void sk_builder_end(SkBuilder *builder) {
+    sk_compiler_end(&builder->compiler);
+    sk_marks_end(builder);
+    sk_arena_free(&builder->scratch);
+    free(builder->pending.items);
+    free(builder->nodes.items);
+    free(builder->outline.items);
+    free(builder->links.items);
+    free(builder->parameters.items);
+    free(builder->variables.items);
+}

@@ -1,0 +1,265 @@
+// Whole brains: their parameters, and the `use` of one in another. Each use is built anew, so that
+// its parameters are constants and its state is its own.
+#include "ai/brain/compile/builder.h"
+#include "ai/brain/methods/blackboard.h"
+
+#include <stdio.h>
+
+enum {
+    MAX_PARAMETERS = 1024
+};
+
+static const SkKey PARAMETER_KEYS[] = {
+    {"value", SK_KEY_EXPRESSION | SK_KEY_REQUIRED,
+     "its default: a number, or an expression that is read wherever the parameter stands", NULL},
+    {"range", SK_KEY_NUMBER | SK_KEY_LIST, "[least, most]: what it may be set or tuned to", NULL},
+    {0},
+};
+
+const SkKey SK_BRAIN_KEYS[] = {
+    {"params", SK_KEY_RECORD | SK_KEY_TABLE | SK_KEY_OR_SHORT,
+     "parameters, for a lineup or a `use` to set; a lone value is one without a range",
+     PARAMETER_KEYS},
+    {"variables", SK_KEY_EXPRESSION | SK_KEY_TABLE,
+     "the agent's own memory, with starting values: a number, or \"nothing\" for one that holds a "
+     "thing",
+     NULL},
+    {"squad_variables", SK_KEY_EXPRESSION | SK_KEY_TABLE,
+     "the same, but a write shows on the next tick, to the writer and to allies in its radio range",
+     NULL},
+    {"messages", SK_KEY_NUMBER | SK_KEY_TABLE,
+     "messages, each with the seconds for which it lasts; its name is then the thing that it was "
+     "about",
+     NULL},
+    {"subtrees", SK_KEY_BRAIN | SK_KEY_TABLE, "brains that this file can `use` by name", NULL},
+    {"think", SK_KEY_RECORD | SK_KEY_OR_SHORT,
+     "when to decide, if not on every tick; a lone number is `every`", SK_THINK_KEYS},
+    {"$schema", SK_KEY_TEXT, "for editors", NULL},
+    {0},
+};
+
+static void read_range(SkBuilder *builder, const SkJson *entry, SkParameter *parameter) {
+    const SkJson range = sk_json_get(entry, "range");
+    if (!range.node) {
+        return;
+    }
+    if (cJSON_IsArray(range.node) && cJSON_GetArraySize(range.node) == 2) {
+        const SkJson low = sk_json_first(&range), high = sk_json_next(&low);
+        SkError *error = builder->compiler.error;
+        parameter->has_range = sk_json_float(&low, -1e30f, 1e30f, &parameter->low, error) &&
+                               sk_json_float(&high, parameter->low, 1e30f, &parameter->high, error);
+        return;
+    }
+    sk_build_error(builder, &range, "expected [least, most]");
+}
+
+// A `use` reads its `setting` in its own scope, `outside`.
+static SkTerm *read_parameter(SkBuilder *builder, const SkJson *entry, const SkJson *setting,
+                              SkBinding *outside) {
+    SkCompiler *compiler = &builder->compiler;
+    const bool full = cJSON_IsObject(entry->node);
+    if (full && !sk_read_record(builder, entry, PARAMETER_KEYS)) {
+        return NULL;
+    }
+    const SkJson fallback = full ? sk_json_get(entry, "value") : *entry;
+    SkBinding *inside = compiler->bindings;
+    compiler->bindings = builder->variable_names;
+    SkTerm *term = sk_read_term(builder, &fallback, SK_ANY_TYPE);
+    if (setting->node) {
+        compiler->bindings = builder->document->user ? outside : builder->variable_names;
+        term = sk_read_term(builder, setting, term ? term->type : SK_ANY_TYPE);
+    }
+    compiler->bindings = inside;
+    if (!term || term->form != SK_CONSTANT || term->type != SK_NUMBER) {
+        return term;
+    }
+    SkParameter parameter = {.value = term->value.number};
+    read_range(builder, entry, &parameter);
+    if (parameter.has_range &&
+        !(parameter.value >= parameter.low && parameter.value <= parameter.high)) {
+        sk_build_error(builder, setting->node ? setting : &fallback,
+                       "%g is outside the range of \"%s\"; use %g to %g, or widen it in the brain",
+                       (double)parameter.value, entry->key, (double)parameter.low,
+                       (double)parameter.high);
+    }
+    if (!builder->document->user) {
+        parameter.name = sk_arena_text(compiler->arena, entry->key);
+        SK_APPEND(builder->parameters, parameter);
+    }
+    return sk_make_constant(compiler, SK_NUMBER, term->value, SK_TUNABLE);
+}
+
+static void check_settings(SkBuilder *builder, const SkJson *with, const SkJson *params) {
+    for (SkJson setting = sk_json_first(with); setting.node; setting = sk_json_next(&setting)) {
+        if (sk_json_get(params, setting.key).node || sk_build_gave_up(builder)) {
+            continue;
+        }
+        sk_build_error(builder, &setting, "no parameter \"%s\"%s", setting.key,
+                       params->node ? sk_hint_among(builder, params, setting.key)
+                                    : "; that brain has none");
+    }
+}
+
+// Gives the bindings in the order of `params`.
+static SkBinding **bind_parameters(SkBuilder *builder, const SkJson *params, int count,
+                                   const SkJson *with, SkBinding *outside) {
+    SkBinding **bindings = SK_NEW(&builder->scratch, SkBinding *, count);
+    check_settings(builder, with, params);
+    for (SkJson entry = sk_json_first(params); entry.node; entry = sk_json_next(&entry)) {
+        const SkJson setting = sk_json_get(with, entry.key);
+        if (sk_check_name(builder, &entry, entry.key) &&
+            sk_declares_variable(builder->document->source, entry.key)) {
+            sk_build_error(builder, &entry, "a variable has this name too; rename one");
+        }
+        SkTerm *term = read_parameter(builder, &entry, &setting, outside);
+        term = term ? term : sk_make_number(&builder->compiler, 1);
+        bindings[entry.index] = sk_bind(builder, entry.key, term);
+    }
+    return bindings;
+}
+
+// The outermost `think` counts, as long as it covers the whole brain.
+static void read_think(SkBuilder *builder, const SkJson *source) {
+    const SkJson at = sk_json_get(source, "think");
+    SkThink think = {0};
+    if (!at.node || !sk_think_read(&at, &think, builder->compiler.error)) {
+        return;
+    }
+    sk_mark(builder, at.node)->is_record = cJSON_IsObject(at.node);
+    bool whole = true;
+    for (int depth = 1; depth <= builder->depth; depth++) {
+        whole &= builder->open[depth].node->method == &SK_USE;
+    }
+    if (!whole) {
+        sk_build_finding(builder, &at, "has no effect where this brain is only a part of another");
+    } else if (!builder->brain->think.ticks) {
+        builder->brain->think = think;
+    }
+}
+
+static void find_unused(SkBuilder *builder, const SkJson *params, SkBinding *const *bindings,
+                        const SkJson *subtrees) {
+    for (SkJson entry = sk_json_first(params); entry.node; entry = sk_json_next(&entry)) {
+        if (!bindings[entry.index]->used) {
+            sk_build_finding(builder, &entry, "this parameter is never used");
+        }
+    }
+    for (SkJson entry = sk_json_first(subtrees); entry.node; entry = sk_json_next(&entry)) {
+        if (!sk_mark(builder, entry.node)->is_brain) {
+            sk_build_finding(builder, &entry, "this subtree is never used");
+        }
+    }
+}
+
+SkNode *sk_add_brain(SkBuilder *builder, const SkJson *source, const SkJson *with,
+                     const SkDocument *enclosing) {
+    const SkDocument document = {source, builder->document, enclosing};
+    SkBinding *outside = builder->compiler.bindings;
+    builder->document = &document;
+    sk_mark(builder, source->node)->is_brain = true;
+
+    int count, unused;
+    const SkJson settings = sk_read_table(builder, with, NULL, MAX_PARAMETERS, &unused);
+    const SkJson subtrees = sk_read_table(builder, source, "subtrees", SK_MAX_NODES, &unused);
+    const SkJson params = sk_read_table(builder, source, "params", MAX_PARAMETERS, &count);
+    sk_declare_variables(builder, source);
+    SkBinding **bindings = bind_parameters(builder, &params, count, &settings, outside);
+    read_think(builder, source);
+    SkNode *root = sk_add_child(builder, source, SK_BRAIN_KEYS);
+    if (builder->def->findings) {
+        find_unused(builder, &params, bindings, &subtrees);
+        sk_find_unused_variables(builder, source);
+    }
+    builder->document = document.user;
+    builder->compiler.bindings = outside;
+    return root;
+}
+
+static bool is_same_brain(const SkJson *a, const SkJson *b) {
+    return a->node == b->node || (!a->parent && !b->parent && strcmp(a->file, b->file) == 0 &&
+                                  cJSON_Compare(a->node, b->node, true));
+}
+
+static void print_chain(FILE *out, const SkDocument *document, const SkDocument *first) {
+    if (document != first) {
+        print_chain(out, document->user, first);
+    }
+    const SkJson *source = document->source;
+    fprintf(out, "%.100s uses ", source->key ? source->key : source->file);
+}
+
+static bool closes_cycle(SkBuilder *builder, const SkJson *name, const SkJson *brain) {
+    for (const SkDocument *open = builder->document; open; open = open->user) {
+        if (is_same_brain(open->source, brain)) {
+            char chain[400] = "";
+            FILE *out = sk_allocated(fmemopen(chain, sizeof chain - 1, "w"));
+            print_chain(out, builder->document, open);
+            fclose(out);
+            sk_build_error(builder, name, "a brain can't use itself: %s%.100s", chain,
+                           brain->key ? brain->key : brain->file);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_used(SkBuilder *builder, const SkJson *use, const SkJson *brain,
+                     const SkDocument *enclosing) {
+    SkMark *mark = sk_mark(builder, brain->node);
+    const SkJson with = sk_json_get(use->parent, "with");
+    if (mark->is_broken &&
+        cJSON_IsObject(with.node)) { // whose settings may have errors of their own
+        for (SkJson setting = sk_json_first(&with); setting.node;
+             setting = sk_json_next(&setting)) {
+            sk_read_term(builder, &setting, SK_ANY_TYPE);
+        }
+    }
+    if (mark->is_broken || closes_cycle(builder, use, brain)) {
+        return;
+    }
+    const int errors = builder->compiler.error->count + builder->missing.uses;
+    sk_mark(builder, use->node)->target = brain->node;
+    sk_add_brain(builder, brain, &with, enclosing);
+    mark->is_broken = builder->compiler.error->count + builder->missing.uses > errors;
+}
+
+static void build_use(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    (void)node;
+    const SkJson use = sk_json_get(source, "use");
+    const char *name = NULL;
+    if (cJSON_IsObject(use.node)) {
+        add_used(builder, &use, &use, builder->document);
+        return;
+    }
+    if (!sk_json_string(&use, &name, builder->compiler.error)) {
+        return;
+    }
+    sk_describe(builder, "%s", name);
+    for (const SkDocument *scope = builder->document; scope; scope = scope->enclosing) {
+        const SkJson subtrees = sk_json_get(scope->source, "subtrees");
+        const SkJson subtree = sk_look_up(builder, &subtrees, name);
+        if (subtree.node) {
+            add_used(builder, &use, &subtree, scope);
+            return;
+        }
+    }
+    const SkBrainLibrary *library = builder->def->library;
+    SkMark *mark = sk_mark(builder, use.node);
+    if (!library) {
+        const SkJson subtrees = sk_json_get(builder->document->source, "subtrees");
+        sk_read_reference(builder, &use, &subtrees, "subtree");
+    } else if (mark->found.node ||
+               library->find(library->context, &use, &mark->found, builder->compiler.error)) {
+        add_used(builder, &use, &mark->found, NULL);
+    }
+}
+
+static const SkKey USE_KEYS[] = {
+    {"use", SK_KEY_BRAIN | SK_KEY_OR_SHORT | SK_KEY_REQUIRED,
+     "the name of a subtree or of another brain, or a brain itself", NULL},
+    {"with", SK_KEY_EXPRESSION | SK_KEY_TABLE, "values or expressions for its parameters", NULL},
+    {0},
+};
+
+const SkMethod SK_USE = {
+    .name = "use", .meaning = "runs another brain", .keys = USE_KEYS, .build = build_use};

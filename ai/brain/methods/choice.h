@@ -1,0 +1,62 @@
+// Choosing among scores or weights. Only those above 0 count, so NaN never does. Each function
+// gives an index, or -1 if none counts.
+#pragma once
+
+#include "ai/brain/method.h"
+
+// The first on a tie.
+SK_HOT int sk_pick_highest(const float *scores, int count) {
+    int best = -1;
+    float highest = 0;
+    for (int i = 0; i < count; i++) {
+        if (scores[i] > highest) {
+            best = i;
+            highest = scores[i];
+        }
+    }
+    return best;
+}
+
+SK_HOT float sk_as_weight(float score) {
+    return score > 0 ? sk_min(score, 1e30f) : 0;
+}
+
+static inline int sk_pick_by_weight(const float *weights, int count, SkRun *run) {
+    float total = 0;
+    int last = -1;
+    for (int i = 0; i < count; i++) {
+        total += sk_as_weight(weights[i]);
+        last = weights[i] > 0 ? i : last;
+    }
+    if (last < 0) {
+        return -1;
+    }
+    const float mark = sk_pcg_unit(sk_dice(run)) * total;
+    float passed = 0;
+    for (int i = 0; i < last; i++) {
+        passed += sk_as_weight(weights[i]);
+        if (mark < passed) {
+            return i;
+        }
+    }
+    return last;
+}
+
+// The key of a child that is drawn by weight.
+extern const SkKey SK_WEIGHT_KEYS[];
+
+// Adds a child for each item of the list, and gives their weights.
+const SkExpr *sk_add_weighted_children(SkBuilder *builder, const SkJson *source, const char *key,
+                                       int *count);
+
+// Follows a list of children that are tried in order until one of them doesn't fail, and reports
+// those that can never be reached. Begin with it zeroed.
+typedef struct {
+    bool closed;             // by a child that can't fail
+    const SkTerm *taken[16]; // conditions under which an earlier child can't fail
+    int taken_count;
+} SkFallbacks;
+
+// `sure` says that the child can't fail once its condition holds.
+void sk_note_fallback(SkBuilder *builder, SkFallbacks *earlier, const SkJson *at,
+                      const SkExpr *condition, bool sure);

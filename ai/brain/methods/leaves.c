@@ -1,0 +1,185 @@
+// The leaves: an action, which bids for the body, and a condition.
+#include "ai/brain/methods/leaves.h"
+
+#include "ai/brain/compile/builder.h"
+#include "ai/brain/compile/shortcuts.h"
+#include "ai/brain/run/trace.h"
+#include "sim/expr/compile/missing_names.h"
+
+void sk_read_later_arguments(const SkActionUse *use, SkFrame *frame, SkCall *call) {
+    for (int i = 1; i < use->count; i++) {
+        sk_term_store(use->arguments[i].term, frame, &call->arguments[i]);
+    }
+}
+
+static const SkAction *read_callee(SkBuilder *builder, const SkJson *text) {
+    const SkHost *host = builder->host;
+    char name[SK_MAX_NAME_LENGTH + 1];
+    if (!sk_parse_callee(&builder->compiler, text, name)) {
+        return NULL;
+    }
+    const int row = sk_find_row(name, host->actions, host->action_count, sizeof(SkAction));
+    if (row >= 0) {
+        return &host->actions[row];
+    }
+    if (sk_note_missing(&builder->compiler, SK_MISSING_ACTION, name)) {
+        SkHint hint = {.typed = name};
+        sk_hint_offer_rows(&hint, host->actions, host->action_count, sizeof(SkAction));
+        sk_build_error(builder, text, "no action \"%s\"%s", name, sk_hint_text(&hint));
+    }
+    sk_check_argument_names(&builder->compiler, text);
+    return NULL;
+}
+
+static void build_action(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    const SkJson text = sk_json_get(source, "do");
+    const SkAction *row = read_callee(builder, &text);
+    if (!row) {
+        return;
+    }
+    SkTerm *terms[SK_MAX_OPERANDS];
+    const int count =
+        sk_parse_arguments(&builder->compiler, &text, row->parameters ? row->parameters : "",
+                           row->usage ? row->usage : row->name, terms);
+    if (count > SK_MAX_ARGUMENTS) {
+        sk_build_error(builder, &text, "an action takes at most %d arguments", SK_MAX_ARGUMENTS);
+    }
+    if (count < 0 || count > SK_MAX_ARGUMENTS) {
+        return;
+    }
+    SkActionUse *action = sk_keep(builder, 1, sizeof(SkActionUse) + (size_t)count * sizeof(SkExpr));
+    action->check = row->check;
+    action->count = count;
+    for (int i = 0; i < count; i++) {
+        const char *shown = sk_arena_format(builder->compiler.arena, "%.*s", terms[i]->text_length,
+                                            terms[i]->text ? terms[i]->text : "");
+        action->arguments[i] = sk_value_expr(builder, terms[i], shown, "argument");
+    }
+    node->settings = action;
+    node->action = (int32_t)(row - builder->host->actions);
+    node->state_size = row->state_size;
+    node->acts_inside = true;
+    node->can_succeed = node->can_fail = row->check;
+    builder->compiler.needs |= row->needs;
+    sk_describe(builder, "%s", text.node->valuestring);
+}
+
+static SkStatus check_traced(const SkActionUse *action, SkRun *run, SkCall *call) {
+    for (int i = 0; i < action->count; i++) {
+        call->arguments[i] = sk_trace_value(&action->arguments[i], run);
+    }
+    call->argument_count = action->count;
+    return sk_check_action(action, &run->frame, call);
+}
+
+SK_HOT SkStatus ask(const SkNode *node, SkRun *run, SkCall *call) {
+    const SkActionUse *use = node->settings;
+    call->state = sk_state(node, run);
+    const SkStatus status = SK_RARELY(run->tracer) ? check_traced(use, run, call)
+                                                   : sk_ask_action(use, &run->frame, call);
+    if (status != SK_RUNNING && node->id == run->acting) {
+        sk_note_outcome(run, status);
+    }
+    return status;
+}
+
+__attribute__((noinline)) static SkStatus tick_against_bid(const SkNode *node, SkRun *run) {
+    SkCall call;
+    const SkStatus status = ask(node, run, &call);
+    if (status == SK_RUNNING && node->priority > run->bidder->priority) {
+        run->bidder = node;
+        memcpy(run->call, &call,
+               offsetof(SkCall, arguments) + (size_t)call.argument_count * sizeof(SkValue));
+    }
+    return status;
+}
+
+static SkStatus tick_action(const SkNode *node, SkRun *run) {
+    if (SK_RARELY(run->bidder)) {
+        return tick_against_bid(node, run);
+    }
+    const SkStatus status = ask(node, run, run->call);
+    run->bidder = status == SK_RUNNING ? node : NULL;
+    return status;
+}
+
+// If it ends, its parent learns of that at the next decision.
+static void carry_action_on(const SkNode *node, SkRun *run) {
+    if (node->id != run->acting) {
+        return;
+    }
+    if (SK_RARELY(run->tracer)) {
+        sk_trace_event(run, SK_TRACE_ENTER, node, SK_RUNNING);
+    }
+    const SkStatus status = tick_action(node, run);
+    if (SK_RARELY(run->tracer)) {
+        sk_trace_event(run, SK_TRACE_LEAVE, node, status);
+    }
+    if (status != SK_RUNNING) {
+        run->ended = node;
+        run->ended_status = status;
+    }
+}
+
+// The `function` of a term that asks whether an action would fail to start.
+typedef struct {
+    SkFunction function;
+    const SkActionUse *action;
+} Trial;
+
+typedef struct {
+    uint64_t words[8];
+} TrialState;
+
+static float fails_on_trial(const SkTerm *term, SkFrame *frame) {
+    const SkActionUse *use = ((const Trial *)term->function)->action;
+    TrialState state = {0};
+    SkCall call;
+    call.state = &state;
+    return sk_ask_action(use, frame, &call) == SK_FAILURE ? 1 : 0;
+}
+
+bool sk_action_draws(const SkNode *node) {
+    const SkActionUse *action = node->settings;
+    unsigned traits = 0;
+    for (int i = 0; i < action->count; i++) {
+        traits |= action->arguments[i].term->traits;
+    }
+    return traits & SK_DRAWS;
+}
+
+static SkTerm *fails_to_start(SkBuilder *builder, const SkNode *node) {
+    const SkActionUse *action = node->settings;
+    if (node->state_size > sizeof(TrialState) || sk_action_draws(node)) {
+        return NULL;
+    }
+    Trial *trial = SK_KEEP(builder, Trial, 1);
+    *trial = (Trial){sk_state_test(fails_on_trial), action};
+    return sk_make_call(&builder->compiler, &trial->function, NULL, 0);
+}
+
+static const SkKey DO_KEYS[] = {
+    {"do", SK_KEY_ACTION | SK_KEY_REQUIRED, "the action, with its arguments", NULL}, {0}};
+
+const SkMethod SK_DO = {
+    .name = "do",
+    .meaning =
+        "an action: runs until it succeeds or fails; its arguments are read afresh each tick",
+    .keys = DO_KEYS,
+    .build = build_action,
+    .tick = tick_action,
+    .carry_on = carry_action_on,
+    .fails = fails_to_start,
+};
+
+static void build_condition(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    (void)builder, (void)source;
+    node->can_fail = false; // but for its `if`
+}
+
+static SkStatus succeed(const SkNode *node, SkRun *run) {
+    (void)node, (void)run;
+    return SK_SUCCESS;
+}
+
+const SkMethod SK_CONDITION = {.name = "if", .build = build_condition, .tick = succeed};

@@ -1,0 +1,363 @@
+// Utility: every option gets a score, and the best that can start runs.
+#include "ai/brain/compile/shortcuts.h"
+#include "ai/brain/methods/blackboard.h"
+#include "ai/brain/methods/choice.h"
+#include "ai/brain/methods/utility_considerations.h"
+
+typedef enum {
+    HIGHEST,
+    FIRST,
+    BY_WEIGHT
+} Rule;
+
+typedef struct {
+    const SkNode *node;
+    float ceiling; // of the score with inertia, so that an option that can't win needn't be scored
+    int32_t cooldown;
+    SkScore score;
+    uint32_t ready_at;
+    const SkTerm *candidates, *target; // with `for_each`
+} Option;
+
+typedef struct {
+    Rule rule;
+    float inertia, threshold;
+    bool plain; // chooses the highest, and no option has a cooldown or candidates
+    Option options[];
+} Utility;
+
+// One tick's work. A node's state is only the id of the running option's target.
+typedef struct {
+    float scores[SK_MAX_CHOICES];
+    uint64_t refused[SK_MAX_CHOICES]; // candidates on which the option failed
+    uint8_t best[SK_MAX_CHOICES];     // candidate
+} Ballot;
+
+static const SkKey RULES[] = {
+    {"highest", 0, "the highest score, the first on a tie", NULL},
+    {"first", 0, "the first that is above the threshold", NULL},
+    {"random", 0, "drawn with scores as weights, and kept while it runs above the threshold", NULL},
+    {0},
+};
+
+static const SkKey OPTION_KEYS[] = {
+    {"score", SK_KEY_EXPRESSION, "how good it is now; with considerations, it multiplies theirs",
+     NULL},
+    {"considerations", SK_KEY_RECORD | SK_KEY_LIST | SK_KEY_OR_SHORT,
+     "numbers passed through response curves, or plain expressions", SK_CONSIDERATION_KEYS},
+    {"combine", SK_KEY_CHOICE, "what is done with the considerations; `product` by default",
+     SK_COMBINATIONS},
+    {"for_each", SK_KEY_EXPRESSION,
+     "a query's filter: the option is scored for each candidate, which is `it` in the score and in "
+     "the node",
+     NULL},
+    {"as", SK_KEY_TEXT, "another name for that candidate, for use inside queries", NULL},
+    {"cooldown", SK_KEY_NUMBER, "seconds for which it scores 0 after it has run", NULL},
+    {0},
+};
+
+static const SkKey KEYS[] = {
+    {"options", SK_KEY_NODE | SK_KEY_LIST | SK_KEY_REQUIRED, "nodes with scores", OPTION_KEYS},
+    {"choose", SK_KEY_CHOICE, "`highest` by default", RULES},
+    {"threshold", SK_KEY_NUMBER, "only scores above this count; 0 by default", NULL},
+    {"inertia", SK_KEY_NUMBER, "added to the running option's score while that is above 0", NULL},
+    {0},
+};
+
+static void read_candidates(SkBuilder *builder, Option *option, const SkJson *source) {
+    const SkJson filter = sk_json_get(source, "for_each"), as = sk_json_get(source, "as");
+    if (!filter.node) {
+        if (as.node) {
+            sk_build_error(builder, &as, "this names the candidate of a \"for_each\"; add one");
+        }
+        return;
+    }
+    SkTerm *query = sk_parse_filter(&builder->compiler, &filter);
+    SkTerm *target = sk_make_thing_variable(builder, &filter);
+    if (query) {
+        sk_finish_value(&builder->compiler, query);
+    }
+    option->candidates = query;
+    option->target = target;
+    const char *name = NULL;
+    sk_bind(builder, "it", target);
+    if (sk_json_string(&as, &name, builder->compiler.error) && name &&
+        sk_check_name(builder, &as, name)) {
+        sk_bind(builder, name, target);
+    }
+}
+
+// An option that draws random numbers or reads variables is always scored at once, as under a
+// tracer. So is a constant one, which takes less than asking whether to.
+static float ceiling_of(const Option *option) {
+    const SkTerm *score = option->score.total.term, *guard = option->node->guard.term;
+    return (score->traits | (guard ? guard->traits : 0)) & SK_VOLATILE ||
+                   (score->form == SK_CONSTANT && !guard)
+               ? INFINITY
+               : sk_bounds(score).high;
+}
+
+static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    int count;
+    const SkJson list = sk_read_list(builder, source, "options", SK_MAX_CHOICES, &count);
+    Utility *utility = sk_keep(builder, 1, sizeof(Utility) + (size_t)count * sizeof(Option));
+    node->settings = utility;
+    utility->rule = (Rule)sk_read_choice(builder, source, "choose", RULES);
+    utility->inertia = sk_read_number(builder, source, "inertia", 0, 1e30f, 0);
+    utility->threshold = sk_read_number(builder, source, "threshold", 0, 1e30f, 0);
+    utility->plain = utility->rule == HIGHEST;
+    node->halts_idly = true;
+    sk_describe(builder, "%s", RULES[utility->rule].name);
+    for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
+        Option *option = &utility->options[item.index];
+        SkBinding *outside = builder->compiler.bindings;
+        read_candidates(builder, option, &item);
+        const SkNode *child = sk_add_child(builder, &item, OPTION_KEYS);
+        option->node = child;
+        option->score = sk_read_considerations(builder, &item, child->id);
+        option->ceiling = ceiling_of(option) + utility->inertia;
+        builder->compiler.bindings = outside;
+        const SkJson cooldown = sk_parent_key(&item, "cooldown");
+        option->cooldown = sk_read_ticks(builder, &cooldown, NULL, 0);
+        option->ready_at = option->cooldown ? sk_claim_lasting(builder, sizeof(int32_t)) : 0;
+        utility->plain &= !option->cooldown && !option->target;
+        node->halts_idly &= !option->cooldown;
+        node->state_size = option->target ? sizeof(int32_t) : node->state_size;
+        sk_describe_edge(builder, child->outline_id, "%sscore %s",
+                         option->target ? "for each, " : "", option->score.total.text);
+        if (sk_is_never_above(&option->score.total, 0)) {
+            sk_build_finding(builder, &item, "can never run: its score is never above 0");
+        }
+    }
+}
+
+// The score as it counts: 0 unless the option's `if` holds and the score is above the threshold.
+SK_HOT float counted_score(const Utility *utility, const Option *option, bool running, SkRun *run) {
+    if (!sk_allows(&option->node->guard, run)) {
+        return 0;
+    }
+    float score = sk_score(&option->score, run);
+    if (utility->inertia > 0) {
+        score += running && score > 0 ? utility->inertia : 0;
+    }
+    return score > utility->threshold ? score : 0;
+}
+
+static void show_target(const Option *option, SkRun *run) {
+    if (SK_RARELY(run->tracer)) {
+        const SkExpr it = {NULL, option->target, "it", "candidate", option->score.total.owner};
+        sk_value(&it, run);
+    }
+}
+
+// Leaves the best candidate in the option's variable; the nearer on a tie.
+static float score_candidates(const SkNode *node, int index, bool running, Ballot *ballot,
+                              SkRun *run) {
+    const Utility *utility = node->settings;
+    const Option *option = &utility->options[index];
+    const int32_t pursued = running ? *(int32_t *)sk_state(node, run) : SK_NOTHING;
+    SkThing things[SK_MAX_CANDIDATES], best = sk_nothing();
+    const int count = sk_query_matches(option->candidates, &run->frame, things);
+    float highest = 0, nearest = 0;
+    for (int i = 0; i < count; i++) {
+        if (ballot->refused[index] >> i & 1) {
+            continue;
+        }
+        sk_write_variable(option->target, run, (SkValue){.thing = things[i]});
+        show_target(option, run);
+        const float score = counted_score(utility, option, things[i].id == pursued, run);
+        const float distance =
+            sk_distance2(sk_own_place(option->candidates->vocabulary, &run->frame), things[i].at);
+        if (score > highest || (score == highest && distance < nearest)) {
+            highest = score;
+            nearest = distance;
+            best = things[i];
+            ballot->best[index] = (uint8_t)i;
+        }
+    }
+    sk_write_variable(option->target, run, (SkValue){.thing = best});
+    return highest;
+}
+
+static float score_option(const SkNode *node, int index, Ballot *ballot, SkRun *run) {
+    const Utility *utility = node->settings;
+    const Option *option = &utility->options[index];
+    const bool running = sk_is_running(node->children[index], run);
+    if (option->cooldown && sk_this_tick(run) < *(int32_t *)sk_lasting(run, option->ready_at)) {
+        SK_NOTE(run, option->score.total.owner, "is cooling down");
+        return 0;
+    }
+    return option->target ? score_candidates(node, index, running, ballot, run)
+                          : counted_score(utility, option, running, run);
+}
+
+static void cool_down(const SkNode *node, int index, SkRun *run) {
+    const Option *option = &((const Utility *)node->settings)->options[index];
+    if (option->cooldown) {
+        *(int32_t *)sk_lasting(run, option->ready_at) = sk_this_tick(run) + option->cooldown;
+    }
+}
+
+static int pick(const SkNode *node, const float *scores, SkRun *run) {
+    const Utility *utility = node->settings;
+    const int running = sk_running_child(node, run);
+    if (utility->rule == BY_WEIGHT) {
+        return running >= 0 && scores[running] > 0
+                   ? running
+                   : sk_pick_by_weight(scores, node->child_count, run);
+    }
+    for (int i = 0; utility->rule == FIRST && i < node->child_count; i++) {
+        if (scores[i] > 0) {
+            return i;
+        }
+    }
+    return sk_pick_highest(scores, node->child_count);
+}
+
+// An option that turns to another target starts afresh.
+static SkStatus try_option(const SkNode *node, int index, SkRun *run) {
+    const Option *option = &((const Utility *)node->settings)->options[index];
+    if (!option->target) {
+        return sk_try_chosen(option->node, run);
+    }
+    int32_t *pursued = sk_state(node, run);
+    const int32_t target = sk_term_thing(option->target, &run->frame).id;
+    if (target != *pursued) {
+        sk_halt(node->children[index], run);
+    }
+    const SkStatus status = sk_try_chosen(option->node, run);
+    *pursued = status == SK_RUNNING ? target : *pursued;
+    return status;
+}
+
+__attribute__((noinline)) static SkStatus tick_fully(const SkNode *node, SkRun *run) {
+    const Utility *utility = node->settings;
+    const int before = sk_running_child(node, run);
+    Ballot ballot;
+    for (int i = 0; i < node->child_count; i++) {
+        ballot.refused[i] = 0;
+        ballot.scores[i] = score_option(node, i, &ballot, run);
+    }
+    SkStatus status = SK_FAILURE;
+    int chosen = -1;
+    while (status == SK_FAILURE && (chosen = pick(node, ballot.scores, run)) >= 0) {
+        status = try_option(node, chosen, run);
+        ballot.scores[chosen] = 0;
+        if (status == SK_FAILURE && utility->options[chosen].target) {
+            ballot.refused[chosen] |= UINT64_C(1) << ballot.best[chosen];
+            ballot.scores[chosen] = score_option(node, chosen, &ballot, run);
+        }
+    }
+    if (before >= 0 && before != sk_running_child(node, run)) {
+        cool_down(node, before, run);
+    }
+    if (status == SK_SUCCESS) {
+        cool_down(node, chosen, run);
+    }
+    return status;
+}
+
+// The highest of those that haven't failed. `scores` keeps what is known from one call to the next.
+SK_HOT int pick_lazily(const SkNode *node, float *scores, bool first_call, int running,
+                       SkRun *run) {
+    const float unscored = -1;
+    const Utility *utility = node->settings;
+    float highest = 0;
+    int best = -1;
+    for (int i = 0; i < node->child_count; i++) {
+        const Option *option = &utility->options[i];
+        if (first_call || scores[i] == unscored) {
+            scores[i] = option->ceiling > highest
+                            ? counted_score(utility, option, i == running, run)
+                            : unscored;
+        }
+        // Without a branch, as no processor foresees which of two close scores is higher.
+        best += (i - best) & -(scores[i] > highest);
+        highest = sk_max(scores[i], highest);
+    }
+    return best;
+}
+
+static SkStatus tick(const SkNode *node, SkRun *run) {
+    const Utility *utility = node->settings;
+    if (!utility->plain || run->watched) {
+        return tick_fully(node, run);
+    }
+    const int running = sk_running_child(node, run);
+    float scores[SK_MAX_CHOICES];
+    for (int best = pick_lazily(node, scores, true, running, run); best >= 0;
+         best = pick_lazily(node, scores, false, running, run)) {
+        const SkStatus status = sk_try_allowed(utility->options[best].node, run, true);
+        if (status != SK_FAILURE) {
+            return status;
+        }
+        scores[best] = 0;
+    }
+    return SK_FAILURE;
+}
+
+static void halt(const SkNode *node, SkRun *run) {
+    const int running = sk_running_child(node, run);
+    if (running >= 0) {
+        cool_down(node, running, run);
+    }
+}
+
+// Gives the condition under which the option has a score, and leaves what that then is.
+static SkTerm *split_score(SkBuilder *builder, const Option *option, SkTerm **score) {
+    *score = (SkTerm *)option->score.total.term;
+    return sk_both(builder, sk_gives(builder, &option->node->guard, true),
+                   sk_split_score(builder, score));
+}
+
+static float raise_running(const SkTerm *term, SkFrame *frame) {
+    const float score = sk_operand(term, 0, frame);
+    return score > 0 ? score + term->operands[1]->value.number : 0;
+}
+
+static const SkFunction WITH_INERTIA = {"",   "nn", SK_NUMBER, SK_COSTLY, {raise_running},
+                                        NULL, NULL};
+
+// The running option counts, and each other is out of the running, scores less, or fails.
+static SkTerm *stays(SkBuilder *builder, const SkNode *node, int child) {
+    const Utility *utility = node->settings;
+    SkCompiler *compiler = &builder->compiler;
+    SkTerm *score, *rival,
+        *all = utility->plain ? split_score(builder, &utility->options[child], &score) : NULL;
+    if (!all) {
+        return NULL;
+    }
+    const float least = sk_max(sk_bounds(score).low + utility->inertia, 0);
+    SkTerm *const operands[] = {score, sk_make_number(compiler, utility->inertia)};
+    score = sk_make_call(compiler, &WITH_INERTIA, operands, 2);
+    sk_keep_for_the_tick(compiler, score);
+    all = sk_both(builder, all,
+                  sk_make_operation(compiler, SK_OP_BELOW,
+                                    sk_make_number(compiler, utility->threshold), score));
+    for (int i = 0; i < node->child_count && all; i++) {
+        SkTerm *counts = i == child ? NULL : split_score(builder, &utility->options[i], &rival);
+        if (i == child || (counts && sk_bounds(rival).high < least)) {
+            continue;
+        }
+        SkTerm *beats =
+            counts ? sk_both(builder, counts,
+                             sk_make_operation(compiler, i < child ? SK_OP_AT_MOST : SK_OP_BELOW,
+                                               score, rival))
+                   : NULL;
+        SkTerm *loses = beats ? sk_any(builder, sk_term_gives(builder, beats, false),
+                                       sk_would_fail_inside(builder, node->children[i]))
+                              : NULL;
+        all = sk_both(builder, all, loses);
+    }
+    return all;
+}
+
+const SkMethod SK_UTILITY = {"utility",
+                             "runs the option with the best score, or the next best if it can't "
+                             "start",
+                             KEYS,
+                             SK_SEEKS_SUCCESS,
+                             build,
+                             .tick = tick,
+                             .halt = halt,
+                             .stays = stays};

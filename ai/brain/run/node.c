@@ -1,0 +1,215 @@
+// The rules that hold for every node, whatever its method: halting, holds, bids and its slice.
+#include "ai/brain/compiled_brain.h"
+#include "ai/brain/run/trace.h"
+
+static const SkNode *running_in(const SkNode *node, const SkRun *run, uint32_t lane) {
+    const uint16_t number = ((const uint16_t *)(run->frame.memory + node->lanes_at))[lane];
+    return number ? node->children[number - 1] : NULL;
+}
+
+static int32_t *began(const SkNode *node, const SkRun *run) {
+    return (int32_t *)(run->frame.memory + node->began_at);
+}
+
+static void halt_running(const SkNode *node, SkRun *run) {
+    if (SK_RARELY(run->tracer)) {
+        sk_trace_event(run, SK_TRACE_HALT, node, SK_RUNNING);
+    }
+    sk_reset(node, run);
+}
+
+SK_HOT void forget(const SkNode *node, SkRun *run) {
+    run->acting = run->acting == node->id ? SK_ACTION_GONE : run->acting;
+    run->bidder = run->bidder == node ? NULL : run->bidder;
+}
+
+__attribute__((noinline)) static void reset_in_full(const SkNode *node, SkRun *run) {
+    for (uint32_t lane = 0; lane < node->lane_count; lane++) {
+        const SkNode *child = running_in(node, run, lane);
+        if (child) {
+            halt_running(child, run);
+        }
+    }
+    if (node->method->halt) {
+        node->method->halt(node, run);
+    }
+    forget(node, run);
+    run->ended = run->ended == node ? NULL : run->ended;
+    memset(sk_state(node, run), 0, node->lanes_at + 2 * node->lane_count - node->state_at);
+}
+
+// The one way in which a node stops, whether it ended or was halted. Most nodes have nothing but a
+// lane to clear.
+void sk_reset(const SkNode *node, SkRun *run) {
+    while (node->bare && !run->watched) {
+        if (node->lane_count == 0) {
+            forget(node, run);
+            return;
+        }
+        uint16_t *lane = (uint16_t *)(run->frame.memory + node->lanes_at);
+        if (!*lane) {
+            return;
+        }
+        node = node->children[*lane - 1];
+        *lane = 0;
+    }
+    reset_in_full(node, run);
+}
+
+void sk_clear_lane(const SkNode *child, SkRun *run) {
+    uint16_t *lane = sk_lane(child, run);
+    if (*lane) {
+        const SkNode *running = child->parent->children[*lane - 1];
+        *lane = 0;
+        halt_running(running, run);
+    }
+}
+
+SkStatus sk_try_watched(const SkNode *child, SkRun *run, bool allowed_already) {
+    const bool ended = child == run->ended;
+    if (ended && !sk_is_running(child, run)) {
+        run->ended = NULL;
+        return run->ended_status;
+    }
+    sk_trace_event(run, SK_TRACE_ENTER, child, SK_RUNNING);
+    SkStatus status;
+    if (ended) {
+        if (!allowed_already && child->guard.term && child->guard.term->traits & SK_DRAWS) {
+            sk_is_true(&child->guard, run); // too late to matter, but the dice move as on any tick
+        }
+        SK_NOTE(run, child->id, "ended since the last decision");
+        status = run->ended_status;
+        sk_reset(child, run);
+        *sk_lane(child, run) = 0;
+        run->watched = run->tracer;
+    } else {
+        status = sk_try_allowed(child, run, allowed_already || sk_allows(&child->guard, run));
+    }
+    sk_trace_event(run, SK_TRACE_LEAVE, child, status);
+    return status;
+}
+
+int32_t sk_age(const SkNode *node, const SkRun *run) {
+    return sk_this_tick(run) + 1 - *began(node, run);
+}
+
+bool sk_is_within(const SkNode *node, const SkNode *ancestor) {
+    while (node && node != ancestor) {
+        node = node->parent;
+    }
+    return node;
+}
+
+bool sk_is_held(const SkNode *child, const SkRun *run) {
+    if (!sk_is_running(child, run)) {
+        return false;
+    }
+    if (child->hold_ticks && sk_age(child, run) < child->hold_ticks) {
+        return true;
+    }
+    for (uint32_t lane = 0; child->holds_inside && lane < child->lane_count; lane++) {
+        const SkNode *inner = running_in(child, run, lane);
+        if (inner && sk_is_held(inner, run)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+SkStatus sk_tick_only_child(const SkNode *node, SkRun *run) {
+    return sk_try(node->children[0], run);
+}
+
+// A held child is ticked in the method's place. If it ends, the method goes ahead as usual, and
+// gets that result when it comes to the child.
+static SkStatus tick_method(const SkNode *node, SkRun *run) {
+    const SkMethod *method = node->method;
+    if (!method->tick) {
+        return sk_tick_only_child(node, run);
+    }
+    const SkNode *child = node->holds_inside ? running_in(node, run, 0) : NULL;
+    if (!child || method->traits & SK_MINDS_HOLDS || !sk_is_held(child, run)) {
+        return method->tick(node, run);
+    }
+    SK_NOTE(run, node->id, "keeps its choice, which is held");
+    const SkStatus held_status = sk_try(child, run);
+    if (held_status == SK_RUNNING) {
+        return SK_RUNNING;
+    }
+    const SkNode *ended = run->ended;
+    const SkStatus ended_status = run->ended_status;
+    const bool watched = run->watched;
+    run->ended = child;
+    run->ended_status = held_status;
+    run->watched = true;
+    const SkStatus status = method->tick(node, run);
+    run->ended = ended;
+    run->ended_status = ended_status;
+    run->watched = watched;
+    return status;
+}
+
+// A node with several lanes may outbid an earlier action and then halt its own bidder. The earlier
+// bid then stands again.
+static SkStatus tick_after_bid(const SkNode *node, SkRun *run) {
+    const SkNode *bidder = run->bidder;
+    const SkCall call = *run->call;
+    const SkStatus status = tick_method(node, run);
+    if (status != SK_RUNNING || !run->bidder) {
+        run->bidder = bidder;
+        *run->call = call;
+    }
+    return status;
+}
+
+SkStatus sk_tick_supervised(const SkNode *node, SkRun *run) {
+    if (node->began_at && !*began(node, run)) {
+        *began(node, run) = sk_this_tick(run) + 1;
+        if (node->method->start) {
+            node->method->start(node, run);
+        }
+    }
+    return run->bidder && node->lane_count > 1 ? tick_after_bid(node, run) : tick_method(node, run);
+}
+
+static uint32_t round_up(uint32_t offset, uint32_t alignment) {
+    return (offset + alignment - 1) / alignment * alignment;
+}
+
+uint32_t sk_lay_out_state(SkNode *node, uint32_t offset) {
+    const SkMethod *method = node->method;
+    const bool timed = method->start || method->traits & SK_TIMED || node->hold_ticks;
+    node->lane_count = node->child_count > 0;
+    for (int i = 0; i < node->child_count; i++) {
+        node->lane_count += node->children[i]->apart;
+    }
+    node->state_at = node->state_size || timed ? round_up(offset, 4) : offset;
+    offset = node->state_at + round_up(node->state_size, 4);
+    node->began_at = timed ? offset : 0;
+    node->lanes_at = offset + (timed ? 4 : 0);
+    offset = node->lanes_at + 2 * node->lane_count;
+    const bool halts = method->halt && !node->halts_idly;
+    node->resets = offset > node->state_at || halts;
+    node->bare = node->lanes_at == node->state_at && node->lane_count <= 1 && !halts;
+    const bool overrules = node->holds_inside && !(method->traits & SK_MINDS_HOLDS);
+    node->tick = timed || overrules || node->lane_count > 1 ? sk_tick_supervised
+                 : method->tick                             ? method->tick
+                                                            : sk_tick_only_child;
+
+    uint32_t end = offset, lane = 0;
+    for (int apart = 0; apart < 2; apart++) {
+        for (int i = 0; i < node->child_count; i++) {
+            SkNode *child = (SkNode *)node->children[i];
+            if (child->apart != apart) {
+                continue;
+            }
+            child->parent = node;
+            child->number = (uint16_t)(i + 1);
+            child->lane_at = node->lanes_at + (apart ? 2 * ++lane : 0);
+            child->exclusive = !apart && method->traits & SK_EXCLUSIVE;
+            const uint32_t child_end = sk_lay_out_state(child, child->exclusive ? offset : end);
+            end = child_end > end ? child_end : end;
+        }
+    }
+    return end;
+}

@@ -1,9 +1,0 @@
-// Jump point search, after Harabor and Grastien, "Improving Jump Point Search", 2014.
-#pragma once
-
-#include "ai/nav/methods.h"
-#include "ai/nav/stops.h"
-
-// `stops` lies within the root of the nav's tables.
-void sk_jps_prepare(SkNav *nav, SkStops *stops);
-void sk_jps_find(SkNavSearch *search, const SkStops *stops, SkCell from, SkCell to);

@@ -1,0 +1,47 @@
+// What a pathfinder implements, and what it is given. Private to ai/nav.
+#pragma once
+
+#include "ai/nav/nav.h"
+#include "ai/nav/support/components.h"
+#include "ai/nav/support/open_list.h"
+#include "ai/nav/support/preprocessed.h"
+#include "ai/nav/support/waypoints.h"
+
+struct SkNav {
+    SkNavDef def; // points to the grid below
+    SkGrid grid;
+    SkBoard board;
+    SkIslands islands;
+    SkTables tables;
+    uint64_t revision; // counts the changes that outdate what searches keep
+};
+
+struct SkNavSearch {
+    const SkNav *nav;
+    uint64_t revision; // of the nav that the members below were made for
+    const struct SkNavMethods *methods;
+    SkTrail trail;
+    SkFrontier frontier; // made by sk_search_frontier()
+    void *own;           // the pathfinder's, made by its first query
+};
+
+typedef struct SkNavMethods {
+    // Optional: fills nav->tables.
+    void (*prepare)(SkNav *nav);
+    // Optional: mends the tables after one cell of the board has changed. Then a search may keep
+    // nothing that depends on the grid.
+    void (*update)(SkNav *nav, SkCell changed);
+    // Extends the trail from `from` to `to`, which are different cells of one island.
+    void (*find)(SkNavSearch *search, SkCell from, SkCell to);
+    // Optional: releases search->own.
+    void (*release)(void *own);
+} SkNavMethods;
+
+extern const SkNavMethods SK_HIERARCHY, SK_SUBGOALS, SK_JPS, SK_ALT, SK_FLOW, SK_REGIONS,
+    SK_ASTAR_OCTILE, SK_ASTAR_EUCLIDEAN, SK_ASTAR_MANHATTAN;
+
+// An empty frontier. A pathfinder asks for the same number of nodes every time.
+SkFrontier *sk_search_frontier(SkNavSearch *search, int node_count);
+// The two halves of sk_nav_create(): all but the tables, and the tables.
+SkNav *sk_nav_create_unprepared(const SkNavDef *def);
+void sk_nav_prepare(SkNav *nav);

@@ -1,0 +1,9 @@
+// Jump point search, after Harabor and Grastien, "Improving Jump Point Search", 2014.
+#pragma once
+
+#include "ai/nav/pathfinder.h"
+#include "ai/nav/support/jump_bits.h"
+
+// `stops` lies within the root of the nav's tables.
+void sk_jps_prepare(SkNav *nav, SkStops *stops);
+void sk_jps_find(SkNavSearch *search, const SkStops *stops, SkCell from, SkCell to);

@@ -1,0 +1,96 @@
+// The grid is cut into squares, and each connected part of a square is a region. A path follows the
+// field of its goal's region, and A* takes it on from the region's edge.
+#include "ai/nav/support/flow_fields.h"
+
+#include <pthread.h>
+
+typedef struct {
+    SkIslands parts;
+    int ready;       // how many regions have their field here; searches compute the others
+    uint8_t *fields; // one after another
+} Regions;
+
+typedef struct {
+    const SkNav *nav;
+    int first, stride;
+    pthread_t thread;
+    bool started;
+} Share;
+
+static uint8_t *ready_field(const SkNav *nav, int region) {
+    const Regions *regions = nav->tables.root;
+    return &regions->fields[(size_t)region * (size_t)nav->board.size];
+}
+
+static void add_region(const SkNav *nav, int region, SkFlood *flood) {
+    const SkIslands *parts = &((const Regions *)nav->tables.root)->parts;
+    for (int i = parts->island_start[region]; i < parts->island_start[region + 1]; i++) {
+        const SkRun run = parts->grouped[i];
+        for (int x = run.first_x; x <= run.last_x; x++) {
+            sk_flood_add_source(flood, sk_board_node(&nav->board, sk_cell(x, run.y)));
+        }
+    }
+}
+
+static void *flood_share(void *context) {
+    const Share *share = context;
+    const Regions *regions = share->nav->tables.root;
+    SkFlood flood = sk_flood_create(&share->nav->board);
+    for (int region = share->first; region < regions->ready; region += share->stride) {
+        sk_flood_start(&flood, ready_field(share->nav, region));
+        add_region(share->nav, region, &flood);
+        sk_flood_run(&flood, SK_NO_NODE);
+    }
+    sk_flood_destroy(&flood);
+    return NULL;
+}
+
+// The caller's thread takes the first share, and any for which no thread can be had.
+static void flood_regions(const SkNav *nav, int threads) {
+    Share *shares = sk_alloc((size_t)threads, sizeof *shares);
+    for (int i = 0; i < threads; i++) {
+        shares[i] = (Share){.nav = nav, .first = i, .stride = threads};
+        shares[i].started = i && !pthread_create(&shares[i].thread, NULL, flood_share, &shares[i]);
+    }
+    for (int i = 0; i < threads; i++) {
+        if (shares[i].started) {
+            pthread_join(shares[i].thread, NULL);
+        } else {
+            flood_share(&shares[i]);
+        }
+    }
+    free(shares);
+}
+
+static void prepare(SkNav *nav) {
+    SkTables *tables = &nav->tables;
+    Regions *regions = sk_tables_root(tables, sizeof *regions);
+    SkIslands *parts = &regions->parts;
+    *parts = sk_islands_create(&nav->grid, nav->def.region_size);
+    SK_KEEP(tables, parts->runs, parts->run_count);
+    SK_KEEP(tables, parts->row_start, nav->grid.height + 1);
+    SK_KEEP(tables, parts->island_of, parts->run_count);
+    SK_KEEP(tables, parts->grouped, parts->run_count);
+    SK_KEEP(tables, parts->island_start, parts->count + 1);
+
+    const size_t room = nav->def.field_bytes / (size_t)nav->board.size;
+    regions->ready = room < (size_t)parts->count ? (int)room : parts->count;
+    SK_TABLE(tables, regions->fields, (size_t)regions->ready * (size_t)nav->board.size);
+    const int threads = nav->def.threads > 1 ? nav->def.threads : 1;
+    flood_regions(nav, threads < regions->ready ? threads : regions->ready);
+}
+
+static void find(SkNavSearch *search, SkCell from, SkCell to) {
+    const SkNav *nav = search->nav;
+    const Regions *regions = nav->tables.root;
+    const int region = sk_island_at(&regions->parts, to);
+    sk_field_follow(region < regions->ready
+                        ? ready_field(nav, region)
+                        : sk_fields_get(search, region, regions->parts.count, add_region, from),
+                    &nav->board, &search->trail);
+    if (!sk_same_cell(search->trail.end, to)) {
+        SK_ASTAR_OCTILE.find(search, search->trail.end, to);
+    }
+}
+
+const SkNavMethods SK_REGIONS = {.prepare = prepare, .find = find, .release = sk_fields_release};

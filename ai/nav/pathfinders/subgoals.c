@@ -1,0 +1,184 @@
+#include "ai/nav/pathfinders/subgoals.h"
+
+#include "ai/nav/pathfinders/jps.h"
+#include "ai/nav/support/successors.h"
+
+// Limits count work, never time, so that every machine builds the same tables.
+enum {
+    MOST_CORNERS = 1 << 19,
+    MOST_LINKS = 1 << 23,
+    MOST_LINKING_WORK = 1 << 26
+};
+
+static bool link_corners(SkSubgoals *subgoals, SkTables *tables, const SkBoard *board) {
+    const SkCorners *corners = &subgoals->corners;
+    SK_TABLE(tables, subgoals->first_link, corners->count + 1);
+    size_t count = 0, capacity = 0;
+    int64_t work = 0;
+    SkNode node = 0;
+    for (; node < corners->count && work < MOST_LINKING_WORK && count < MOST_LINKS; node++) {
+        const SkCell cell = corners->cells[node];
+        const unsigned slants = sk_grazing_slants(sk_board_moves(board, cell));
+        subgoals->links = sk_reserve(subgoals->links, &capacity,
+                                     count + sk_corners_most_links(board), sizeof(SkNode));
+        count +=
+            (size_t)sk_corners_link(corners, board, cell, slants, subgoals->links + count, &work);
+        subgoals->first_link[node + 1] = (int32_t)count;
+    }
+    SK_KEEP(tables, subgoals->links, count);
+    return node == corners->count;
+}
+
+void sk_subgoals_prepare(SkNav *nav, SkSubgoals *subgoals) {
+    subgoals->linked =
+        sk_corners_prepare(&subgoals->corners, &nav->tables, &nav->board, MOST_CORNERS) &&
+        link_corners(subgoals, &nav->tables, &nav->board);
+}
+
+static void note_link_steps(SkSubgoals *subgoals, SkTables *tables) {
+    const SkCorners *corners = &subgoals->corners;
+    SK_TABLE(tables, subgoals->link_steps, subgoals->first_link[corners->count]);
+    for (SkNode node = 0; node < corners->count; node++) {
+        for (int32_t i = subgoals->first_link[node]; i < subgoals->first_link[node + 1]; i++) {
+            subgoals->link_steps[i] =
+                (uint8_t)sk_steps_between(corners->cells[node], corners->cells[subgoals->links[i]]);
+        }
+    }
+}
+
+void sk_subgoals_prepare_search(SkNav *nav, SkSubgoals *subgoals) {
+    const SkCorners *corners = &subgoals->corners;
+    if (!subgoals->linked) {
+        sk_jps_prepare(nav, &subgoals->jump_stops);
+        return;
+    }
+    note_link_steps(subgoals, &nav->tables);
+    if (nav->board.size <= SK_MOST_LANDMARK_CELLS) {
+        SK_TABLE(&nav->tables, subgoals->landmarks, corners->count);
+        sk_landmarks_measure(nav, corners->cells, corners->count, subgoals->landmarks);
+    }
+}
+
+// The search runs from the end of the path, so that the parents lead the way from its start.
+typedef struct {
+    const SkSubgoals *subgoals;
+    const SkBoard *board;
+    SkFrontier *frontier;
+    SkCell origin, target;
+    SkLandmarks target_landmarks;
+    SkNode *onward_links;    // of the corner being expanded
+    const bool *sees_target; // for each corner
+} Query;
+
+static SkCost lower_bound(const Query *query, SkNode node) {
+    const SkSubgoals *subgoals = query->subgoals;
+    const SkCost octile = sk_octile(subgoals->corners.cells[node], query->target);
+    return subgoals->landmarks
+               ? sk_greatest_cost(octile, sk_landmarks_bound(&subgoals->landmarks[node],
+                                                             &query->target_landmarks))
+               : octile;
+}
+
+static SkLandmarks landmarks_through(const SkSubgoals *subgoals, SkCell cell, const SkNode *links,
+                                     int count) {
+    SkLandmarks least = {{0}};
+    for (int i = 0; subgoals->landmarks && i < count; i++) {
+        const SkCost last_leg = sk_octile(cell, subgoals->corners.cells[links[i]]);
+        for (int landmark = 0; landmark < SK_LANDMARKS; landmark++) {
+            const SkCost cost = subgoals->landmarks[links[i]].from[landmark] + last_leg;
+            least.from[landmark] = i ? sk_least_cost(least.from[landmark], cost) : cost;
+        }
+    }
+    return least;
+}
+
+static inline void reach(const Query *query, SkNode node, SkNode parent, SkCost cost) {
+    if (sk_frontier_improves(query->frontier, node, cost)) {
+        sk_frontier_open(query->frontier, node, parent, cost, lower_bound(query, node));
+    }
+}
+
+static void expand(const Query *query, SkNode node) {
+    const SkSubgoals *subgoals = query->subgoals;
+    const SkCell *cells = subgoals->corners.cells, cell = cells[node];
+    const SkVisit visit = query->frontier->visits[node];
+    const SkCell last = visit.parent == SK_NO_NODE ? query->origin : cells[visit.parent];
+    const unsigned onward =
+        sk_steps_onward(sk_steps_between(cell, last), sk_board_moves(query->board, cell));
+    int count = 0;
+    for (int32_t i = subgoals->first_link[node]; i < subgoals->first_link[node + 1]; i++) {
+        query->onward_links[count] = subgoals->links[i];
+        count += !(subgoals->link_steps[i] & ~onward);
+    }
+    for (int i = 0; i < count; i++) {
+        const SkNode next = query->onward_links[i];
+        reach(query, next, node, visit.cost + sk_octile(cell, cells[next]));
+    }
+}
+
+// The last corner of a shortest path. Its estimate is the path's length, as it sees the target.
+static SkNode search_corners(const Query *query) {
+    SkNode node = sk_frontier_take(query->frontier);
+    for (; !query->sees_target[node]; node = sk_frontier_take(query->frontier)) {
+        expand(query, node);
+    }
+    return node;
+}
+
+static void find_by_corners(SkNavSearch *search, const SkSubgoals *subgoals, SkCell from,
+                            SkCell to) {
+    const SkBoard *board = &search->nav->board;
+    const SkCorners *corners = &subgoals->corners;
+    const size_t most_links = sk_corners_most_links(board);
+    if (!search->own) {
+        search->own = sk_alloc(1, 2 * most_links * sizeof(SkNode) + (size_t)corners->count);
+    }
+    SkNode *exits = search->own, *entries = exits + most_links;
+    bool *sees_target = (bool *)(entries + most_links);
+    const int exit_count = sk_corners_link_cell(corners, board, from, exits);
+    const int entry_count = sk_corners_link_cell(corners, board, to, entries);
+    const Query query = {.subgoals = subgoals,
+                         .board = board,
+                         .frontier = sk_search_frontier(search, corners->count),
+                         .origin = to,
+                         .target = from,
+                         .target_landmarks = landmarks_through(subgoals, from, exits, exit_count),
+                         .onward_links = entries,
+                         .sees_target = sees_target};
+    for (int i = 0; i < exit_count; i++) {
+        sees_target[exits[i]] = true;
+    }
+    for (int i = 0; i < entry_count; i++) {
+        reach(&query, entries[i], SK_NO_NODE, sk_octile(to, corners->cells[entries[i]]));
+    }
+    for (SkNode node = search_corners(&query); node != SK_NO_NODE;
+         node = query.frontier->visits[node].parent) {
+        sk_trail_cross(&search->trail, corners->cells[node]);
+    }
+    sk_trail_cross(&search->trail, to);
+    for (int i = 0; i < exit_count; i++) {
+        sees_target[exits[i]] = false;
+    }
+}
+
+void sk_subgoals_find(SkNavSearch *search, const SkSubgoals *subgoals, SkCell from, SkCell to) {
+    if (!subgoals->linked) {
+        sk_jps_find(search, &subgoals->jump_stops, from, to);
+    } else if (sk_board_can_cross(&search->nav->board, from, to)) {
+        sk_trail_cross(&search->trail, to);
+    } else {
+        find_by_corners(search, subgoals, from, to);
+    }
+}
+
+static void prepare(SkNav *nav) {
+    SkSubgoals *subgoals = sk_tables_root(&nav->tables, sizeof *subgoals);
+    sk_subgoals_prepare(nav, subgoals);
+    sk_subgoals_prepare_search(nav, subgoals);
+}
+
+static void find(SkNavSearch *search, SkCell from, SkCell to) {
+    sk_subgoals_find(search, search->nav->tables.root, from, to);
+}
+
+const SkNavMethods SK_SUBGOALS = {.prepare = prepare, .find = find, .release = free};

@@ -1,0 +1,31 @@
+// Dijkstra's algorithm over the cells. With only two step costs, a queue for each keeps the order.
+#pragma once
+
+#include "ai/nav/support/search_grid.h"
+
+// A field has a byte for each cell: 0 where it doesn't reach, else one of these.
+enum {
+    SK_FIELD_FIRST_DIRECTION = 1, // plus the direction of the next step
+    SK_FIELD_SOURCE = SK_FIELD_FIRST_DIRECTION + SK_DIRECTIONS
+};
+
+typedef struct {
+    SkNode *nodes;
+    int taken, count;
+} SkFloodQueue;
+
+typedef struct {
+    const SkBoard *board;
+    SkCost *costs; // from the nearest source; SK_NO_WAY where it hasn't been
+    uint8_t *field;
+    SkFloodQueue queues[2]; // of cells reached by a straight step, and by a diagonal one
+} SkFlood;
+
+SkFlood sk_flood_create(const SkBoard *board);
+void sk_flood_destroy(SkFlood *flood);
+// Forgets the last flood. The next one clears and fills `field`.
+void sk_flood_start(SkFlood *flood, uint8_t *field);
+void sk_flood_add_source(SkFlood *flood, SkNode source);
+// Reaches all that it can; or, given a cell that is `enough`, half as far again as that one.
+// Where a field reaches, it is the same either way.
+void sk_flood_run(SkFlood *flood, SkNode enough);

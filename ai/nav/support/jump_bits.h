@@ -1,0 +1,50 @@
+// Marked cells as one line of bits for each straight direction, so that the distance to the next
+// mark takes a few instructions.
+#pragma once
+
+#include "ai/nav/support/preprocessed.h"
+#include "ai/nav/support/search_grid.h"
+
+#include <string.h>
+
+typedef struct {
+    // A cell's bit for a direction is origin + x * per_x + y * per_y; the next cell's is one more.
+    struct {
+        int origin, per_x, per_y;
+    } lines[SK_STRAIGHT_DIRECTIONS];
+    uint8_t *bits;
+} SkStops;
+
+// `stops` lies within the root of `tables`. Nothing is marked yet.
+void sk_stops_prepare(SkStops *stops, SkTables *tables, const SkBoard *board);
+
+static inline int sk_stops_bit(const SkStops *stops, int direction, int x, int y) {
+    return stops->lines[direction].origin + x * stops->lines[direction].per_x +
+           y * stops->lines[direction].per_y;
+}
+
+static inline void sk_stops_mark(SkStops *stops, int direction, int x, int y) {
+    const unsigned bit = (unsigned)sk_stops_bit(stops, direction, x, y);
+    stops->bits[bit / 8] |= (uint8_t)(1U << bit % 8);
+}
+
+static inline void sk_stops_unmark(SkStops *stops, int direction, int x, int y) {
+    const unsigned bit = (unsigned)sk_stops_bit(stops, direction, x, y);
+    stops->bits[bit / 8] &= (uint8_t) ~(1U << bit % 8);
+}
+
+// The steps from a cell to the next mark, which must exist.
+static inline int sk_stops_distance(const SkStops *stops, int cell_bit) {
+    enum {
+        BITS_PER_LOAD = 56
+    };
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are loaded as one word");
+    for (int steps = 1;; steps += BITS_PER_LOAD) {
+        const unsigned bit = (unsigned)(cell_bit + steps);
+        uint64_t word = 0;
+        memcpy(&word, stops->bits + bit / 8, sizeof word);
+        if (word >> bit % 8) {
+            return steps + __builtin_ctzll(word >> bit % 8);
+        }
+    }
+}

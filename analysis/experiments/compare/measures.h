@@ -1,0 +1,63 @@
+// What can be measured of one squad in one game, beside who won.
+#pragma once
+
+#include "analysis/experiments/compare/cost.h"
+#include "analysis/stats/wilcoxon.h"
+
+typedef enum {
+    MEASURE_DAMAGE,
+    MEASURE_SURVIVAL,
+    MEASURE_ACCURACY,
+    MEASURE_HEALING,
+    MEASURE_LENGTH,
+    MEASURE_TIME_TO_WIN,
+    MEASURE_STUCK,
+    MEASURE_ACTION_CHANGES,
+    MEASURE_DECISION_COST,
+    MEASURE_TICK_COST,
+    MEASURE_COUNT
+} Measure;
+
+typedef struct {
+    const char *key, *title;
+} MeasureName;
+
+extern const MeasureName MEASURE_NAMES[MEASURE_COUNT];
+
+// NaN where a measure has no value, as accuracy without a shot.
+typedef struct {
+    double of[MEASURE_COUNT];
+    double timed_agent_ticks; // the weight of its decision cost in a mean
+} Measures;
+
+// A squad in the games of an epoch.
+typedef struct {
+    LabEpoch epoch; // its `id`, `games` and `shard`
+    SkSquad squad;
+} Seat;
+
+// The squad's run of agents in a LabResult.
+typedef struct {
+    int first, count;
+} Members;
+
+Members members_of(LabStore *store, const Seat *seat);
+// 1 for a win, 0.5 for a draw, 0 for a loss.
+float result_of(const LabResult *game, SkSquad squad);
+Measures measures_of(const LabResult *game, SkSquad squad, Members members);
+// The mean of two games, over those that have a value.
+Measures mean_measures(const Measures *a, const Measures *b);
+
+typedef struct {
+    size_t counts[2]; // of samples with a value
+    double means[2];  // NaN without any
+    RankTest test;    // with a NaN `p` if there was nothing to test
+    double p_holm;    // over the measures
+} MeasureTest;
+
+// The signed-rank test on a[i] - b[i], for each measure.
+void test_paired_measures(const Measures *a, const Measures *b, size_t count,
+                          MeasureTest tests[MEASURE_COUNT]);
+// The rank-sum test between the games of two independent epochs, for each measure.
+bool test_epoch_measures(LabStore *store, const Seat seats[2], Alternative alternative,
+                         MeasureTest tests[MEASURE_COUNT], SkError *error);

@@ -1,0 +1,74 @@
+// Matchups among several lineups over several scenarios, and what they show.
+#pragma once
+
+#include "analysis/experiments/compare/matchup.h"
+#include "analysis/experiments/compare/squad_changes.h"
+#include "analysis/stats/ratings.h"
+
+enum {
+    MOST_LINEUPS = 32
+};
+
+// Two lineups over all scenarios. Games of one number share their luck, so the sample is the mean
+// of that number's pairs.
+typedef struct {
+    size_t a, b;
+    Finding finding;
+} Rivalry;
+
+typedef struct {
+    size_t lineup;
+    ScoreEstimate estimate; // against all whom it met, or against the fixed opponent
+    Rating rating;
+    Cost cost;
+} Standing;
+
+typedef enum {
+    SPRT_UNDECIDED,
+    SPRT_LOWER,
+    SPRT_UPPER
+} SprtDecision;
+
+typedef struct {
+    bool used;
+    double elo0, elo1, ratio;
+    SprtDecision decision;
+} Sprt;
+
+typedef struct {
+    const char **lineups, **scenarios; // labels
+    size_t lineup_count, scenario_count;
+    Matchup *matchups; // each with a < b
+    size_t matchup_count;
+    // When the lineups took turns on one side: their opponent's label, else NULL.
+    const char *opponent;
+    SkSquad side;
+    bool lone; // a single candidate, which is scored against the opponent as the second lineup
+    // The names of the opponents, if there are several. In swapped pairs they are the last lineups.
+    const char *const *pool;
+    size_t pool_size;
+    bool of_pairs; // it is a pool_tournament(), in which each result is the score of two games
+    Sprt sprt;
+    const char *namesakes; // a sentence on which file is which, where the names don't tell; or NULL
+    const char *inequality; // squad_changes_sentence() of the lineups; may be NULL
+
+    // Set by tournament_judge().
+    Rivalry *rivalries;
+    size_t rivalry_count;
+    Standing *standings; // the best first
+
+    SkArena arena;
+} Tournament;
+
+// Every matchup must have a pair.
+void tournament_judge(Tournament *tournament);
+void tournament_free(Tournament *tournament);
+
+// The same finding from b's side.
+Finding finding_reversed(Finding finding);
+// The finding from `a`'s side. False if the two never met.
+bool tournament_finding(const Tournament *tournament, size_t a, size_t b, Finding *finding);
+
+static inline bool is_shown(const Finding *finding) {
+    return finding->p_holm < SIGNIFICANCE;
+}

@@ -1,0 +1,55 @@
+// Races every way to give brains to roles, then switches in mid-game for the winner, and judges
+// both on other seeds.
+#pragma once
+
+#include "analysis/experiments/search/evaluator.h"
+#include "analysis/experiments/search/saving.h"
+#include "analysis/stats/successive_halving.h"
+
+typedef struct {
+    size_t who, condition, to; // `who` is a role, or their count for everyone
+} DraftSwitch;
+
+// A lineup that is judged beside the winner.
+typedef struct {
+    const char *lineup;
+    Tally tally;
+} Rival;
+
+// Start with the first six fields, and the rest zeroed.
+typedef struct {
+    Field *field;
+    Texts brains;
+    Texts roles;           // none means every type that plays
+    Texts conditions;      // for switches; none means no switches
+    int64_t budget, games; // for the races; and for each lineup afterwards
+
+    const char **labels; // of the brains
+    RaceDef race, switch_race;
+    size_t picks[MOST_RACE_FACTORS]; // the winner's brain for each role
+    DraftSwitch best_switch;
+
+    // The winner, each brain alone, the winner with each role given each other brain, and the
+    // winner with its best switch.
+    Rival *rivals;
+    Gain *gains; // of each over the winner
+    size_t rival_count;
+    SkArena arena;
+} Draft;
+
+// Checks all input. Returns how many games it asks for, or 0 on errors.
+int64_t draft_plan(Draft *draft, SkError *error);
+bool draft_play(Draft *draft, SkError *error);
+void draft_free(Draft *draft);
+
+// Places in `rivals`. The second is 0 for the brain that the winner has.
+size_t draft_pure_rival(size_t brain);
+size_t draft_swap_rival(const Draft *draft, size_t role, size_t brain);
+const char *draft_who(const Draft *draft, DraftSwitch change);
+bool draft_switch_helps(const Draft *draft);
+
+// Writes the winner as a lineup, with its switch if that was shown to help.
+bool draft_save(Draft *draft, LabOutput output, const char *path, SkError *error);
+
+// On first contact, when wounded, and after half a minute.
+Texts draft_usual_conditions(void);

@@ -1,0 +1,203 @@
+#include "analysis/experiments/search/evaluator.h"
+
+#include "sim/base/math/pcg.h"
+
+#include <stdlib.h>
+
+enum {
+    // A smaller epoch would cost more to load and store than to play.
+    LEAST_EPOCH_SAMPLES = 4,
+    // Matches in memory at once.
+    BATCH_SEATS = 128,
+    BATCH_CELLS = 1 << 22
+};
+
+uint64_t derive_seed(uint64_t seed, SeedUse use, size_t index) {
+    SkPcg dice = sk_pcg_stream(seed, index, UINT32_MAX, use);
+    const uint64_t high = sk_pcg_next(&dice);
+    return high << 32 | sk_pcg_next(&dice);
+}
+
+int64_t field_samples(const Field *field, int64_t games) {
+    const int64_t fixtures = (int64_t)field_fixtures(field), round = fixtures * field_seats(field);
+    return (games + round - 1) / round * fixtures;
+}
+
+static Texts settings_of(const Field *field, const Trial *trial) {
+    return trial->settings.count
+               ? trial->settings
+               : (Texts){field->pattern.settings, (size_t)field->pattern.setting_count};
+}
+
+void field_mark_search(const Field *field, const char *name, Trial *trial, SkArena *arena) {
+    const size_t count = (size_t)field->pattern.setting_count;
+    const char **settings = SK_NEW(arena, const char *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        settings[i] = field->pattern.settings[i];
+    }
+    settings[count] = sk_arena_format(arena, "search=%s", name);
+    trial->settings = (Texts){settings, count + 1};
+    trial->remarks = 1;
+}
+
+static SkLoader *loader_for(const Field *field, const Trial *trial, SkError *error) {
+    const Texts settings = settings_of(field, trial);
+    SkLoader *loader =
+        sk_loader_create(settings.items, (int)(settings.count - trial->remarks), error);
+    if (loader) {
+        sk_loader_extend(loader, field->extensions);
+    }
+    if (loader && field->folder) {
+        sk_loader_look_in(loader, field->folder);
+    }
+    return loader;
+}
+
+SkLoader *field_loader(const Field *field, SkError *error) {
+    return loader_for(field, &(Trial){0}, error);
+}
+
+// Fixtures go through the scenarios first, and each round of them meets every opponent.
+static SkMatch *load(const Field *field, SkLoader *loader, const Trial *trial, size_t fixture,
+                     SkSquad side, SkError *error) {
+    const size_t scenario = fixture % field->scenarios.count;
+    const size_t rival = (fixture / field->scenarios.count + scenario) % field->opponents.count;
+    const char *opponent = trial->opponent ? trial->opponent : field->opponents.items[rival];
+    return sk_match_load(loader, field->scenarios.items[scenario],
+                         side == SK_RED ? trial->lineup : opponent,
+                         side == SK_RED ? opponent : trial->lineup, error);
+}
+
+static SkSquad side_of(const Field *field, int seat) {
+    return seat == 0 ? field->side : sk_rival(field->side);
+}
+
+SkMatch *field_match(const Field *field, size_t scenario, const char *lineup, SkError *error) {
+    SkLoader *loader = field_loader(field, error);
+    SkMatch *match =
+        loader ? load(field, loader, &(Trial){.lineup = lineup}, scenario, field->side, error)
+               : NULL;
+    sk_loader_destroy(loader);
+    return match;
+}
+
+bool field_find_brain(const Field *field, SkFiles *files, const char *name, SkJson *brain,
+                      SkError *error) {
+    if (field->folder) {
+        files->earlier_folder = sk_arena_format(&files->arena, "%s/", field->folder);
+    }
+    files->scenario_folder = sk_path_folder(field->scenarios.items[0], &files->arena);
+    const cJSON text = {.type = cJSON_String, .valuestring = (char *)name};
+    const SkJson at = sk_json_root(&text, "--ai");
+    return sk_files_open(files, &at, SK_BRAIN_FILE, brain, error);
+}
+
+static bool check_fixture(const Field *field, SkLoader *loader, const Trial *trial, size_t fixture,
+                          SkError *error) {
+    bool ok = true;
+    for (int seat = 0; ok && seat < field_seats(field); seat++) {
+        SkMatch *match = load(field, loader, trial, fixture, side_of(field, seat), error);
+        ok = match != NULL;
+        sk_match_destroy(match);
+    }
+    return ok;
+}
+
+// It is enough that the first trial meets every opponent everywhere.
+bool field_check(const Field *field, const Trial *trials, size_t count, SkError *error) {
+    SkLoader *loader = loader_for(field, trials, error);
+    bool ok = loader != NULL;
+    for (size_t i = 0; i < count; i++) {
+        const size_t fixtures =
+            i == 0 && !field->opponents_checked ? field_fixtures(field) : field->scenarios.count;
+        for (size_t fixture = 0; ok && fixture < fixtures; fixture++) {
+            ok = check_fixture(field, loader, &trials[i], fixture, error);
+        }
+    }
+    ok = ok && sk_loader_check_used(loader, error);
+    sk_loader_destroy(loader);
+    return ok;
+}
+
+// Shares that divide evenly cover every fixture, however small they are.
+static int64_t samples_at(const Field *field, const Trial *trial, size_t fixture) {
+    const int64_t all = (int64_t)field_fixtures(field), many = trial->samples / LEAST_EPOCH_SAMPLES;
+    const int64_t used = trial->samples % all == 0 || many > all ? all : many < 1 ? 1 : many;
+    const int64_t place = ((int64_t)fixture + all - (int64_t)trial->turn * used % all) % all;
+    return place < used ? (trial->samples + used - 1 - place) / used : 0;
+}
+
+typedef struct {
+    const Field *field;
+    SkLoader *loader;
+    const char *const *loaded_settings;
+    LabEpoch epochs[BATCH_SEATS];
+    Tally *tallies[BATCH_SEATS];
+    size_t count, cells;
+} Batch;
+
+static void empty(Batch *batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        sk_match_destroy((SkMatch *)batch->epochs[i].match);
+    }
+    sk_loader_destroy(batch->loader);
+    *batch = (Batch){.field = batch->field};
+}
+
+static bool play_batch(Batch *batch, SkError *error) {
+    const Field *field = batch->field;
+    const int seat_count = field_seats(field);
+    bool ok = batch->count == 0 || field->play(field->context, batch->epochs, batch->count, error);
+    for (size_t i = 0; ok && i < batch->count; i += (size_t)seat_count) {
+        const Seat seats[] = {{batch->epochs[i], side_of(field, 0)},
+                              {batch->epochs[i + (size_t)seat_count - 1], side_of(field, 1)}};
+        ok = tally_read(batch->tallies[i], field->store, seats, seat_count, error);
+    }
+    empty(batch);
+    return ok;
+}
+
+static bool add_fixture(Batch *batch, const Trial *trial, size_t fixture, SkError *error) {
+    const Field *field = batch->field;
+    const Texts settings = settings_of(field, trial);
+    if (!batch->loader || batch->loaded_settings != settings.items) {
+        sk_loader_destroy(batch->loader);
+        batch->loader = loader_for(field, trial, error);
+        batch->loaded_settings = settings.items;
+    }
+    for (int seat = 0; seat < field_seats(field); seat++) {
+        const SkMatch *match =
+            batch->loader ? load(field, batch->loader, trial, fixture, side_of(field, seat), error)
+                          : NULL;
+        if (!match) {
+            return false;
+        }
+        batch->cells += (size_t)match->scenario.map.width * (size_t)match->scenario.map.height;
+        batch->tallies[batch->count] = trial->tally;
+        batch->epochs[batch->count++] = (LabEpoch){
+            .match = match,
+            .seed = fixture ? derive_seed(trial->seed, SEED_OF_FIXTURE, fixture) : trial->seed,
+            .games = samples_at(field, trial, fixture),
+            .shard = field->pattern.shard,
+            .settings = settings.items,
+            .setting_count = (int)settings.count};
+    }
+    return (batch->count < BATCH_SEATS && batch->cells < BATCH_CELLS) || play_batch(batch, error);
+}
+
+// Scenario by scenario, so that players keep what they have worked out about a map.
+bool field_play(const Field *field, const Trial *trials, size_t count, SkError *error) {
+    Batch batch = {.field = field};
+    const size_t opponents = field->opponents.count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < field_fixtures(field); i++) {
+        const size_t fixture = i % opponents * field->scenarios.count + i / opponents;
+        for (const Trial *trial = trials; ok && trial < trials + count; trial++) {
+            ok = samples_at(field, trial, fixture) == 0 ||
+                 add_fixture(&batch, trial, fixture, error);
+        }
+    }
+    ok = ok && play_batch(&batch, error);
+    empty(&batch);
+    return ok;
+}

@@ -1,0 +1,239 @@
+#include "analysis/experiments/fork.h"
+#include "cli/experiment.h"
+#include "cli/play.h"
+#include "cli/print/document.h"
+#include "cli/print/text.h"
+#include "lab/store/sql.h"
+
+#include <inttypes.h>
+
+static const CliOption ADD = {"add", "SQUAD.TYPE[@X,Y]", "an agent that joins at that tick", true};
+
+// The fork as asked for; and when that changes something and plays many games, the fork as it was.
+typedef struct {
+    LabEpoch epochs[2];
+    int count;
+    bool changed;
+    Tally tallies[2];
+    int64_t first_game;
+    SkGameResult first;
+} Branches;
+
+static bool changes_rules(const CliArgs *args) {
+    return cli_given(args, &CLI_RED) || cli_given(args, &CLI_BLUE) || cli_given(args, &CLI_SET) ||
+           cli_given(args, &ADD);
+}
+
+static bool add_branch(const CliArgs *args, Fork *fork, SkLoader *loader, bool changed,
+                       Branches *branches, SkError *error) {
+    const SkMatch *match =
+        loader ? sk_match_load(loader, fork_scenario_text(fork),
+                               changed ? cli_value(args, &CLI_RED, NULL) : NULL,
+                               changed ? cli_value(args, &CLI_BLUE, NULL) : NULL, error)
+               : NULL;
+    const bool ok = match && sk_loader_check_used(loader, error);
+    sk_loader_destroy(loader);
+    LabEpoch *epoch = &branches->epochs[!changed];
+    *epoch = cli_epoch(args, match);
+    epoch->seed = cli_given(args, &CLI_SEED) ? args->seed : fork->seed;
+    epoch->games = cli_given(args, &CLI_GAMES) ? args->games : 1;
+    epoch->setting_count *= changed;
+    branches->count++;
+    return ok &&
+           (match->scenario.agent_count >= fork->agent_count ||
+            sk_reject(error, "--add: that squad's lineup has its own `agents`; add to those"));
+}
+
+static bool load(const CliArgs *args, Fork *fork, Branches *branches, SkError *error) {
+    branches->changed = changes_rules(args);
+    if (branches->changed && cli_given(args, &CLI_GAMES) && args->games > 1) {
+        SkLoader *plain = sk_loader_create(NULL, 0, error);
+        sk_loader_extend(plain, args->extensions);
+        if (!add_branch(args, fork, plain, false, branches, error)) {
+            return false;
+        }
+    }
+    const CliList added = cli_values(args, &ADD);
+    for (int i = 0; i < added.count; i++) {
+        if (!fork_add_agent(fork, added.items[i], error)) {
+            return false;
+        }
+    }
+    return add_branch(args, fork, cli_loader(args, error), true, branches, error);
+}
+
+static bool read_results(LabStore *store, Branches *branches, SkError *error) {
+    LabResults *results = lab_results_open(store, branches->epochs, 1, LAB_WITHOUT_AGENTS);
+    const LabResult *game = lab_results_next(results);
+    if (game) {
+        branches->first_game = game->game;
+        branches->first = game->result;
+    }
+    bool ok = lab_results_close(results, error);
+    for (int i = 0; ok && i < branches->count; i++) {
+        ok = tally_read(&branches->tallies[i], store, &(Seat){branches->epochs[i], SK_RED}, 1,
+                        error);
+    }
+    return ok;
+}
+
+static bool is_same(const Fork *fork, const Branches *branches) {
+    return branches->first.hash == fork->stored.hash && branches->first.ticks == fork->stored.ticks;
+}
+
+static void add_ending_json(cJSON *object, int64_t game, const SkGameResult *result) {
+    cJSON_AddNumberToObject(object, "game", (double)game);
+    cJSON_AddStringToObject(object, "winner", cli_winner_name(result->winner));
+    cJSON_AddNumberToObject(object, "ticks", result->ticks);
+    cJSON_AddStringToObject(object, "hash", lab_hex(result->hash).text);
+}
+
+static void print_json(const Fork *fork, const Branches *branches) {
+    cJSON *object = cJSON_CreateObject();
+    add_ending_json(cJSON_AddObjectToObject(object, "original"), fork->game, &fork->stored);
+    add_ending_json(cJSON_AddObjectToObject(object, "first"), branches->first_game,
+                    &branches->first);
+    cJSON_AddBoolToObject(object, "same", is_same(fork, branches));
+    cJSON_AddNumberToObject(object, "epoch", (double)branches->epochs[0].id);
+    cJSON_AddNumberToObject(object, "games", (double)branches->tallies[0].scores.count);
+    cli_json_score(object, &branches->tallies[0]);
+    if (branches->count > 1) {
+        cli_json_score(cJSON_AddObjectToObject(object, "unchanged"), &branches->tallies[1]);
+        cli_json_gain(object, "gain", gain_of(&branches->tallies[0], &branches->tallies[1]));
+    }
+    cli_print_json(object);
+}
+
+static void say_ending(Document *document, const char *who, int64_t game,
+                       const SkGameResult *result) {
+    document_say(document, "%s, game %" PRId64 ": %s%s after %s, hash %s.", who, game,
+                 cli_winner_name(result->winner), result->winner == SK_DRAW ? "" : " won",
+                 cli_time(result->ticks).text, lab_hex(result->hash).text);
+}
+
+static void add_scores(Document *document, const Branches *branches) {
+    static const Column COLUMNS[] = {{.title = "fork"},
+                                     {"epoch", COLUMN_FIXED, 0, false},
+                                     {"games", COLUMN_FIXED, 0, false},
+                                     SCORE_COLUMNS};
+    Table *table =
+        document_table(document, "forks", "Red's score from there", COLUMNS, SK_COUNT(COLUMNS));
+    for (int i = branches->count - 1; i >= 0; i--) {
+        table_text(table, "%s", i == 0 && branches->changed ? "changed" : "as it was");
+        table_number(table, (double)branches->epochs[i].id);
+        table_number(table, (double)branches->tallies[i].scores.count);
+        add_score_cells(table, &branches->tallies[i]);
+    }
+    if (branches->count > 1) {
+        const Gain gain = gain_of(&branches->tallies[0], &branches->tallies[1]);
+        document_say(document, "%s: %s.",
+                     gain.p >= SIGNIFICANCE || gain.value == 0 ? "No difference to red is shown"
+                     : gain.value > 0                          ? "The change helps red"
+                                                               : "The change hurts red",
+                     gain_text(&document->arena, gain));
+    }
+}
+
+static void print_text(const Fork *fork, const Branches *branches) {
+    Document document = {0};
+    say_ending(&document, "The original", fork->game, &fork->stored);
+    if (branches->tallies[0].scores.count > 1) {
+        add_scores(&document, branches);
+    } else if (branches->first_game) {
+        say_ending(&document, sk_arena_format(&document.arena, "From tick %d", fork->tick),
+                   branches->first_game, &branches->first);
+        document_say(&document, is_same(fork, branches) ? "It went exactly as before."
+                                                        : "It went differently.");
+    }
+    cli_print_document(&document, 0);
+    document_free(&document);
+}
+
+static bool play(const CliArgs *args, LabStore *store, Fork *fork, SkError *error) {
+    Branches branches = {0};
+    bool ok = load(args, fork, &branches, error);
+    if (ok) {
+        const int64_t games = branches.count * branches.epochs[0].games;
+        cli_note(args, "The fork takes %s game%s.", cli_count(games).text, cli_plural(games));
+    }
+    ok = ok && cli_play(args, store, branches.epochs, branches.count, error) &&
+         read_results(store, &branches, error);
+    if (ok) {
+        (args->json ? print_json : print_text)(fork, &branches);
+    }
+    for (size_t i = 0; i < SK_COUNT(branches.epochs); i++) {
+        sk_match_destroy((SkMatch *)branches.epochs[i].match);
+        tally_free(&branches.tallies[i]);
+    }
+    return ok;
+}
+
+static LabOutput moment_output(const CliArgs *args) {
+    return cli_output(args, "saved moment");
+}
+
+static bool save(const CliArgs *args, const Fork *fork, const char *path, SkError *error) {
+    if (changes_rules(args) || cli_given(args, &CLI_GAMES) || cli_given(args, &CLI_SEED)) {
+        return sk_reject(error,
+                         "--save writes the moment as it was and plays nothing; then edit "
+                         "the file, or give the changes to `skirmish run %s`",
+                         path);
+    }
+    if (!save_json(fork->scenario, moment_output(args), path, error)) {
+        return false;
+    }
+    cli_note(args, "Wrote %s, a scenario that starts at tick %d.", path, fork->tick);
+    if (args->json) {
+        cJSON *object = cJSON_CreateObject();
+        cJSON_AddStringToObject(object, "file", path);
+        cli_print_json(object);
+    }
+    return true;
+}
+
+static CliStatus run(const CliArgs *args, SkError *error) {
+    int64_t game = 0, tick = -1;
+    if (!cli_parse_integer(args->operands.items[0], "GAME", 1, INT64_MAX, &game, error) ||
+        !cli_integer(args, &CLI_TICK, 0, INT32_MAX, &tick, error) ||
+        (tick < 0 && !sk_reject(error, "fork needs the tick to carry on from: --tick N"))) {
+        return CLI_ERROR;
+    }
+    if (cli_given(args, &CLI_SAVE) &&
+        !can_save_json(moment_output(args), cli_value(args, &CLI_SAVE, NULL), error)) {
+        return CLI_ERROR;
+    }
+    // Reading first refuses a database that is missing, where writing would make one.
+    LabStore *store = lab_open(args->db, LAB_READ, error);
+    Fork fork = {0};
+    bool ok = store && fork_open(&fork, store, game, (int32_t)tick, args->extensions, error);
+    lab_close(store);
+    if (ok && fork.differs) {
+        fputs("warning: this game now goes differently than it was stored, and is forked as it "
+              "goes now\n",
+              stderr);
+    }
+    if (ok && cli_given(args, &CLI_SAVE)) {
+        ok = save(args, &fork, cli_value(args, &CLI_SAVE, NULL), error);
+    } else if (ok) {
+        store = lab_open(args->db, LAB_WRITE, error);
+        ok = store && play(args, store, &fork, error);
+        lab_close(store);
+    }
+    fork_free(&fork);
+    return cli_status(ok);
+}
+
+const CliCommand CLI_FORK_COMMAND = {
+    .name = "fork",
+    .operands = "GAME",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "carry a stored game on from a tick, as it was or with changes",
+    .details =
+        "Here --games is 1 and --seed the game's own. With that seed, the first game keeps the\n"
+        "original's luck; every other has new luck from the tick on. Lineups stay as they\n"
+        "were unless named. --save writes the moment as a scenario, to start epochs from.",
+    .options = (const CliOption *const[]){&CLI_TICK, &CLI_RED, &CLI_BLUE, &ADD, &CLI_SAVE,
+                                          &CLI_OVERWRITE, &CLI_FILE, CLI_PLAY_OPTIONS, NULL},
+    .run = run,
+};

@@ -1,0 +1,177 @@
+#include "analysis/reference/starters.h"
+#include "cli/args/new_map.h"
+#include "cli/command.h"
+#include "cli/print/text.h"
+#include "sim/load/files/files.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+static const CliOption METHOD = {"method", "M", "a brain's method (bt)", false};
+
+// What is being made.
+typedef struct {
+    const CliArgs *args;
+    const char *path, *name; // the name has no folder or extension
+    SkArena *arena;
+} Order;
+
+static bool cannot_create(const char *path, SkError *error) {
+    return errno == EEXIST
+               ? sk_reject(error, "%s exists already; choose another name, or remove it", path)
+               : sk_reject(error, "%s: cannot create: %s", path, strerror(errno));
+}
+
+// Takes over the text, which is NULL after an error.
+static bool create(const char *path, char *text, SkError *error) {
+    FILE *file = text ? fopen(path, "wx") : NULL;
+    bool ok = file || (text && cannot_create(path, error));
+    if (file) {
+        ok = fputs(text, file) >= 0;
+        ok &= fclose(file) == 0;
+    }
+    if (file && !ok) {
+        sk_fail(error, "%s: cannot write: %s", path, strerror(errno));
+        remove(path);
+    }
+    free(text);
+    return ok;
+}
+
+// Each of these gives the commands to try next, or NULL on errors.
+
+static const char *make_brain(const Order *order, SkError *error) {
+    char *text = starter_brain(cli_value(order->args, &METHOD, "bt"), order->name, error);
+    return create(order->path, text, error)
+               ? sk_arena_format(order->arena, "skirmish compare arena --ai %s --ai random",
+                                 order->path)
+               : NULL;
+}
+
+static const char *make_scenario(const Order *order, SkError *error) {
+    return create(order->path, starter_text("scenario.json", order->name, error), error)
+               ? sk_arena_format(order->arena, "skirmish run %s", order->path)
+               : NULL;
+}
+
+static const char *make_map(const Order *order, SkError *error) {
+    SkVec2 bases[2] = {0};
+    return create(order->path, cli_new_map(order->args, bases, error), error)
+               ? sk_arena_format(order->arena,
+                                 "skirmish run arena --set map=%s --set 'red.base=[%g, %g]' "
+                                 "--set 'blue.base=[%g, %g]'",
+                                 order->path, (double)bases[0].x, (double)bases[0].y,
+                                 (double)bases[1].x, (double)bases[1].y)
+               : NULL;
+}
+
+static const char *make_lineup(const Order *order, SkError *error) {
+    return create(order->path, starter_text("lineup.json", order->name, error), error)
+               ? sk_arena_format(order->arena, "skirmish compare arena --ai %s --ai bt",
+                                 order->path)
+               : NULL;
+}
+
+static const char *make_agent(const Order *order, SkError *error) {
+    return create(order->path, starter_text("agent.py", order->name, error), error)
+               ? sk_arena_format(order->arena,
+                                 "skirmish run arena --agent '%s=python3 %s' --red %s --games 10",
+                                 order->name, order->path, order->name)
+               : NULL;
+}
+
+static const char *make_plugin(const Order *order, SkError *error) {
+    if (mkdir(order->path, ACCESSPERMS) != 0) {
+        cannot_create(order->path, error);
+        return NULL;
+    }
+    SkArena *arena = order->arena;
+    const char *stem = sk_arena_format(arena, "%s/%s", order->path, order->name);
+    const char *const files[][2] = {
+        {sk_arena_format(arena, "%s.c", stem), "plugin/plugin.c.in"},
+        {sk_arena_format(arena, "%s.json", stem), "plugin/brain.json"},
+        {sk_arena_format(arena, "%s/Makefile", order->path), "plugin/Makefile"}};
+    for (size_t i = 0; i < SK_COUNT(files); i++) {
+        if (!create(files[i][0], starter_text(files[i][1], order->name, error), error)) {
+            return NULL;
+        }
+    }
+    return sk_arena_format(arena, "make -C %s\n  skirmish run arena --plugin %s.so --red %s.json",
+                           order->path, stem, stem);
+}
+
+typedef struct {
+    const char *name, *extension;
+    const char *(*make)(const Order *order, SkError *error);
+    const CliOption *const *options; // its own; ends with NULL, or is NULL
+} Kind;
+
+static const Kind KINDS[] = {
+    {"brain", ".json", make_brain, (const CliOption *const[]){&METHOD, NULL}},
+    {"scenario", ".json", make_scenario, NULL},
+    {"map", ".map", make_map, (const CliOption *const[]){CLI_MAP_OPTIONS, NULL}},
+    {"lineup", ".json", make_lineup, NULL},
+    {"plugin", "", make_plugin, NULL},
+    {"agent", ".py", make_agent, NULL},
+};
+
+static bool check_options(const CliArgs *args, const Kind *kind, SkError *error) {
+    for (const Kind *other = KINDS; other < KINDS + SK_COUNT(KINDS); other++) {
+        for (const CliOption *const *option = other->options; option && *option; option++) {
+            if (other != kind && cli_given(args, *option)) {
+                return sk_reject(error, "--%s is for `new %s`; drop it", (*option)->name,
+                                 other->name);
+            }
+        }
+    }
+    return true;
+}
+
+// The name goes into C, JSON, lineups and commands, so it holds nothing that they would read.
+static bool read_name(const char *typed, const Kind *kind, Order *order, SkError *error) {
+    size_t length = strlen(typed);
+    const size_t extension = strlen(kind->extension);
+    length -= length > extension && strcasecmp(typed + length - extension, kind->extension) == 0
+                  ? extension
+                  : 0;
+    const char *stem = sk_arena_format(order->arena, "%.*s", (int)length, typed);
+    order->path = sk_arena_format(order->arena, "%s%s", stem, kind->extension);
+    order->name = stem + strlen(sk_path_folder(stem, order->arena));
+    bool plain = *order->name && *order->name != '-';
+    for (const unsigned char *c = (const unsigned char *)order->name; *c; c++) {
+        plain &= isalnum(*c) || *c == '_' || *c == '-' || !isascii(*c);
+    }
+    return plain || sk_reject(error, "NAME: \"%s\": use letters, digits, _ and -", typed);
+}
+
+static CliStatus make_new(const CliArgs *args, SkError *error) {
+    SkArena arena = {0};
+    Order order = {.args = args, .arena = &arena};
+    int row = 0;
+    const bool ready = cli_parse_choice(args->operands.items[0], "KIND", KINDS, SK_COUNT(KINDS),
+                                        sizeof *KINDS, &row, error) &&
+                       check_options(args, &KINDS[row], error) &&
+                       read_name(args->operands.items[1], &KINDS[row], &order, error);
+    const char *next = ready ? KINDS[row].make(&order, error) : NULL;
+    if (next) {
+        cli_note(args, "Wrote %s. Try it:\n  %s", order.path, next);
+    }
+    sk_arena_free(&arena);
+    return cli_status(next);
+}
+
+const CliCommand CLI_NEW_COMMAND = {
+    .name = "new",
+    .operands = "KIND NAME",
+    .least_operands = 2,
+    .most_operands = 2,
+    .summary = "write a working file to start from",
+    .details = "KIND is brain, scenario, map, lineup, plugin (in C) or agent (a Python program).\n"
+               "Nothing is ever overwritten.",
+    .options = (const CliOption *const[]){&METHOD, CLI_MAP_OPTIONS, &CLI_QUIET, NULL},
+    .run = make_new,
+};

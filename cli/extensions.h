@@ -1,8 +1,0 @@
-#pragma once
-
-#include "cli/options.h"
-
-// Sets `args->extensions` from --plugin, --agent and --agent-timeout.
-bool cli_load_extensions(CliArgs *args, SkError *error);
-// What the same command does after an interruption, to end a sentence with.
-const char *cli_resume_advice(const CliArgs *args);

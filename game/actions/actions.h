@@ -1,0 +1,97 @@
+// What brains can do in the squad game. An action is a check, an act and a row of SK_ACTIONS.
+#pragma once
+
+#include "game/movement/travel.h"
+
+extern const SkAction SK_ACTIONS[];
+extern const size_t SK_ACTION_COUNT;
+
+// The rows that the game itself asks for.
+enum {
+    SK_IDLE,
+    SK_WANDER,
+    SK_FLEE,
+    SK_ATTACK
+};
+
+typedef SkStatus SkCheck(void *host, const SkCall *call);
+typedef void SkAct(void *host, const SkCall *call);
+
+// path_actions.c: by a route
+SkCheck sk_check_move_to, sk_check_patrol, sk_check_pursue, sk_check_flank, sk_check_take_cover;
+SkAct sk_act_move_to, sk_act_patrol, sk_act_follow, sk_act_pursue, sk_act_flank, sk_act_take_cover;
+
+typedef struct {
+    int32_t place;
+} SkPatrolState;
+
+typedef struct {
+    SkVec2 offset; // from the target
+    int32_t chosen;
+} SkFlankState;
+
+typedef struct {
+    SkCell spot;
+    int32_t chosen;
+} SkCoverState;
+
+// explore_action.c
+SkAct sk_act_explore;
+
+typedef struct {
+    SkVec2 goal;
+    int32_t zone; // plus one; 0 until chosen
+} SkExploreState;
+
+// combat_actions.c: on another agent
+SkCheck sk_check_attack, sk_check_heal, sk_check_resupply;
+SkAct sk_act_attack, sk_act_heal, sk_act_resupply;
+
+typedef struct {
+    int32_t last_target; // its id plus one
+} SkDeedState;
+
+// steering_actions.c: without a route
+SkCheck sk_check_seek, sk_check_arrive;
+SkAct sk_act_flee, sk_act_evade, sk_act_wander, sk_act_orbit, sk_act_seek, sk_act_arrive,
+    sk_act_flock;
+
+typedef struct {
+    SkVec2 spot;
+} SkWanderState;
+
+typedef struct {
+    int32_t reversed, next_reversal;
+} SkOrbitState;
+
+// objective_actions.c: on places and props, and with abilities
+SkCheck sk_check_occupy, sk_check_collect, sk_check_deliver, sk_check_use;
+SkAct sk_act_occupy, sk_act_collect, sk_act_deliver, sk_act_use;
+// The distance from a prop's centre at which it has come up to it.
+float sk_prop_distance(const SkActor *actor, SkThing prop);
+
+typedef struct {
+    int32_t begun_by; // the tick after its first; 0 until then
+    int32_t prop;
+} SkErrandState;
+
+// How near counts as there, in metres.
+#define SK_ARRIVED 0.25f
+// How far ahead a moving target's place is foreseen, in seconds.
+#define SK_FORESIGHT 2.0f
+
+// The target of an action, where it takes one, is its first argument.
+static inline SkThing sk_target(const SkCall *call) {
+    return call->arguments[0].thing;
+}
+
+// An optional number, kept within sense.
+static inline float sk_number_or(const SkCall *call, int index, float fallback) {
+    const bool given = index < call->argument_count && !isnan(call->arguments[index].number);
+    return given ? sk_clamp(call->arguments[index].number, 0, 1e6f) : fallback;
+}
+
+// The distance between centres at which it has come up to a thing.
+float sk_touching_distance(const SkActor *actor, SkThing thing);
+// Where it expects to meet a moving thing.
+SkVec2 sk_foreseen(const SkActor *actor, SkThing thing);

@@ -1,0 +1,91 @@
+// Actions that close in on another agent and do something to it.
+#include "game/actions/actions.h"
+#include "sim/world/combat.h"
+
+// Apart, so that the way to the other calls needs no registers saved.
+static __attribute__((noinline)) void act_if_in_sight(SkActor *actor, SkBody target,
+                                                      SkDeedKind deed) {
+    if (sk_has_line_to(&actor->percept, target)) {
+        sk_intend(&actor->percept, deed, sk_agent_of(target));
+    } else {
+        sk_travel(actor, sk_position(target), 0);
+    }
+}
+
+// Faces the target, and walks toward it until it is within reach with no wall between.
+static inline void close_in(SkActor *actor, const SkCall *call, SkDeedKind deed, float range) {
+    const SkPercept *percept = &actor->percept;
+    const SkThing *target = &call->arguments[0].thing;
+    const SkVec2 offset = sk_sub(target->at, sk_here(actor));
+    const float distance2 = sk_dot(offset, offset);
+    ((SkDeedState *)call->state)->last_target = target->id + 1;
+    sk_order_look(actor, offset);
+    if (!sk_is_current(*target)) {
+        if (distance2 > 1) {
+            sk_travel(actor, target->at, 0);
+        } else {
+            sk_look_around(actor);
+        }
+        return;
+    }
+    const SkBody body = sk_body_of(percept, *target);
+    const float reach = sk_reach(range, percept->self, SK_STAT(body, radius));
+    if (distance2 > reach * reach) {
+        sk_travel(actor, target->at, reach / 2);
+    } else if (sk_plainly_has_line_to(percept, body)) {
+        sk_intend(percept, deed, target->id);
+    } else {
+        act_if_in_sight(actor, body, deed);
+    }
+}
+
+SkStatus sk_check_attack(void *host, const SkCall *call) {
+    const SkPercept *percept = &((const SkActor *)host)->percept;
+    const SkDeedState *state = call->state;
+    if (sk_target(call).id == SK_NOTHING) {
+        return state->last_target && sk_has_fallen(percept, state->last_target - 1) ? SK_SUCCESS
+                                                                                    : SK_FAILURE;
+    }
+    return sk_is_enemy(percept, sk_target(call)) && sk_can_shoot(percept->self) ? SK_RUNNING
+                                                                                : SK_FAILURE;
+}
+
+void sk_act_attack(void *host, const SkCall *call) {
+    const SkBody self = ((const SkActor *)host)->percept.self;
+    close_in(host, call, SK_SHOOT, sk_min(SK_STAT(self, range), SK_STAT(self, view_distance)));
+}
+
+// Aid that filled the target with the last supply has succeeded; with none to begin with, it fails.
+static SkStatus aid_status(const SkPercept *percept, const SkCall *call, bool able, bool full) {
+    const bool begun = ((const SkDeedState *)call->state)->last_target;
+    if (sk_target(call).id < 0 || sk_is_enemy(percept, sk_target(call))) {
+        return SK_FAILURE;
+    }
+    return full && (able || begun) ? SK_SUCCESS : able ? SK_RUNNING : SK_FAILURE;
+}
+
+SkStatus sk_check_heal(void *host, const SkCall *call) {
+    const SkPercept *percept = &((const SkActor *)host)->percept;
+    const SkThing ally = sk_target(call);
+    return aid_status(percept, call, sk_can_heal(percept->self),
+                      SK_LOOK_OF(percept, ally, health) >= SK_STAT_OF(percept, ally, max_health));
+}
+
+void sk_act_heal(void *host, const SkCall *call) {
+    close_in(host, call, SK_HEAL, SK_STAT(((const SkActor *)host)->percept.self, aid_range));
+}
+
+SkStatus sk_check_resupply(void *host, const SkCall *call) {
+    const SkPercept *percept = &((const SkActor *)host)->percept;
+    const SkThing ally = sk_target(call);
+    const bool full =
+        SK_LOOK_OF(percept, ally, ammo) >= SK_STAT_OF(percept, ally, max_ammo) &&
+        SK_LOOK_OF(percept, ally, supplies) >= SK_STAT_OF(percept, ally, max_supplies);
+    return sk_is_other(percept, ally)
+               ? aid_status(percept, call, sk_can_resupply(percept->self), full)
+               : SK_FAILURE;
+}
+
+void sk_act_resupply(void *host, const SkCall *call) {
+    close_in(host, call, SK_RESUPPLY, SK_STAT(((const SkActor *)host)->percept.self, aid_range));
+}

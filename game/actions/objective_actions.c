@@ -1,0 +1,154 @@
+// Actions on the objective's places, on props, and with abilities.
+#include "game/actions/actions.h"
+#include "sim/objectives/common.h"
+
+// It makes for this share of a place's radius, so that a shove doesn't put it outside.
+#define WELL_INSIDE 0.5f
+
+static SkPlace place_of(const SkActor *actor, SkThing thing) {
+    const SkWorld *world = actor->percept.world;
+    if (sk_is_prop(thing)) {
+        return sk_prop_place(world, sk_prop_of(thing));
+    }
+    const SkPlace wanted = sk_objective_place(world, actor->percept.agent);
+    return thing.id == SK_POINT && sk_distance2(thing.at, wanted.thing.at) == 0
+               ? wanted
+               : (SkPlace){thing, sk_touching_distance(actor, thing)};
+}
+
+static bool is_door(const SkActor *actor, SkThing thing) {
+    return sk_is_prop(thing) && sk_prop_of(thing) < sk_scenario(&actor->percept)->door_count;
+}
+
+float sk_prop_distance(const SkActor *actor, SkThing prop) {
+    const float radius = actor->percept.world->rules->def->props[sk_prop_of(prop)].radius;
+    return sk_max(is_door(actor, prop) ? radius : radius * WELL_INSIDE, SK_ARRIVED);
+}
+
+// In a crowd, anywhere inside will do.
+static void go_into(SkActor *actor, SkPlace place) {
+    const float near =
+        is_door(actor, place.thing) || sk_bumped(&actor->percept) || !actor->mind->trip.planned
+            ? place.radius
+            : place.radius * WELL_INSIDE;
+    if (sk_distance(sk_here(actor), place.thing.at) > sk_max(near, SK_ARRIVED)) {
+        sk_travel(actor, place.thing.at, 0);
+    } else {
+        actor->mind->trip.planned = false;
+        sk_look_around(actor);
+    }
+}
+
+SkStatus sk_check_occupy(__attribute__((unused)) void *host, const SkCall *call) {
+    return call->argument_count && sk_target(call).id == SK_NOTHING ? SK_FAILURE : SK_RUNNING;
+}
+
+void sk_act_occupy(void *host, const SkCall *call) {
+    SkActor *actor = host;
+    go_into(actor, call->argument_count
+                       ? place_of(actor, sk_target(call))
+                       : sk_objective_place(actor->percept.world, actor->percept.agent));
+}
+
+static void begin(const SkActor *actor, const SkCall *call) {
+    SkErrandState *state = call->state;
+    state->begun_by = state->begun_by ? state->begun_by : sk_now(&actor->percept) + 1;
+}
+
+// Whether something that was last done before the tick `until` was done during this action.
+static bool done_since_begun(const SkCall *call, int32_t until) {
+    const SkErrandState *state = call->state;
+    return state->begun_by && until >= state->begun_by;
+}
+
+SkStatus sk_check_collect(void *host, const SkCall *call) {
+    const SkPercept *percept = &((const SkActor *)host)->percept;
+    const SkRules *rules = percept->world->rules;
+    if (!rules) {
+        return SK_FAILURE;
+    }
+    const SkKit *kit = &rules->kits[percept->agent];
+    const SkThing target = sk_target(call);
+    if (done_since_begun(call, kit->touched_until) &&
+        kit->touched_prop == ((const SkErrandState *)call->state)->prop) {
+        return SK_SUCCESS;
+    }
+    if (sk_is_prop(target) && rules->def->props[sk_prop_of(target)].touch) {
+        return sk_may_touch(percept->world, percept->agent, sk_prop_of(target)) ? SK_RUNNING
+                                                                                : SK_FAILURE;
+    }
+    const SkObjective *objective = SK_OBJECTIVES[rules->def->objective.row].rules;
+    return SK_FIELD(percept->self, carrying) > 0 ? SK_SUCCESS
+           : sk_is_prop(target) && objective->offers &&
+                   sk_is_place(percept->world, sk_prop_of(target)) &&
+                   sk_takes_part(percept->world, percept->agent) &&
+                   objective->offers(percept->world, percept->agent, sk_prop_of(target))
+               ? SK_RUNNING
+               : SK_FAILURE;
+}
+
+void sk_act_collect(void *host, const SkCall *call) {
+    begin(host, call);
+    ((SkErrandState *)call->state)->prop = sk_prop_of(sk_target(call));
+    go_into(host, place_of(host, sk_target(call)));
+}
+
+SkStatus sk_check_deliver(void *host, const SkCall *call) {
+    const SkPercept *percept = &((const SkActor *)host)->percept;
+    return SK_FIELD(percept->self, carrying) > 0            ? SK_RUNNING
+           : ((const SkErrandState *)call->state)->begun_by ? SK_SUCCESS
+                                                            : SK_FAILURE;
+}
+
+// `objective` is home for whoever carries something.
+void sk_act_deliver(void *host, const SkCall *call) {
+    SkActor *actor = host;
+    begin(actor, call);
+    sk_travel(actor, sk_objective_place(actor->percept.world, actor->percept.agent).thing.at, 0);
+}
+
+static int32_t ability_of(const SkPercept *percept, const SkCall *call) {
+    return sk_scenario(percept)->rules.ability_of[call->arguments[0].tag];
+}
+
+static SkThing aim_of(const SkPercept *percept, const SkCall *call, const SkAbilityDef *ability) {
+    return ability->range > 0 && call->argument_count > 1 ? call->arguments[1].thing
+                                                          : sk_itself(percept);
+}
+
+SkStatus sk_check_use(void *host, const SkCall *call) {
+    const SkPercept *percept = &((const SkActor *)host)->percept;
+    const int32_t index = ability_of(percept, call);
+    if (done_since_begun(call, percept->world->rules->kits[percept->agent].used_until)) {
+        return SK_SUCCESS;
+    }
+    const SkAbilityDef *ability = &sk_scenario(percept)->rules.abilities[index];
+    const SkThing target = aim_of(percept, call, ability);
+    const bool suits =
+        ability->effect.radius > 0 || sk_passes(sk_scenario(percept), ability->effect.affects,
+                                                target.id, (int32_t)percept->squad);
+    return target.id != SK_NOTHING && suits && sk_is_ready(percept->world, percept->agent, index)
+               ? SK_RUNNING
+               : SK_FAILURE;
+}
+
+void sk_act_use(void *host, const SkCall *call) {
+    SkActor *actor = host;
+    const SkPercept *percept = &actor->percept;
+    SkRules *rules = percept->world->rules;
+    const int32_t index = ability_of(percept, call);
+    const SkAbilityDef *ability = &rules->def->abilities[index];
+    SkThing target = aim_of(percept, call, ability);
+    begin(actor, call);
+    sk_order_look(actor, sk_sub(target.at, sk_here(actor)));
+    // An area can be laid on where someone was last known to be; nothing else can.
+    if (!sk_is_current(target) && ability->effect.radius > 0) {
+        target = sk_point(target.at);
+    }
+    if (sk_is_current(target) &&
+        sk_ability_reaches(percept->world, percept->self, ability, target)) {
+        rules->uses[rules->use_count++] = (SkUse){percept->agent, index, target};
+    } else {
+        sk_travel(actor, target.at, 0);
+    }
+}

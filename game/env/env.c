@@ -1,0 +1,199 @@
+#include "game/env/env.h"
+
+#include "game/loop/game_internal.h"
+#include "game/loop/inspect.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// What the caller has told one agent.
+typedef struct {
+    _Alignas(8) int32_t action;
+    _Alignas(8) unsigned char state[];
+} Bidding;
+
+struct SkEnv {
+    SkMatch *match;
+    SkGame *game;
+    const SkBrain **actions; // each a brain of that one action
+    const SkExpr **observations;
+    int action_count, observation_count;
+    unsigned char *biddings; // by agent
+    size_t bidding_size;
+    SkArena arena;
+};
+
+static int count_texts(const char *const *texts) {
+    int count = 0;
+    while (texts && texts[count]) {
+        count++;
+    }
+    return count;
+}
+
+static Bidding *bidding_of(const SkEnv *env, int agent) {
+    return (Bidding *)(env->biddings + (size_t)agent * env->bidding_size);
+}
+
+static size_t biddings_size(const SkEnv *env) {
+    return (size_t)sk_env_agent_count(env) * env->bidding_size;
+}
+
+static bool is_agent(const SkEnv *env, int agent) {
+    return agent >= 0 && agent < sk_env_agent_count(env);
+}
+
+static bool overrule(void *context, SkActor *actor) {
+    const SkEnv *env = context;
+    Bidding *bidding = bidding_of(env, actor->percept.agent);
+    if (bidding->action == SK_OWN_BRAIN) {
+        return false;
+    }
+    SkThinker thinker = actor->thinker;
+    thinker.state = bidding->state;
+    sk_brain_decide(env->actions[bidding->action], &thinker, &actor->decision);
+    return true;
+}
+
+static void compile_actions(SkEnv *env, const char *const *texts, SkError *error) {
+    env->action_count = count_texts(texts);
+    env->actions = SK_NEW(&env->arena, const SkBrain *, env->action_count);
+    size_t largest = 0;
+    for (int i = 0; i < env->action_count; i++) {
+        cJSON *node = sk_allocated(cJSON_CreateObject());
+        cJSON_AddStringToObject(node, "do", texts[i]);
+        const char *place = sk_arena_format(&env->arena, "actions[%d]", i);
+        const SkBrainDef def = {.source = sk_json_root(node, place), .host = &env->match->host};
+        env->actions[i] = sk_brain_compile(&def, &env->arena, error);
+        const size_t size = env->actions[i] ? sk_brain_state_size(env->actions[i]) : 0;
+        largest = size > largest ? size : largest;
+        cJSON_Delete(node);
+    }
+    env->bidding_size = sizeof(Bidding) + (largest + 7) / 8 * 8;
+}
+
+static void compile_observations(SkEnv *env, const char *const *texts, SkError *error) {
+    env->observation_count = count_texts(texts);
+    env->observations = SK_NEW(&env->arena, const SkExpr *, env->observation_count);
+    for (int i = 0; i < env->observation_count; i++) {
+        cJSON *node = sk_allocated(cJSON_CreateString(texts[i]));
+        const SkJson at = sk_json_root(node, sk_arena_format(&env->arena, "observations[%d]", i));
+        env->observations[i] =
+            sk_expr_compile(&at, &env->match->host.vocabulary, &env->arena, error);
+        cJSON_Delete(node);
+    }
+}
+
+SkEnv *sk_env_create(const SkEnvDef *def, SkError *error) {
+    SkEnv *env = sk_alloc(1, sizeof *env);
+    SkError faults = {0};
+    SkLoader *loader = sk_loader_create(def->settings, count_texts(def->settings), &faults);
+    env->match = loader ? sk_match_load(loader, def->scenario, def->red, def->blue, &faults) : NULL;
+    if (env->match) {
+        sk_loader_check_used(loader, &faults);
+        compile_actions(env, def->actions, &faults);
+        compile_observations(env, def->observations, &faults);
+    }
+    sk_loader_destroy(loader);
+    if (!env->match || faults.count > 0) {
+        sk_error_append(error, &faults);
+        sk_env_destroy(env);
+        return NULL;
+    }
+    env->biddings = sk_arena_alloc(&env->arena, biddings_size(env), 1);
+    env->game = sk_game_create_watched(env->match);
+    env->game->eventful = true;
+    env->game->overrule = overrule;
+    env->game->overruler = env;
+    sk_env_reset(env, 1, 1);
+    return env;
+}
+
+void sk_env_destroy(SkEnv *env) {
+    if (env) {
+        sk_game_destroy(env->game);
+        sk_match_destroy(env->match);
+        sk_arena_free(&env->arena);
+        free(env);
+    }
+}
+
+int sk_env_agent_count(const SkEnv *env) {
+    return env->match->scenario.agent_count;
+}
+
+static void give_bidding(SkEnv *env, int agent, int action) {
+    memset(bidding_of(env, agent), 0, env->bidding_size);
+    bidding_of(env, agent)->action = action;
+}
+
+void sk_env_reset(SkEnv *env, uint64_t seed, uint64_t number) {
+    sk_game_reset_to_moment(env->game, seed, number);
+    for (int agent = 0; agent < sk_env_agent_count(env); agent++) {
+        give_bidding(env, agent, SK_OWN_BRAIN);
+    }
+}
+
+static bool is_over(const SkEnv *env) {
+    return env->game->world->progress->winner != SK_UNDECIDED;
+}
+
+bool sk_env_observe(const SkEnv *env, int agent, float *values) {
+    if (is_over(env) || sk_env_agent(env, agent).health <= 0) {
+        return false;
+    }
+    SkSubject subject = env->game->steered.actors[agent].thinker.subject;
+    SkPcg dice = *subject.random;
+    subject.random = &dice;
+    for (int i = 0; i < env->observation_count; i++) {
+        values[i] = sk_expr_number(env->observations[i], &subject);
+    }
+    return true;
+}
+
+bool sk_env_act(SkEnv *env, int agent, int action) {
+    if (!is_agent(env, agent) || action < SK_OWN_BRAIN || action >= env->action_count) {
+        return false;
+    }
+    if (action != bidding_of(env, agent)->action) {
+        SkActor *actor = &env->game->steered.actors[agent];
+        sk_give_brain(env->game, actor, actor->mind->brain); // to start afresh when it is back
+        give_bidding(env, agent, action);
+    }
+    return true;
+}
+
+bool sk_env_step(SkEnv *env) {
+    return !is_over(env) && sk_game_step(env->game);
+}
+
+SkEnvAgent sk_env_agent(const SkEnv *env, int agent) {
+    if (!is_agent(env, agent)) {
+        return (SkEnvAgent){0};
+    }
+    const SkAgentDef *def = &env->match->scenario.agents[agent];
+    SkBody body = sk_body(env->game->world, agent);
+    return (SkEnvAgent){def->name, (int)def->squad, sk_alive(body) ? SK_NOW(body, health) : 0,
+                        sk_position(body)};
+}
+
+SkEnvOutcome sk_env_outcome(const SkEnv *env) {
+    const SkGameResult result = sk_game_result(env->game);
+    const float red = result.winner == SK_RED_WINS ? 1 : result.winner == SK_BLUE_WINS ? 0 : 0.5f;
+    return (SkEnvOutcome){is_over(env), red, result.ticks, result.hash};
+}
+
+size_t sk_env_snapshot_size(const SkEnv *env) {
+    return sk_game_snapshot_size(env->game) + biddings_size(env);
+}
+
+void sk_env_snapshot(const SkEnv *env, void *snapshot) {
+    sk_game_snapshot(env->game, snapshot);
+    memcpy((char *)snapshot + sk_game_snapshot_size(env->game), env->biddings, biddings_size(env));
+}
+
+void sk_env_restore(SkEnv *env, const void *snapshot) {
+    sk_game_restore(env->game, snapshot);
+    memcpy(env->biddings, (const char *)snapshot + sk_game_snapshot_size(env->game),
+           biddings_size(env));
+}

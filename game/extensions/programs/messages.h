@@ -1,0 +1,18 @@
+// What an outside program is sent; docs/api/programs.md describes each message.
+#pragma once
+
+#include "game/extensions/programs/order.h"
+#include "game/loop/inspect.h"
+
+// What a program asks for besides the plain facts.
+typedef struct {
+    bool text, menu;
+} SkWishes;
+
+cJSON *sk_hello_message(const SkMatch *match, SkSquad squad);
+// For each agent, the open start of a JSON object with its name and type.
+const char *const *sk_introductions(const SkScenario *scenario, SkArena *arena);
+// For these living agents. `orders` are by agent number.
+cJSON *sk_decide_message(const SkGame *game, const int32_t *agents, int count,
+                         const SkOrder *orders, const char *const *introductions, SkWishes wishes);
+cJSON *sk_end_message(const SkGame *game);

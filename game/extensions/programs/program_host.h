@@ -1,0 +1,22 @@
+// Lets outside programs play. Each squad of each SkGame has its own process of each program, so
+// no process sees both sides. A process lasts from game to game, until it forfeits one.
+#pragma once
+
+#include "ai/brain/method.h"
+#include "game/loop/game.h"
+
+// The brain of an agent that a program commands. Thinking, for it, is asking the program.
+extern const SkMethod SK_PROGRAM;
+// NULL for any other brain.
+const char *sk_program_name(const SkBrain *brain);
+
+typedef struct SkDirector SkDirector;
+
+SkDirector *sk_director_create(SkGame *game);
+void sk_director_destroy(SkDirector *director);
+// Before each game.
+void sk_director_reset(SkDirector *director);
+// After a squad's brains have run: consults its programs, and makes their agents' decisions.
+void sk_direct(SkDirector *director, const int32_t *agents, int count);
+// After a tick is resolved: ends a game that was forfeited. Returns whether the game goes on.
+bool sk_director_judge(SkDirector *director, bool goes_on);

@@ -1,0 +1,132 @@
+// Games that start from a moment. Up to it, a second game plays the past and this one mirrors it,
+// so a fork has every tick from 0, like any other game.
+#include "game/loop/game_internal.h"
+#include "sim/world/fork_state.h"
+
+#include <string.h>
+
+SkSpan sk_inherit_span(const SkMoment *moment, SkSpan span) {
+    span.agent = moment->heirs[span.agent];
+    span.target = sk_heir(moment->heirs, span.target);
+    span.brain = moment->brains[span.brain];
+    return span;
+}
+
+static void inherit_log(SkGame *game) {
+    const SkMoment *moment = game->match->moment;
+    const SkStepLog log = sk_game_log(game->past);
+    sk_reserve_events(game->world, (size_t)log.event_count);
+    for (int i = 0; i < log.event_count; i++) {
+        SkEvent event = log.events[i];
+        event.agent = sk_heir(moment->heirs, event.agent);
+        event.target = sk_heir(moment->heirs, event.target);
+        if (event.kind == SK_EVENT_SWITCH) {
+            event.amount = (float)moment->brains[(int)event.amount];
+        }
+        game->world->events[i] = event;
+    }
+    game->world->event_count = log.event_count;
+    for (game->span_count = 0; game->span_count < log.span_count; game->span_count++) {
+        game->spans[game->span_count] = sk_inherit_span(moment, log.spans[game->span_count]);
+    }
+}
+
+// A brain's state may hold agents' numbers, so it carries on only among the same agents.
+static void inherit_mind(SkGame *game, int old, bool same_agents) {
+    const SkMatch *match = game->match;
+    const SkMoment *moment = match->moment;
+    const int agent = moment->heirs[old];
+    const SkSquad squad = match->scenario.agents[agent].squad;
+    SkActor *actor = &game->steered.actors[agent];
+    SkMind *mind = actor->mind;
+    const SkMind *past = &game->past->minds[old];
+    const int32_t had = moment->brains[past->brain];
+    const bool same_lineup = squad >= SK_SQUAD_COUNT ||
+                             match->lineup_hashes[squad] == moment->past->lineup_hashes[squad];
+    const bool keeps =
+        same_lineup || strcmp(match->brains[had].id, match->brains[actor->role->brain].id) == 0;
+    *mind = *past;
+    mind->span = sk_inherit_span(moment, past->span);
+    mind->switched = same_lineup ? past->switched : 0;
+    sk_give_brain(game, actor, keeps ? had : actor->role->brain);
+    if (keeps && same_agents) {
+        mind->pacing = past->pacing;
+        memcpy(actor->thinker.state, game->past->steered.actors[old].thinker.state,
+               sk_brain_state_size(actor->brain));
+    }
+    mind->pacing.queued &= same_agents;
+    if (!keeps && sk_alive(actor->percept.self)) {
+        sk_note_event(game->world, SK_EVENT_SWITCH, agent, SK_NOBODY, (float)mind->brain);
+    }
+}
+
+static void inherit_minds(SkGame *game) {
+    const SkMoment *moment = game->match->moment;
+    const int agents = game->match->scenario.agent_count;
+    const bool same_agents = agents == moment->past->scenario.agent_count;
+    sk_seat_actors(game);
+    for (int agent = 0; agent < agents; agent++) {
+        game->minds[agent].span.tick = moment->tick; // a newcomer has no span to close
+    }
+    for (int old = 0; old < moment->past->scenario.agent_count; old++) {
+        inherit_mind(game, old, same_agents);
+    }
+    if (same_agents) {
+        *game->head = *game->past->head;
+    }
+    game->head->number = game->number;
+    if (game->seed != moment->seed || game->number != 1) {
+        // Other streams than those that any game of the past's epoch has drawn from.
+        sk_deal_dice(game, ~game->seed, game->number);
+    }
+}
+
+// The past stays where it was last needed, so games that skip it share one playing of it.
+static void mirror_past(SkGame *game, int32_t tick) {
+    const SkMoment *moment = game->match->moment;
+    SkGame *past = game->past;
+    if (past->number == 0 || past->world->progress->tick > tick) {
+        sk_game_reset(past, moment->seed, moment->number);
+    }
+    while (past->world->progress->tick < tick && sk_game_step(past)) {
+    }
+    sk_start_game(game, moment->seed, moment->number);
+    inherit_log(game);
+    const SkTakeover takeover = {past->world, moment->heirs, tick == moment->tick};
+    sk_world_take_over(game->world, &takeover);
+    if (takeover.changes_apply) {
+        inherit_minds(game);
+    }
+}
+
+bool sk_follow_past(SkGame *game) {
+    mirror_past(game, game->world->progress->tick + 1);
+    return game->world->progress->winner == SK_UNDECIDED;
+}
+
+static void begin_at(SkGame *game, uint64_t seed, uint64_t number, int32_t tick) {
+    game->seed = seed;
+    game->number = number;
+    if (game->past) {
+        mirror_past(game, tick);
+    } else {
+        sk_start_game(game, seed, number);
+    }
+}
+
+void sk_game_reset(SkGame *game, uint64_t seed, uint64_t number) {
+    begin_at(game, seed, number, 0);
+}
+
+void sk_game_reset_to_moment(SkGame *game, uint64_t seed, uint64_t number) {
+    begin_at(game, seed, number, game->past_ticks);
+}
+
+bool sk_game_seek(SkGame *game, uint64_t seed, uint64_t number, int32_t tick) {
+    begin_at(game, seed, number, tick < game->past_ticks ? tick : game->past_ticks);
+    const SkProgress *progress = game->world->progress;
+    while (progress->winner == SK_UNDECIDED && progress->tick < tick) {
+        sk_game_step(game);
+    }
+    return progress->winner == SK_UNDECIDED;
+}

@@ -1,0 +1,71 @@
+// The log of actions: one span for as long as an agent does the same thing.
+#include "game/actions/actions.h"
+#include "game/loop/game_internal.h"
+#include "sim/rules/rules.h"
+
+const char *const SK_SPAN_END_NAMES[SK_SPAN_END_COUNT] = {"success",    "failure", "halted",
+                                                          "retargeted", "died",    "game_over"};
+
+static void close_span(SkGame *game, SkSpan *span, SkSpanEnd end) {
+    span->end = end;
+    span->ticks = game->world->progress->tick - span->tick;
+    game->spans[game->span_count++] = *span;
+}
+
+static int32_t target_of(const SkGame *game, const SkDecision *decision) {
+    const int at =
+        decision->action == SK_NO_ACTION ? SK_MAX_ARGUMENTS : game->target_at[decision->action];
+    return at < decision->call.argument_count ? sk_target_number(decision->call.arguments[at].thing)
+                                              : SK_NOBODY;
+}
+
+static SkSpanEnd end_of(const SkSpan *span, const SkDecision *decision, int32_t brain) {
+    if (span->node < 0 || span->brain != brain) {
+        return SK_SPAN_HALTED;
+    }
+    switch (decision->previous) {
+    case SK_SUCCEEDED:
+        return SK_SPAN_SUCCESS;
+    case SK_GAVE_UP:
+        return SK_SPAN_FAILURE;
+    default:
+        return decision->previous == SK_CONTINUED && span->node == decision->node
+                   ? SK_SPAN_RETARGETED
+                   : SK_SPAN_HALTED;
+    }
+}
+
+void sk_log_decision(SkGame *game, SkActor *actor) {
+    const SkDecision *decision = &actor->decision;
+    SkSpan *span = &actor->mind->span;
+    const int32_t tick = game->world->progress->tick, brain = actor->mind->brain;
+    const int32_t target = target_of(game, decision);
+    const bool idle = decision->action == SK_NO_ACTION;
+    if (tick > span->tick) {
+        if (span->node == decision->node && span->target == target && span->brain == brain &&
+            (idle || decision->previous == SK_CONTINUED)) {
+            return;
+        }
+        close_span(game, span, end_of(span, decision, brain));
+    }
+    *span = (SkSpan){.agent = actor->percept.agent,
+                     .tick = tick,
+                     .action = idle ? SK_IDLE : decision->action,
+                     .target = target,
+                     .brain = brain,
+                     .node = decision->node,
+                     .at = sk_here(actor)};
+}
+
+void sk_log_endings(SkGame *game, bool game_over) {
+    const SkWorld *world = game->world;
+    for (const SkEvent *event = world->events; event < world->events + world->event_count;
+         event++) {
+        if (event->kind == SK_EVENT_DEATH) {
+            close_span(game, &game->minds[event->agent].span, SK_SPAN_DIED);
+        }
+    }
+    for (int index = 0; game_over && index < world->progress->living_count; index++) {
+        close_span(game, &game->minds[world->living[index]].span, SK_SPAN_GAME_OVER);
+    }
+}

@@ -1,0 +1,31 @@
+// Searches play a few games each of many matches on one map, which would always start cold.
+#include "game/loop/game_internal.h"
+
+#include <string.h>
+
+bool sk_same_ground(const SkScenario *a, const SkScenario *b) {
+    bool same =
+        a->map.width == b->map.width && a->map.height == b->map.height &&
+        a->door_count == b->door_count && !a->varied_maps == !b->varied_maps &&
+        memcmp(a->map.cells, b->map.cells, (size_t)a->map.width * (size_t)a->map.height) == 0;
+    for (int door = 0; same && door < a->door_count; door++) {
+        const SkCell one[] = {a->doors[door].at, a->doors[door].size};
+        const SkCell other[] = {b->doors[door].at, b->doors[door].size};
+        same = memcmp(one, other, sizeof one) == 0;
+    }
+    return same;
+}
+
+void sk_game_take_caches(SkGame *game, SkGame *earlier) {
+    const SkScenario *scenario = &game->match->scenario;
+    if (scenario->varied_maps || !sk_same_ground(scenario, &earlier->match->scenario)) {
+        return;
+    }
+    SkRouter *unused = game->router;
+    game->router = earlier->router;
+    earlier->router = unused;
+    for (int kept = 0; kept < SK_TERRAINS_KEPT; kept++) {
+        game->world->terrains[kept] = earlier->world->terrains[kept];
+        earlier->world->terrains[kept] = NULL;
+    }
+}

@@ -1,0 +1,74 @@
+// The inside of a game, for the files that play it.
+#pragma once
+
+#include "game/movement/steering.h"
+
+// The state beyond the world's. Minds and then brains' states follow it, by agent.
+typedef struct {
+    _Alignas(16) uint64_t number;
+    SkThinkQueue think_queues[SK_PARTY_COUNT];
+} SkGameHead;
+
+struct SkGame {
+    const SkMatch *match;
+    SkWorld *world;
+    bool logged;
+    bool watched; // see inspect.h
+
+    SkGameHead *head;
+    size_t ai_size; // of the memory that starts at `head`
+    SkMind *minds;
+    unsigned char *brain_states;
+    size_t brain_stride;
+
+    SkRouter *router;
+    SkSteered steered;
+    void (*steer)(const SkSteered *steered);
+    bool eventful;  // someone has switches, blunders, or doesn't think on every tick
+    bool paced;     // the last of those
+    SkRadio *radio; // may be NULL
+    int *target_at; // for each action, which argument is its first thing, if it has so many
+    struct SkDirector *director; // NULL unless outside programs play
+    bool forfeited;
+    // env.c: may make an agent's decision in place of its brain, and says if it did.
+    bool (*overrule)(void *overruler, SkActor *actor);
+    void *overruler;
+    SkSpan *spans;
+    int span_count;
+    struct SkStopwatch *stopwatch; // NULL unless this game is timed
+
+    uint64_t seed, number; // as asked for
+    SkGame *past;          // plays the first `past_ticks` of a fork; else NULL
+    int32_t past_ticks;
+    SkArena arena;
+};
+
+// The state of tick 0, whatever the match's moment.
+void sk_start_game(SkGame *game, uint64_t seed, uint64_t number);
+// Other luck from here on.
+void sk_deal_dice(SkGame *game, uint64_t seed, uint64_t number);
+// fork.c: a step before the moment
+bool sk_follow_past(SkGame *game);
+SkSpan sk_inherit_span(const SkMoment *moment, SkSpan span);
+
+// Points actors at their agents' present slots.
+void sk_seat_actors(SkGame *game);
+// Clears the minds of those who have just respawned.
+void sk_welcome_risen(SkGame *game);
+// Gives an agent a fresh start with one of the match's brains.
+void sk_give_brain(SkGame *game, SkActor *actor, int32_t brain);
+
+// switches.c: what can come between an agent and its brain
+void sk_fire_switches(SkGame *game, SkActor *actor);
+// For an agent that can: true if it blunders in this tick, and then its decision is made.
+bool sk_blunder(SkActor *actor);
+
+// pacing.c: for agents that don't think on every tick
+// Before a squad decides: notes who is due, and whom its budget admits.
+void sk_schedule_thinking(SkGame *game, const int32_t *agents, int count);
+void sk_decide_at_own_pace(SkActor *actor);
+
+// action_log.c
+void sk_log_decision(SkGame *game, SkActor *actor);
+// After a tick: closes the spans of the fallen, and at the end those of all.
+void sk_log_endings(SkGame *game, bool game_over);

@@ -1,0 +1,22 @@
+#include "game/loop/host.h"
+
+#include "game/actions/actions.h"
+#include "game/senses/rule_senses.h"
+#include "game/senses/senses.h"
+
+const SkSteeringRow SK_STEERINGS[] = {
+    [SK_STEERING_SEPARATE] = {"separate", "keeps a little room, and steps round bodies in its way"},
+    [SK_STEERING_AVOID] = {"avoid", "also swerves early from those that it is going to meet"},
+    [SK_STEERING_DIRECT] = {"direct", "heads straight on, whoever is in its way"},
+};
+const size_t SK_STEERING_COUNT = SK_COUNT(SK_STEERINGS);
+
+SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena) {
+    SkVocabulary vocabulary = sk_squad_vocabulary(scenario);
+    sk_add_rule_senses(&vocabulary, scenario, arena);
+    sk_add_quick_ways(&vocabulary, arena);
+    return (SkHost){.vocabulary = vocabulary,
+                    .actions = SK_ACTIONS,
+                    .action_count = SK_ACTION_COUNT,
+                    .post = sk_radio_post};
+}

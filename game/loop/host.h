@@ -1,0 +1,23 @@
+// The squad game as brains see it.
+#pragma once
+
+#include "ai/brain/host.h"
+#include "sim/base/memory.h"
+#include "sim/world/scenario.h"
+
+// The senses and actions, with this scenario's tags and variables. Both arguments outlive it.
+SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena);
+
+// The values of the `steering` stat; the first is the default.
+typedef enum {
+    SK_STEERING_SEPARATE,
+    SK_STEERING_AVOID,
+    SK_STEERING_DIRECT
+} SkSteering;
+
+typedef struct {
+    const char *name, *meaning;
+} SkSteeringRow;
+
+extern const SkSteeringRow SK_STEERINGS[];
+extern const size_t SK_STEERING_COUNT;

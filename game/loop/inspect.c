@@ -1,0 +1,154 @@
+#include "game/loop/inspect.h"
+
+#include "game/loop/game_internal.h"
+#include "game/senses/rule_senses.h"
+#include "sim/map/clearance.h"
+#include "sim/rules/rules.h"
+#include "sim/world/fork_state.h"
+
+#include <stdlib.h>
+
+const char *const SK_SOURCE_NAMES[SK_SOURCE_COUNT] = {"seen", "heard", "told", "remembered"};
+
+static bool sees(const SkWorld *world, SkBody observer, SkBody other) {
+    return sk_sees(world, observer, sk_position(other), sk_body_cell(other));
+}
+
+static bool hears(const SkPercept *percept, SkThing other) {
+    const bool fired =
+        percept->world->lanes[other.detail / SK_BLOCK].fired >> other.detail % SK_BLOCK & 1;
+    return fired && sk_distance2(other.at, sk_position(percept->self)) <=
+                        SK_FIELD(percept->self, derived.hearing2);
+}
+
+static bool reaches(SkBody sender, SkBody hearer) {
+    return sk_alive(sender) && sk_distance2(sk_position(sender), sk_position(hearer)) <=
+                                   SK_FIELD(sender, derived.comm2);
+}
+
+// The allies whose radio reaches it, and NULL. Release with free().
+static SkBody *find_senders(const SkPercept *percept) {
+    const SkSquadDef *squad = &sk_scenario(percept)->squads[percept->squad];
+    SkBody *senders = sk_alloc((size_t)squad->count + 1, sizeof(SkBody)), *next = senders;
+    for (int32_t ally = squad->first; ally < squad->first + squad->count; ally++) {
+        if (reaches(sk_body(percept->world, ally), percept->self)) {
+            *next++ = sk_body(percept->world, ally);
+        }
+    }
+    return senders;
+}
+
+static int32_t find_teller(const SkPercept *percept, const SkBody *senders, SkThing thing) {
+    const SkBody other = sk_body_of(percept, thing);
+    const SkSquadDef *squad = &sk_scenario(percept)->squads[percept->squad];
+    if (thing.id >= squad->first && thing.id < squad->first + squad->count &&
+        reaches(other, percept->self)) {
+        return thing.id;
+    }
+    for (; *senders; senders++) {
+        if (*senders != other && sees(percept->world, *senders, other)) {
+            return sk_agent_of(*senders);
+        }
+    }
+    return SK_NOBODY;
+}
+
+static SkKnown describe(const SkPercept *percept, const SkBody *senders, SkThing thing) {
+    SkKnown known = {.agent = thing.id,
+                     .source = SK_BY_MEMORY,
+                     .teller = SK_NOBODY,
+                     .age = sk_age_ticks(percept, thing),
+                     .at = thing.at,
+                     .health = SK_LOOK_OF(percept, thing, health),
+                     .enemy = sk_is_enemy(percept, thing)};
+    if (!sk_is_current(thing)) {
+        return known;
+    }
+    if (sees(percept->world, percept->self, sk_body_of(percept, thing))) {
+        known.source = SK_BY_SIGHT;
+        return known;
+    }
+    known.teller = hears(percept, thing) ? SK_NOBODY : find_teller(percept, senders, thing);
+    known.source = known.teller == SK_NOBODY ? SK_BY_HEARING : SK_BY_RADIO;
+    return known;
+}
+
+// Before its moment a fork only mirrors its past, where the brains run, and where the agent may
+// have another number.
+static bool in_past(const SkGame *game) {
+    return game->world->progress->tick < game->past_ticks;
+}
+
+static int forebear(const SkGame *game, int agent) {
+    const SkMoment *moment = game->match->moment;
+    int old = moment->past->scenario.agent_count - 1;
+    while (old > 0 && moment->heirs[old] > agent) {
+        old--;
+    }
+    return old;
+}
+
+int32_t sk_game_traced_agent(const SkGame *game, int32_t traced) {
+    return in_past(game) && traced >= 0 && traced < game->past->match->scenario.agent_count
+               ? game->match->moment->heirs[sk_game_traced_agent(game->past, traced)]
+               : traced;
+}
+
+int sk_game_known(const SkGame *game, int agent, SkKnown *known) {
+    if (in_past(game)) {
+        const int count = sk_game_known(game->past, forebear(game, agent), known);
+        for (int i = 0; i < count; i++) {
+            known[i].agent = sk_heir(game->match->moment->heirs, known[i].agent);
+            known[i].teller = sk_heir(game->match->moment->heirs, known[i].teller);
+        }
+        return count;
+    }
+    SkActor *actor = &game->steered.actors[agent];
+    SkBody *senders = find_senders(&actor->percept);
+    int count = 0;
+    for (int other = 0; other < game->match->scenario.agent_count; other++) {
+        const SkThing thing = game->match->host.vocabulary.recall(actor, other);
+        if (other != agent && thing.id != SK_NOTHING) {
+            known[count++] = describe(&actor->percept, senders, thing);
+        }
+    }
+    free(senders);
+    return count;
+}
+
+bool sk_game_knows_prop(const SkGame *game, int agent, int prop, SkVec2 *at) {
+    *at = game->world->rules->props[prop].at;
+    return sk_knows_prop(&game->steered.actors[agent].percept, prop);
+}
+
+void sk_game_trace(SkGame *game, int agent, const SkTracer *tracer) {
+    game->steered.actors[agent].thinker.tracer = tracer;
+    if (game->past) {
+        sk_game_trace(game->past, forebear(game, agent), in_past(game) ? tracer : NULL);
+    }
+}
+
+SkSpan sk_game_deed(const SkGame *game, int agent) {
+    return in_past(game) ? sk_inherit_span(game->match->moment,
+                                           sk_game_deed(game->past, forebear(game, agent)))
+                         : game->minds[agent].span;
+}
+
+int sk_game_route(const SkGame *game, int agent, SkVec2 points[SK_ROUTE_POINTS]) {
+    if (in_past(game)) {
+        return sk_game_route(game->past, forebear(game, agent), points);
+    }
+    const SkTrip *trip = &game->minds[agent].trip;
+    if (!trip->planned || trip->followed_until != game->world->progress->tick) {
+        return 0;
+    }
+    const int size = sk_body_size(game->match->scenario.agents[agent].stats.radius);
+    int count = 0;
+    for (int index = trip->next; index < trip->route.count; index++) {
+        points[count++] = sk_node_centre(trip->route.points[index], size);
+    }
+    if (count > 0 && trip->route.end == SK_ROUTE_WHOLE) {
+        points[count - 1] = trip->last_goal;
+    }
+    return count;
+}

@@ -1,0 +1,97 @@
+#include "game/loop/phase_timer.h"
+
+#include "game/extensions/programs/program_host.h"
+#include "game/loop/game_internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    LONG_LAP = 10000, // nanoseconds; a thread that is preempted is away for longer
+    OVERHEAD_READINGS = 31
+};
+
+static int64_t read_clock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+// Returns the time that the thread spent off its processor between the last comparison and `last`.
+static int64_t compare_clocks(SkStopwatch *watch) {
+    const int64_t on_cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    const int64_t absence = (watch->last - watch->checked) - (on_cpu - watch->checked_on_cpu);
+    watch->checked_on_cpu = on_cpu;
+    watch->checked = watch->last = read_clock(CLOCK_MONOTONIC);
+    return absence > 0 ? absence : 0;
+}
+
+// The time since the last lap. The thread's own clock takes a system call to read, so it is asked
+// only after a long lap, which is either heavy or interrupted.
+static int64_t lap(SkStopwatch *watch, bool waits) {
+    const int64_t began = watch->last;
+    watch->last = read_clock(CLOCK_MONOTONIC);
+    int64_t time = watch->last - began - watch->overhead;
+    if (time > LONG_LAP) {
+        const int64_t absence = compare_clocks(watch);
+        time -= waits ? 0 : absence;
+    }
+    return time > 0 ? time : 0;
+}
+
+static int ascending(const void *left, const void *right) {
+    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+void sk_start_stopwatch(SkStopwatch *watch, SkGame *game) {
+    memset(watch, 0, offsetof(SkStopwatch, packed));
+    compare_clocks(watch);
+    int64_t empty_laps[OVERHEAD_READINGS];
+    for (int i = 0; i < OVERHEAD_READINGS; i++) {
+        empty_laps[i] = lap(watch, false);
+    }
+    qsort(empty_laps, OVERHEAD_READINGS, sizeof *empty_laps, ascending);
+    watch->overhead = empty_laps[OVERHEAD_READINGS / 2];
+    game->stopwatch = watch;
+}
+
+SkTiming sk_stopwatch_timing(SkStopwatch *watch) {
+    SkTiming timing = watch->timing;
+    for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
+        timing.tick_times[squad] = sk_pack_tick_times(watch->ticks[squad], watch->packed[squad]);
+    }
+    return timing;
+}
+
+static bool has_program(const SkGame *game, SkSquad squad) {
+    const int32_t *agents = sk_living_of(game->world, squad);
+    for (int i = 0; i < game->world->progress->alive[squad]; i++) {
+        if (sk_program_name(game->steered.actors[agents[i]].brain)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void sk_time_tick(SkStopwatch *watch, const SkGame *game) {
+    const SkProgress *progress = game->world->progress;
+    for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
+        watch->alive[squad] = progress->alive[squad];
+        watch->timing.agent_ticks[squad] += progress->alive[squad];
+        // On tick 0, the wait is for the program to start.
+        watch->waits[squad] = game->director && progress->tick > 0 && has_program(game, squad);
+    }
+    lap(watch, false); // what came between two ticks belongs to no phase
+}
+
+void sk_time_phase(SkStopwatch *watch, SkPhase phase) {
+    const SkSquad squad = phase == SK_PHASE_DECIDE_RED ? SK_RED : SK_BLUE;
+    const bool decides = phase == sk_deciding_phase(squad);
+    const int64_t time = lap(watch, decides && watch->waits[squad]);
+    watch->timing.nanoseconds[phase] += (double)time;
+    if (decides && watch->alive[squad]) {
+        watch->ticks[squad][sk_time_bin(time)]++;
+    }
+}

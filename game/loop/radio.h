@@ -1,0 +1,14 @@
+// Carries squad variables and messages to the allies within the sender's `comm_range`. It holds
+// nothing from one tick to the next: what is heard goes into the hearer's brain state.
+#pragma once
+
+#include "game/loop/game.h"
+
+typedef struct SkRadio SkRadio;
+
+// NULL if no brain of the match has anything to send.
+SkRadio *sk_radio_create(const SkMatch *match, int agents, SkArena *arena);
+// The host's `post`.
+void sk_radio_post(void *host, int32_t channel, SkValue value);
+// After all have decided. Of several who wrote to one channel, each hearer takes the nearest.
+void sk_radio_deliver(SkGame *game);

@@ -1,0 +1,152 @@
+// One tick of a whole game: decide, act, resolve, and perceive for the next.
+#include "game/actions/actions.h"
+#include "game/extensions/programs/program_host.h"
+#include "game/loop/game_internal.h"
+#include "game/loop/phase_timer.h"
+
+// A crowd's agents don't all fit the processor's cache, and come in no order that it could guess.
+enum {
+    FETCH_AHEAD = 8,
+    CACHE_LINE = 64
+};
+
+static inline void fetch(const void *memory, size_t size) {
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)memory + offset);
+    }
+}
+
+static inline void fetch_actor(const SkGame *game, int agent) {
+    fetch(&game->steered.actors[agent], offsetof(SkActor, decision.call.arguments[2]));
+}
+
+// Not inlined, so that the usual loop stays short.
+static __attribute__((noinline)) void decide_eventfully(SkGame *game, const int32_t *agents,
+                                                        int count) {
+    if (game->paced) {
+        sk_schedule_thinking(game, agents, count);
+    }
+    for (int index = 0; index < count; index++) {
+        SkActor *actor = &game->steered.actors[agents[index]];
+        actor->thinker.tick = game->world->progress->tick;
+        if (actor->role->switch_count) {
+            sk_fire_switches(game, actor);
+        }
+        if ((SK_STAT(actor->percept.self, blunder_rate) > 0 && sk_blunder(actor)) ||
+            (game->overrule && game->overrule(game->overruler, actor))) {
+            continue;
+        }
+        if (sk_is_paced(actor->think)) {
+            sk_decide_at_own_pace(actor);
+        } else {
+            sk_brain_decide(actor->brain, &actor->thinker, &actor->decision);
+        }
+    }
+}
+
+static inline void decide(SkGame *game, const int32_t *agents, int count) {
+    const int32_t tick = game->world->progress->tick;
+    SkActor *const actors = game->steered.actors;
+    if (game->eventful) {
+        decide_eventfully(game, agents, count);
+    } else {
+        for (int index = 0; index < count; index++) {
+            SkActor *actor = &actors[agents[index]];
+            if (index + FETCH_AHEAD < count) {
+                const int later = agents[index + FETCH_AHEAD];
+                fetch_actor(game, later);
+                fetch(game->brain_states + (size_t)later * game->brain_stride, 1);
+            }
+            actor->thinker.tick = tick;
+            sk_brain_decide(actor->brain, &actor->thinker, &actor->decision);
+        }
+    }
+    if (game->director) {
+        sk_direct(game->director, agents, count);
+    }
+}
+
+// Not inlined, as few games have any.
+static __attribute__((noinline)) void decide_for_neutrals(SkGame *game) {
+    decide(game, sk_living_of(game->world, SK_NEUTRAL), game->world->progress->alive[SK_NEUTRAL]);
+}
+
+static inline void act(SkGame *game, const int32_t *agents, int count) {
+    const SkAction *actions = game->match->host.actions;
+    const int32_t tick = game->world->progress->tick;
+    for (int index = 0; index < count; index++) {
+        SkActor *actor = &game->steered.actors[agents[index]];
+        SkMind *mind = actor->mind;
+        if (index + FETCH_AHEAD < count) {
+            fetch_actor(game, agents[index + FETCH_AHEAD]);
+            fetch(&game->minds[agents[index + FETCH_AHEAD]], offsetof(SkMind, pacing));
+        }
+        const int32_t action =
+            actor->decision.action == SK_NO_ACTION ? SK_IDLE : actor->decision.action;
+        if (action != mind->action) {
+            mind->action = action;
+            mind->action_changes += tick > 0;
+        }
+        actions[action].act(actor, &actor->decision.call);
+        if (tick < mind->yield.until) {
+            sk_order_move(actor, mind->yield.way, SK_NO_BRAKING);
+        }
+
+        if (game->logged) {
+            sk_log_decision(game, actor);
+        }
+    }
+    game->steer(&game->steered);
+}
+
+static inline void end_phase(const SkGame *game, SkPhase phase) {
+    if (game->stopwatch) {
+        sk_time_phase(game->stopwatch, phase);
+    }
+}
+
+bool sk_game_step(SkGame *game) {
+    SkWorld *world = game->world;
+    const SkProgress *progress = world->progress;
+    if (progress->tick < game->past_ticks) {
+        return sk_follow_past(game);
+    }
+    game->span_count = 0;
+    if (progress->tick > 0) {
+        world->event_count = 0;
+    }
+    if (game->stopwatch) {
+        sk_time_tick(game->stopwatch, game);
+    }
+
+    decide(game, world->living, progress->alive[SK_RED]);
+    end_phase(game, SK_PHASE_DECIDE_RED);
+    decide(game, world->living + progress->alive[SK_RED], progress->alive[SK_BLUE]);
+    end_phase(game, SK_PHASE_DECIDE_BLUE);
+    if (progress->alive[SK_NEUTRAL]) {
+        decide_for_neutrals(game);
+    }
+    if (game->radio) {
+        sk_radio_deliver(game);
+    }
+    act(game, world->living, progress->living_count);
+    end_phase(game, SK_PHASE_ACT);
+    bool goes_on = sk_resolve(world);
+    if (game->director) {
+        goes_on = sk_director_judge(game->director, goes_on);
+    }
+    end_phase(game, SK_PHASE_RESOLVE);
+    if (goes_on && sk_perceive(world)) {
+        sk_seat_actors(game);
+    }
+    end_phase(game, SK_PHASE_PERCEIVE);
+
+    if (game->logged) {
+        sk_log_endings(game, !goes_on);
+    }
+    if (world->risen_count) {
+        sk_welcome_risen(game);
+    }
+    return goes_on;
+}

@@ -1,0 +1,96 @@
+#include "game/match/brain_library.h"
+
+#include "game/match/definition_parts.h"
+#include "sim/load/files/canonical_json.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool sk_library_find(void *files, const SkJson *name, SkJson *brain, SkError *error) {
+    return sk_files_open(files, name, SK_BRAIN_FILE, brain, error);
+}
+
+static cJSON *flatten(const SkLibrary *library, const SkJson *source, const SkJson *with,
+                      SkError *findings) {
+    const SkBrainLibrary finder = {library->files, sk_library_find};
+    const SkBrainDef def = {.source = *source,
+                            .with = with ? *with : (SkJson){0},
+                            .host = library->host,
+                            .library = &finder,
+                            .findings = findings};
+    return sk_brain_flatten(&def, library->reader->error);
+}
+
+cJSON *sk_library_flatten(const SkLibrary *library, const SkJson *source, const SkJson *with,
+                          SkError *findings) {
+    cJSON *flat = flatten(library, source, with, findings);
+    if (flat) {
+        sk_reader_adopt(library->reader, source, flat);
+    }
+    return flat;
+}
+
+static SkShelved flatten_once(SkLibrary *library, const SkJson *source, const SkJson *with,
+                              const char *key) {
+    SkArena *arena = library->shelf ? library->shelf_arena : &library->reader->arena;
+    SkShelved *brain = &(SkShelved){0};
+    if (library->shelf) {
+        key = sk_arena_format(&library->reader->arena, "%s %" PRIx64, key, library->scenario);
+        brain = sk_names_value(library->shelf, key, sizeof *brain, arena);
+    }
+    cJSON *flat = brain->text ? NULL : flatten(library, source, with, NULL);
+    if (flat) {
+        brain->id = sk_arena_format(arena, "%016" PRIx64, sk_canonical_hash(flat));
+        char *text = sk_canonical_text(flat);
+        brain->text = library->parts ? sk_intern(library->parts, text, strlen(text))
+                                     : sk_arena_text(arena, text);
+        free(text);
+        cJSON_Delete(flat);
+    }
+    return *brain;
+}
+
+// Each `with` is tried on top of those under it, so that an error names the one at fault.
+static const char *identify(SkLibrary *library, const SkJson *source, const SkBrainUse *use) {
+    SkReader *reader = library->reader;
+    if (use->under && !identify(library, source, use->under)) {
+        return NULL;
+    }
+    const SkJson *with = sk_brain_use_values(reader, use);
+    const char *key = sk_arena_format(&reader->arena, "%p %" PRIx64, (const void *)source->node,
+                                      with ? sk_canonical_hash(with->node) : 0);
+    if (!sk_names_claim(&library->ids, key, &reader->arena)) {
+        return sk_names_get(&library->ids, key);
+    }
+    const SkShelved brain = flatten_once(library, source, with, key);
+    if (!brain.text) {
+        return NULL;
+    }
+    char *id = sk_arena_text(&reader->arena, brain.id);
+    library->ids.items[library->ids.count - 1].value = id;
+    if (sk_names_claim(&library->brains, id, &reader->arena)) {
+        library->brains.items[library->brains.count - 1].value = (char *)brain.text;
+    }
+    return id;
+}
+
+void sk_library_add(SkLibrary *library, const SkLineup *lineup) {
+    SkError *error = library->reader->error;
+    for (int i = 0; i < sk_lineup_brain_count(lineup) && error->count < SK_MAX_MESSAGES; i++) {
+        SkBrainUse *use = sk_lineup_brain(lineup, i);
+        SkJson source;
+        if (use && sk_library_find(library->files, sk_brain_use_name(use), &source, error)) {
+            use->id = identify(library, &source, use);
+        }
+    }
+}
+
+cJSON *sk_library_write(const SkLibrary *library) {
+    cJSON *object = cJSON_CreateObject();
+    for (int i = 0; i < library->brains.count; i++) {
+        const SkNamed *brain = &library->brains.items[i];
+        cJSON_AddItemToObject(object, brain->name, sk_part_reference(library->parts, brain->value));
+    }
+    return object;
+}

@@ -1,0 +1,33 @@
+// Turns the brains that lineups name into documents that need no files.
+#pragma once
+
+#include "game/match/lineup/lineup.h"
+
+typedef struct {
+    const char *id;
+    const char *text; // flattened and canonical; NULL if it has errors
+} SkShelved;
+
+// Start with the first three. It lives in the reader's arena.
+typedef struct {
+    SkReader *reader;
+    SkFiles *files;
+    const SkHost *host;
+    SkNames ids;    // by file and values; NULL where the brain has errors
+    SkNames brains; // the text of each, by id
+    // May be NULL. SkShelved brains that earlier matches of `scenario` have flattened.
+    SkNames *shelf;
+    SkArena *shelf_arena;
+    SkInterner *parts; // holds their texts; NULL without a shelf
+    uint64_t scenario;
+} SkLibrary;
+
+// An SkBrainLibrary's `find`, whose context is an SkFiles.
+bool sk_library_find(void *files, const SkJson *name, SkJson *brain, SkError *error);
+// Sets the `id` of each of the lineup's brains that has no errors.
+void sk_library_add(SkLibrary *library, const SkLineup *lineup);
+// `with` and `findings` may be NULL. NULL on errors. The result belongs to the reader.
+cJSON *sk_library_flatten(const SkLibrary *library, const SkJson *source, const SkJson *with,
+                          SkError *findings);
+// The `brains` of a definition, as references to `parts`.
+cJSON *sk_library_write(const SkLibrary *library);

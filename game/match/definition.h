@@ -1,0 +1,35 @@
+// A match's `definition`, the one document that it is played from:
+//
+//     {"scenario": a plan in one layer,
+//      "lineups":  {"red": a lineup that names brains by id, "blue": ...},
+//      "brains":   {id: a flattened brain},
+//      "labels":   {"scenario": text, "red": {"lineup": text, "brains": {id: text}}, "blue": ...}}
+//
+// A fork adds "past"; see moment.h.
+// An id is the hash of its brain, so a lineup's hash covers its brains. No hash covers `labels`.
+// A match that uses plug-ins or outside programs also has `needs`; see extensions.h.
+#pragma once
+
+#include "game/match/brain_cache.h"
+#include "game/match/lineup/lineup.h"
+
+// What has been read of a match, from users' files or from its definition.
+typedef struct {
+    SkReader reader;
+    const SkExtensions *extensions;
+    SkPlan plan;
+    SkLineup lineups[SK_PARTY_COUNT];
+    bool forked; // what it has from a moment may rightly affect nothing
+    const char *notice;
+    int brain_ends[SK_PARTY_COUNT]; // of each lineup's run of the match's brains
+} SkDraft;
+
+// Fills in the match's scenario and host. False if errors left agents out.
+bool sk_draft_resolve(SkDraft *draft, SkMatch *match);
+// Fills in its roles. False likewise.
+bool sk_draft_cast(SkDraft *draft, SkMatch *match);
+
+// `file` is what messages call the scenario. `lending` may be NULL; if not, the brains
+// of the definition may be references to its parts.
+SkMatch *sk_match_build(const SkExtensions *extensions, SkLending *lending, const char *definition,
+                        const char *file, SkError *error);

@@ -1,0 +1,60 @@
+// Smoothed routes between nodes, cached for one thread. A route depends only on its two nodes, the
+// body's size, the pathfinder, the map, its doors and whether the game is mirrored.
+//
+// A pathfinder is prepared for each state of a lone door. With more doors there are too many
+// states, so it is prepared with all of them open. Where a shut one blocks its route, `jps` finds a
+// detour on a grid that follows the doors.
+#pragma once
+
+#include "game/match/match_shared.h"
+#include "sim/map/terrain.h"
+
+enum {
+    SK_ROUTE_POINTS = 11
+};
+
+#define SK_ALL_DOORS UINT64_MAX
+
+typedef enum {
+    SK_ROUTE_WHOLE, // ends at the goal
+    SK_ROUTE_CUT,   // is the first part of a longer one
+    SK_ROUTE_SHORT  // ends as near to the goal as the body can get
+} SkRouteEnd;
+
+// A body walks straight from each point to the next. The start is not listed.
+typedef struct {
+    SkCell points[SK_ROUTE_POINTS];
+    uint8_t count;
+    uint8_t end; // SkRouteEnd
+} SkRoute;
+
+typedef struct SkRouter SkRouter;
+
+// A pathfinder on a grid, or on that grid turned by half. It is made when first needed.
+typedef struct {
+    SkNavSearch *search;
+    SkNav *own_nav; // NULL if it is shared
+    uint64_t doors; // those of its grid
+} SkFinder;
+
+// What one kind of traveller can do on one map.
+typedef struct {
+    SkGrid fit, prepared_fit; // for `doors` and `prepared_doors`
+    uint64_t doors, prepared_doors;
+    int size, pathfinder;
+    uint32_t serial;      // tells its cached routes from others'
+    SkSquare *door_nodes; // those that each door blocks; NULL with fewer than two doors
+    int door_count;
+    SkFinder prepared[2], detours[2]; // by whether the game is mirrored
+    SkArena arena;
+} SkWays;
+
+SkRouter *sk_router_create(SkStage *stage);
+void sk_router_destroy(SkRouter *router);
+
+// Both results are valid until the same function is called again.
+SkWays *sk_router_ways(SkRouter *router, const SkTerrain *terrain, int size, int pathfinder);
+// `from` is open in `ways->fit`. `watched` gets a bit for each door whose change outdates the
+// route.
+const SkRoute *sk_router_route(SkRouter *router, SkWays *ways, SkCell from, SkCell to,
+                               bool mirrored, uint64_t *watched);

@@ -1,0 +1,54 @@
+// Feeling the way, for actions that have a direction and no goal.
+#include "game/movement/travel.h"
+
+enum {
+    TURNS = 7
+}; // of 22.5 degrees, to each side
+
+#define LOOK_AHEAD 4.0f
+#define PROBE_STEP 0.5f
+
+// How far, up to LOOK_AHEAD, the body's centre can run before it comes to a blocked cell.
+static float free_run(const SkActor *actor, SkVec2 way) {
+    const SkTerrain *terrain = sk_terrain(&actor->percept);
+    const bool mirrored = sk_mirrored(&actor->percept);
+    const int needed = 1 + (int)(SK_STAT(actor->percept.self, radius) + 0.49f);
+    const int own_room = sk_room(terrain, sk_body_cell(actor->percept.self));
+    const int least = own_room < needed ? own_room : needed;
+    float run = sk_max((float)(own_room - least), PROBE_STEP);
+    while (run < LOOK_AHEAD) {
+        const SkVec2 at = sk_add(sk_here(actor), sk_scale(way, run));
+        const int x = sk_cell_along(at.x, mirrored), y = sk_cell_along(at.y, mirrored);
+        const int room = sk_grid_holds(&terrain->floor, x, y) ? sk_room(terrain, sk_cell(x, y)) : 0;
+        if (room < least) {
+            return run - PROBE_STEP;
+        }
+        run += sk_max((float)(room - least), PROBE_STEP);
+    }
+    return LOOK_AHEAD;
+}
+
+SkVec2 sk_open_way(const SkActor *actor, SkVec2 wish) {
+    const SkVec2 velocity = sk_velocity(actor->percept.self);
+    // It keeps to the side that it is already going round by.
+    const float drift = sk_cross(wish, velocity);
+    const float side = drift == 0 ? sk_hand(&actor->percept) : copysignf(1, drift);
+    SkVec2 ways[2] = {wish, wish}, best = wish;
+    float best_score = free_run(actor, wish), appeal = 1;
+    for (int turns = 0; turns < TURNS; turns++) {
+        for (int which = 0; which < 2; which++) {
+            appeal -= 0.06f;
+            if (best_score >= appeal * LOOK_AHEAD) {
+                return best;
+            }
+            const SkVec2 turn = {0.92387953f, 0.38268343f * (which ? -side : side)};
+            ways[which] = sk_rotate(ways[which], turn);
+            const float score = appeal * free_run(actor, ways[which]);
+            if (score > best_score) {
+                best_score = score;
+                best = ways[which];
+            }
+        }
+    }
+    return best;
+}

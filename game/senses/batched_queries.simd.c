@@ -1,0 +1,259 @@
+#include "game/senses/batched_queries.h"
+
+#include "game/loop/actor.h"
+#include "game/senses/known_blocks.h"
+#include "game/senses/senses.h"
+
+_Static_assert(SK_TAG_BITS == 32, "a body has a bit for each tag that can be asked for");
+static const uint32_t SIDES = 1 << SK_TAG_ALLY | 1 << SK_TAG_ENEMY;
+static const uint32_t TAG_OF[] = {[SK_ENEMIES] = 1 << SK_TAG_ENEMY, [SK_ALLIES] = 1 << SK_TAG_ALLY};
+
+// What the least is sought of. Without a term, it is the share of health.
+typedef struct {
+    const SkTerm *term;
+    SkFrame *frame;
+    float sign; // of the key, or 0 for none
+} Search;
+
+static const SkPercept *percept_of(void *host) {
+    return &((const SkActor *)host)->percept;
+}
+
+static bool admits(uint32_t tags, SkRelation relation) {
+    return !(tags & SIDES & ~TAG_OF[relation]);
+}
+
+// Gives false as sk_run_query() does.
+SK_HOT bool offer_batch(SkLeast *least, Search search, SkBatch batch, bool may_call) {
+    const SkBlock *block = batch.rows;
+    SkFloats keys = sk_splat(0);
+    if (!search.term) {
+        keys = sk_load(block->now.health) / sk_load(block->stats.max_health);
+    } else if (!sk_run_query(search.term->query, search.frame, &batch, &keys, may_call)) {
+        return false;
+    }
+    keys *= search.sign;
+    if (batch.lanes) {
+        sk_offer_batch(least, &batch, search.sign == 0 ? NULL : &keys);
+    }
+    return true;
+}
+
+static void offer_all(SkLeast *least, const SkPercept *percept, const Search *search,
+                      const SkGathered *all) {
+    for (int i = 0; i < all->batch_count; i++) {
+        SkBatch batch = sk_gathered_batch(percept, all, i);
+        if (search->sign == 0) {
+            batch.lanes &= sk_bits(sk_at_most(batch.distances2, sk_splat(least->distance2)));
+        }
+        if (batch.lanes) {
+            offer_batch(least, *search, batch, true);
+        }
+    }
+    if (all->loose_count && !search->term) {
+        sk_offer_weak(least, percept, all->loose, all->loose_count);
+    } else if (all->loose_count && search->term->query->wants_loose) {
+        sk_offer_things(least, search->term, search->frame, all->loose, all->loose_count);
+    }
+}
+
+// The least of a whole crowd is mostly among its nearest, which is quicker to check than to find
+// them. False if it can't tell.
+static bool offer_known(SkLeast *least, const SkPercept *percept, const Search *search,
+                        SkRelation relation, uint32_t tags, bool wants_loose) {
+    SkGathered all;
+    if (!sk_gather(percept, relation, tags, wants_loose, &all)) {
+        return false;
+    }
+    const SkLeast before = *least;
+    offer_all(least, percept, search, &all);
+    if (all.count <= SK_CONSIDERED || least->thing.id == before.thing.id ||
+        sk_count_within(&all, least->distance2) <= SK_CONSIDERED) {
+        return true;
+    }
+    *least = before;
+    const bool told = sk_keep_considered(&all);
+    offer_all(least, percept, search, &all);
+    return told;
+}
+
+// In most games, those of one relation lie in one block. False if they don't, or some are loose.
+SK_HOT bool find_only_batch(const SkPercept *percept, SkRelation relation, uint32_t tags,
+                            bool wants_loose, SkBatch *batch) {
+    const SkWord *word, *end;
+    sk_known_words(percept, relation, &word, &end);
+    const SkGistRows *gist = &percept->self->knows[relation];
+    if (word + 1 != end || (wants_loose ? gist->remembered[0] : gist->count[0] > SK_CONSIDERED)) {
+        return false;
+    }
+    const uint32_t bits = (uint32_t)word->bits[(unsigned)percept->slot % SK_BLOCK];
+    const int shift = bits ? __builtin_ctz(bits) & -SK_BLOCK : 0, slot = word->first_slot + shift;
+    const SkBlock *block = sk_block_at(percept, slot);
+    *batch = sk_batch_of(block, slot, bits >> shift, sk_distances2_to(percept, block));
+    if (batch->lanes >> SK_BLOCK) {
+        return false;
+    }
+    if (tags) {
+        batch->lanes &= sk_lanes_with(block, tags);
+    }
+    return true;
+}
+
+// Where the quick ways give up or meet a tie, the order in which candidates are listed decides.
+__attribute__((noinline)) static SkValue least_of_many(const SkTerm *term, SkFrame *frame,
+                                                       float sign) {
+    const SkQuery *query = term->query;
+    const Search search = {term, frame, sign};
+    SkLeast least = sk_none_offered();
+    bool told = true;
+    for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
+        told &= !admits(query->tag_bits, relation) ||
+                offer_known(&least, percept_of(frame->subject.host), &search, relation,
+                            query->tag_bits & ~SIDES, query->wants_loose);
+    }
+    return told && !least.tied ? (SkValue){.thing = least.thing}
+                               : term->function->evaluate.value(term, frame);
+}
+
+SK_HOT SkValue least_of(const SkTerm *term, SkFrame *frame, float sign) {
+    const uint32_t tags = term->query->tag_bits;
+    const SkRelation relation = tags & TAG_OF[SK_ALLIES] ? SK_ALLIES : SK_ENEMIES;
+    SkLeast least = sk_none_offered();
+    SkBatch batch;
+    if ((tags & SIDES) == TAG_OF[relation] &&
+        find_only_batch(percept_of(frame->subject.host), relation, tags & ~SIDES,
+                        term->query->wants_loose, &batch) &&
+        offer_batch(&least, (Search){term, frame, sign}, batch, false) && !least.tied) {
+        return (SkValue){.thing = least.thing};
+    }
+    return least_of_many(term, frame, sign);
+}
+
+static SkValue nearest(const SkTerm *term, SkFrame *frame) {
+    return least_of(term, frame, 0);
+}
+
+static SkValue lowest(const SkTerm *term, SkFrame *frame) {
+    return least_of(term, frame, 1);
+}
+
+static SkValue highest(const SkTerm *term, SkFrame *frame) {
+    return least_of(term, frame, -1);
+}
+
+// What is made of those that pass a filter, beside their number.
+typedef struct {
+    bool sums, lists;
+    int count;
+    float total;
+    SkThing *things;
+} Tally;
+
+SK_HOT void tally_batch(Tally *tally, const SkQuery *query, SkFrame *frame, SkBatch batch) {
+    SkFloats keys = sk_splat(0);
+    sk_run_query(query, frame, &batch, &keys, true);
+    for (uint32_t left = batch.lanes & sk_bits(sk_known(keys)); tally->sums && left;
+         left &= left - 1) {
+        tally->total += keys[__builtin_ctz(left)];
+    }
+    int end = tally->count;
+    for (uint32_t left = batch.lanes; tally->lists && left; left &= left - 1) {
+        tally->things[end++] = sk_thing_in_batch(&batch, __builtin_ctz(left));
+    }
+    tally->count += __builtin_popcount(batch.lanes);
+}
+
+SK_HOT void tally_loose(Tally *tally, const SkTerm *term, SkFrame *frame, SkGathered *all) {
+    const int count = sk_filter_things(term, frame, all->loose, all->loose_count);
+    if (tally->sums) {
+        tally->total = sk_add_keys(tally->total, term, frame, all->loose, count);
+    }
+    if (tally->lists) {
+        memcpy(tally->things + tally->count, all->loose, (size_t)count * sizeof(SkThing));
+    }
+    tally->count += count;
+}
+
+// Sums and lists depend on the order in which candidates are listed, and batches have that order
+// only short of a crowd.
+SK_HOT bool knows_a_crowd(const SkPercept *percept, uint32_t tags) {
+    bool crowd = false;
+    for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
+        crowd |= admits(tags, relation) &
+                 (SK_FIELD(percept->self, knows[relation].count) > SK_CONSIDERED);
+    }
+    return crowd;
+}
+
+// False if it can't tell.
+SK_HOT bool tally_known(Tally *tally, const SkTerm *term, SkFrame *frame) {
+    const SkQuery *query = term->query;
+    const SkPercept *percept = percept_of(frame->subject.host);
+    if ((tally->sums || tally->lists) && knows_a_crowd(percept, query->tag_bits)) {
+        return false;
+    }
+    for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
+        if (!admits(query->tag_bits, relation)) {
+            continue;
+        }
+        SkGathered all;
+        if (!sk_gather(percept, relation, query->tag_bits & ~SIDES, query->wants_loose, &all) ||
+            (all.count > SK_CONSIDERED && !sk_keep_considered(&all))) {
+            return false;
+        }
+        for (int i = 0; i < all.batch_count; i++) {
+            tally_batch(tally, query, frame, sk_gathered_batch(percept, &all, i));
+        }
+        if (all.loose_count) {
+            tally_loose(tally, term, frame, &all);
+        }
+    }
+    return true;
+}
+
+static float count(const SkTerm *term, SkFrame *frame) {
+    Tally tally = {0};
+    return tally_known(&tally, term, frame) ? (float)tally.count
+                                            : term->function->evaluate.number(term, frame);
+}
+
+static float sum(const SkTerm *term, SkFrame *frame) {
+    Tally tally = {.sums = true};
+    return tally_known(&tally, term, frame) ? tally.total
+                                            : term->function->evaluate.number(term, frame);
+}
+
+static int matches(const SkTerm *term, SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]) {
+    Tally tally = {.lists = true, .things = out};
+    return tally_known(&tally, term, frame) ? tally.count : sk_list_matches(term, frame, out);
+}
+
+static const Search WEAKEST = {.sign = 1};
+
+__attribute__((noinline)) static SkValue weakest_of_many(void *host, SkRelation relation) {
+    SkLeast least = sk_none_offered();
+    return offer_known(&least, percept_of(host), &WEAKEST, relation, 0, true) && !least.tied
+               ? (SkValue){.thing = least.thing}
+               : sk_read_weakest(host, NULL, relation);
+}
+
+static SkValue read_weakest(void *host, __attribute__((unused)) const SkValue *arguments,
+                            uint32_t relation) {
+    SkLeast least = sk_none_offered();
+    SkBatch batch;
+    if (find_only_batch(percept_of(host), (SkRelation)relation, 0, true, &batch) &&
+        offer_batch(&least, WEAKEST, batch, false) && !least.tied) {
+        return (SkValue){.thing = least.thing};
+    }
+    return weakest_of_many(host, (SkRelation)relation);
+}
+
+SkBatchReaders SK_ISA_NAME(sk_batch_readers)(void) {
+    return (SkBatchReaders){.batching.evaluators = {[SK_NEAREST] = {.value = nearest},
+                                                    [SK_LOWEST] = {.value = lowest},
+                                                    [SK_HIGHEST] = {.value = highest},
+                                                    [SK_COUNT_OF] = {.number = count},
+                                                    [SK_SUM_OF] = {.number = sum}},
+                            .batching.matches = matches,
+                            .read_weakest = read_weakest};
+}

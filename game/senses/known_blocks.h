@@ -1,0 +1,156 @@
+// Those that an agent knows of, by the blocks that they lie in. For batched_queries.simd.c.
+#pragma once
+
+#include "sim/expr/eval/query_simd.h"
+#include "sim/perception/percept.h"
+
+enum {
+    SK_MOST_BATCHES = 64,
+    SK_MOST_GUESSES = 24
+};
+
+// Of one relation.
+typedef struct {
+    int count; // of agents
+    int batch_count, loose_count;
+    struct {
+        int32_t first_slot;
+        uint32_t lanes;
+    } batches[SK_MOST_BATCHES];
+    SkThing loose[SK_REMEMBERED];
+    // A row for each batch, and then the loose; NaN where there is nobody.
+    SkFloats distances2[SK_MOST_BATCHES + SK_REMEMBERED / SK_LANES];
+} SkGathered;
+
+SK_HOT const SkBlock *sk_block_at(const SkPercept *percept, int slot) {
+    return &percept->world->blocks[(unsigned)slot / SK_BLOCK];
+}
+
+SK_HOT SkFloats sk_distances2_to(const SkPercept *percept, const SkBlock *block) {
+    const SkFloats dx = SK_NOW(percept->self, x) - sk_load(block->now.x);
+    const SkFloats dy = SK_NOW(percept->self, y) - sk_load(block->now.y);
+    return dx * dx + dy * dy;
+}
+
+SK_HOT SkBatch sk_batch_of(const SkBlock *block, int slot, uint32_t lanes, SkFloats distances2) {
+    return (SkBatch){block, block->now.x, block->now.y, block->derived.agent,
+                     slot,  lanes,        distances2};
+}
+
+SK_HOT SkBatch sk_gathered_batch(const SkPercept *percept, const SkGathered *all, int index) {
+    const int slot = all->batches[index].first_slot;
+    return sk_batch_of(sk_block_at(percept, slot), slot, all->batches[index].lanes,
+                       all->distances2[index]);
+}
+
+SK_HOT uint32_t sk_lanes_with(const SkBlock *block, uint32_t tags) {
+    const SkInts lacking = sk_splat_int((int32_t)tags) & ~sk_load_ints(block->derived.tags);
+    return sk_bits(sk_ints_equal(lacking, sk_splat_int(0)));
+}
+
+static inline void sk_gather_loose(const SkPercept *percept, SkRelation relation, uint32_t tags,
+                                   SkGathered *all) {
+    const SkMemory *memory = sk_memory(percept->world, percept->agent, relation);
+    SkFloats *distances2 = all->distances2 + all->batch_count;
+    distances2[0] = distances2[1] = sk_splat(NAN);
+    unsigned count = 0;
+    for (uint32_t used = (uint32_t)SK_FIELD(percept->self, knows[relation].remembered); used;
+         used &= used - 1) {
+        const SkThing thing = sk_remembered_thing(memory, relation, __builtin_ctz(used));
+        if (!tags ||
+            !(tags & ~(uint32_t)SK_FIELD(sk_body(percept->world, thing.id), derived.tags))) {
+            ((float *)distances2)[count] = sk_distance2(thing.at, sk_position(percept->self));
+            all->loose[count++] = thing;
+        }
+    }
+    all->loose_count = (int)count;
+    all->count += (int)count;
+}
+
+// All that have the tags, however many. False if there is no room. The loose are left out unless
+// they are wanted, or count toward a crowd's limit.
+SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t tags,
+                      bool wants_loose, SkGathered *all) {
+    const SkWord *word, *end;
+    sk_known_words(percept, relation, &word, &end);
+    int batches = 0, count = 0;
+    for (; word < end; word++) {
+        if (batches > SK_MOST_BATCHES - SK_BLOCKS_PER_WORD) {
+            return false;
+        }
+        uint32_t bits = (uint32_t)word->bits[(unsigned)percept->slot % SK_BLOCK];
+        const SkBlock *block = sk_block_at(percept, word->first_slot);
+        for (int slot = word->first_slot; bits; bits >>= SK_BLOCK, slot += SK_BLOCK, block++) {
+            const uint32_t lanes = bits & sk_lanes_with(block, tags);
+            if (lanes) {
+                all->distances2[batches] =
+                    sk_choose(sk_mask(lanes), sk_distances2_to(percept, block), sk_splat(NAN));
+                all->batches[batches].first_slot = slot;
+                all->batches[batches++].lanes = lanes;
+                count += __builtin_popcount(lanes);
+            }
+        }
+    }
+    all->batch_count = batches;
+    all->count = count;
+    all->loose_count = 0;
+    if (SK_FIELD(percept->self, knows[relation].remembered) &&
+        (wants_loose || SK_FIELD(percept->self, knows[relation].count) > SK_CONSIDERED)) {
+        sk_gather_loose(percept, relation, tags, all);
+    }
+    return true;
+}
+
+SK_HOT int sk_gathered_rows(const SkGathered *all) {
+    return all->batch_count + (all->loose_count + SK_LANES - 1) / SK_LANES;
+}
+
+SK_HOT int sk_count_within(const SkGathered *all, float distance2) {
+    int count = 0;
+    for (int row = 0; row < sk_gathered_rows(all); row++) {
+        count += __builtin_popcount(sk_bits(sk_at_most(all->distances2[row], sk_splat(distance2))));
+    }
+    return count;
+}
+
+// A squared distance within which exactly SK_CONSIDERED lie, or NaN if none was found. Where bodies
+// stand evenly, their number grows as the squared distance does.
+static inline float sk_limit_of_crowd(const SkGathered *all) {
+    SkFloats farthest = sk_splat(0);
+    for (int row = 0; row < sk_gathered_rows(all); row++) {
+        farthest = sk_maxes(all->distances2[row], farthest);
+    }
+    float low = 0, high = -sk_least(-farthest)[0];
+    int within_low = 0, within_high = all->count;
+    for (int guesses = 0; guesses < SK_MOST_GUESSES; guesses++) {
+        const float share = (SK_CONSIDERED - (float)within_low) / (float)(within_high - within_low);
+        const float limit = low + (high - low) * share;
+        const int within = sk_count_within(all, limit);
+        if (within == SK_CONSIDERED) {
+            return limit;
+        }
+        const bool too_few = within < SK_CONSIDERED;
+        low = too_few ? limit : low;
+        within_low = too_few ? within : within_low;
+        high = too_few ? high : limit;
+        within_high = too_few ? within_high : within;
+    }
+    return NAN;
+}
+
+// Keeps the nearest of a crowd; nothing can be counted afterwards. False if it can't tell them, as
+// when the last place is tied.
+static inline bool sk_keep_considered(SkGathered *all) {
+    const float limit = sk_limit_of_crowd(all);
+    for (int i = 0; i < all->batch_count; i++) {
+        all->batches[i].lanes = sk_bits(sk_at_most(all->distances2[i], sk_splat(limit)));
+    }
+    const float *of_loose = (const float *)(all->distances2 + all->batch_count);
+    int kept = 0;
+    for (int i = 0; i < all->loose_count; i++) {
+        all->loose[kept] = all->loose[i];
+        kept += of_loose[i] <= limit;
+    }
+    all->loose_count = kept;
+    return !isnan(limit);
+}

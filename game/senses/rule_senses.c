@@ -1,0 +1,222 @@
+#include "game/senses/rule_senses.h"
+
+#include "game/senses/senses.h"
+#include "sim/objectives/common.h"
+
+#include <string.h>
+
+#define SENSE(name)                                                                                \
+    static SkValue name(void *host, __attribute__((unused)) const SkValue *arguments,              \
+                        __attribute__((unused)) uint32_t data)
+
+static const SkPercept *percept_of(void *host) {
+    return &((const SkActor *)host)->percept;
+}
+
+static SkValue as_number(float number) {
+    return (SkValue){.number = number};
+}
+
+static SkValue as_truth(bool truth) {
+    return as_number(truth ? 1 : 0);
+}
+
+// In a game without rules, everyone has nothing.
+static const SkKit *kit_of(const SkPercept *percept) {
+    static const SkKit EMPTY = {0};
+    return percept->world->rules ? &percept->world->rules->kits[percept->agent] : &EMPTY;
+}
+
+SENSE(read_objective) {
+    return (SkValue){
+        .thing = sk_objective_place(percept_of(host)->world, percept_of(host)->agent).thing};
+}
+
+SENSE(read_at_objective) {
+    const SkPlace place = sk_objective_place(percept_of(host)->world, percept_of(host)->agent);
+    return as_truth(sk_is_at(percept_of(host)->self, place.thing.at, place.radius));
+}
+
+SENSE(read_score) {
+    const SkSquad squad = percept_of(host)->squad;
+    return as_number(squad == SK_NEUTRAL
+                         ? 0.0f
+                         : sk_score(percept_of(host)->world, data ? sk_rival(squad) : squad));
+}
+
+SENSE(read_time_left) {
+    return as_number(
+        sk_seconds(sk_scenario(percept_of(host))->time_limit - sk_now(percept_of(host))));
+}
+
+SENSE(read_attacking) {
+    return as_truth(sk_objective(percept_of(host)->world)->attacker ==
+                    (int32_t)percept_of(host)->squad);
+}
+
+SENSE(read_flag) {
+    const SkPercept *percept = percept_of(host);
+    const SkWorld *world = percept->world;
+    const int flag = SK_OBJECTIVES[sk_objective(world)->row].rules->place_tag == SK_TAG_FLAG
+                         ? sk_nearest_flag(world, percept->agent, data)
+                         : SK_NONE;
+    return (SkValue){.thing = flag == SK_NONE ? sk_nothing() : sk_prop_thing(world, flag)};
+}
+
+SENSE(read_ready) {
+    const SkPercept *percept = percept_of(host);
+    const int32_t ability = sk_scenario(percept)->rules.ability_of[arguments[0].tag];
+    return as_truth(sk_is_ready(percept->world, percept->agent, ability));
+}
+
+SENSE(read_uses) {
+    const SkPercept *percept = percept_of(host);
+    const int32_t ability = sk_scenario(percept)->rules.ability_of[arguments[0].tag];
+    const int32_t uses = sk_charge(percept->world->rules, percept->agent, ability)->uses;
+    return as_number(uses == SK_FOREVER ? INFINITY : (float)uses);
+}
+
+SENSE(read_boosted) {
+    const SkPercept *percept = percept_of(host);
+    return as_number(sk_max(sk_seconds(kit_of(percept)->boosted_until - sk_now(percept)), 0));
+}
+
+SENSE(read_hurt) {
+    const SkPercept *percept = percept_of(host);
+    return as_truth(sk_now(percept) < percept->world->lives[percept->agent].hurt_until[data]);
+}
+
+SENSE(read_variable) {
+    return as_number(percept_of(host)->world->rules->tally->variables[data]);
+}
+
+// The first is replaced under `eliminate`.
+static const SkSense SENSES[] = {
+    {"objective", "", SK_THING, read_objective, 0, 0, "objective",
+     "where it is most useful to the objective now; the enemy's base under `eliminate`"},
+    {"at_objective", "", SK_NUMBER, read_at_objective, 0, 0, "at_objective",
+     "whether it is near enough to `objective` for its presence to count"},
+    {"score", "", SK_NUMBER, read_score, false, 0, "score", "its squad's score"},
+    {"enemy_score", "", SK_NUMBER, read_score, true, 0, "enemy_score", "the other squad's score"},
+    {"time_left", "", SK_NUMBER, read_time_left, 0, 0, "time_left", "seconds to the time limit"},
+    {"carrying", "", SK_NUMBER, NULL, offsetof(SkBlock, carrying), 0, "carrying",
+     "its ore, or 1 with a flag"},
+    {"attacking", "", SK_NUMBER, read_attacking, 0, 0, "attacking",
+     "whether its squad is the objective's attacker"},
+    {"defending", "", SK_NUMBER, NULL, offsetof(SkBlock, derived.defending), 0, "defending",
+     "whether the other squad is the objective's attacker"},
+    {"hunting", "", SK_NUMBER, NULL, offsetof(SkBlock, derived.hunting), 0, "hunting",
+     "whether only finding enemies wins: under `eliminate`, and for the attacker in `survive`"},
+    {"own_flag", "", SK_THING, read_flag, true, 0, "own_flag", "the nearest of its squad's flags"},
+    {"enemy_flag", "", SK_THING, read_flag, false, 0, "enemy_flag",
+     "the nearest of the other flags"},
+    {"ready", "a", SK_NUMBER, read_ready, 0, 0, "ready(ability)",
+     "whether it has a use of the ability left, and that has cooled down"},
+    {"uses", "a", SK_NUMBER, read_uses, 0, 0, "uses(ability)", "how many uses it has left"},
+    {"boosted", "", SK_NUMBER, read_boosted, 0, 0, "boosted", "seconds that its boost still lasts"},
+    {"under_melee", "", SK_NUMBER, read_hurt, true, 0, "under_melee",
+     "whether it took melee damage in the last 2 seconds"},
+    {"under_ranged", "", SK_NUMBER, read_hurt, false, 0, "under_ranged",
+     "whether it took other damage in the last 2 seconds"},
+};
+
+typedef enum {
+    AMOUNT,
+    HELD,
+    OPEN,
+    EXPIRES_IN,
+    RADIUS
+} PropMember;
+
+static float read_of_prop(void *host, SkThing thing, uint32_t member) {
+    const SkPercept *percept = percept_of(host);
+    const SkWorld *world = percept->world;
+    if (!sk_is_prop(thing)) {
+        return member == RADIUS && thing.id >= 0 ? SK_STAT_OF(percept, thing, radius) : NAN;
+    }
+    const int prop = sk_prop_of(thing);
+    const SkProp *state = &world->rules->props[prop];
+    const int32_t holders = sk_holding_squad(world, prop);
+    switch ((PropMember)member) {
+    case AMOUNT:
+        return state->amount;
+    case HELD:
+        return holders == SK_NONE ? 0.0f : holders == (int32_t)percept->squad ? 1.0f : -1.0f;
+    case OPEN:
+        return prop < sk_scenario(percept)->door_count ? (float)(world->progress->doors >> prop & 1)
+                                                       : NAN;
+    case EXPIRES_IN:
+        return state->due == SK_FOREVER ? INFINITY : sk_seconds(state->due - sk_now(percept));
+    default:
+        return world->rules->def->props[prop].radius;
+    }
+}
+
+static const SkMember MEMBERS[] = {
+    {"amount", read_of_prop, AMOUNT, "a prop's amount, such as a mine's ore"},
+    {"held", read_of_prop, HELD, "1 if its squad carries or holds the prop, -1 if another, else 0"},
+    {"open", read_of_prop, OPEN, "whether a door is open"},
+    {"expires_in", read_of_prop, EXPIRES_IN, "seconds until a prop expires"},
+};
+
+static void fix_if(bool is_fixed, SkSense *senses, const char *name, uint32_t value) {
+    SkSense *sense = &senses[sk_find_row(name, senses, SK_COUNT(SENSES), sizeof *senses)];
+    sense->read = is_fixed ? sk_read_fixed : sense->read;
+    sense->data = is_fixed ? value : sense->data;
+}
+
+// Brains ask these on every tick, whatever the objective.
+static void fix_by_objective(SkSense *senses, const SkScenario *scenario) {
+    const SkObjectiveDef *def = &scenario->rules.objective;
+    const SkObjective *objective = SK_OBJECTIVES[def->row].rules;
+    const bool all_hunt =
+        objective->hunters == SK_ALL_HUNT && scenario->squads[SK_NEUTRAL].count == 0;
+    fix_if(!objective->offers, senses, "carrying", 0);
+    fix_if(def->attacker == SK_NONE, senses, "defending", 0);
+    fix_if(all_hunt || objective->hunters == SK_NONE_HUNT, senses, "hunting", all_hunt);
+}
+
+static void add_senses(SkVocabulary *vocabulary, const SkScenario *scenario, SkArena *arena) {
+    const SkRulesDef *rules = &scenario->rules;
+    const size_t usual = vocabulary->sense_count;
+    vocabulary->sense_count += SK_COUNT(SENSES) + (size_t)rules->variable_count;
+    SkSense *senses = SK_NEW(arena, SkSense, vocabulary->sense_count);
+    vocabulary->senses = memcpy(senses, vocabulary->senses, usual * sizeof *senses);
+    SkSense *added = memcpy(senses + usual, SENSES, sizeof SENSES);
+    if (SK_OBJECTIVES[rules->objective.row].rules == &SK_ELIMINATE) {
+        added->read = NULL;
+        added->data = offsetof(SkBlock, bases[SK_ENEMIES]);
+    }
+    fix_by_objective(added, scenario);
+    for (uint32_t variable = 0; variable < (uint32_t)rules->variable_count; variable++) {
+        const char *name = rules->variables[variable].name;
+        added[SK_COUNT(SENSES) + variable] = (SkSense){
+            name, "", SK_NUMBER, read_variable, variable, 0, name, "a variable of the scenario"};
+    }
+}
+
+static void add_members(SkVocabulary *vocabulary, const SkRulesDef *rules, SkArena *arena) {
+    const size_t usual = vocabulary->member_count;
+    vocabulary->member_count += SK_COUNT(MEMBERS);
+    SkMember *members = SK_NEW(arena, SkMember, vocabulary->member_count);
+    vocabulary->members = memcpy(members, vocabulary->members, usual * sizeof *members);
+    memcpy(members + usual, MEMBERS, sizeof MEMBERS);
+    if (rules->prop_count > 0) {
+        SkMember *radius = &members[sk_find_row("radius", members, usual, sizeof *members)];
+        radius->read = read_of_prop;
+        radius->data = RADIUS;
+    }
+}
+
+void sk_add_rule_senses(SkVocabulary *vocabulary, const SkScenario *scenario, SkArena *arena) {
+    add_senses(vocabulary, scenario, arena);
+    add_members(vocabulary, &scenario->rules, arena);
+    sk_add_scenery(vocabulary, scenario);
+    vocabulary->ability_of = scenario->rules.ability_of;
+}
+
+bool sk_is_sense(const char *name) {
+    const SkVocabulary usual = sk_squad_vocabulary(&(SkScenario){0});
+    return sk_find_row(name, SENSES, SK_COUNT(SENSES), sizeof *SENSES) >= 0 ||
+           sk_find_row(name, usual.senses, usual.sense_count, sizeof *SENSES) >= 0;
+}

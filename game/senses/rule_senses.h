@@ -1,0 +1,13 @@
+// What brains can ask about the objective, props, abilities, variables and bystanders.
+#pragma once
+
+#include "game/loop/actor.h"
+
+// Adds them to the squad game's vocabulary. The scenario and the arena outlive it.
+void sk_add_rule_senses(SkVocabulary *vocabulary, const SkScenario *scenario, SkArena *arena);
+// Whether every scenario has a sense of this name.
+bool sk_is_sense(const char *name);
+
+// scenery.c: has queries find props and bystanders too.
+void sk_add_scenery(SkVocabulary *vocabulary, const SkScenario *scenario);
+bool sk_knows_prop(const SkPercept *percept, int prop);

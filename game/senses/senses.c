@@ -1,0 +1,222 @@
+#include "game/senses/senses.h"
+
+#include "game/movement/cover.h"
+#include "game/senses/batched_queries.h"
+#include "sim/rules/rules.h"
+#include "sim/world/combat.h"
+
+static const SkPercept *percept_of(void *host) {
+    return &((const SkActor *)host)->percept;
+}
+
+static SkValue as_thing(SkThing thing) {
+    return (SkValue){.thing = thing};
+}
+
+static SkValue as_number(float number) {
+    return (SkValue){.number = number};
+}
+
+static SkValue as_truth(bool truth) {
+    return as_number(truth ? 1 : 0);
+}
+
+// Most senses use only some of the parameters that all must take.
+#define SENSE(name)                                                                                \
+    static SkValue name(void *host, __attribute__((unused)) const SkValue *arguments,              \
+                        __attribute__((unused)) uint32_t data)
+
+SENSE(read_self) {
+    return as_thing(sk_itself(percept_of(host)));
+}
+
+void sk_offer_weak(SkLeast *least, const SkPercept *percept, const SkThing *agents, int count) {
+    for (const SkThing *agent = agents; agent < agents + count; agent++) {
+        const float share =
+            SK_LOOK_OF(percept, *agent, health) / SK_STAT_OF(percept, *agent, max_health);
+        if (sk_takes_lead(least, share, sk_distance2(agent->at, sk_position(percept->self)))) {
+            least->thing = *agent;
+        }
+    }
+}
+
+SkValue sk_read_weakest(void *host, __attribute__((unused)) const SkValue *arguments,
+                        uint32_t relation) {
+    SkThing known[SK_CONSIDERED];
+    const int count = sk_list_known(percept_of(host), (SkRelation)relation, 0, known);
+    SkLeast least = sk_none_offered();
+    sk_offer_weak(&least, percept_of(host), known, count);
+    return as_thing(least.thing);
+}
+
+SENSE(read_ahead) {
+    const SkThing thing = arguments[0].thing;
+    const float metres = arguments[1].number;
+    if (thing.id == SK_NOTHING || !isfinite(metres)) {
+        return as_thing(sk_nothing());
+    }
+    return as_thing(
+        sk_point(sk_add(thing.at, sk_scale(sk_thing_facing(percept_of(host), thing), metres))));
+}
+
+SENSE(read_visible) {
+    const SkThing thing = arguments[0].thing;
+    return as_truth(thing.id != SK_NOTHING && sk_is_current(thing) &&
+                    sk_sees_point(percept_of(host), thing.at));
+}
+
+SENSE(read_in_range) {
+    const SkPercept *percept = percept_of(host);
+    const SkThing thing = arguments[0].thing;
+    const float reach =
+        sk_reach(SK_STAT(percept->self, range), percept->self, SK_STAT_OF(percept, thing, radius));
+    return as_truth(thing.id != SK_NOTHING &&
+                    sk_distance2(thing.at, sk_position(percept->self)) <= reach * reach);
+}
+
+SENSE(read_in_cover) {
+    const SkPercept *percept = percept_of(host);
+    const SkTerrain *terrain = sk_terrain(percept);
+    const SkCell cell = sk_body_cell(percept->self);
+    const SkThing threat = sk_nearest_of(percept, SK_ENEMIES);
+    return as_truth(threat.id == SK_NOTHING
+                        ? terrain->cover[sk_grid_index(&terrain->floor, cell.x, cell.y)] != 0
+                        : sk_is_covered(percept, cell, threat.at));
+}
+
+SENSE(read_reloading) {
+    const SkPercept *percept = percept_of(host);
+    return as_number(
+        sk_max(sk_seconds(SK_FIELD(percept->self, weapon_ready) - sk_now(percept)), 0));
+}
+
+SENSE(read_stalled) {
+    return as_number(sk_seconds(sk_stalled_ticks(percept_of(host))));
+}
+
+#define READY(name, row, needs, meaning)                                                           \
+    { name, "", SK_NUMBER, NULL, offsetof(SkBlock, row), needs, name, meaning }
+#define STAT_SENSE(name, lowest, highest, whole, unit, meaning)                                    \
+    READY(#name, stats.name, 0, meaning),
+
+static const SkSense SENSES[] = {
+    READY("health", now.health, 0, "health now"),
+    READY("ammo", now.ammo, 0, "shots left"),
+    READY("supplies", now.supplies, 0, "uses of aid left"),
+    READY("time", time, 0, "seconds since the game began"),
+    READY("enemies", knows[SK_ENEMIES].count, 0, "how many enemies it knows of"),
+    READY("allies", knows[SK_ALLIES].count, SK_NEEDS_ALLIES, "how many allies it knows of"),
+    READY("under_fire", under_fire, 0, "whether it was shot at in the last 2 seconds"),
+    {"in_cover", "", SK_NUMBER, read_in_cover, 0, 0, "in_cover",
+     "whether low cover or a wall beside it shields it from the nearest enemy; with none known, "
+     "whether it is beside low cover"},
+    {"reloading", "", SK_NUMBER, read_reloading, 0, 0, "reloading",
+     "seconds until it can shoot again"},
+    {"stalled", "", SK_NUMBER, read_stalled, 0, 0, "stalled",
+     "seconds for which it has tried to move and got nowhere"},
+    {"self", "", SK_THING, read_self, 0, 0, "self", "the agent itself"},
+    {"nearest_enemy", "", SK_THING, NULL, offsetof(SkBlock, knows[SK_ENEMIES].nearest), 0,
+     "nearest_enemy", "the nearest enemy that it knows of"},
+    {"nearest_ally", "", SK_THING, NULL, offsetof(SkBlock, knows[SK_ALLIES].nearest),
+     SK_NEEDS_ALLIES, "nearest_ally", "the nearest ally that it knows of"},
+    {"weakest_enemy", "", SK_THING, sk_read_weakest, SK_ENEMIES, 0, "weakest_enemy",
+     "the enemy with the lowest share of its health; the nearest of equals"},
+    {"weakest_ally", "", SK_THING, sk_read_weakest, SK_ALLIES, SK_NEEDS_ALLIES, "weakest_ally",
+     "the ally with the lowest share of its health; the nearest of equals"},
+    {"base", "", SK_THING, NULL, offsetof(SkBlock, bases[SK_ALLIES]), 0, "base",
+     "its squad's base"},
+    {"enemy_base", "", SK_THING, NULL, offsetof(SkBlock, bases[SK_ENEMIES]), 0, "enemy_base",
+     "the other squad's base"},
+    {"ahead", "tn", SK_THING, read_ahead, 0, 0, "ahead(thing, metres)",
+     "the point that far in front of an agent"},
+    {"visible", "t", SK_NUMBER, read_visible, 0, 0, "visible(thing)",
+     "whether it sees the thing itself, now"},
+    {"in_range", "t", SK_NUMBER, read_in_range, 0, 0, "in_range(thing)",
+     "whether the thing is within its weapon's range"},
+    SK_FIXED_STATS(STAT_SENSE)};
+
+static float read_look(void *host, SkThing thing, uint32_t offset) {
+    return thing.id < 0 ? NAN : sk_known_look(percept_of(host), thing, offset);
+}
+
+static float read_stat(void *host, SkThing thing, uint32_t offset) {
+    return thing.id < 0 ? NAN : sk_row_value(&sk_body_of(percept_of(host), thing)->stats, offset);
+}
+
+static float read_age(void *host, SkThing thing, __attribute__((unused)) uint32_t data) {
+    return sk_seconds(sk_age_ticks(percept_of(host), thing));
+}
+
+#define STAT_MEMBER(name, lowest, highest, whole, unit, meaning)                                   \
+    {#name, read_stat, offsetof(SkStats, name), meaning},
+
+static const SkMember MEMBERS[] = {
+    {"health", read_look, offsetof(SkLooks, health), "its health, as last known"},
+    {"ammo", read_look, offsetof(SkLooks, ammo), "its ammunition, as last known"},
+    {"supplies", read_look, offsetof(SkLooks, supplies), "its supplies, as last known"},
+    {"age", read_age, 0, "seconds since it was last seen, heard or told of"},
+    SK_FIXED_STATS(STAT_MEMBER)};
+
+static bool has_tag(void *host, SkThing entity, int32_t tag) {
+    const SkPercept *percept = percept_of(host);
+    return sk_has_tag(sk_scenario(percept), entity.id, tag, (int32_t)percept->squad);
+}
+
+int sk_known_with_tags(void *host, const int32_t *tags, int tag_count,
+                       SkThing out[SK_MAX_CANDIDATES]) {
+    const SkPercept *percept = percept_of(host);
+    const int enemies = sk_list_tagged(percept, SK_ENEMIES, tags, tag_count, out);
+    return enemies + sk_list_tagged(percept, SK_ALLIES, tags, tag_count, out + enemies);
+}
+
+static uint32_t query_needs(const int32_t *tags, int tag_count) {
+    return sk_lists_tag(tags, tag_count, SK_TAG_ENEMY) ? 0 : SK_NEEDS_ALLIES;
+}
+
+static SkThing recall(void *host, int32_t id) {
+    return sk_recall(percept_of(host), id);
+}
+
+static int32_t row_of(const SkMember *member) {
+    const size_t rows =
+        member->read == read_look ? offsetof(SkBlock, now) : offsetof(SkBlock, stats);
+    return member->read == read_look || member->read == read_stat
+               ? (int32_t)(rows + (size_t)member->data * SK_BLOCK)
+           : member->read == read_age ? SK_ZERO_UNLESS_LOOSE
+                                      : SK_NO_ROW;
+}
+
+void sk_add_quick_ways(SkVocabulary *vocabulary, SkArena *arena) {
+    // A query is one long chain of dependent steps, which the mask registers of AVX-512 lengthen.
+    const SkIsa widest = sk_isa(), isa = widest == SK_ISA_AVX512 ? SK_ISA_AVX2 : widest;
+    SkBatchReaders readers = SK_ISA_PICK(isa, sk_batch_readers)();
+    readers.batching.row_of = row_of;
+    vocabulary->batching = sk_arena_copy(arena, &readers.batching, 1, sizeof readers.batching);
+    SkSense *senses =
+        sk_arena_copy(arena, vocabulary->senses, vocabulary->sense_count, sizeof *senses);
+    for (SkSense *sense = senses; sense < senses + vocabulary->sense_count; sense++) {
+        sense->read = sense->read == sk_read_weakest ? readers.read_weakest : sense->read;
+    }
+    vocabulary->senses = senses;
+    // Twice the margin, so that rounding can't matter.
+    const float widest_body = SK_STAT_ROWS[offsetof(SkStats, radius) / sizeof(float)].highest;
+    vocabulary->reach =
+        (SkRangeSense){read_in_range, offsetof(SkBlock, stats.range),
+                       offsetof(SkBlock, stats.radius), widest_body + 2 * SK_REACH_MARGIN};
+}
+
+SkVocabulary sk_squad_vocabulary(const SkScenario *scenario) {
+    return (SkVocabulary){.senses = SENSES,
+                          .sense_count = SK_COUNT(SENSES),
+                          .members = MEMBERS,
+                          .member_count = SK_COUNT(MEMBERS),
+                          .tags = scenario->tag_names,
+                          .tag_count = (size_t)scenario->tag_count,
+                          .x_offset = offsetof(SkBlock, now.x),
+                          .y_offset = offsetof(SkBlock, now.y),
+                          .fact_stride = sizeof(SkRow),
+                          .has_tag = has_tag,
+                          .candidates = sk_known_with_tags,
+                          .query_needs = query_needs,
+                          .recall = recall};
+}

@@ -1,0 +1,146 @@
+#include "lab/runner/work_queue.h"
+
+#include "lab/store/delete.h"
+#include "lab/store/engines.h"
+#include "lab/store/sql.h"
+#include "lab/store/write/catalogue.h"
+#include "lab/store/write/legend.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    LEAST_GAME_BYTES = 50,
+    LEAST_AGENT_BYTES = 12
+};
+
+static int64_t stride(const LabEpoch *epoch) {
+    return epoch->shard.count ? epoch->shard.count : 1;
+}
+
+// The first number of its shard that no earlier entry of the same epoch asks for.
+static int64_t first_number(const LabEpoch *epochs, const LabEpoch *epoch) {
+    int64_t first = epoch->shard.count ? epoch->shard.index : 1;
+    for (const LabEpoch *earlier = epochs; earlier < epoch; earlier++) {
+        if (earlier->id == epoch->id && stride(earlier) == stride(epoch) &&
+            lab_shard_holds(earlier->shard, first) && earlier->games >= first) {
+            first += ((earlier->games - first) / stride(epoch) + 1) * stride(epoch);
+        }
+    }
+    return first;
+}
+
+// Of a game that ends at once. One that is only filled in adds no less than its results took.
+static double least_game_bytes(const LabErrand *errand) {
+    return LEAST_GAME_BYTES + LEAST_AGENT_BYTES * errand->epoch->match->scenario.agent_count;
+}
+
+// Most epochs have every game up to some number, which their totals tell without a scan.
+static void skip_unbroken(LabAgenda *agenda, LabStore *store, LabErrand *errand) {
+    const LabEpoch *epoch = errand->epoch;
+    const int64_t last =
+        lab_run(store,
+                "SELECT min(games, ?2) FROM epoch_totals WHERE epoch = ?1"
+                " AND games = (SELECT max(number) FROM game_rows WHERE epoch = ?1)"
+                " AND (?3 = 0 OR logged = games)",
+                LAB_VALUES(lab_int(epoch->id), lab_int(epoch->games), lab_int(errand->legend)));
+    const int64_t found = last < errand->next ? 0 : (last - errand->next) / stride(epoch) + 1;
+    agenda->reused += found;
+    errand->next += found * stride(epoch);
+}
+
+static void survey(LabAgenda *agenda, LabStore *store, LabErrand *errand) {
+    const LabEpoch *epoch = errand->epoch;
+    skip_unbroken(agenda, store, errand);
+    if (errand->next > epoch->games) {
+        return;
+    }
+    // Downward, so that the first row tells how many bits are needed.
+    LabQuery *row = lab_query(store,
+                              "SELECT number FROM game_rows AS g WHERE epoch = ? "
+                              "AND number BETWEEN ? AND ? "
+                              "AND (? = 0 OR EXISTS (SELECT 1 FROM logs WHERE game = g.game)) "
+                              "ORDER BY number DESC",
+                              LAB_VALUES(lab_int(epoch->id), lab_int(errand->next),
+                                         lab_int(epoch->games), lab_int(errand->legend)));
+    int64_t found = 0;
+    while (lab_next(row)) {
+        const int64_t number = lab_int_at(row, 0);
+        if (!errand->stored) {
+            errand->stored = sk_alloc((size_t)number / 8 + 1, 1);
+            errand->stored_limit = number + 1;
+        }
+        if (number > 0 && number < errand->stored_limit && lab_shard_holds(epoch->shard, number)) {
+            errand->stored[number / 8] |= (uint8_t)(1 << number % 8);
+            found++;
+        }
+    }
+    lab_end(row);
+    agenda->reused += found;
+    const int64_t missing = (epoch->games - errand->next) / stride(epoch) + 1 - found;
+    agenda->missing += missing;
+    agenda->least_bytes += (double)missing * least_game_bytes(errand);
+}
+
+static bool enter_epochs(LabAgenda *agenda, LabStore *store, LabEpoch *epochs, const char *engine,
+                         const LabPlan *plan, SkError *error) {
+    uint64_t *first_hashes = lab_play_first_games(epochs, agenda->count, plan->jobs, error);
+    if (!first_hashes) {
+        return false;
+    }
+    lab_begin(store);
+    for (int i = 0; i < agenda->count; i++) {
+        lab_enter_epoch(store, &epochs[i], engine, plan->command);
+        lab_refuse_half_removed(store, epochs[i].id);
+        if (!lab_keep_first_hash(store, epochs[i].id, first_hashes[i])) {
+            sk_fail(lab_failure(store),
+                    "%s: another run has just begun epoch %" PRId64 ", and plays its first game "
+                    "differently; give both the same program, plug-ins and libraries",
+                    lab_path(store), epochs[i].id);
+        }
+        agenda->errands[i] = (LabErrand){
+            .epoch = &epochs[i],
+            .legend = plan->detail == LAB_LOG_ALL ? lab_store_legend(store, epochs[i].match) : 0,
+            .next = first_number(epochs, &epochs[i])};
+    }
+    lab_mark_played(store, epochs, agenda->count, engine);
+    free(first_hashes);
+    return lab_commit(store, error);
+}
+
+bool lab_agenda_open(LabAgenda *agenda, LabStore *store, LabEpoch *epochs, int epoch_count,
+                     const LabPlan *plan, SkError *error) {
+    *agenda = (LabAgenda){sk_alloc((size_t)epoch_count, sizeof(LabErrand)), .count = epoch_count};
+    LabEngine engine;
+    if (!lab_choose_engine(store, epochs, epoch_count, plan->jobs, &engine, error) ||
+        !enter_epochs(agenda, store, epochs, engine.name, plan, error)) {
+        return false;
+    }
+    agenda->stale_epoch = engine.stale_epoch;
+    for (int i = 0; i < epoch_count; i++) {
+        survey(agenda, store, &agenda->errands[i]);
+    }
+    return lab_check(store, error);
+}
+
+const LabErrand *lab_agenda_next(LabAgenda *agenda, int64_t *number) {
+    for (; agenda->current < agenda->count; agenda->current++) {
+        LabErrand *errand = &agenda->errands[agenda->current];
+        while (errand->next <= errand->epoch->games) {
+            *number = errand->next;
+            errand->next += stride(errand->epoch);
+            if (*number >= errand->stored_limit ||
+                !(errand->stored[*number / 8] >> *number % 8 & 1)) {
+                return errand;
+            }
+        }
+    }
+    return NULL;
+}
+
+void lab_agenda_close(LabAgenda *agenda) {
+    for (int i = 0; i < agenda->count; i++) {
+        free(agenda->errands[i].stored);
+    }
+    free(agenda->errands);
+}

@@ -1,8 +1,0 @@
-// What a picture of a game needs beside its map and its track. It is stored, so that a later
-// release can draw the game without understanding its scenario.
-#pragma once
-
-#include "sim/scenario.h"
-
-// JSON, as lab/schema.sql describes it. Release with free().
-char *lab_scenery(const SkScenario *scenario);

@@ -1,0 +1,360 @@
+// Makes terms: folds constants, shares equal terms, and gives a memo to those asked for twice.
+#include "sim/expr/compile/compiler.h"
+
+#include "sim/expr/compile/conditions.h"
+#include "sim/expr/eval/queries.h"
+
+#include <search.h>
+
+enum {
+    ASSUMED_CANDIDATES = 16
+};
+
+// A term that may turn out to exist already.
+typedef union {
+    SkTerm term;
+    unsigned char room[sizeof(SkTerm) + SK_MAX_OPERANDS * sizeof(SkTerm *)];
+} Draft;
+
+static float constant_number(const SkTerm *term, SkFrame *frame) {
+    (void)frame;
+    return term->value.number;
+}
+
+static SkValue constant_value(const SkTerm *term, SkFrame *frame) {
+    (void)frame;
+    return term->value;
+}
+
+static float fact(const SkTerm *term, SkFrame *frame) {
+    return sk_fact(frame, term->data);
+}
+
+static SkValue ready_thing(const SkTerm *term, SkFrame *frame) {
+    return (SkValue){.thing = sk_ready_thing(term, frame)};
+}
+
+static SkValue plain_sense(const SkTerm *term, SkFrame *frame) {
+    return term->sense->read(frame->subject.host, NULL, term->data);
+}
+
+static SkValue sense_value(const SkTerm *term, SkFrame *frame) {
+    SkValue arguments[SK_MAX_OPERANDS];
+    for (int i = 0; i < term->count; i++) {
+        sk_term_store(term->operands[i], frame, &arguments[i]);
+    }
+    return term->sense->read(frame->subject.host, arguments, term->data);
+}
+
+static float sense_number(const SkTerm *term, SkFrame *frame) {
+    return sense_value(term, frame).number;
+}
+
+static float plain_number(const SkTerm *term, SkFrame *frame) {
+    return plain_sense(term, frame).number;
+}
+
+static float sense_of_thing(const SkTerm *term, SkFrame *frame) {
+    const SkValue argument = {.thing = sk_term_thing(term->operands[0], frame)};
+    return term->sense->read(frame->subject.host, &argument, term->data).number;
+}
+
+// These two are apart, so that finding a slot filled needs no registers saved.
+__attribute__((noinline)) static float fill_number(const SkTerm *term, SkFrame *frame,
+                                                   float *memo) {
+    return *memo = term->compute.number(term, frame);
+}
+
+__attribute__((noinline)) static SkValue fill_value(const SkTerm *term, SkFrame *frame,
+                                                    SkValue *memo) {
+    return *memo = term->compute.value(term, frame);
+}
+
+static float memo_number(const SkTerm *term, SkFrame *frame) {
+    float *memo = &frame->memo[term->memo_slot].number;
+    return sk_claims_memo(term, frame) ? fill_number(term, frame, memo) : *memo;
+}
+
+static SkValue memo_value(const SkTerm *term, SkFrame *frame) {
+    SkValue *memo = &frame->memo[term->memo_slot];
+    if (sk_claims_memo(term, frame)) {
+        return fill_value(term, frame, memo);
+    }
+    return *memo;
+}
+
+static bool is_query(const SkFunction *function) {
+    return function && strchr(function->parameters, 'q');
+}
+
+// Notes that the term is evaluated from `times` more places, and with it whatever it is made of.
+static void count_uses(SkCompiler *compiler, SkTerm *term, int times) {
+    const int before = term->uses;
+    if (before >= 2) {
+        return;
+    }
+    term->uses += times;
+    // What is asked of a ready thing is as quick to ask again as to look up.
+    const bool slight = sk_is_of_ready_thing(term) && (term->function || sk_is_reach(term));
+    const bool keepable =
+        (term->traits & (SK_COSTLY | SK_READS_IT | SK_VOLATILE)) == SK_COSTLY && !slight;
+    if (term->uses >= 2 && keepable && compiler->memo_count < SK_MEMO_SLOTS) {
+        term->memo_bit = UINT64_C(1) << compiler->memo_count++;
+        term->memo_slot = (size_t)compiler->memo_count;
+        term->compute = term->evaluate;
+        term->evaluate = term->type == SK_NUMBER ? (SkEvaluator){.number = memo_number}
+                                                 : (SkEvaluator){.value = memo_value};
+        times = before == 0;
+    }
+    for (int i = 0; i < term->count && times > 0; i++) {
+        count_uses(compiler, term->operands[i], is_query(term->function) ? 2 : times);
+    }
+}
+
+void sk_keep_for_the_tick(SkCompiler *compiler, SkTerm *term) {
+    if (term->uses == 0) {
+        term->uses = 1; // its operands are counted already, by whoever else evaluates them
+        count_uses(compiler, term, term->traits & SK_VOLATILE ? 0 : 1);
+    }
+}
+
+static int compare_terms(const void *left, const void *right) {
+    const SkTerm *const both[] = {left, right};
+    // Operands tell most terms apart.
+    for (int i = 0; i < both[0]->count && i < both[1]->count; i++) {
+        const uintptr_t a = (uintptr_t)both[0]->operands[i], b = (uintptr_t)both[1]->operands[i];
+        if (a != b) {
+            return a < b ? -1 : 1;
+        }
+    }
+    if (both[0]->count != both[1]->count) {
+        return both[0]->count - both[1]->count;
+    }
+    uint64_t keys[2][6];
+    for (int i = 0; i < 2; i++) {
+        const SkTerm *term = both[i];
+        keys[i][0] = (uintptr_t)term->function;
+        keys[i][1] = (uintptr_t)term->row;
+        keys[i][2] = (uint64_t)term->data << 32 | term->traits;
+        keys[i][3] = term->type << 8 | term->form;
+        memcpy(&keys[i][4], &term->value, sizeof term->value);
+    }
+    return memcmp(keys[0], keys[1], sizeof keys[0]);
+}
+
+static void begin_draft(Draft *draft, SkType type, unsigned traits, SkTerm *const *operands,
+                        int count) {
+    SkTerm *term = memset(draft, 0, sizeof(SkTerm));
+    term->type = type;
+    term->traits = traits;
+    term->count = count;
+    term->cost = 1;
+    for (int i = 0; i < count; i++) {
+        term->operands[i] = operands[i];
+        term->traits |= operands[i]->traits & SK_INHERITED;
+        term->needs |= operands[i]->needs;
+        term->cost += operands[i]->cost;
+        term->depth = operands[i]->depth < term->depth ? term->depth : operands[i]->depth + 1;
+    }
+}
+
+static SkTerm *intern(SkCompiler *compiler, const SkTerm *draft) {
+    SkTerm *const *found = tfind(draft, &compiler->terms, compare_terms);
+    if (found) {
+        return *found;
+    }
+    const size_t size = sizeof *draft + (size_t)draft->count * sizeof(SkTerm *);
+    SkTerm *term = sk_arena_copy(compiler->arena, draft, 1, size);
+    term->impossible = sk_is_impossible(term);
+    compiler->work += 2 * size;
+    sk_allocated(tsearch(term, &compiler->terms, compare_terms));
+    return term;
+}
+
+static void keep(void *term) {
+    (void)term;
+}
+
+void sk_compiler_end(SkCompiler *compiler) {
+    tdestroy(compiler->terms, keep);
+    compiler->terms = NULL;
+}
+
+SkTerm *sk_make_constant(SkCompiler *compiler, SkType type, SkValue value, unsigned traits) {
+    Draft draft;
+    begin_draft(&draft, type, traits & SK_TUNABLE, NULL, 0);
+    draft.term.form = SK_CONSTANT;
+    memcpy(&draft.term.value, &value, type == SK_THING ? sizeof value : sizeof(float));
+    draft.term.evaluate = type == SK_NUMBER ? (SkEvaluator){.number = constant_number}
+                                            : (SkEvaluator){.value = constant_value};
+    return intern(compiler, &draft.term);
+}
+
+static SkTerm *make_folded(SkCompiler *compiler, float number, unsigned traits) {
+    return sk_make_constant(compiler, SK_NUMBER, (SkValue){.number = number}, traits);
+}
+
+SkTerm *sk_make_number(SkCompiler *compiler, float number) {
+    return make_folded(compiler, number, 0);
+}
+
+// Logic evaluates by its tests, which are laid out only once something other than logic needs them.
+static void prepare_operands(SkCompiler *compiler, const SkTerm *term) {
+    for (int i = 0; i < term->count && !sk_is_logic(term); i++) {
+        const bool condition = i == 0 && term->function && term->function->parameters[0] == 'c';
+        if (condition || sk_is_logic(term->operands[i])) {
+            sk_lay_out_tests(compiler, term->operands[i]);
+        }
+    }
+}
+
+// The constant that logic comes to whatever its other operand is, or NULL.
+static SkTerm *fold_logic(SkCompiler *compiler, const SkTerm *term) {
+    const bool decisive = sk_term_is(term, SK_OP_OR), negates = sk_term_is(term, SK_OP_NOT);
+    int constants = 0;
+    for (int i = 0; i < term->count; i++) {
+        const SkTerm *operand = term->operands[i];
+        if (operand->form == SK_CONSTANT && sk_is_truth(operand->value.number) == decisive) {
+            return make_folded(compiler, sk_as_number(decisive != negates), operand->traits);
+        }
+        constants += operand->form == SK_CONSTANT;
+    }
+    return constants == term->count
+               ? make_folded(compiler, sk_as_number(decisive == negates), term->traits)
+               : NULL;
+}
+
+// Moves the `is(it, tag)` conjuncts of a filter into `tags`. Returns the rest, or NULL.
+static SkTerm *extract_tags(SkCompiler *compiler, SkTerm *filter, SkTerm **tags, int *count) {
+    if (filter->function == sk_find_function("is") && sk_term_is(filter->operands[0], SK_OP_IT) &&
+        *count < SK_MAX_QUERY_TAGS) {
+        tags[(*count)++] = filter->operands[1];
+        return NULL;
+    }
+    if (!sk_term_is(filter, SK_OP_AND)) {
+        return filter;
+    }
+    SkTerm *left = extract_tags(compiler, filter->operands[0], tags, count);
+    SkTerm *right = extract_tags(compiler, filter->operands[1], tags, count);
+    return !left ? right : !right ? left : sk_make_operation(compiler, SK_OP_AND, left, right);
+}
+
+static SkTerm *make_query(SkCompiler *compiler, const SkFunction *function, SkTerm *const *given,
+                          int count) {
+    const int filter_at = function->parameters[0] == 'k';
+    SkTerm *operands[2 + SK_MAX_QUERY_TAGS] = {given[0]}, **tags = operands + filter_at + 1;
+    int tag_count = 0;
+    SkTerm *rest =
+        count > filter_at ? extract_tags(compiler, given[filter_at], tags, &tag_count) : NULL;
+    if (!rest || rest->form == SK_CONSTANT) {
+        rest = sk_make_number(compiler, sk_as_number(!rest || sk_is_truth(rest->value.number)));
+    }
+    operands[filter_at] = rest;
+
+    Draft draft;
+    SkTerm *query = &draft.term;
+    begin_draft(&draft, function->result, function->traits, operands, filter_at + 1 + tag_count);
+    query->traits &= ~(unsigned)SK_READS_IT;
+    query->cost *= ASSUMED_CANDIDATES;
+    query->function = function;
+
+    query->vocabulary = compiler->vocabulary;
+    query->data = (uint32_t)tag_count;
+    query = intern(compiler, query);
+    if (!query->query) {
+        sk_compile_query(compiler, query);
+    }
+    return query;
+}
+
+SkTerm *sk_make_call(SkCompiler *compiler, const SkFunction *function, SkTerm *const *operands,
+                     int count) {
+    if (is_query(function)) {
+        return make_query(compiler, function, operands, count);
+    }
+    Draft draft;
+    SkTerm *term = &draft.term;
+    begin_draft(&draft, function->result, function->traits, operands, count);
+    term->function = function;
+    term->evaluate = sk_evaluator_of(function, operands);
+    term->vocabulary = compiler->vocabulary;
+    term->form = sk_term_is(term, SK_OP_IT) ? SK_CANDIDATE : SK_COMPUTED;
+    if (sk_is_logic(term)) {
+        SkTerm *folded = fold_logic(compiler, term);
+        return folded ? folded : intern(compiler, term);
+    }
+    prepare_operands(compiler, term);
+    if (!(term->traits & SK_SITUATIONAL)) {
+        SkFrame nobody = {0};
+        return sk_make_constant(compiler, term->type, sk_term_value(term, &nobody), term->traits);
+    }
+    return intern(compiler, term);
+}
+
+SkTerm *sk_make_operation(SkCompiler *compiler, SkOperator op, SkTerm *left, SkTerm *right) {
+    SkTerm *const operands[] = {left, right};
+    return sk_make_call(compiler, &SK_OPERATORS[op], operands, (left != NULL) + (right != NULL));
+}
+
+SkTerm *sk_make_sense(SkCompiler *compiler, const SkSense *sense, SkTerm *const *operands,
+                      int count) {
+    Draft draft;
+    SkTerm *term = &draft.term;
+    begin_draft(&draft, sense->result, SK_SITUATIONAL | (sense->read ? SK_COSTLY : 0), operands,
+                count);
+    term->sense = sense;
+    term->vocabulary = compiler->vocabulary;
+    term->data = sense->data;
+    term->needs |= sense->needs;
+    term->form = sense->read ? SK_COMPUTED : SK_FACT;
+    if (sense->result == SK_NUMBER) {
+        const bool of_thing = count == 1 && operands[0]->type == SK_THING;
+        term->evaluate.number = !sense->read ? fact
+                                : of_thing   ? sense_of_thing
+                                : count      ? sense_number
+                                             : plain_number;
+    } else {
+        term->evaluate.value = !sense->read ? ready_thing : count ? sense_value : plain_sense;
+        term->value.tag = (int32_t)compiler->vocabulary->fact_stride;
+    }
+    prepare_operands(compiler, term);
+    return intern(compiler, term);
+}
+
+SkTerm *sk_make_member(SkCompiler *compiler, const SkMember *member, SkTerm *thing) {
+    const SkFunction *function = &SK_OPERATORS[SK_OP_MEMBER];
+    Draft draft;
+    begin_draft(&draft, SK_NUMBER, function->traits, &thing, 1);
+    draft.term.function = function;
+    draft.term.evaluate = function->evaluate;
+    draft.term.member = member;
+    draft.term.data = member->data;
+    return intern(compiler, &draft.term);
+}
+
+SkTerm *sk_make_reader(SkCompiler *compiler, const SkFunction *function, uint32_t offset,
+                       int32_t detail) {
+    Draft draft;
+    begin_draft(&draft, function->result, function->traits, NULL, 0);
+    draft.term.function = function;
+    draft.term.evaluate = function->evaluate;
+    draft.term.vocabulary = compiler->vocabulary;
+    draft.term.data = offset;
+    draft.term.value.tag = detail;
+    return intern(compiler, &draft.term);
+}
+
+void sk_finish_value(SkCompiler *compiler, SkTerm *term) {
+    if (sk_is_logic(term)) {
+        sk_lay_out_tests(compiler, term);
+    }
+    compiler->needs |= term->needs;
+    compiler->traits |= term->traits;
+    count_uses(compiler, term, 1);
+}
+
+const SkTest *sk_finish_condition(SkCompiler *compiler, SkTerm *term) {
+    sk_lay_out_tests(compiler, term);
+    sk_finish_value(compiler, term);
+    return term->test;
+}

@@ -1,0 +1,30 @@
+// Optional, for a host whose entities lie side by side in rows: lets queries take eight at once.
+// The host finds the candidates and runs the steps of query_simd.h on them, all in one function,
+// since calls between the two would cost as much as the work. Answers are the same as without it.
+#pragma once
+
+#include "sim/expr/eval/term.h"
+
+// The rows of SK_QUERIES.
+typedef enum {
+    SK_NEAREST,
+    SK_LOWEST,
+    SK_HIGHEST,
+    SK_COUNT_OF,
+    SK_SUM_OF,
+    SK_QUERY_KIND_COUNT
+} SkQueryKind;
+
+// For a member that has no row.
+enum {
+    SK_NO_ROW = -1,
+    SK_ZERO_UNLESS_LOOSE = -2 // and above zero for the loose: those that lie in no rows
+};
+
+typedef struct SkBatching {
+    SkEvaluator evaluators[SK_QUERY_KIND_COUNT];
+    // As sk_query_matches().
+    int (*matches)(const SkTerm *query, SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]);
+    // An offset from a batch's `rows`, or one of the above.
+    int32_t (*row_of)(const SkMember *member);
+} SkBatching;

@@ -1,0 +1,88 @@
+// Queries over the entities that an agent knows of. The host matches the tags. The rest of the
+// filter, and the key, are evaluated for one candidate after another; or, where the host has
+// batches, by a short program that runs on eight at once.
+#pragma once
+
+#include "sim/expr/compile/bounds.h"
+#include "sim/expr/compile/compiler.h"
+#include "sim/expr/eval/argmin.h"
+#include "sim/expr/eval/batching.h"
+
+enum {
+    SK_MAX_QUERY_TAGS = 8,
+    SK_BATCH_SIZE = 8,
+    SK_QUERY_REGISTERS = 8
+};
+
+// Where eight floats lie: at an offset from one of these.
+typedef enum {
+    SK_IN_QUERY,
+    SK_IN_REGISTERS,
+    SK_IN_BATCH
+} SkLanesPlace;
+
+typedef struct {
+    SkLanesPlace place;
+    uint32_t offset;
+} SkLanesSource;
+
+typedef enum {
+    SK_QUERY_END, // the keys are in `a`
+    // These narrow the batch.
+    SK_KEEP_WITHIN,
+    SK_KEEP_BELOW,
+    SK_KEEP_AT_MOST,
+    SK_KEEP_TRUE,
+    SK_KEEP_IN_REACH, // `term` is the vocabulary's `reach`
+    // These fill a register.
+    SK_LANES_ADD,
+    SK_LANES_SUBTRACT,
+    SK_LANES_MULTIPLY,
+    SK_LANES_DIVIDE,
+    SK_LOAD_DISTANCE,
+    SK_LOAD_COMMON, // `term`, which is the same for all candidates
+    SK_LOAD_EACH    // `term`, for one candidate at a time
+} SkQueryOperation;
+
+typedef struct {
+    SkQueryOperation operation;
+    uint32_t target;
+    SkLanesSource a, b;
+    union {
+        SkBounds accepted;
+        const SkTerm *term;
+    };
+} SkQueryStep;
+
+struct SkQuery {
+    int32_t tags[SK_MAX_QUERY_TAGS];
+    int tag_count;
+    const SkTest *filter;
+    const SkTerm *key; // may be NULL
+
+    // The rest is for batches.
+    uint32_t tag_bits;
+    bool wants_loose;
+    const SkQueryStep *steps; // NULL for a query that doesn't suit them
+    float constants[][SK_BATCH_SIZE];
+};
+
+// Completes a term whose operands are its key if it has one, then what remains of its filter, then
+// `data` tags.
+void sk_compile_query(SkCompiler *compiler, SkTerm *term);
+
+// query_program.c: a copy of the query that has its program.
+SkQuery *sk_program_query(SkCompiler *compiler, const SkQuery *query, SkTerm *filter);
+
+// The rest take one candidate after another.
+
+// As sk_query_matches().
+int sk_list_matches(const SkTerm *query, SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]);
+// Gives the total with those of their keys that are known.
+float sk_add_keys(float total, const SkTerm *query, SkFrame *frame, const SkThing *things,
+                  int count);
+// The key of `highest` is negated.
+void sk_offer_things(SkLeast *least, const SkTerm *query, SkFrame *frame, const SkThing *things,
+                     int count);
+// Moves those that pass the filter to the front, and gives their number.
+int sk_filter_things(const SkTerm *query, SkFrame *frame, SkThing *things, int count);

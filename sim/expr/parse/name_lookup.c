@@ -1,0 +1,261 @@
+// What a name means, by precedence: `it` in a query, the author's own names, the host's senses,
+// built-in constants and functions, and in a query a tag, as short for `is(it, tag)`.
+#include "sim/expr/compile/missing_names.h"
+#include "sim/expr/parse/parser.h"
+
+#include <strings.h>
+
+static const struct {
+    const char *name;
+    SkType type;
+    SkValue value;
+} CONSTANTS[] = {
+    {"true", SK_NUMBER, {.number = 1}},
+    {"false", SK_NUMBER, {.number = 0}},
+    {"infinity", SK_NUMBER, {.number = INFINITY}},
+    {"nothing", SK_THING, {.thing = {.id = SK_NOTHING}}},
+};
+
+static int find_tag(const SkVocabulary *vocabulary, const char *name) {
+    return sk_find_row(name, vocabulary->tags, vocabulary->tag_count, sizeof *vocabulary->tags);
+}
+
+static SkTerm *make_tag(SkCompiler *compiler, int tag) {
+    return sk_make_constant(compiler, SK_TAG, (SkValue){.tag = tag}, 0);
+}
+
+static SkTerm *make_tag_test(SkCompiler *compiler, int tag) {
+    SkTerm *const operands[] = {sk_make_operation(compiler, SK_OP_IT, NULL, NULL),
+                                make_tag(compiler, tag)};
+    return sk_make_call(compiler, sk_find_function("is"), operands, 2);
+}
+
+static bool suits(const SkVocabulary *vocabulary, int tag, bool of_ability) {
+    return tag >= 0 &&
+           (!of_ability || (vocabulary->ability_of && vocabulary->ability_of[tag] >= 0));
+}
+
+SkTerm *sk_parse_tag(SkParser *parser, bool of_ability) {
+    const SkVocabulary *vocabulary = parser->compiler->vocabulary;
+    const char *start = parser->token.start;
+    SkName name;
+    if (!sk_parser_name(parser, name)) {
+        return NULL;
+    }
+    const int tag = find_tag(vocabulary, name);
+    if (!suits(vocabulary, tag, of_ability)) {
+        if (!sk_note_missing(parser->compiler, SK_MISSING_NAME, name)) {
+            return NULL;
+        }
+        SkHint hint = {.typed = name};
+        for (int other = 0; other < (int)vocabulary->tag_count; other++) {
+            if (suits(vocabulary, other, of_ability)) {
+                sk_hint_offer(&hint, vocabulary->tags[other]);
+            }
+        }
+        return sk_parser_reject(parser, start, "no %s \"%s\"%s", of_ability ? "ability" : "tag",
+                                name, sk_hint_text(&hint));
+    }
+    return make_tag(parser->compiler, tag);
+}
+
+SkTerm *sk_parse_lone_tag(SkParser *parser) {
+    const SkToken token = parser->token;
+    const SkTokenKind next = sk_scan(token.end).kind;
+    if (token.kind != SK_TOKEN_NAME || token.end - token.start > SK_MAX_NAME_LENGTH ||
+        (next != SK_TOKEN_CLOSE && next != SK_TOKEN_END)) {
+        return NULL;
+    }
+    SkParser ahead = *parser;
+    SkName name;
+    const int tag = sk_parser_name(&ahead, name) ? find_tag(ahead.compiler->vocabulary, name) : -1;
+    if (tag < 0) {
+        return NULL;
+    }
+    *parser = ahead;
+    return make_tag_test(parser->compiler, tag);
+}
+
+SkTerm *sk_parse_member(SkParser *parser, SkTerm *thing) {
+    const SkVocabulary *vocabulary = parser->compiler->vocabulary;
+    const char *start = parser->token.start;
+    SkName name;
+    if (!sk_parser_name(parser, name)) {
+        return NULL;
+    }
+    const int axis = sk_find_row(name, &SK_OPERATORS[SK_OP_X], 2, sizeof(SkFunction));
+    if (axis >= 0) {
+        return sk_make_operation(parser->compiler, axis ? SK_OP_Y : SK_OP_X, thing, NULL);
+    }
+    const int row =
+        sk_find_row(name, vocabulary->members, vocabulary->member_count, sizeof(SkMember));
+    if (row < 0) {
+        if (!sk_note_missing(parser->compiler, SK_MISSING_MEMBER, name)) {
+            return NULL;
+        }
+        SkHint hint = {.typed = name};
+        sk_hint_offer_rows(&hint, vocabulary->members, vocabulary->member_count, sizeof(SkMember));
+        sk_hint_offer_rows(&hint, &SK_OPERATORS[SK_OP_X], 2, sizeof(SkFunction));
+        return sk_parser_reject(parser, start, "no member \"%s\"%s", name, sk_hint_text(&hint));
+    }
+    return sk_make_member(parser->compiler, &vocabulary->members[row], thing);
+}
+
+static SkTerm *parse_sense(SkParser *parser, const SkSense *sense) {
+    SkTerm *arguments[SK_MAX_OPERANDS];
+    const int count = sk_parser_arguments(parser, sense->parameters ? sense->parameters : "",
+                                          sense->usage ? sense->usage : sense->name, arguments);
+    return count < 0 ? NULL : sk_make_sense(parser->compiler, sense, arguments, count);
+}
+
+static SkTerm *parse_function(SkParser *parser, const SkFunction *function, const char *start) {
+    SkTerm *arguments[SK_MAX_OPERANDS];
+    const int count = sk_parser_arguments(parser, function->parameters, function->usage, arguments);
+    if (count < 0) {
+        return NULL;
+    }
+    if (function == sk_find_function("piecewise")) {
+        bool in_order = count % 2 == 1;
+        for (int i = 3; i < count; i += 2) {
+            const SkTerm *left = arguments[i - 2], *right = arguments[i];
+            in_order &= left->form != SK_CONSTANT || right->form != SK_CONSTANT ||
+                        left->value.number <= right->value.number;
+        }
+        if (!in_order) {
+            return sk_parser_reject(parser, start, "write %s, in order of x", function->usage);
+        }
+    }
+    return sk_make_call(parser->compiler, function, arguments, count);
+}
+
+static SkTerm *reject_name(const SkParser *parser, const char *name, const char *start) {
+    const SkVocabulary *vocabulary = parser->compiler->vocabulary;
+    if (strcasecmp(name, "it") == 0) {
+        return sk_parser_reject(parser, start,
+                                "\"it\" is the candidate of a query such as nearest(...), and has "
+                                "no meaning here");
+    }
+    if (find_tag(vocabulary, name) >= 0 && !parser->queries) {
+        return sk_parser_reject(parser, start,
+                                "\"%s\" is a tag; write nearest(%s), count(%s) or is(self, %s)",
+                                name, name, name, name);
+    }
+    if (!sk_note_missing(parser->compiler, SK_MISSING_NAME, name)) {
+        return NULL;
+    }
+    SkHint hint = {.typed = name};
+    for (const SkBinding *binding = parser->compiler->bindings; binding; binding = binding->outer) {
+        sk_hint_offer(&hint, binding->name);
+    }
+    if (parser->queries) {
+        sk_hint_offer_rows(&hint, vocabulary->tags, vocabulary->tag_count, sizeof(char *));
+    }
+    sk_hint_offer_rows(&hint, vocabulary->senses, vocabulary->sense_count, sizeof(SkSense));
+    for (const SkFunction *const *table = SK_FUNCTION_TABLES; *table; table++) {
+        for (const SkFunction *function = *table; function->name; function++) {
+            sk_hint_offer(&hint, function->name);
+        }
+    }
+    return sk_parser_reject(parser, start, "no name \"%s\"%s", name, sk_hint_text(&hint));
+}
+
+static bool goes_on_with_dot(const char *whole, const char *start, size_t length) {
+    return strncasecmp(start, whole, length) == 0 && whole[length] == '.';
+}
+
+// The author's names and the host's may have dots, as `state.combat.melee` has. Adds the rest of
+// such a name.
+static bool complete_dotted(SkParser *parser, SkName name) {
+    size_t length = strlen(name);
+    bool dotted = false;
+    for (const SkBinding *binding = parser->compiler->bindings; binding; binding = binding->outer) {
+        dotted |= goes_on_with_dot(binding->name, name, length);
+    }
+    const SkVocabulary *vocabulary = parser->compiler->vocabulary;
+    for (size_t i = 0; i < vocabulary->sense_count; i++) {
+        dotted |= goes_on_with_dot(vocabulary->senses[i].name, name, length);
+    }
+    while (dotted && sk_parser_accept(parser, SK_TOKEN_DOT)) {
+        SkName part;
+        if (!sk_parser_name(parser, part)) {
+            return false;
+        }
+        strncat(name, ".", SK_MAX_NAME_LENGTH - length);
+        strncat(name, part, SK_MAX_NAME_LENGTH - strlen(name));
+        length = strlen(name);
+    }
+    return true;
+}
+
+static bool read_whole_name(SkParser *parser, SkName name) {
+    return sk_parser_name(parser, name) &&
+           (parser->token.kind != SK_TOKEN_DOT || complete_dotted(parser, name));
+}
+
+static SkBinding *find_binding(const SkCompiler *compiler, const char *name) {
+    SkBinding *binding = compiler->bindings;
+    while (binding && strcasecmp(name, binding->name) != 0) {
+        binding = binding->outer;
+    }
+    return binding;
+}
+
+static int find_sense(const SkVocabulary *vocabulary, const char *name) {
+    return sk_find_row(name, vocabulary->senses, vocabulary->sense_count, sizeof(SkSense));
+}
+
+static int find_constant(const char *name) {
+    return sk_find_row(name, CONSTANTS, SK_COUNT(CONSTANTS), sizeof *CONSTANTS);
+}
+
+void sk_check_known(SkParser *parser) {
+    const SkVocabulary *vocabulary = parser->compiler->vocabulary;
+    const char *start = parser->token.start;
+    SkName name;
+    if (!read_whole_name(parser, name) || strcasecmp(name, "it") == 0 ||
+        find_binding(parser->compiler, name) || find_sense(vocabulary, name) >= 0 ||
+        find_constant(name) >= 0 || find_tag(vocabulary, name) >= 0) {
+        return;
+    }
+    const SkFunction *function = sk_find_function(name);
+    if (!function) {
+        SkParser in_query = *parser; // so that tags are among the hints
+        in_query.queries = 1;
+        reject_name(&in_query, name, start);
+    } else if (strpbrk(function->parameters, "qk")) {
+        sk_parser_may_query(parser);
+    }
+}
+
+SkTerm *sk_parse_named(SkParser *parser) {
+    SkCompiler *compiler = parser->compiler;
+    const SkVocabulary *vocabulary = compiler->vocabulary;
+    const char *start = parser->token.start;
+    SkName name;
+    if (!read_whole_name(parser, name)) {
+        return NULL;
+    }
+    const bool called = parser->token.kind == SK_TOKEN_OPEN;
+    if (!called && parser->queries && strcasecmp(name, "it") == 0) {
+        return sk_make_operation(compiler, SK_OP_IT, NULL, NULL);
+    }
+    SkBinding *binding = called ? NULL : find_binding(compiler, name);
+    if (binding) {
+        binding->used = true;
+        return binding->term;
+    }
+    const int row = find_sense(vocabulary, name);
+    const SkFunction *function = row < 0 || called ? sk_find_function(name) : NULL;
+    if (row >= 0 && !function) {
+        return parse_sense(parser, &vocabulary->senses[row]);
+    }
+    const int constant = find_constant(name);
+    if (constant >= 0) {
+        return sk_make_constant(compiler, CONSTANTS[constant].type, CONSTANTS[constant].value, 0);
+    }
+    const int tag = parser->queries && !called ? find_tag(vocabulary, name) : -1;
+    if (tag >= 0) {
+        return make_tag_test(compiler, tag);
+    }
+    return function ? parse_function(parser, function, start) : reject_name(parser, name, start);
+}

@@ -1,0 +1,423 @@
+// The grammar, loosest first: or, and, not, comparisons, + -, * /, signs, members.
+#include "sim/expr/parse/parser.h"
+
+#include "sim/base/c_locale.h"
+
+#include "sim/expr/compile/missing_names.h"
+
+#include <stdio.h>
+
+typedef enum {
+    NO_LEVEL,
+    OR_LEVEL,
+    AND_LEVEL,
+    COMPARISON_LEVEL,
+    SUM_LEVEL,
+    PRODUCT_LEVEL,
+    SIGN_LEVEL
+} Level;
+
+static const struct {
+    Level level;
+    SkOperator op;
+    bool swapped;
+} INFIX[SK_TOKEN_STRAY + 1] = {
+    [SK_TOKEN_OR] = {OR_LEVEL, SK_OP_OR, false},
+    [SK_TOKEN_AND] = {AND_LEVEL, SK_OP_AND, false},
+    [SK_TOKEN_BELOW] = {COMPARISON_LEVEL, SK_OP_BELOW, false},
+    [SK_TOKEN_AT_MOST] = {COMPARISON_LEVEL, SK_OP_AT_MOST, false},
+    [SK_TOKEN_ABOVE] = {COMPARISON_LEVEL, SK_OP_BELOW, true},
+    [SK_TOKEN_AT_LEAST] = {COMPARISON_LEVEL, SK_OP_AT_MOST, true},
+    [SK_TOKEN_EQUAL] = {COMPARISON_LEVEL, SK_OP_EQUAL, false},
+    [SK_TOKEN_UNEQUAL] = {COMPARISON_LEVEL, SK_OP_UNEQUAL, false},
+    [SK_TOKEN_PLUS] = {SUM_LEVEL, SK_OP_ADD, false},
+    [SK_TOKEN_MINUS] = {SUM_LEVEL, SK_OP_SUBTRACT, false},
+    [SK_TOKEN_TIMES] = {PRODUCT_LEVEL, SK_OP_MULTIPLY, false},
+    [SK_TOKEN_OVER] = {PRODUCT_LEVEL, SK_OP_DIVIDE, false},
+};
+
+static SkTerm *parse_level(SkParser *parser, Level level);
+
+SkTerm *sk_parser_reject(const SkParser *parser, const char *at, const char *format, ...) {
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    sk_vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    int column = 1;
+    for (const char *c = parser->text; c < at; c++) {
+        column += (*c & 0xc0) != 0x80;
+    }
+    sk_json_reject(parser->source, parser->compiler->error, "column %d: %s", column, message);
+    return NULL;
+}
+
+static void advance(SkParser *parser) {
+    parser->consumed = parser->token.end;
+    parser->token = sk_scan(parser->consumed);
+}
+
+bool sk_parser_accept(SkParser *parser, SkTokenKind kind) {
+    const bool found = parser->token.kind == kind;
+    if (found) {
+        advance(parser);
+    }
+    return found;
+}
+
+static bool is_decimal_comma(const SkParser *parser, const char *at) {
+    return *at == ',' && at > parser->text && strspn(at - 1, "0123456789") == 1 &&
+           strspn(at + 1, "0123456789") > 0;
+}
+
+SkTerm *sk_parser_expected(const SkParser *parser, const char *expected) {
+    const SkToken *token = &parser->token;
+    const int length = (int)(token->end - token->start);
+    if (token->kind == SK_TOKEN_END) {
+        return sk_parser_reject(parser, token->start, "expected %s, but the text ends", expected);
+    }
+    const char *advice = is_decimal_comma(parser, token->start)
+                             ? "write a decimal point, not a comma"
+                             : token->advice;
+    return sk_parser_reject(parser, token->start, "unexpected \"%.*s\"; %s%s", length, token->start,
+                            advice ? "" : "expected ", advice ? advice : expected);
+}
+
+bool sk_parser_name(SkParser *parser, SkName name) {
+    const int quotes = parser->token.kind == SK_TOKEN_QUOTED;
+    const int length = (int)(parser->token.end - parser->token.start) - 2 * quotes;
+    if (parser->token.kind != SK_TOKEN_NAME && !quotes) {
+        return sk_parser_expected(parser, "a name");
+    }
+    if (length > SK_MAX_NAME_LENGTH) {
+        return sk_parser_reject(parser, parser->token.start, "a name may have at most %d bytes",
+                                SK_MAX_NAME_LENGTH);
+    }
+    memcpy(name, parser->token.start + quotes, (size_t)length);
+    name[length] = '\0';
+    advance(parser);
+    return true;
+}
+
+// The term, which was written from `start` to `end`, if it has the type.
+static SkTerm *require(const SkParser *parser, SkTerm *term, SkType type, const char *start,
+                       const char *end) {
+    if (!term || type == SK_ANY_TYPE || term->type == type) {
+        return term;
+    }
+    const int length = end - start < 80 ? (int)(end - start) : 80;
+    if (type == SK_NUMBER) {
+        return sk_parser_reject(parser, start,
+                                "\"%.*s\" is a thing, not a number; ask about it with exists(), "
+                                "distance() or a member such as .x",
+                                length, start);
+    }
+    return sk_parser_reject(parser, start,
+                            "\"%.*s\" is a number, not a thing; write a place as point(x, y)",
+                            length, start);
+}
+
+static SkTerm *parse_typed(SkParser *parser, Level level, SkType type) {
+    const char *start = parser->token.start;
+    SkTerm *term = parse_level(parser, level);
+    return require(parser, term, type, start, parser->consumed);
+}
+
+bool sk_parser_may_query(const SkParser *parser) {
+    const bool may = parser->compiler->vocabulary->candidates;
+    if (!may && sk_note_missing(parser->compiler, SK_MISSING_CALLBACK, "candidates")) {
+        sk_parser_reject(parser, parser->token.start,
+                         "there is nothing to query here, as the host lacks \"candidates\"");
+    }
+    return may;
+}
+
+static SkTerm *parse_argument(SkParser *parser, char letter) {
+    if (letter == SK_TAG || letter == SK_ABILITY) {
+        return sk_parse_tag(parser, letter == SK_ABILITY);
+    }
+    const bool in_query = letter == 'q' || letter == 'k';
+    if (in_query && !sk_parser_may_query(parser)) {
+        return NULL;
+    }
+    parser->queries += in_query;
+    SkTerm *term = letter == 'q' ? sk_parse_lone_tag(parser) : NULL;
+    term = term ? term : parse_typed(parser, OR_LEVEL, letter == SK_THING ? SK_THING : SK_NUMBER);
+    parser->queries -= in_query;
+    return term;
+}
+
+int sk_parser_arguments(SkParser *parser, const char *parameters, const char *usage,
+                        SkTerm *arguments[SK_MAX_OPERANDS]) {
+    const char *letter = parameters, *start = parser->token.start;
+    int count = 0;
+    if (sk_parser_accept(parser, SK_TOKEN_OPEN) && !sk_parser_accept(parser, SK_TOKEN_CLOSE)) {
+        do {
+            letter += *letter == '|';
+            if (!*letter || count == SK_MAX_OPERANDS) {
+                const bool comma = is_decimal_comma(parser, parser->consumed - 1);
+                sk_parser_reject(parser, parser->token.start, "too many arguments; write %s%s",
+                                 usage, comma ? ", with a decimal point, not a comma" : "");
+                return -1;
+            }
+            arguments[count] = parse_argument(parser, letter[*letter == '+' ? -1 : 0]);
+            if (!arguments[count++]) {
+                return -1;
+            }
+            letter += *letter != '+';
+        } while (sk_parser_accept(parser, SK_TOKEN_COMMA));
+        if (!sk_parser_accept(parser, SK_TOKEN_CLOSE)) {
+            sk_parser_expected(parser, "\",\" or \")\"");
+            return -1;
+        }
+    }
+    if ((size_t)count < strcspn(parameters, "|+")) {
+        sk_parser_reject(parser, start, "too few arguments; write %s", usage);
+        return -1;
+    }
+    return count;
+}
+
+// Every term passes through here as soon as it is made, so that none grows without bound.
+static SkTerm *admit(const SkParser *parser, SkTerm *term, const char *start) {
+    if (!term) {
+        return NULL;
+    }
+    if (term->depth > SK_MAX_NESTING || term->cost > SK_MAX_TERM_COST) {
+        return sk_parser_reject(
+            parser, start,
+            "too large: the limits are %d operators deep and %d operations; split it",
+            SK_MAX_NESTING, SK_MAX_TERM_COST);
+    }
+    if (!term->text) {
+        term->text = start;
+        term->text_length = (int)(parser->consumed - start);
+    }
+    return term;
+}
+
+static SkTerm *parse_primary(SkParser *parser) {
+    const SkToken token = parser->token;
+    if (sk_parser_accept(parser, SK_TOKEN_NUMBER)) {
+        return sk_make_number(parser->compiler, token.number);
+    }
+    if (sk_parser_accept(parser, SK_TOKEN_OPEN)) {
+        SkTerm *inner = parse_level(parser, OR_LEVEL);
+        return !inner || sk_parser_accept(parser, SK_TOKEN_CLOSE)
+                   ? inner
+                   : sk_parser_expected(parser, "\")\"");
+    }
+    if (token.kind == SK_TOKEN_NAME || token.kind == SK_TOKEN_QUOTED) {
+        return sk_parse_named(parser);
+    }
+    return sk_parser_expected(parser, "a number, a name or \"(\"");
+}
+
+static SkTerm *parse_prefixed(SkParser *parser) {
+    SkCompiler *compiler = parser->compiler;
+    const char *start = parser->token.start;
+    if (sk_parser_accept(parser, SK_TOKEN_NOT)) {
+        SkTerm *operand = parse_typed(parser, COMPARISON_LEVEL, SK_NUMBER);
+        return operand ? sk_make_operation(compiler, SK_OP_NOT, operand, NULL) : NULL;
+    }
+    if (sk_parser_accept(parser, SK_TOKEN_MINUS)) {
+        SkTerm *operand = parse_typed(parser, SIGN_LEVEL, SK_NUMBER);
+        SkTerm *zero = sk_make_number(compiler, 0);
+        return operand ? sk_make_operation(compiler, SK_OP_SUBTRACT, zero, operand) : NULL;
+    }
+    if (sk_parser_accept(parser, SK_TOKEN_PLUS)) {
+        return parse_typed(parser, SIGN_LEVEL, SK_NUMBER);
+    }
+    SkTerm *term = admit(parser, parse_primary(parser), start);
+    while (term && parser->token.kind == SK_TOKEN_DOT) {
+        term = require(parser, term, SK_THING, start, parser->consumed);
+        advance(parser);
+        term = term ? sk_parse_member(parser, term) : NULL;
+    }
+    return term;
+}
+
+static SkTerm *parse_infix(SkParser *parser, SkTerm *left, const char *start) {
+    const SkTokenKind kind = parser->token.kind;
+    const bool of_things =
+        left->type == SK_THING && (kind == SK_TOKEN_EQUAL || kind == SK_TOKEN_UNEQUAL);
+    if (!of_things && !require(parser, left, SK_NUMBER, start, parser->consumed)) {
+        return NULL;
+    }
+    advance(parser);
+    SkTerm *right = parse_typed(parser, INFIX[kind].level + 1, left->type);
+    if (!right) {
+        return NULL;
+    }
+    if (INFIX[kind].level == COMPARISON_LEVEL &&
+        INFIX[parser->token.kind].level == COMPARISON_LEVEL) {
+        return sk_parser_reject(parser, parser->token.start,
+                                "comparisons don't chain; write a < b and b < c");
+    }
+    if (of_things && right->form == SK_CONSTANT && right->value.thing.id == SK_NOTHING) {
+        return sk_parser_reject(parser, start,
+                                "a comparison with nothing is always false; write exists(thing)");
+    }
+    const SkOperator op = !of_things               ? INFIX[kind].op
+                          : kind == SK_TOKEN_EQUAL ? SK_OP_SAME_THING
+                                                   : SK_OP_OTHER_THING;
+    return INFIX[kind].swapped ? sk_make_operation(parser->compiler, op, right, left)
+                               : sk_make_operation(parser->compiler, op, left, right);
+}
+
+static SkTerm *parse_level(SkParser *parser, Level level) {
+    const char *start = parser->token.start;
+    if (++parser->depth > SK_MAX_NESTING) {
+        return sk_parser_reject(parser, start, "nested deeper than the limit of %d",
+                                SK_MAX_NESTING);
+    }
+    SkTerm *term = admit(parser, parse_prefixed(parser), start);
+    while (term && INFIX[parser->token.kind].level >= level) {
+        term = admit(parser, parse_infix(parser, term, start), start);
+    }
+    parser->depth--;
+    return term;
+}
+
+bool sk_parser_begin(SkParser *parser, SkCompiler *compiler, const SkJson *source) {
+    const char *text = "";
+    if (!sk_json_present(source, compiler->error) ||
+        !sk_json_string(source, &text, compiler->error)) {
+        return false;
+    }
+    const size_t length = strnlen(text, SK_MAX_EXPRESSION_LENGTH + 1);
+    if (length > SK_MAX_EXPRESSION_LENGTH) {
+        sk_json_reject(source, compiler->error, "longer than the limit of %d bytes",
+                       SK_MAX_EXPRESSION_LENGTH);
+        return false;
+    }
+    compiler->text += length;
+    text = sk_arena_copy(compiler->arena, text, length + 1, 1);
+    *parser = (SkParser){compiler, source, text, text, sk_scan(text), 0, 0};
+    return true;
+}
+
+// Parsing stops at the first error, but a list of what is missing needs the names after it too.
+static void check_remaining_names(SkParser *parser) {
+    SkCompiler *compiler = parser->compiler;
+    if (!compiler->missing || !compiler->missing->uses) {
+        return;
+    }
+    while (parser->token.kind != SK_TOKEN_END && parser->token.kind != SK_TOKEN_STRAY) {
+        const bool member = sk_parser_accept(parser, SK_TOKEN_DOT);
+        const char *start = parser->token.start;
+        if (parser->token.kind == SK_TOKEN_NAME && member) {
+            sk_parse_member(parser, sk_make_operation(compiler, SK_OP_IT, NULL, NULL));
+        } else if (parser->token.kind == SK_TOKEN_NAME || parser->token.kind == SK_TOKEN_QUOTED) {
+            sk_check_known(parser);
+        }
+        if (parser->token.start == start) {
+            advance(parser);
+        }
+    }
+}
+
+// A query hands the tags that all its matches have to `candidates`; they are no longer tests.
+static bool tests_tag(const SkTerm *term) {
+    bool found = term->function == sk_find_function("is");
+    for (int i = 0; i < term->count && !found; i++) {
+        found = tests_tag(term->operands[i]);
+    }
+    return found;
+}
+
+static bool host_can_evaluate(const SkParser *parser, const SkTerm *term) {
+    const SkVocabulary *vocabulary = parser->compiler->vocabulary;
+    if (vocabulary->has_tag || !vocabulary->tag_count || !tests_tag(term)) {
+        return true;
+    }
+    if (sk_note_missing(parser->compiler, SK_MISSING_CALLBACK, "has_tag")) {
+        sk_parser_reject(parser, parser->text, "this tests a tag, and the host lacks \"has_tag\"");
+    }
+    return false;
+}
+
+static SkTerm *end(SkParser *parser, SkTerm *term) {
+    if (!term) {
+        check_remaining_names(parser);
+        return NULL;
+    }
+    if (parser->token.kind != SK_TOKEN_END) {
+        return sk_parser_expected(parser, "an operator or the end");
+    }
+    return host_can_evaluate(parser, term) ? term : NULL;
+}
+
+SkTerm *sk_parse(SkCompiler *compiler, const SkJson *source, SkType type) {
+    if (type != SK_THING && cJSON_IsBool(source->node)) {
+        return sk_make_number(compiler, cJSON_IsTrue(source->node) ? 1 : 0);
+    }
+    if (type != SK_THING && cJSON_IsNumber(source->node)) {
+        float number = 0;
+        const bool ok = sk_json_float(source, -1e30f, 1e30f, &number, compiler->error);
+        return ok ? sk_make_number(compiler, number) : NULL;
+    }
+    SkParser parser;
+    return sk_parser_begin(&parser, compiler, source)
+               ? end(&parser, parse_typed(&parser, OR_LEVEL, type))
+               : NULL;
+}
+
+SkTerm *sk_parse_filter(SkCompiler *compiler, const SkJson *source) {
+    SkParser parser;
+    if (!sk_parser_begin(&parser, compiler, source)) {
+        return NULL;
+    }
+    SkTerm *filter = parse_argument(&parser, 'q');
+    return end(&parser,
+               filter ? sk_make_call(compiler, sk_find_function("count"), &filter, 1) : NULL);
+}
+
+bool sk_parse_callee(SkCompiler *compiler, const SkJson *source,
+                     char name[SK_MAX_NAME_LENGTH + 1]) {
+    SkParser parser;
+    const size_t text = compiler->text; // it is counted with the arguments
+    const bool named = sk_parser_begin(&parser, compiler, source) && sk_parser_name(&parser, name);
+    compiler->text = text;
+    return named;
+}
+
+int sk_parse_arguments(SkCompiler *compiler, const SkJson *source, const char *parameters,
+                       const char *usage, SkTerm *arguments[SK_MAX_OPERANDS]) {
+    SkParser parser;
+    if (!sk_parser_begin(&parser, compiler, source)) {
+        return -1;
+    }
+    advance(&parser);
+    const int count = sk_parser_arguments(&parser, parameters, usage, arguments);
+    if (count < 0) {
+        check_remaining_names(&parser);
+        return -1;
+    }
+    if (parser.token.kind != SK_TOKEN_END) {
+        sk_parser_expected(&parser, "one action alone");
+        return -1;
+    }
+    for (int i = 0; i < count; i++) {
+        if (!host_can_evaluate(&parser, arguments[i])) {
+            return -1;
+        }
+    }
+    return count;
+}
+
+void sk_check_argument_names(SkCompiler *compiler, const SkJson *source) {
+    SkParser parser;
+    if (sk_parser_begin(&parser, compiler, source)) {
+        advance(&parser);
+        if (parser.token.kind == SK_TOKEN_OPEN) {
+            check_remaining_names(&parser);
+        }
+    }
+}
+
+bool sk_is_name(const char *text) {
+    const SkToken token = sk_scan(text);
+    return token.kind == SK_TOKEN_NAME && token.start == text && !*token.end &&
+           token.end - text <= SK_MAX_NAME_LENGTH;
+}

@@ -1,0 +1,43 @@
+// The parser's parts: parser.c has the grammar, names.c the meaning of names. A method with a small
+// language of its own can use them too.
+// A function that returns a term returns NULL once it has reported an error.
+#pragma once
+
+#include "sim/expr/compile/compiler.h"
+#include "sim/expr/parse/tokens.h"
+
+typedef struct {
+    SkCompiler *compiler;
+    const SkJson *source;
+    const char *text;
+    const char *consumed; // the end of the token before `token`
+    SkToken token;
+    int depth;
+    int queries; // how many are open around the token
+} SkParser;
+
+typedef char SkName[SK_MAX_NAME_LENGTH + 1];
+
+SkTerm *sk_parser_reject(const SkParser *parser, const char *at, const char *format, ...)
+    SK_PRINTF(3, 4);
+SkTerm *sk_parser_expected(const SkParser *parser, const char *expected);
+bool sk_parser_begin(SkParser *parser, SkCompiler *compiler, const SkJson *source);
+// Moves past the token if it is of this kind.
+bool sk_parser_accept(SkParser *parser, SkTokenKind kind);
+// Moves past a name, quoted or not, and copies it.
+bool sk_parser_name(SkParser *parser, SkName name);
+// False, with an error, in a host that has no queries.
+bool sk_parser_may_query(const SkParser *parser);
+// Reads the arguments in parentheses, if there are any. Gives their number, or -1.
+int sk_parser_arguments(SkParser *parser, const char *parameters, const char *usage,
+                        SkTerm *arguments[SK_MAX_OPERANDS]);
+
+// Each starts at a name.
+SkTerm *sk_parse_named(SkParser *parser);
+SkTerm *sk_parse_member(SkParser *parser, SkTerm *thing);
+SkTerm *sk_parse_tag(SkParser *parser, bool of_ability);
+// `is(it, tag)` if the argument is a tag's name alone; else NULL, with nothing consumed or
+// reported.
+SkTerm *sk_parse_lone_tag(SkParser *parser);
+// Reports the name at the token if it means nothing anywhere in an expression, and moves past it.
+void sk_check_known(SkParser *parser);

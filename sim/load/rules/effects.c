@@ -1,0 +1,149 @@
+#include "sim/base/math/ticks.h"
+#include "sim/load/rules/fields.h"
+
+enum {
+    USUAL_BOOST_TICKS = 5 * SK_TICKS_PER_SECOND,
+    HIGHEST_FACTOR = 100
+};
+
+struct SkSwitchedTag {
+    const SkJson *at;
+    int32_t tag;
+    bool of_doors;
+    const SkSwitchedTag *next;
+};
+
+static void read_factor(SkRulesReader *rules, const SkLayered *value, void *field) {
+    sk_json_float(value->at, 0, HIGHEST_FACTOR, field, rules->reader->error);
+}
+
+static void read_boost(SkRulesReader *rules, const SkLayered *value, void *field) {
+    static const SkField FIELDS[] = {{"damage", read_factor, offsetof(SkBoost, damage)},
+                                     {"speed", read_factor, offsetof(SkBoost, speed)},
+                                     {"damage_taken", read_factor, offsetof(SkBoost, damage_taken)},
+                                     {0}};
+    SkBoost boost = {1, 1, 1};
+    sk_read_fields(rules, value, FIELDS, NULL, &boost);
+    *(const SkBoost **)field = sk_arena_copy(rules->arena, &boost, 1, sizeof boost);
+    SkRulesDef *def = &rules->scenario->rules;
+    def->has_boosts = true;
+    def->top_speed_boost = sk_max(def->top_speed_boost, boost.speed);
+}
+
+static void read_gift(SkRulesReader *rules, const SkLayered *value, void *field) {
+    const char *name = NULL;
+    if (sk_json_string(value->at, &name, rules->reader->error)) {
+        *(int32_t *)field = sk_find_named(rules->reader, value->at, "ability", name,
+                                          &rules->plan->abilities.members);
+    }
+}
+
+static void read_assignments(SkRulesReader *rules, const SkLayered *value, void *field) {
+    SkEffectDef *effect = field;
+    SkAssignment *assignments = SK_NEW(rules->arena, SkAssignment, value->members.count);
+    sk_json_object(value->at, rules->reader->error);
+    for (int index = 0; index < value->members.count; index++) {
+        const SkLayered *source = value->members.items[index].value;
+        SkAssignment *assignment = &assignments[index];
+        assignment->variable =
+            sk_find_named(rules->reader, source->at, "variable", value->members.items[index].name,
+                          &rules->plan->variables.members);
+        if (sk_text_of(source)) {
+            sk_field_condition(rules, source, &assignment->expression);
+        } else {
+            sk_field_number(rules, source, &assignment->number);
+        }
+    }
+    effect->assignments = assignments;
+    effect->assignment_count = value->members.count;
+}
+
+static void read_switched(SkRulesReader *rules, const SkLayered *value, int32_t *tag,
+                          bool of_doors) {
+    sk_field_tag(rules, value, tag);
+    if (*tag != SK_NONE) {
+        const SkSwitchedTag entry = {value->at, *tag, of_doors, rules->switched};
+        rules->switched = sk_arena_copy(&rules->reader->arena, &entry, 1, sizeof entry);
+    }
+}
+
+static void read_prop_tag(SkRulesReader *rules, const SkLayered *value, void *field) {
+    read_switched(rules, value, field, false);
+}
+
+static void read_door_tag(SkRulesReader *rules, const SkLayered *value, void *field) {
+    read_switched(rules, value, field, true);
+}
+
+#define FIELD(name, reader)                                                                        \
+    { #name, reader, offsetof(SkEffectDef, name) }
+
+static const SkField FIELDS[] = {FIELD(radius, sk_field_metres),
+                                 FIELD(affects, sk_field_filter),
+                                 FIELD(damage, sk_field_amount),
+                                 FIELD(melee, sk_field_bool),
+                                 FIELD(heal, sk_field_amount),
+                                 FIELD(heal_share, sk_field_share),
+                                 FIELD(ammo, sk_field_whole),
+                                 FIELD(supplies, sk_field_whole),
+                                 FIELD(give, read_gift),
+                                 FIELD(boost, read_boost),
+                                 FIELD(lasts, sk_field_some_ticks),
+                                 FIELD(push, sk_field_metres),
+                                 FIELD(remove, sk_field_bool),
+                                 FIELD(show, read_prop_tag),
+                                 FIELD(hide, read_prop_tag),
+                                 FIELD(open, read_door_tag),
+                                 FIELD(shut, read_door_tag),
+                                 {"set", read_assignments, 0},
+                                 FIELD(score, sk_field_number),
+                                 FIELD(win, sk_field_bool),
+                                 FIELD(squad, sk_field_squad),
+                                 {0}};
+
+void sk_read_effect(SkRulesReader *rules, const SkLayered *object, const SkField *more, void *out) {
+    SkEffectDef *effect = out;
+    effect->give = effect->show = effect->hide = effect->open = effect->shut = SK_NONE;
+    effect->squad = SK_NONE;
+    effect->lasts = USUAL_BOOST_TICKS;
+    sk_read_fields(rules, object, FIELDS, more, out);
+    const SkLayered *lasts = sk_member(object, "lasts");
+    if (lasts && !effect->boost) {
+        sk_json_reject(
+            lasts->at, rules->reader->error,
+            "says how long a \"boost\" lasts, and there is none; add one, or remove this");
+    }
+}
+
+void sk_check_unowned_effect(SkRulesReader *rules, const SkLayered *object,
+                             const SkEffectDef *effect, const char *what) {
+    bool takes_sides = effect->score != 0 || effect->win;
+    for (int index = 0; index < effect->affects.count; index++) {
+        const int32_t entry = effect->affects.tags[index], tag = entry < 0 ? ~entry : entry;
+        takes_sides |= tag == SK_TAG_ALLY || tag == SK_TAG_ENEMY;
+    }
+    if (takes_sides && !sk_member(object, "squad")) {
+        sk_json_reject(object->at, rules->reader->error,
+                       "%s belongs to nobody, so \"score\", \"win\", ally and enemy need a "
+                       "\"squad\"; add \"red\" or \"blue\"",
+                       what);
+    }
+}
+
+void sk_check_switched_tags(const SkRulesReader *rules) {
+    const SkScenario *scenario = rules->scenario;
+    for (const SkSwitchedTag *entry = rules->switched; entry; entry = entry->next) {
+        const SkPropDef *props = scenario->rules.props;
+        const int end = entry->of_doors ? scenario->door_count : scenario->rules.prop_count;
+        int prop = entry->of_doors ? 0 : scenario->door_count;
+        while (prop < end && !sk_lists_tag(props[prop].tags, props[prop].tag_count, entry->tag)) {
+            prop++;
+        }
+        if (prop >= end) {
+            sk_json_reject(entry->at, rules->reader->error,
+                           "nothing in \"%s\" has the tag \"%s\"; doors take \"open\" and "
+                           "\"shut\", and props \"show\" and \"hide\"",
+                           entry->of_doors ? "doors" : "props", scenario->tag_names[entry->tag]);
+        }
+    }
+}

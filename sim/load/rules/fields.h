@@ -1,0 +1,48 @@
+// Reads objects of the rules into their structs, by a table of fields.
+#pragma once
+
+#include "sim/expr/vocabulary.h"
+#include "sim/load/scenario/plan.h"
+
+typedef struct SkSwitchedTag SkSwitchedTag;
+
+typedef struct {
+    SkReader *reader;
+    const SkPlan *plan;
+    const SkNames *tags;
+    SkScenario *scenario;
+    const SkVocabulary *vocabulary; // of conditions
+    SkArena *arena;                 // the scenario's
+    const SkSwitchedTag *switched;  // what the effects read so far show, hide, open or shut
+} SkRulesReader;
+
+// Leaves the field alone after an error.
+typedef void SkFieldReader(SkRulesReader *rules, const SkLayered *value, void *field);
+
+// A table of these ends with a NULL name. A row without a reader is read by the caller.
+typedef struct {
+    const char *name;
+    SkFieldReader *read;
+    size_t offset;
+} SkField;
+
+// Rejects a key that is in neither table. `more` may be NULL, and has its offsets in `out` too.
+void sk_read_fields(SkRulesReader *rules, const SkLayered *object, const SkField *fields,
+                    const SkField *more, void *out);
+
+// Of a float:
+SkFieldReader sk_field_amount, sk_field_whole, sk_field_share, sk_field_number, sk_field_metres;
+// Of an int32_t:
+SkFieldReader sk_field_ticks, sk_field_some_ticks, sk_field_count, sk_field_squad, sk_field_tag;
+// Of the type in their names:
+SkFieldReader sk_field_bool, sk_field_point, sk_field_name, sk_field_filter, sk_field_condition;
+
+// effects.c: an effect's keys beside `more`, into a struct that starts with an SkEffectDef.
+void sk_read_effect(SkRulesReader *rules, const SkLayered *object, const SkField *more, void *out);
+// For an effect that no agent causes: rejects what needs a side, unless it has a `squad`.
+void sk_check_unowned_effect(SkRulesReader *rules, const SkLayered *object,
+                             const SkEffectDef *effect, const char *what);
+// Once the props are read: rejects each `show`, `hide`, `open` and `shut` that names none of them.
+void sk_check_switched_tags(const SkRulesReader *rules);
+// props.c: doors, the list of props, and then the objective's usual places.
+void sk_read_props(SkRulesReader *rules);

@@ -1,0 +1,277 @@
+#include "sim/load/scenario/plan.h"
+
+#include "sim/base/math/ticks.h"
+#include "sim/load/files/canonical_json.h"
+#include "sim/load/rules/rules.h"
+#include "sim/load/scenario/doors.h"
+#include "sim/load/scenario/map_recipe.h"
+#include "sim/load/scenario/squads.h"
+#include "sim/load/scenario/types.h"
+#include "sim/objectives/objective.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+enum {
+    DEFAULT_TIME_LIMIT = 150 * SK_TICKS_PER_SECOND
+};
+
+static void read_map(SkReader *reader, const SkJson *at, SkPlan *plan) {
+    if (!sk_plan_has_recipe(plan)) {
+        plan->recipe = sk_map_recipe_defaults();
+    }
+    plan->map_at = at;
+    if (sk_plan_has_recipe(plan)) {
+        sk_read_recipe(reader, at, &plan->recipe);
+    } else if (!cJSON_IsString(at->node) && !cJSON_IsArray(at->node)) {
+        sk_json_reject(at, reader->error,
+                       "expected a map file's name, a list of rows in [ ], or a recipe such as "
+                       "{\"generate\": \"caves\"}");
+        plan->map_at = NULL;
+    }
+}
+
+static cJSON *write_map(const SkReader *reader, const SkPlan *plan) {
+    (void)reader;
+    if (sk_plan_has_recipe(plan)) {
+        return sk_write_recipe(&plan->recipe);
+    }
+    cJSON *rows = cJSON_CreateArray();
+    char *row = sk_alloc((size_t)plan->map.width + 1, 1);
+    const uint8_t *cell = plan->map.cells;
+    for (int y = 0; y < plan->map.height; y++) {
+        for (int x = 0; x < plan->map.width; x++) {
+            row[x] = sk_ground_symbol(*cell++);
+        }
+        cJSON_AddItemToArray(rows, cJSON_CreateString(row));
+    }
+    free(row);
+    return rows;
+}
+
+// A name stands for an object with that `type`. Another type starts afresh, as its keys differ.
+static void read_objective(SkReader *reader, const SkJson *at, SkPlan *plan) {
+    const bool is_name = !cJSON_IsObject(at->node);
+    const char *type = cJSON_GetStringValue(is_name ? at->node : sk_json_get(at, "type").node);
+    const char *under = SK_OBJECTIVES[sk_plan_objective(plan)].name;
+    if (is_name || (type && strcasecmp(type, under) != 0)) {
+        plan->objective = (SkLayered){.at = at};
+    }
+    if (is_name) {
+        sk_lay_member(reader, at, "type", &plan->objective);
+        return;
+    }
+    for (const SkJson *member = sk_first_member(reader, at); member;
+         member = sk_following(reader, member)) {
+        sk_lay_member(reader, member, member->key, &plan->objective);
+    }
+}
+
+static cJSON *write_objective(const SkReader *reader, const SkPlan *plan) {
+    (void)reader;
+    cJSON *object = cJSON_CreateObject();
+    cJSON *name = cJSON_CreateString(SK_OBJECTIVES[sk_plan_objective(plan)].name);
+    sk_write_members(&plan->objective, object);
+    cJSON_DeleteItemFromObject(object, "type");
+    if (!object->child) {
+        cJSON_Delete(object);
+        return name;
+    }
+    cJSON_AddItemToObject(object, "type", name);
+    return object;
+}
+
+static void lay_list(SkReader *reader, const SkJson *at, SkLayered *list) {
+    if (reader->setting && cJSON_IsObject(at->node) && !list->at) {
+        reader->deferred = true; // another of the command's scenarios may have the entry
+    } else if ((reader->setting && cJSON_IsObject(at->node)) || sk_json_array(at, reader->error)) {
+        sk_lay(reader, at, list);
+    }
+}
+
+// These are checked once all tags are known, in sim/load/rules/rules.c.
+#define LAYERED_KEY(key, lay)                                                                      \
+    static void read_##key(SkReader *reader, const SkJson *at, SkPlan *plan) {                     \
+        lay(reader, at, &plan->key);                                                               \
+    }                                                                                              \
+    static cJSON *write_##key(const SkReader *reader, const SkPlan *plan) {                        \
+        (void)reader;                                                                              \
+        return sk_write_layered(&plan->key);                                                       \
+    }
+
+LAYERED_KEY(props, lay_list)
+LAYERED_KEY(triggers, lay_list)
+LAYERED_KEY(abilities, sk_lay_table)
+LAYERED_KEY(variables, sk_lay_table)
+
+static void read_time_limit(SkReader *reader, const SkJson *at, SkPlan *plan) {
+    if (sk_read_duration(reader, at, &plan->time_limit) && plan->time_limit == 0) {
+        sk_json_reject(at, reader->error, "a game needs some time; use more than 0 seconds");
+    }
+}
+
+static cJSON *write_time_limit(const SkReader *reader, const SkPlan *plan) {
+    (void)reader;
+    return sk_write_ticks(plan->time_limit);
+}
+
+static void read_types(SkReader *reader, const SkJson *at, SkPlan *plan) {
+    sk_read_types(reader, at, &plan->types);
+}
+
+static cJSON *write_types(const SkReader *reader, const SkPlan *plan) {
+    return sk_write_types(reader, &plan->types);
+}
+
+static void read_doors(SkReader *reader, const SkJson *at, SkPlan *plan) {
+    sk_read_doors(reader, at, &plan->doors);
+}
+
+static cJSON *write_doors(const SkReader *reader, const SkPlan *plan) {
+    (void)reader;
+    return sk_write_doors(&plan->doors);
+}
+
+static void read_red(SkReader *reader, const SkJson *at, SkPlan *plan) {
+    sk_read_squad(reader, at, plan, SK_RED);
+}
+
+static cJSON *write_red(const SkReader *reader, const SkPlan *plan) {
+    return sk_write_squad(reader, &plan->squads[SK_RED]);
+}
+
+static void read_blue(SkReader *reader, const SkJson *at, SkPlan *plan) {
+    sk_read_squad(reader, at, plan, SK_BLUE);
+}
+
+static cJSON *write_blue(const SkReader *reader, const SkPlan *plan) {
+    return sk_write_squad(reader, &plan->squads[SK_BLUE]);
+}
+
+static void read_neutral(SkReader *reader, const SkJson *at, SkPlan *plan) {
+    if (reader->setting && !plan->squads[SK_NEUTRAL].at) {
+        reader->deferred = true;
+    } else {
+        sk_read_squad(reader, at, plan, SK_NEUTRAL);
+    }
+}
+
+static cJSON *write_neutral(const SkReader *reader, const SkPlan *plan) {
+    return sk_write_squad(reader, &plan->squads[SK_NEUTRAL]);
+}
+
+static void read_moment(SkReader *reader, const SkJson *at, SkPlan *plan) {
+    if (reader->setting) {
+        sk_json_reject(at, reader->error, "can't be changed; fork the game at another tick");
+    } else if (sk_json_object(at, reader->error)) {
+        plan->moment = at;
+    }
+}
+
+static cJSON *write_elsewhere(const SkReader *reader, const SkPlan *plan) {
+    (void)reader;
+    (void)plan;
+    return NULL;
+}
+
+// The keys of a scenario. Matches are played from what is written, so each key needs both.
+static const struct {
+    const char *name;
+    void (*read)(SkReader *reader, const SkJson *at, SkPlan *plan);
+    cJSON *(*write)(const SkReader *reader, const SkPlan *plan);
+} KEYS[] = {
+    {"map", read_map, write_map},
+    {"moment", read_moment, write_elsewhere},
+    {"objective", read_objective, write_objective},
+    {"time_limit", read_time_limit, write_time_limit},
+    {"types", read_types, write_types},
+    {"red", read_red, write_red},
+    {"blue", read_blue, write_blue},
+    {"neutral", read_neutral, write_neutral},
+    {"doors", read_doors, write_doors},
+    {"props", read_props, write_props},
+    {"abilities", read_abilities, write_abilities},
+    {"triggers", read_triggers, write_triggers},
+    {"variables", read_variables, write_variables},
+};
+
+void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *plan) {
+    plan->at = reader->setting ? plan->at : document;
+    for (const SkJson *member = sk_first_member(reader, document); member;
+         member = sk_following(reader, member)) {
+        const int row = sk_find_row(member->key, KEYS, SK_COUNT(KEYS), sizeof *KEYS);
+        if (row >= 0) {
+            KEYS[row].read(reader, member, plan);
+        } else if (reader->setting || !sk_key_is(member, "extends")) {
+            SkHint hint = {.typed = member->key};
+            sk_hint_offer_rows(&hint, KEYS, SK_COUNT(KEYS), sizeof *KEYS);
+            if (!reader->setting) {
+                sk_hint_offer(&hint, "extends");
+            }
+            sk_reject_key(reader, member, &hint);
+        }
+    }
+}
+
+cJSON *sk_plan_write(const SkReader *reader, const SkPlan *plan) {
+    cJSON *document = cJSON_CreateObject();
+    for (size_t row = 0; row < SK_COUNT(KEYS); row++) {
+        cJSON_AddItemToObject(document, KEYS[row].name, KEYS[row].write(reader, plan));
+    }
+    return document;
+}
+
+void sk_plan_check_point(SkReader *reader, const SkPlan *plan, const SkJson *at, SkVec2 point) {
+    const SkMap *map = &plan->map;
+    if (map->cells && (point.x >= (float)map->width || point.y >= (float)map->height)) {
+        sk_json_reject(at, reader->error,
+                       "[%g, %g] lies outside the map; keep x below %d and y below %d",
+                       (double)point.x, (double)point.y, map->width, map->height);
+    }
+}
+
+static bool load_map(SkReader *reader, SkFiles *files, SkPlan *plan) {
+    if (!plan->map_at) {
+        sk_reject_missing(reader, plan->at, "map");
+        return false;
+    }
+    if (sk_plan_has_recipe(plan)) {
+        const int width = plan->recipe.width, height = plan->recipe.height;
+        plan->map = (SkMap){width, height, SK_NEW(&reader->arena, uint8_t, width * height)};
+        return plan->recipe.generator >= 0 ||
+               sk_json_reject(plan->map_at, reader->error,
+                              "\"generate\" is missing; name the kind of map, such as \"caves\"");
+    }
+    if (!files || !cJSON_IsString(plan->map_at->node)) {
+        return sk_map_from_rows(&plan->map, plan->map_at, &reader->arena, reader->error);
+    }
+    const char *path = sk_files_find(files, plan->map_at, SK_MAP_FILE, reader->error);
+    return path && sk_map_load(&plan->map, path, &reader->arena, reader->error);
+}
+
+void sk_plan_finish(SkReader *reader, SkFiles *files, SkPlan *plan) {
+    if (!load_map(reader, files, plan)) {
+        plan->map = (SkMap){0};
+    }
+    plan->time_limit = plan->time_limit ? plan->time_limit : DEFAULT_TIME_LIMIT;
+    sk_types_inherit(reader, &plan->types);
+    for (SkSquad side = 0; side < sk_plan_parties(plan); side++) {
+        SkSquadPlan *squad = &plan->squads[side];
+        if (squad->lives_at && !squad->respawn) {
+            sk_json_reject(
+                squad->lives_at, reader->error,
+                "the dead don't return; add \"respawn\", with the seconds until they do");
+        }
+        if (!squad->at && side == SK_BLUE &&
+            !SK_OBJECTIVES[sk_plan_objective(plan)].rules->needs_rival) {
+            squad->base = plan->squads[SK_RED].base;
+        } else if (!squad->at) {
+            sk_reject_missing(reader, plan->at, sk_squad_name(side));
+        } else if (!squad->base_at) {
+            sk_reject_missing(reader, squad->at, "base");
+        } else {
+            sk_plan_check_point(reader, plan, squad->base_at, squad->base);
+        }
+    }
+    sk_check_doors(reader, &plan->doors, &plan->map);
+}

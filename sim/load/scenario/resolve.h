@@ -1,0 +1,29 @@
+// From a plan, and what the lineups change in it, to a scenario with every agent worked out.
+#pragma once
+
+#include "sim/load/scenario/plan.h"
+
+// What a lineup changes in the squad that it plays.
+typedef struct {
+    SkRoster roster; // replaces the squad's, if it has been read
+    SkNames set;
+} SkSquadChanges;
+
+// The scenario lives in `arena`, and needs neither plan nor reader. False if errors left agents
+// out; it has its tags even so, so that brains can still be checked.
+bool sk_plan_resolve(SkReader *reader, const SkPlan *plan,
+                     const SkSquadChanges *const changes[SK_PARTY_COUNT], SkArena *arena,
+                     SkScenario *scenario);
+// Adds the tags that the plan and the changes know to a table of names; `changes` may be NULL.
+void sk_gather_tags(SkReader *reader, const SkPlan *plan, const SkSquadChanges *changes,
+                    SkNames *tags);
+void sk_set_scenario_tags(SkScenario *scenario, const SkNames *tags, SkArena *arena);
+
+// The ways in which a `set` or a lineup can name an agent, from the least to the most specific.
+enum {
+    SK_BY_ALL,
+    SK_BY_TYPE,
+    SK_BY_NAME,
+    SK_SELECTOR_COUNT
+};
+const char *sk_agent_selector(const SkAgentDef *agent, int way);

@@ -1,0 +1,92 @@
+#include "sim/load/scenario/squads.h"
+
+#include "sim/load/files/canonical_json.h"
+
+enum {
+    MOST_LIVES = 1000000
+};
+
+static const char *const SPAWNS[] = {[SK_SPAWN_FORMATION] = "formation",
+                                     [SK_SPAWN_SCATTER] = "scatter",
+                                     [SK_SPAWN_RANDOM] = "random"};
+
+// An object merges with another, and is laid over a name unless it brings a default of its own.
+static void add_ai(SkReader *reader, const SkJson *at, SkSquadPlan *squad) {
+    SkAiLayer *layer = SK_NEW(&reader->arena, SkAiLayer, 1);
+    *layer = (SkAiLayer){.at = at, .setting = sk_reader_watch(reader, at, NULL)};
+    const bool has_default = sk_json_get(at, "default").node || sk_json_get(at, "all").node;
+    if (squad->top_ai && cJSON_IsObject(at->node) &&
+        (reader->setting || !has_default || cJSON_IsObject(squad->top_ai->at->node))) {
+        squad->top_ai->above = layer;
+    } else {
+        squad->ai = layer;
+    }
+    squad->top_ai = layer;
+}
+
+static void read_hostility(SkReader *reader, const SkJson *at, SkSquadPlan *squad) {
+    squad->spared = 1 << SK_RED | 1 << SK_BLUE;
+    for (const SkJson *item = sk_first_item(reader, at); item; item = sk_following(reader, item)) {
+        int32_t side = 0;
+        squad->spared &= sk_read_side(reader, item, &side) ? ~(1u << side) : ~0u;
+    }
+}
+
+void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *plan, SkSquad side) {
+    static const char *const KEYS[] = {"hostile_to", "base",    "spawn", "ai", "agents",
+                                       "set",        "respawn", "lives", NULL};
+    SkSquadPlan *squad = &plan->squads[side];
+    squad->at = reader->setting && squad->at ? squad->at : at;
+    for (const SkJson *member = sk_first_member(reader, at); member;
+         member = sk_following(reader, member)) {
+        if (sk_key_is(member, "base")) {
+            squad->base_at = sk_read_point(reader, member, &squad->base) ? member : squad->base_at;
+        } else if (sk_key_is(member, "spawn")) {
+            sk_json_choice(member, "way to spawn", SPAWNS, SK_COUNT(SPAWNS), sizeof *SPAWNS,
+                           &squad->spawn, reader->error);
+        } else if (sk_key_is(member, "respawn")) {
+            sk_read_some_duration(reader, member, &squad->respawn);
+        } else if (sk_key_is(member, "lives")) {
+            squad->lives_at =
+                sk_json_int(member, 1, MOST_LIVES, &squad->lives, reader->error) ? member : NULL;
+        } else if (sk_key_is(member, "hostile_to") && side == SK_NEUTRAL) {
+            read_hostility(reader, member, squad);
+        } else if (sk_key_is(member, "ai")) {
+            add_ai(reader, member, squad);
+        } else if (sk_key_is(member, "agents")) {
+            sk_read_roster(reader, member, true, &squad->roster);
+        } else if (sk_key_is(member, "set")) {
+            reader->watching = plan->watch_sets;
+            sk_read_set(reader, member, true, &squad->set);
+            reader->watching = false;
+        } else if (reader->setting && cJSON_IsObject(member->node)) {
+            sk_read_set_member(reader, member, true, &squad->set);
+        } else {
+            sk_reject_key_among(reader, member, KEYS + (side != SK_NEUTRAL));
+        }
+    }
+}
+
+cJSON *sk_write_squad(const SkReader *reader, const SkSquadPlan *squad) {
+    if (!squad->at) {
+        return NULL;
+    }
+    cJSON *object = cJSON_CreateObject();
+    if (squad->respawn) {
+        cJSON_AddItemToObject(object, "respawn", sk_write_ticks(squad->respawn));
+    }
+    if (squad->lives) {
+        cJSON_AddNumberToObject(object, "lives", squad->lives);
+    }
+    cJSON *enemies = squad->spared ? cJSON_AddArrayToObject(object, "hostile_to") : NULL;
+    for (SkSquad side = 0; enemies && side < SK_SQUAD_COUNT; side++) {
+        if (!(squad->spared >> side & 1)) {
+            cJSON_AddItemToArray(enemies, cJSON_CreateString(sk_squad_name(side)));
+        }
+    }
+    cJSON_AddItemToObject(object, "base", sk_write_point(squad->base));
+    cJSON_AddStringToObject(object, "spawn", SPAWNS[squad->spawn]);
+    cJSON_AddItemToObject(object, "agents", sk_write_roster(reader, &squad->roster));
+    cJSON_AddItemToObject(object, "set", sk_write_set(reader, &squad->set));
+    return object;
+}

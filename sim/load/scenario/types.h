@@ -1,0 +1,24 @@
+// The types of agents, and what they inherit.
+#pragma once
+
+#include "sim/load/scenario/traits.h"
+
+typedef struct SkAgentType {
+    const SkJson *at;
+    const SkJson *extends; // a string, or NULL for `soldier`
+    SkWatch *extends_watch;
+    const struct SkAgentType *parent;
+    SkTraits traits; // its own, and after sk_types_inherit() its ancestors' too
+    int generation;  // 0 until it has inherited; 1 for `soldier`
+    bool visiting;
+} SkAgentType;
+
+// `types` is a table of SkAgentType with names in lower case. A type that it has is changed.
+void sk_read_types(SkReader *reader, const SkJson *at, SkNames *types);
+void sk_types_inherit(SkReader *reader, const SkNames *types);
+// The index of the type that this string names, or -1 after an error.
+int sk_find_type(SkReader *reader, const SkNames *types, const SkJson *name);
+// Marks the watches on its `extends` and on its ancestors'.
+void sk_type_plays(const SkAgentType *type);
+// Each type as it differs from `soldier`.
+cJSON *sk_write_types(const SkReader *reader, const SkNames *types);

@@ -1,0 +1,32 @@
+// Finds the settings and lineup entries that affect nothing in any match of a command.
+#pragma once
+
+#include "sim/base/json.h"
+#include "sim/base/name_table.h"
+
+// One such place in the input.
+typedef struct {
+    bool seen;         // whether it has affected something
+    const char *place; // how its message starts
+    const char *who;   // the type or agent that it is about, or NULL
+} SkWatch;
+
+// A zeroed one watches nothing. Release with sk_arena_free().
+typedef struct {
+    SkNames watched; // of SkWatch
+    SkNames players; // the types and agents that have played
+    SkArena arena;
+} SkWatchlist;
+
+// The same place gives the same watch in every match.
+SkWatch *sk_watchlist_add(SkWatchlist *watchlist, const SkJson *at, const char *who);
+// These two concern the watches that were added from index `first` on.
+bool sk_watchlist_check(const SkWatchlist *watchlist, int first, SkError *error);
+void sk_watchlist_forget(const SkWatchlist *watchlist, int first);
+
+// It has affected something. `watch` may be NULL.
+static inline void sk_watch_seen(SkWatch *watch) {
+    if (watch) {
+        watch->seen = true;
+    }
+}

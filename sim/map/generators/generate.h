@@ -1,0 +1,51 @@
+// Seeded maps. They are drawn with whole numbers alone, so a seed means the same on every machine.
+#pragma once
+
+#include "sim/base/math/pcg.h"
+#include "sim/base/math/vec2.h"
+#include "sim/map/map.h"
+
+enum {
+    SK_LEAST_GENERATED_SIDE = 8,
+    SK_WIDEST_PASSAGE = 8,
+    SK_SAMPLE_MAP_SEED = 1, // of the map that stands for all where each game has its own
+    SK_MAX_MAP_SEED = INT32_MAX
+};
+
+// A disc of floor, in metres.
+typedef struct {
+    SkVec2 centre;
+    float radius;
+} SkClearing;
+
+typedef struct {
+    int generator; // a row of SK_GENERATORS
+    int width, height;
+    bool symmetric;              // the same after a half turn
+    float density;               // 0 to 1: from the fewest obstacles to the most
+    int passage;                 // the width of doorways and tunnels, in cells
+    float clearing;              // the radius of the floor around each base
+    int seed;                    // from 1; 0 asks for a new map for each game
+    const SkClearing *clearings; // at least one
+    int clearing_count;
+} SkMapRecipe;
+
+struct SkCanvas;
+
+typedef struct {
+    const char *name, *summary;
+    void (*draw)(struct SkCanvas *canvas); // on bare floor
+} SkGenerator;
+
+extern const SkGenerator SK_GENERATORS[];
+extern const size_t SK_GENERATOR_COUNT;
+
+// With no generator chosen, which is -1.
+SkMapRecipe sk_map_recipe_defaults(void);
+
+static inline int sk_draw_map_seed(SkPcg *dice) {
+    return 1 + (int)sk_pcg_below(dice, SK_MAX_MAP_SEED);
+}
+
+// All its floor is connected, and a body `passage` wide gets from every clearing to every other.
+SkMap sk_generate_map(const SkMapRecipe *recipe, int seed, SkArena *arena);

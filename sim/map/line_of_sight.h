@@ -1,0 +1,117 @@
+// Lines of sight between cell centres, cached as a window of bits around each looking cell.
+#pragma once
+
+#include "sim/base/math/isa.h"
+#include "sim/map/clearance.h"
+
+enum {
+    SK_WINDOW = 32
+}; // cells from the centre to the edge, both included
+
+// One quarter of a window: a row for each |dy|, a bit for each |dx|.
+typedef struct {
+    uint32_t rows[SK_WINDOW];
+} SkQuadrant;
+
+enum {
+    SK_WINDOW_SIDE = 2 * SK_WINDOW,
+    SK_WINDOW_BITS = SK_WINDOW_SIDE * SK_WINDOW_SIDE,
+    SK_WINDOW_CENTRE = SK_WINDOW * SK_WINDOW_SIDE + SK_WINDOW
+};
+// Points this near each other lie in each other's windows.
+#define SK_WINDOW_RANGE 30.0f
+
+// The cells that cannot be seen from one cell, row by row.
+typedef struct {
+    uint32_t hidden[SK_WINDOW_BITS / 32];
+} SkWindow;
+
+// The difference of two cells' codes is the place of one in the other's window, from its centre.
+static inline int32_t sk_sight_code(int x, int y) {
+    return y * SK_WINDOW_SIDE + x;
+}
+
+// The cells that a wall at each offset hides. The same for every map.
+typedef struct {
+    SkQuadrant behind[SK_WINDOW][SK_WINDOW];
+} SkShadows;
+
+// For one thread.
+typedef struct SkSight {
+    SkGrid clear;
+    const SkShadows *shadows;
+    uint64_t *edges; // a bit for each wall beside a clear cell; rows are padded by a window
+    size_t edge_words;
+    SkWindow *windows; // a cell's place repeats across and down
+    int32_t *owners;   // for each, sk_window_owner() of the cell that it holds
+    int columns, last_column, last_row;
+    void (*fill)(struct SkSight *sight, int32_t owner, int32_t place);
+} SkSight;
+
+// `span` is a power of two: the side of the area whose windows are all kept.
+SkSight sk_sight_create(const SkGrid *clear, int span, SkArena *arena);
+// After these cells of `clear` have changed.
+void sk_sight_update(SkSight *sight, SkSquare changed);
+SK_ISA_DECLARE(void, sk_fill_window, (SkSight * sight, int32_t owner, int32_t place))
+
+static inline int32_t sk_window_place(const SkSight *sight, int x, int y) {
+    return (y & sight->last_row) * sight->columns + (x & sight->last_column);
+}
+
+// Never 0, which an unused window has.
+static inline int32_t sk_window_owner(int x, int y) {
+    return ~(y * SK_MAX_GRID_SIDE + x);
+}
+
+// Valid until the next call.
+static inline const SkWindow *sk_sight_window(SkSight *sight, int x, int y) {
+    const int32_t place = sk_window_place(sight, x, y);
+    if (sight->owners[place] != sk_window_owner(x, y)) {
+        sight->fill(sight, sk_window_owner(x, y), place);
+    }
+    return &sight->windows[place];
+}
+
+// For loops over many pairs, the way to cell b's bit in cell a's window falls into a part for each.
+// The word at origin(a) + byte(b) bytes into `windows` has it at SK_ORIGIN_BIT + skew(b) - skew(a).
+// That word can be read for any two cells of the map.
+enum {
+    SK_ORIGIN_BIT = 8
+};
+
+static inline int32_t sk_sight_byte(int x, int y) {
+    return sk_sight_code(x, y) >> 3;
+}
+
+static inline int32_t sk_sight_skew(int x) {
+    return x & 7;
+}
+
+static inline int32_t sk_window_origin(const SkSight *sight, int x, int y) {
+    return sk_window_place(sight, x, y) * (int32_t)sizeof(SkWindow) +
+           (SK_WINDOW_CENTRE - SK_ORIGIN_BIT) / 8 - sk_sight_byte(x, y);
+}
+
+static inline bool sk_window_holds(int dx, int dy) {
+    return ((unsigned)(dx + SK_WINDOW - 1) < SK_WINDOW_SIDE - 1) &
+           ((unsigned)(dy + SK_WINDOW - 1) < SK_WINDOW_SIDE - 1);
+}
+
+static inline bool sk_window_shows(const SkWindow *window, int dx, int dy) {
+    const uint32_t bit = (uint32_t)(SK_WINDOW_CENTRE + sk_sight_code(dx, dy));
+    return !(window->hidden[bit / 32] >> bit % 32 & 1);
+}
+
+// `from` is clear.
+static inline bool sk_in_sight(SkSight *sight, SkCell from, SkCell to) {
+    const int dx = to.x - from.x, dy = to.y - from.y;
+    return sk_window_holds(dx, dy) ? sk_window_shows(sk_sight_window(sight, from.x, from.y), dx, dy)
+                                   : sk_line_open(&sight->clear, SK_RAY, from, to);
+}
+
+// The same without a call, so false also where that would take one.
+static inline bool sk_plainly_in_sight(const SkSight *sight, int x, int y, int dx, int dy) {
+    const int32_t place = sk_window_place(sight, x, y);
+    return sk_window_holds(dx, dy) && sight->owners[place] == sk_window_owner(x, y) &&
+           sk_window_shows(&sight->windows[place], dx, dy);
+}

@@ -1,0 +1,37 @@
+// The map with its doors in one state, and the tables that games read from it.
+#pragma once
+
+#include "sim/map/line_of_sight.h"
+#include "sim/world/scenario.h"
+
+// For one thread, since sight fills in as it is used.
+typedef struct {
+    int map_seed;   // 0 on the scenario's own map
+    uint64_t doors; // a bit for each open one
+    const SkSquare *door_cells;
+    int door_count;
+    SkMap map;
+    SkGrid floor;
+    // For each cell, the rings of cells out to the nearest that blocks walking: 0 in that cell,
+    // 1 beside it, at most 255.
+    uint8_t *room;
+    // For each cell, a bit for each of its eight neighbours that is low cover.
+    uint8_t *cover;
+    SkSight sight;
+    SkArena arena;
+} SkTerrain;
+
+uint64_t sk_doors_at_start(const SkScenario *scenario);
+SkMap sk_map_with_doors(const SkScenario *scenario, uint64_t doors, SkArena *arena);
+
+SkTerrain *sk_terrain_create(const SkScenario *scenario, uint64_t doors);
+void sk_terrain_destroy(SkTerrain *terrain);
+// Makes it the terrain of these doors, with work only around those that change.
+void sk_terrain_set_doors(SkTerrain *terrain, uint64_t doors);
+
+static inline int sk_room(const SkTerrain *terrain, SkCell cell) {
+    return terrain->room[sk_grid_index(&terrain->floor, cell.x, cell.y)];
+}
+
+// Whether low cover beside this cell stands between it and a shooter at that offset.
+bool sk_shielded(const SkTerrain *terrain, SkCell cell, SkVec2 to_shooter);

@@ -1,0 +1,70 @@
+#include "sim/objectives/common.h"
+
+SkWinner sk_winner_of(bool red, bool blue) {
+    return red && blue ? SK_DRAW : red ? SK_RED_WINS : blue ? SK_BLUE_WINS : SK_UNDECIDED;
+}
+
+SkWinner sk_leader(const SkWorld *world) {
+    const float red = sk_score(world, SK_RED), blue = sk_score(world, SK_BLUE);
+    return sk_winner_of(red >= blue, blue >= red);
+}
+
+SkVerdict sk_judge_by_score(const SkWorld *world, bool time_is_up) {
+    return (SkVerdict){time_is_up ? sk_leader(world) : SK_UNDECIDED, SK_BY_TIME_LIMIT};
+}
+
+SkPlace sk_base_place(const SkWorld *world, SkSquad squad) {
+    return (SkPlace){sk_point(world->model->scenario->squads[squad].base),
+                     sk_objective(world)->base_radius};
+}
+
+SkPlace sk_own_base(const SkWorld *world, int agent) {
+    return sk_base_place(world, sk_squad_of(world, agent));
+}
+
+bool sk_takes_part(const SkWorld *world, int agent) {
+    const SkSquad squad = sk_squad_of(world, agent);
+    const SkFilter who = sk_objective(world)->who;
+    return squad != SK_NEUTRAL &&
+           (who.count == 0 || sk_passes(world->model->scenario, who, agent, (int32_t)squad));
+}
+
+int sk_players_at(const SkWorld *world, int prop) {
+    const SkRules *rules = world->rules;
+    const int there = rules->props[prop].present
+                          ? sk_agents_at(world, rules->props[prop].at,
+                                         rules->def->props[prop].radius, rules->present)
+                          : 0;
+    int count = 0;
+    for (int index = 0; index < there; index++) {
+        rules->present[count] = rules->present[index];
+        count += sk_takes_part(world, rules->present[index]);
+    }
+    return count;
+}
+
+// Of equally near places, each squad takes the one on its left or right as the game's hand says,
+// and not the first in the list, which would lie better for one of them.
+bool sk_wins_tie(const SkWorld *world, int agent, SkVec2 place, SkVec2 best) {
+    const SkSquadDef *squads = world->model->scenario->squads;
+    const SkSquad squad = sk_squad_of(world, agent);
+    const SkVec2 forward = sk_sub(squads[sk_rival(squad)].base, squads[squad].base);
+    const float side = sk_cross(forward, sk_sub(place, best)) * world->progress->hand;
+    return side != 0 ? side > 0 : sk_dot(forward, sk_sub(place, best)) < 0;
+}
+
+int32_t sk_contest(SkWorld *world, int prop) {
+    const int32_t before = sk_holding_squad(world, prop), *players = world->rules->present;
+    const int count = sk_players_at(world, prop);
+    // The list is in the order of slots, and so of squads.
+    const bool alone =
+        count > 0 && sk_squad_of(world, players[0]) == sk_squad_of(world, players[count - 1]);
+    SkProp *zone = &world->rules->props[prop];
+    zone->holder = alone ? sk_nearest_agent(world, zone->at, players, count) : SK_NOBODY;
+    const int32_t squad = sk_holding_squad(world, prop);
+    if (squad != before) {
+        sk_report(world, alone ? SK_EVENT_HOLD : SK_EVENT_RELEASE, zone->holder, SK_NOBODY, 0,
+                  sk_prop_subject(prop));
+    }
+    return squad;
+}

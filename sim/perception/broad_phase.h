@@ -1,0 +1,221 @@
+// Finding the agents near a block's, for *.simd.c files.
+//
+// The functions that take `large` are compiled twice. In a small game all slots fit one word and
+// everyone is near, so the loops over words vanish.
+#pragma once
+
+#include "sim/base/math/simd.h"
+#include "sim/perception/perception_scratch.h"
+
+#define SK_INLINE static inline __attribute__((always_inline))
+
+enum {
+    SK_WORDS_WITHOUT_BOXES = 2 // so few are quicker to go through than to rule out
+};
+
+// From each of a block's agents to one point.
+typedef struct {
+    SkFloats x, y, distance2;
+} SkOffsets;
+
+SK_INLINE SkOffsets sk_offsets_to(const SkBlock *block, const SkTroop *troop, size_t bit) {
+    const SkFloats x = troop->x[bit] - sk_load(block->now.x);
+    const SkFloats y = troop->y[bit] - sk_load(block->now.y);
+    return (SkOffsets){x, y, x * x + y * y};
+}
+
+SK_INLINE int sk_word_of(bool large, int block) {
+    return large ? (int)((unsigned)block / SK_BLOCKS_PER_WORD) : 0;
+}
+
+// Where a block's lanes begin in its word.
+SK_INLINE unsigned sk_first_bit(int block) {
+    return (unsigned)block % SK_BLOCKS_PER_WORD * SK_BLOCK;
+}
+
+// In each of a block's lanes, the bit of that lane's own slot.
+SK_INLINE SkInts sk_own_bits(int block) {
+    return sk_load_ints(SK_ONE_BIT + sk_first_bit(block));
+}
+
+// The greatest value among a block's living agents.
+SK_INLINE float sk_greatest(const SkBlock *block, const float *row) {
+    return -sk_least(sk_choose(sk_load_ints(block->alive), -sk_load(row), sk_splat(INFINITY)))[0];
+}
+
+SK_INLINE void sk_enlist_block(const SkBlock *restrict block, SkTroop *restrict troop, size_t first,
+                               const SkSight *restrict sight) {
+    sk_store(troop->x + first, sk_load(block->now.x));
+    sk_store(troop->y + first, sk_load(block->now.y));
+    sk_store(troop->feel + first, sk_load(block->derived.feel));
+    sk_store(troop->comm2 + first, sk_load(block->derived.comm2));
+    sk_store_ints(troop->agent + first, sk_load_ints(block->derived.agent));
+    SK_EACH(lane, SK_BLOCK) {
+        const int x = block->cell_x[lane], y = block->cell_y[lane];
+        const size_t bit = first + (size_t)lane;
+        troop->place[bit] = sk_window_place(sight, x, y);
+        troop->owner[bit] = sk_window_owner(x, y);
+        troop->origin[bit] = sk_window_origin(sight, x, y);
+        troop->skew[bit] = sk_sight_skew(x);
+    }
+}
+
+// Brings the troops up to date.
+SK_INLINE void sk_enlist(const SkWorld *world, bool large) {
+    SkSurvey *survey = world->survey;
+    const int count = world->model->block_count,
+              words = large ? world->model->everyone.end_word : 1;
+    survey->anyone_fired = false;
+    for (int word = 0, index = 0; word < words; word++) {
+        SkTroop *troop = &survey->troops[word];
+        uint32_t alive = 0, fired = 0, moved = 0;
+        for (unsigned first = 0; index < count && first < SK_SLOTS_PER_WORD;
+             index++, first += SK_BLOCK) {
+            const SkLaneBits lanes = world->lanes[index];
+            if (lanes.alive) {
+                alive |= (uint32_t)lanes.alive << first;
+                fired |= (uint32_t)lanes.fired << first;
+                moved |= (uint32_t)lanes.moved << first;
+                sk_enlist_block(&world->blocks[index], troop, first, &world->terrain->sight);
+            }
+        }
+        troop->alive = alive;
+        troop->fired = fired;
+        troop->moved = moved;
+        survey->anyone_fired |= fired != 0;
+    }
+}
+
+static inline SkBox sk_box_around(SkFloats low_x, SkFloats low_y, SkFloats high_x,
+                                  SkFloats high_y) {
+    return (SkBox){sk_least(low_x)[0], sk_least(low_y)[0], -sk_least(-high_x)[0],
+                   -sk_least(-high_y)[0]};
+}
+
+static inline void sk_set_box(SkBoxRows *boxes, int index, SkBox box) {
+    SkBoxRows *rows = &boxes[index / SK_BLOCK];
+    rows->low_x[index % SK_BLOCK] = box.low_x;
+    rows->low_y[index % SK_BLOCK] = box.low_y;
+    rows->high_x[index % SK_BLOCK] = box.high_x;
+    rows->high_y[index % SK_BLOCK] = box.high_y;
+}
+
+static inline void sk_draw_boxes(const SkWorld *world) {
+    const SkSurvey *survey = world->survey;
+    const SkFloats far = sk_splat(INFINITY);
+    const int count = world->model->block_count, words = world->model->everyone.end_word;
+    for (int word = 0, index = 0; word < words; word++) {
+        SkBox all = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+        for (; index < count && sk_word_of(true, index) == word; index++) {
+            const SkBlock *block = &world->blocks[index];
+            if (!world->lanes[index].alive) {
+                continue;
+            }
+            const SkInts alive = sk_load_ints(block->alive);
+            const SkFloats x = sk_load(block->now.x), y = sk_load(block->now.y);
+            const SkBox box = sk_box_around(sk_choose(alive, x, far), sk_choose(alive, y, far),
+                                            sk_choose(alive, x, -far), sk_choose(alive, y, -far));
+            survey->boxes[index] = box;
+            all = (SkBox){sk_min(all.low_x, box.low_x), sk_min(all.low_y, box.low_y),
+                          sk_max(all.high_x, box.high_x), sk_max(all.high_y, box.high_y)};
+        }
+        sk_set_box(survey->troop_boxes, word, all);
+    }
+    for (int index = 0; index * SK_BLOCK < words; index++) {
+        const SkBoxRows *rows = &survey->troop_boxes[index];
+        const SkInts used = sk_mask(sk_lanes_between(index * SK_BLOCK, 0, words));
+        sk_set_box(survey->outer_boxes, index,
+                   sk_box_around(sk_choose(used, sk_load(rows->low_x), far),
+                                 sk_choose(used, sk_load(rows->low_y), far),
+                                 sk_choose(used, sk_load(rows->high_x), -far),
+                                 sk_choose(used, sk_load(rows->high_y), -far)));
+    }
+}
+
+// A block's box, and a squared distance from it.
+typedef struct {
+    SkFloats low_x, low_y, high_x, high_y, range2;
+} SkReach;
+
+SK_INLINE uint32_t sk_reaches_boxes(const SkReach *reach, const SkBoxRows *boxes) {
+    const SkFloats zero = sk_splat(0);
+    const SkFloats x = sk_maxes(
+        sk_maxes(sk_load(boxes->low_x) - reach->high_x, reach->low_x - sk_load(boxes->high_x)),
+        zero);
+    const SkFloats y = sk_maxes(
+        sk_maxes(sk_load(boxes->low_y) - reach->high_y, reach->low_y - sk_load(boxes->high_y)),
+        zero);
+    return sk_bits(sk_at_most(x * x + y * y, reach->range2));
+}
+
+SK_INLINE uint32_t sk_reaches_slots(const SkReach *reach, const SkTroop *troop) {
+    uint32_t bits = 0;
+#pragma GCC unroll 4
+    for (int first = 0; first < SK_SLOTS_PER_WORD; first += SK_BLOCK) {
+        SkFloats x = sk_load(troop->x + first), y = sk_load(troop->y + first);
+        x -= sk_mins(sk_maxes(x, reach->low_x), reach->high_x);
+        y -= sk_mins(sk_maxes(y, reach->low_y), reach->high_y);
+        bits |= sk_bits(sk_at_most(x * x + y * y, reach->range2)) << first;
+    }
+    return bits;
+}
+
+// Adds a word's part of a company to a list of `count`, and returns the new count.
+SK_INLINE int sk_list_word(const SkSurvey *survey, const SkReach *reach, const uint32_t *members,
+                           int word, int count) {
+    const SkTroop *troop = &survey->troops[word];
+    const uint32_t bits = members[word] & troop->alive & sk_reaches_slots(reach, troop);
+    survey->near[count] = (SkSome){word, bits};
+    return count + (bits != 0);
+}
+
+// Lists in the survey's `near` those of a company that live and may be within `range` of one of
+// the block's agents. Returns the list's length.
+static inline int sk_list_near(const SkSurvey *survey, int block, SkCompany company, float range) {
+    const SkBox own = survey->boxes[block];
+    const SkReach reach = {sk_splat(own.low_x), sk_splat(own.low_y), sk_splat(own.high_x),
+                           sk_splat(own.high_y), sk_splat(range * range * 1.001f)};
+    int count = 0;
+    if (company.end_word - company.first_word <= SK_WORDS_WITHOUT_BOXES) {
+        for (int word = company.first_word; word < company.end_word; word++) {
+            count = sk_list_word(survey, &reach, company.members, word, count);
+        }
+        return count;
+    }
+    const int first_group = (int)((unsigned)company.first_word / SK_BLOCK);
+    const int end_group = (int)((unsigned)(company.end_word + SK_BLOCK - 1) / SK_BLOCK);
+    for (int outer = first_group & -SK_BLOCK; outer < end_group; outer += SK_BLOCK) {
+        uint32_t groups = sk_lanes_between(outer, first_group, end_group);
+        if (groups & (groups - 1)) {
+            groups &= sk_reaches_boxes(&reach, &survey->outer_boxes[(unsigned)outer / SK_BLOCK]);
+        }
+        for (; groups; groups &= groups - 1) {
+            const int group = outer + __builtin_ctz(groups);
+            uint32_t words =
+                sk_reaches_boxes(&reach, &survey->troop_boxes[group]) &
+                sk_lanes_between(group * SK_BLOCK, company.first_word, company.end_word);
+            for (; words; words &= words - 1) {
+                count = sk_list_word(survey, &reach, company.members,
+                                     group * SK_BLOCK + __builtin_ctz(words), count);
+            }
+        }
+    }
+    return count;
+}
+
+// The candidates for a block, word by word. They last until the next are found.
+typedef struct {
+    const SkSome *list;
+    uint32_t only;
+    int count;
+} SkNear;
+
+SK_INLINE SkNear sk_find_near(const SkSurvey *survey, bool large, int block, SkCompany company,
+                              float range) {
+    return large ? (SkNear){survey->near, 0, sk_list_near(survey, block, company, range)}
+                 : (SkNear){NULL, company.members[0] & survey->troops[0].alive, 1};
+}
+
+SK_INLINE SkSome sk_near_at(SkNear near, bool large, int index) {
+    return large ? near.list[index] : (SkSome){0, near.only};
+}

@@ -1,0 +1,49 @@
+// What agents know of others: those seen, heard or told of in this tick, and those remembered.
+#pragma once
+
+#include "sim/world/block.h"
+
+// An agent remembers at most this many enemies, and as many allies: the ones that it lost last.
+enum {
+    SK_REMEMBERED = 16,
+    SK_SLOTS_PER_WORD = 32,
+    SK_BLOCKS_PER_WORD = SK_SLOTS_PER_WORD / SK_BLOCK
+};
+
+#define SK_AS_FIELD(name) float name;
+typedef struct {
+    SK_LOOKS(SK_AS_FIELD)
+} SkLooks;
+#undef SK_AS_FIELD
+
+// Each entry is an agent as it was when last known.
+typedef struct {
+    int32_t tick[SK_REMEMBERED], agent[SK_REMEMBERED];
+    float x[SK_REMEMBERED], y[SK_REMEMBERED];
+    SkLooks looks[SK_REMEMBERED];
+} SkMemory;
+
+// A thing's `id` is its number in the scenario. Its `detail` is its slot if it is known now, and
+// otherwise this for its entry in a memory.
+static inline int32_t sk_memory_detail(SkRelation relation, int entry) {
+    return ~((int32_t)relation * SK_REMEMBERED + entry);
+}
+
+// For each of a block's agents, a bit for each of 32 slots.
+typedef struct {
+    SkIntRow bits;
+    int32_t first_slot;
+} SkWord;
+
+// A sparse set of slots for every agent: for each block a run of words, ascending.
+typedef struct {
+    SkWord *words;
+    size_t capacity;
+    int32_t *starts; // by block, and one more
+} SkSets;
+
+static inline SkLooks sk_looks(const SkLookRows *rows) {
+#define SK_READ_LOOK(name) rows->name[0],
+    return (SkLooks){SK_LOOKS(SK_READ_LOOK)};
+#undef SK_READ_LOOK
+}

@@ -1,0 +1,244 @@
+// Who sees, hears and is told of whom. Every loop takes a block of observers at once, and one other
+// agent at a time.
+#include "sim/base/math/ticks.h"
+#include "sim/perception/agent_memory.h"
+#include "sim/perception/contact_search.h"
+#include "sim/perception/hearing_and_radio.h"
+#include "sim/perception/vision.h"
+#include "sim/world/combat.h"
+#include "sim/world/phases.h"
+
+// In a small game, a block that hasn't stirred still sees what it saw of those that haven't moved.
+SK_INLINE uint32_t changed_for(const SkPass *pass, int index) {
+    const SkWorld *world = pass->world;
+    if (!pass->time_has_passed || world->progress->disturbed ||
+        world->lanes[index].moved | world->lanes[index].turned) {
+        return UINT32_MAX;
+    }
+    return world->survey->troops[0].moved;
+}
+
+// Notes what a block's agents see, which is what they can tell of. In a small game, only the slots
+// in `asked` are looked at, and those in `kept` stay as they were. Returns the lanes that see any.
+SK_INLINE uint32_t look(const SkPass *pass, bool large, int index, uint32_t asked, uint32_t kept) {
+    SkWorld *world = pass->world;
+    const SkBlock *block = &world->blocks[index];
+    SkSets *seen = &world->survey->seen[pass->relation];
+    SkWord *word = sk_open_set(world, large, seen, index);
+    const SkNear near = sk_find_near(world->survey, large, index, *pass->targets,
+                                     sk_greatest(block, block->stats.view_distance));
+    const SkLookers lookers = sk_lookers(world, index);
+    SkInts any = {0};
+    for (int at = 0; at < near.count; at++) {
+        SkSome some = sk_near_at(near, large, at);
+        some.bits &= large ? UINT32_MAX : asked;
+        SkInts bits = sk_see(world, &lookers, some, pass->own->longest_view > SK_WINDOW_RANGE);
+        if (!large) {
+            bits |= sk_load_ints(word->bits) & (int32_t)kept;
+        }
+        word = sk_put_word(large, word, some.word, bits);
+        any |= bits;
+    }
+    sk_close_set(large, seen, index, word);
+    return sk_nonzero(any);
+}
+
+// After all that were found have made room.
+SK_INLINE void remember_lost(const SkPass *pass, int index, int first_slot, SkInts bits,
+                             SkInts before) {
+    SkBlock *block = &pass->world->blocks[index];
+    const SkInts lost = before & ~bits & sk_load_ints(block->alive);
+    if (pass->time_has_passed && sk_any(lost)) {
+        sk_note_lost(pass->world, block, pass->relation, first_slot, lost);
+    }
+}
+
+// Takes in one word of a block's new set, beside the same word of its last. Returns what it keeps.
+SK_INLINE SkInts learn_word(const SkPass *pass, bool large, int index, int number, SkInts bits,
+                            SkInts before, SkGist *gist) {
+    SkWorld *world = pass->world;
+    SkBlock *block = &world->blocks[index];
+    const SkTroop *troop = &world->survey->troops[number];
+    bits &= sk_load_ints(block->alive);
+    if (pass->relation == SK_ALLIES && number == sk_word_of(large, index)) {
+        bits &= ~sk_own_bits(index);
+    }
+    if (pass->time_has_passed && sk_any(bits & ~before)) {
+        sk_note_found(world, block, pass->relation, number * SK_SLOTS_PER_WORD, bits & ~before);
+    }
+    for (uint32_t known = sk_union(bits); known; known &= known - 1) {
+        const size_t bit = sk_lowest_bit(known);
+        sk_add_to_gist(gist, sk_has_bit(bits, bit), sk_offsets_to(block, troop, bit).distance2,
+                       troop, bit);
+    }
+    return bits;
+}
+
+SK_INLINE void learn_words(const SkPass *pass, int index, SkGist *gist) {
+    SkSurvey *survey = pass->world->survey;
+    SkSets *next = &survey->spare[pass->relation];
+    SkWord *word = sk_open_set(pass->world, true, next, index);
+    SkWordRun last = sk_words_of(true, &pass->world->known[pass->relation], index);
+    last.end = pass->time_has_passed ? last.end : last.first;
+    const SkWord *before = last.first, *now = word;
+    for (int group = pass->targets->first_word / 64; group * 64 < pass->targets->end_word;
+         group++) {
+        for (uint64_t *used = &survey->used_words[group]; *used; *used &= *used - 1) {
+            const int number = group * 64 + __builtin_ctzll(*used);
+            word = sk_put_word(
+                true, word, number,
+                learn_word(pass, true, index, number, sk_load_ints(survey->gathered[number]),
+                           sk_bits_for(&before, last.end, number * SK_SLOTS_PER_WORD), gist));
+            sk_store_ints(survey->gathered[number], (SkInts){0});
+        }
+    }
+    for (before = last.first; before < last.end; before++) {
+        remember_lost(pass, index, before->first_slot, sk_bits_for(&now, word, before->first_slot),
+                      sk_load_ints(before->bits));
+    }
+    sk_close_set(true, next, index, word);
+}
+
+SK_INLINE void learn(const SkPass *pass, bool large, int index, bool anyone_tells) {
+    SkWorld *world = pass->world;
+    SkGathering gathering = {world->survey, {0}};
+    if (anyone_tells) {
+        sk_listen_to_allies(pass, large, index, &gathering);
+    }
+    if (pass->own->longest_hearing > 0 && world->survey->anyone_fired) {
+        sk_hear_shots(pass, large, index, &gathering);
+    }
+    sk_forget(world, index, pass->relation);
+    SkGist gist = sk_empty_gist();
+    if (large) {
+        learn_words(pass, index, &gist);
+    } else {
+        SkWord *word = &world->known[pass->relation].words[index];
+        const SkInts before = sk_load_ints(word->bits);
+        const SkInts bits = learn_word(pass, false, index, 0, gathering.only, before, &gist);
+        sk_put_word(false, word, 0, bits);
+        remember_lost(pass, index, 0, bits, before);
+    }
+    sk_finish_gist(world, index, pass->relation, &gist);
+}
+
+// Returns whether any of the squad sees anyone.
+SK_INLINE bool look_all(const SkPass *pass, bool large, uint32_t asked) {
+    SkWorld *world = pass->world;
+    SkSets *seen = &world->survey->seen[pass->relation];
+    uint32_t *witnesses = world->survey->witnesses[pass->relation], any = 0, in_word = 0;
+    if (large) {
+        seen->starts[pass->own->first_block] = 0;
+    }
+    for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
+        in_word = sk_first_bit(index) ? in_word : 0;
+        if (world->lanes[index].alive) {
+            const uint32_t changed =
+                !large && pass->relation == SK_ENEMIES ? changed_for(pass, index) : UINT32_MAX;
+            in_word |= look(pass, large, index, asked & changed, ~changed) << sk_first_bit(index);
+        } else {
+            sk_leave_set_empty(large, seen, index);
+        }
+        any |= witnesses[sk_word_of(large, index)] = in_word;
+    }
+    return any;
+}
+
+// Returns, in a small game, the senders that don't reach everyone.
+SK_INLINE uint32_t tune_all_in(const SkPass *pass, bool large, SkCompany senders) {
+    SkSets *radio = &pass->world->survey->radio;
+    uint32_t out_of_touch = 0;
+    if (large) {
+        radio->starts[pass->own->first_block] = 0;
+    }
+    for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
+        if (pass->world->lanes[index].alive) {
+            out_of_touch |= sk_tune_in(pass, large, index, senders);
+        } else {
+            sk_leave_set_empty(large, radio, index);
+        }
+    }
+    return out_of_touch;
+}
+
+SK_INLINE void learn_all(const SkPass *pass, bool large, bool wanted, bool anyone_tells) {
+    for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
+        if (wanted && pass->world->lanes[index].alive) {
+            learn(pass, large, index, anyone_tells);
+        } else {
+            sk_leave_set_empty(large, &pass->world->survey->spare[pass->relation], index);
+        }
+    }
+}
+
+SK_INLINE void sense_squad(SkWorld *world, bool large, SkSquad squad, bool time_has_passed) {
+    const SkModel *model = world->model;
+    const SkSquadLayout *own = &model->squads[squad];
+    const SkPass enemies = {world, SK_ENEMIES, own, &model->enemies[squad], time_has_passed};
+    const SkPass allies = {world, SK_ALLIES, own, &model->allies[squad], time_has_passed};
+    const bool tracks_allies = world->def.tracks_allies[squad];
+    const bool sees_enemies = look_all(&enemies, large, UINT32_MAX);
+    uint32_t out_of_touch = UINT32_MAX;
+    if ((tracks_allies || sees_enemies) && own->longest_comm > 0) {
+        SkCompany senders = *allies.targets;
+        senders.members = tracks_allies ? senders.members : world->survey->witnesses[SK_ENEMIES];
+        out_of_touch = tune_all_in(&allies, large, senders);
+    }
+    // Sight can add nothing about an ally whose word reaches all the others.
+    if (tracks_allies) {
+        look_all(&allies, large, out_of_touch);
+    }
+    learn_all(&enemies, large, true, sees_enemies);
+    if (large || tracks_allies) {
+        learn_all(&allies, large, tracks_allies, true);
+    }
+}
+
+// Returns whether anyone has stirred or remembers anything.
+SK_INLINE bool sense_selves(SkWorld *world) {
+    const int32_t tick = world->progress->tick;
+    SkInts remembered = {0};
+    uint32_t stirred = 0;
+    for (int index = 0; index < world->model->block_count; index++) {
+        SkBlock *block = &world->blocks[index];
+        if (world->lanes[index].alive) {
+            const SkInts lately = sk_ints_below(sk_splat_int(tick - SK_LATELY_TICKS - 1),
+                                                sk_load_ints(block->shot_at));
+            sk_store(block->time, sk_splat(sk_seconds(tick)));
+            sk_store(block->under_fire, sk_choose(lately, sk_splat(1), sk_splat(0)));
+            stirred |= world->lanes[index].moved | world->lanes[index].turned;
+            remembered |=
+                sk_load_ints(block->alive) & (sk_load_ints(block->knows[SK_ENEMIES].remembered) |
+                                              sk_load_ints(block->knows[SK_ALLIES].remembered));
+        }
+    }
+    return stirred || sk_any(remembered);
+}
+
+SK_INLINE void sense_others(SkWorld *world, bool large, bool time_has_passed) {
+    sk_enlist(world, large);
+    sk_find_touches(world, large);
+    for (SkSquad squad = 0; squad < world->model->party_count; squad++) {
+        sense_squad(world, large, squad, time_has_passed);
+    }
+    for (SkRelation relation = 0; large && relation < SK_RELATION_COUNT; relation++) {
+        const SkSets last = world->known[relation];
+        world->known[relation] = world->survey->spare[relation];
+        world->survey->spare[relation] = last;
+    }
+}
+
+static __attribute__((noinline)) void sense_crowd(SkWorld *world, bool time_has_passed) {
+    sk_draw_boxes(world);
+    sense_others(world, true, time_has_passed);
+}
+
+static __attribute__((noinline)) void sense_few(SkWorld *world, bool time_has_passed) {
+    sense_others(world, false, time_has_passed);
+}
+
+void SK_ISA_NAME(sk_sense)(SkWorld *world, bool time_has_passed) {
+    if (sense_selves(world) || world->progress->disturbed || !time_has_passed) {
+        (world->survey->is_large ? sense_crowd : sense_few)(world, time_has_passed);
+    }
+}

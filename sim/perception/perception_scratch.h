@@ -1,0 +1,60 @@
+// Working memory for perception and regrouping.
+#pragma once
+
+#include "sim/world/world.h"
+
+// Beyond this many blocks, agents are kept in order of place and found through boxes.
+enum {
+    SK_FEW_BLOCKS = SK_BLOCKS_PER_WORD
+};
+
+// What perception reads of others, for the slots of one word. Blocks lie too far apart for a loop
+// that takes one agent after another.
+typedef struct {
+    _Alignas(64) float x[SK_SLOTS_PER_WORD], y[SK_SLOTS_PER_WORD];
+    float feel[SK_SLOTS_PER_WORD], comm2[SK_SLOTS_PER_WORD];
+    // Of the window around its cell; see line_of_sight.h.
+    int32_t place[SK_SLOTS_PER_WORD], owner[SK_SLOTS_PER_WORD];
+    int32_t origin[SK_SLOTS_PER_WORD], skew[SK_SLOTS_PER_WORD];
+    int32_t slot[SK_SLOTS_PER_WORD], agent[SK_SLOTS_PER_WORD];
+    uint32_t alive, fired, moved; // as in SkLaneBits
+} SkTroop;
+
+typedef struct {
+    float low_x, low_y, high_x, high_y;
+} SkBox;
+
+// Eight boxes; an empty one has its low edges at infinity.
+typedef struct {
+    SkRow low_x, low_y, high_x, high_y;
+} SkBoxRows;
+
+// Some of a word's slots.
+typedef struct {
+    int32_t word;
+    uint32_t bits;
+} SkSome;
+
+typedef struct SkSurvey {
+    bool is_large, anyone_fired;
+    SkTroop *troops;        // by word
+    SkBox *boxes;           // around each block's living agents,
+    SkBoxRows *troop_boxes; // around each troop's,
+    SkBoxRows *outer_boxes; // and around each eight troops
+    SkSome *near;
+    SkSets seen[SK_RELATION_COUNT], spare[SK_RELATION_COUNT]; // `spare` becomes the next `known`
+    SkSets radio;                                             // the allies whose word reaches each
+    uint32_t *witnesses[SK_RELATION_COUNT]; // by word: those of one squad who see anyone
+    // One block's set while it is built, by word; zero between uses.
+    SkIntRow *gathered;
+    uint64_t *used_words;  // a bit for each
+    SkMaskRow *undone;     // by block
+    uint8_t *stepped_back; // likewise, a bit a lane
+    uint64_t *keys;        // to sort by
+    SkBlock *regrouped;
+    int32_t *hashes; // in the order of agents
+} SkSurvey;
+
+SkSurvey *sk_survey_create(const SkModel *model, SkArena *arena);
+void sk_survey_destroy(SkSurvey *survey);
+SkSets sk_sets_create(const SkModel *model, SkArena *arena);

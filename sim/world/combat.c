@@ -1,0 +1,185 @@
+// Shots and aid. Every deed is judged on the state at the start of the tick, and their effects are
+// summed before anyone falls.
+#include "sim/world/combat.h"
+
+#include "sim/base/math/ticks.h"
+#include "sim/world/phases.h"
+
+static bool within(SkBody body, SkBody target, float range) {
+    const float reach = sk_reach(range, body, SK_STAT(target, radius));
+    return sk_distance2(sk_position(body), sk_position(target)) <= reach * reach;
+}
+
+float sk_wound(SkWorld *world, int agent, int target, float damage, bool melee) {
+    SkLife *victim = &world->lives[target];
+    damage *= victim->frailty;
+    victim->damage_taken += damage;
+    victim->hurt_until[melee] = world->progress->tick + 1 + SK_LATELY_TICKS;
+    if (agent != SK_NOBODY) {
+        world->lives[agent].damage_dealt += damage;
+    }
+    world->effects[target].damage += damage;
+    world->effects[target].last_hit_by = agent;
+    return damage;
+}
+
+float sk_mend(SkWorld *world, int agent, int target, float healing) {
+    const SkBody body = sk_body(world, target);
+    SkImpact *effect = &world->effects[target];
+    const float missing =
+        SK_STAT(body, max_health) - SK_NOW(body, health) + effect->damage - effect->healing;
+    const float given = sk_clamp(missing, 0, healing);
+    effect->healing += healing;
+    if (agent != SK_NOBODY) {
+        world->lives[agent].healing_given += given;
+    }
+    return given;
+}
+
+static void shoot(SkWorld *world, SkDeed deed) {
+    const SkBody body = sk_body(world, deed.agent), target = sk_body(world, deed.target);
+    const int32_t tick = world->progress->tick;
+    if (tick < SK_FIELD(body, weapon_ready) || !sk_can_shoot(body) ||
+        !within(body, target, SK_STAT(body, range)) ||
+        !sk_sees(world, body, sk_position(target), sk_body_cell(target))) {
+        return;
+    }
+    SK_FIELD(body, weapon_ready) = tick + sk_ticks(SK_STAT(body, cooldown));
+    SK_NOW(body, ammo)--;
+    SK_FIELD(body, fired_at) = tick;
+    world->progress->disturbed |= world->model->anyone_hears;
+    world->lanes[world->slots[deed.agent] / SK_BLOCK].fired |=
+        (uint8_t)(1 << world->slots[deed.agent] % SK_BLOCK);
+    SK_FIELD(target, shot_at) = tick;
+
+    const bool shielded = sk_shielded(world->terrain, sk_body_cell(target),
+                                      sk_sub(sk_position(body), sk_position(target)));
+    const float chance =
+        SK_STAT(body, accuracy) * SK_STAT(body, aim) * (shielded ? SK_COVER_FACTOR : 1);
+    SkLife *life = &world->lives[deed.agent];
+    life->shots++;
+    if (sk_pcg_unit(&life->aim) >= chance) {
+        sk_note_event(world, SK_EVENT_MISS, deed.agent, deed.target, 0);
+        return;
+    }
+    life->hits++;
+    const float damage = sk_wound(world, deed.agent, deed.target, SK_STAT(body, damage),
+                                  SK_STAT(body, range) <= SK_MELEE_RANGE);
+    sk_note_event(world, SK_EVENT_HIT, deed.agent, deed.target, damage);
+}
+
+// Spends a supply if the aid can be given now.
+static bool begin_aid(SkWorld *world, SkBody body, SkBody target) {
+    const int32_t tick = world->progress->tick;
+    if (tick < SK_FIELD(body, aid_ready) || !within(body, target, SK_STAT(body, aid_range)) ||
+        !sk_in_sight(&world->terrain->sight, sk_body_cell(body), sk_body_cell(target))) {
+        return false;
+    }
+    SK_FIELD(body, aid_ready) = tick + sk_ticks(SK_STAT(body, aid_cooldown));
+    SK_NOW(body, supplies)--;
+    return true;
+}
+
+static void heal(SkWorld *world, SkDeed deed) {
+    const SkBody body = sk_body(world, deed.agent), target = sk_body(world, deed.target);
+    if (!sk_can_heal(body) || !begin_aid(world, body, target)) {
+        return;
+    }
+    const float given = sk_mend(world, deed.agent, deed.target, SK_STAT(body, heal_amount));
+    sk_note_event(world, SK_EVENT_HEAL, deed.agent, deed.target, given);
+}
+
+static void resupply(SkWorld *world, SkDeed deed) {
+    const SkBody body = sk_body(world, deed.agent), target = sk_body(world, deed.target);
+    if (!sk_can_resupply(body) || !begin_aid(world, body, target)) {
+        return;
+    }
+    SkImpact *effect = &world->effects[deed.target];
+    const float amount = SK_STAT(body, supply_amount);
+    const float ammo =
+        sk_clamp(SK_STAT(target, max_ammo) - SK_NOW(target, ammo) - effect->ammo, 0, amount);
+    const float supplies = sk_clamp(
+        SK_STAT(target, max_supplies) - SK_NOW(target, supplies) - effect->supplies, 0, amount);
+    effect->ammo += amount;
+    effect->supplies += amount;
+    sk_note_event(world, SK_EVENT_SUPPLY, deed.agent, deed.target, ammo + supplies);
+}
+
+// Amounts such as 0.2 aren't exact, and what rounding leaves over must not cost one more blow or
+// supply.
+static float health_after(SkBody body, SkImpact effect) {
+    const float full = SK_STAT(body, max_health), crumb = sk_min(1e-5f * full, 0.01f);
+    const float change = effect.healing - effect.damage;
+    const float health = SK_NOW(body, health) + effect.healing - effect.damage;
+    if (change < 0 && health < crumb) {
+        return 0;
+    }
+    return change > 0 && health > full - crumb ? full : sk_clamp(health, 0, full);
+}
+
+static void apply_effect(SkWorld *world, int agent) {
+    const SkBody body = sk_body(world, agent);
+    const SkImpact effect = world->effects[agent];
+    if (effect.damage + effect.healing + effect.ammo + effect.supplies == 0) {
+        return;
+    }
+    world->effects[agent] = (SkImpact){0};
+    SK_NOW(body, ammo) = sk_min(SK_NOW(body, ammo) + effect.ammo, SK_STAT(body, max_ammo));
+    SK_NOW(body, supplies) =
+        sk_min(SK_NOW(body, supplies) + effect.supplies, SK_STAT(body, max_supplies));
+    SK_NOW(body, health) = health_after(body, effect);
+    SkLife *life = &world->lives[agent];
+    if (SK_NOW(body, health) > 0) {
+        return;
+    }
+    if (life->lucky) {
+        life->lucky = false;
+        SK_NOW(body, health) = sk_min(1, SK_STAT(body, max_health));
+        sk_note_event(world, SK_EVENT_SURVIVE, agent, effect.last_hit_by, SK_NOW(body, health));
+        return;
+    }
+    life->died_at = world->progress->tick + 1;
+    world->progress->alive[SK_FIELD(body, derived.squad)]--;
+    world->progress->deaths[SK_FIELD(body, derived.squad)]++;
+    world->progress->living_count--;
+    world->fallen[world->fallen_count++] = agent;
+    sk_note_event(world, SK_EVENT_DEATH, agent, effect.last_hit_by, 0);
+}
+
+void sk_resolve_deeds(SkWorld *world) {
+    const SkDeed *deeds = world->deeds, *end = deeds + world->deed_count;
+    for (const SkDeed *deed = deeds; deed < end; deed++) {
+        if (deed->kind == SK_SHOOT) {
+            shoot(world, *deed);
+        }
+    }
+    // After the shots, so that the log credits aid with what it makes good of them.
+    for (const SkDeed *deed = deeds; deed < end; deed++) {
+        if (deed->kind == SK_HEAL) {
+            heal(world, *deed);
+        } else if (deed->kind == SK_RESUPPLY) {
+            resupply(world, *deed);
+        }
+    }
+    for (const SkDeed *deed = deeds; deed < end; deed++) {
+        apply_effect(world, deed->target);
+    }
+    world->deed_count = 0;
+}
+
+void sk_bury(SkWorld *world) {
+    world->progress->disturbed = true;
+    for (int index = 0; index < world->fallen_count; index++) {
+        const SkBody body = sk_body(world, world->fallen[index]);
+        const int slot = world->slots[world->fallen[index]];
+        SK_FIELD(body, alive) = 0;
+        SK_NOW(body, vx) = SK_NOW(body, vy) = 0;
+        world->lanes[slot / SK_BLOCK].alive &= (uint8_t) ~(1 << slot % SK_BLOCK);
+    }
+    const int listed = world->progress->living_count + world->fallen_count;
+    for (int from = 0, to = 0; from < listed; from++) {
+        const int agent = world->living[from];
+        world->living[to] = agent;
+        to += !world->lives[agent].died_at;
+    }
+}

@@ -1,0 +1,30 @@
+// What a deed needs. The kernel enforces these, and actions use them to know when to stop walking.
+#pragma once
+
+#include "sim/world/block.h"
+
+enum {
+    SK_LATELY_TICKS = 20 // for which an agent feels a shot or a wound
+};
+
+// Low cover multiplies the hit chance by this.
+#define SK_COVER_FACTOR 0.4f
+
+static inline bool sk_can_shoot(SkBody body) {
+    return SK_NOW(body, ammo) >= 1 && SK_STAT(body, damage) > 0;
+}
+
+static inline bool sk_can_heal(SkBody body) {
+    return SK_NOW(body, supplies) >= 1 && SK_STAT(body, heal_amount) > 0;
+}
+
+static inline bool sk_can_resupply(SkBody body) {
+    return SK_NOW(body, supplies) >= 1 && SK_STAT(body, supply_amount) > 0;
+}
+
+#define SK_REACH_MARGIN 0.2f
+
+// Bodies that all but touch are within any range, however large they are.
+static inline float sk_reach(float range, SkBody body, float target_radius) {
+    return sk_max(range, SK_STAT(body, radius) + target_radius + SK_REACH_MARGIN);
+}

@@ -1,0 +1,99 @@
+#include "sim/base/math/ticks.h"
+#include "sim/motion/wall_collision.h"
+#include "sim/rules/rules.h"
+#include "sim/world/phases.h"
+
+static void change_site(SkWorld *world, int map_seed) {
+    for (int kept = 0; kept < SK_TERRAINS_KEPT; kept++) {
+        sk_terrain_destroy(world->terrains[kept]);
+        world->terrains[kept] = NULL;
+    }
+    sk_site_destroy(world->site);
+    world->site = sk_site_create(world->model->scenario, map_seed);
+}
+
+void sk_select_terrain(SkWorld *world) {
+    const int map_seed = world->progress->map_seed;
+    if (map_seed != (world->site ? world->site->seed : 0)) {
+        change_site(world, map_seed);
+    }
+    const uint64_t doors = world->progress->doors;
+    SkTerrain **kept = &world->terrains[doors != sk_doors_at_start(world->model->scenario)];
+    if (!*kept) {
+        *kept = sk_terrain_create(sk_staged(world), doors);
+        (*kept)->map_seed = map_seed;
+    }
+    sk_terrain_set_doors(*kept, doors);
+    world->terrain = *kept;
+}
+
+// A door that shuts on a body shoves it out.
+static void free_bodies(SkWorld *world) {
+    const SkGrid *floor = &world->terrain->floor;
+    for (int index = 0; index < world->model->scenario->agent_count; index++) {
+        const SkBody body = sk_body(world, index);
+        const float radius = SK_STAT(body, radius);
+        if (sk_alive(body) && !sk_body_fits(floor, sk_position(body), radius)) {
+            sk_place_body(
+                world, body,
+                sk_free_body(floor, sk_position(body), radius, world->progress->mirrored));
+        }
+    }
+}
+
+static void report_doors(SkWorld *world, uint64_t changed) {
+    for (; changed; changed &= changed - 1) {
+        const int door = __builtin_ctzll(changed);
+        sk_report(world, world->progress->doors >> door & 1 ? SK_EVENT_OPEN : SK_EVENT_SHUT,
+                  SK_NOBODY, SK_NOBODY, (float)door, sk_prop_subject(door));
+    }
+}
+
+// Returns a bit for each door that changed.
+static uint64_t move_doors(SkWorld *world, uint64_t doors) {
+    SkProgress *progress = world->progress;
+    const uint64_t changed = doors ^ progress->doors;
+    if (!changed) {
+        return 0;
+    }
+    const uint64_t change[SK_BLOCK / 2] = {doors, (uint64_t)progress->tick};
+    progress->doors = doors;
+    progress->disturbed = true;
+    world->hash_rows(progress->rules_hash, change, sizeof change);
+    sk_select_terrain(world);
+    free_bodies(world);
+    return changed;
+}
+
+// An effect that undoes a toggle of the same tick leaves nothing to report of either.
+void sk_set_doors(SkWorld *world, uint64_t doors) {
+    const uint64_t changed = move_doors(world, doors);
+    report_doors(world, changed & ~world->toggled);
+    world->toggled &= ~changed;
+}
+
+// A door that toggles at tick t does so as tick t - 1 ends, so that tick t perceives it.
+void sk_toggle_doors(SkWorld *world) {
+    SkProgress *progress = world->progress;
+    const SkScenario *scenario = world->model->scenario;
+    uint64_t doors = progress->doors;
+    progress->next_toggle = SK_FOREVER;
+    for (int index = 0; index < scenario->door_count; index++) {
+        const SkDoorDef *door = &scenario->doors[index];
+        int32_t *done = &progress->toggles_done[index];
+        for (; *done < door->toggle_count && door->toggles[*done] <= progress->tick + 1; ++*done) {
+            doors ^= UINT64_C(1) << index;
+        }
+        if (*done < door->toggle_count && door->toggles[*done] < progress->next_toggle) {
+            progress->next_toggle = door->toggles[*done];
+        }
+    }
+    world->toggled = move_doors(world, doors);
+}
+
+void sk_report_toggles(SkWorld *world) {
+    if (world->progress->winner == SK_UNDECIDED) {
+        report_doors(world, world->toggled);
+    }
+    world->toggled = 0;
+}

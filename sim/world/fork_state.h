@@ -1,0 +1,17 @@
+// Carries a game on in another world: the same ground, with other stats or more agents.
+#pragma once
+
+#include "sim/world/world.h"
+
+typedef struct {
+    const SkWorld *past;
+    const int32_t *heirs; // for each of its agents, their number in the new world; ascending
+    bool changes_apply;   // if not, the new world only shows the past, and newcomers are absent
+} SkTakeover;
+
+// `world` has just been reset, with the past's seed and number. It is left perceived.
+void sk_world_take_over(SkWorld *world, const SkTakeover *takeover);
+
+static inline int32_t sk_heir(const int32_t *heirs, int32_t agent) {
+    return agent < 0 || agent >= SK_FIRST_PROP_TARGET ? agent : heirs[agent];
+}

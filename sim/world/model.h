@@ -1,0 +1,40 @@
+// What the kernel works out once from a scenario. Immutable, so threads share it.
+#pragma once
+
+#include "sim/base/interner.h"
+#include "sim/spawn/spawn.h"
+#include "sim/world/block.h"
+
+// The slots of one or more squads.
+typedef struct {
+    int first_word, end_word; // all of them lie between these
+    const uint32_t *members;  // by word, from word 0 on: a bit for each slot
+} SkCompany;
+
+// An agent lives in a slot: a lane of a block. Each squad starts a new block. Which of its slots an
+// agent gets is drawn for each game, so wherever slot order breaks a tie, chance does.
+typedef struct {
+    int first_block, end_block, first_slot, count;
+    float longest_view, longest_hearing, longest_comm;
+} SkSquadLayout;
+
+typedef struct {
+    const SkScenario *scenario;
+    SkSquadLayout squads[SK_PARTY_COUNT];
+    SkCompany enemies[SK_PARTY_COUNT], allies[SK_PARTY_COUNT], everyone;
+    bool *is_enemy[SK_PARTY_COUNT]; // for each squad, by agent
+    unsigned party_count;           // the neutrals count only if there are any
+    int block_count;
+    float longest_feel;
+    bool anyone_hears;
+    SkBlock *prototypes; // each agent as it starts, in the lane of its number
+    SkSpawnPlan spawn;
+    SkArena arena;
+} SkModel;
+
+// `alert` may be NULL, or tells for each agent whether it feels bodies from further off.
+// Its larger tables are kept in `interner`. Rejects an agent in a wall, and more agents than
+// room.
+SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkInterner *interner,
+                         SkError *error);
+void sk_model_destroy(SkModel *model);

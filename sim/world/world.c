@@ -1,0 +1,214 @@
+#include "sim/world/world.h"
+
+#include "sim/perception/perception_scratch.h"
+#include "sim/rules/rules.h"
+#include "sim/world/phases.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+// A deed, a switch, a spawn and a death for each agent leave room to spare.
+enum {
+    EVENTS_PER_AGENT = 8,
+    TOUCHES_PER_AGENT = 2,
+    REGROUP_EVERY_TICKS = 16,
+    STATE_ALIGNMENT = 64
+};
+
+typedef struct {
+    SkWorld *world;
+    size_t bytes;
+} Carved;
+
+static void *carve(unsigned char *state, Carved *used, size_t count, size_t size) {
+    void *part = state ? state + used->bytes : NULL;
+    used->bytes += (count * size + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
+    if (part) {
+        used->world->parts[used->world->part_count++] = (SkStatePart){part, count * size};
+    }
+    return part;
+}
+
+static void lay_out_rules(SkRules *rules, size_t agents, unsigned char *state, Carved *used) {
+    const SkRulesDef *def = rules->def;
+    rules->tally = carve(state, used, 1, sizeof *rules->tally);
+    rules->props = carve(state, used, (size_t)def->prop_count, sizeof *rules->props);
+    rules->kits = carve(state, used, agents, sizeof *rules->kits);
+    rules->triggers = carve(state, used, (size_t)def->trigger_count, sizeof *rules->triggers);
+    rules->charges =
+        carve(state, used, agents * (size_t)def->ability_count, sizeof *rules->charges);
+    rules->dice = carve(state, used, 1, sizeof *rules->dice);
+}
+
+// With a NULL `state`, only measures.
+static size_t lay_out_state(SkWorld *world, unsigned char *state) {
+    const size_t blocks = (size_t)world->model->block_count;
+    const size_t agents = (size_t)world->model->scenario->agent_count;
+    Carved used = {.world = world};
+    world->progress = carve(state, &used, 1, sizeof *world->progress);
+    world->blocks = carve(state, &used, blocks, sizeof *world->blocks);
+    world->lanes = carve(state, &used, blocks, sizeof *world->lanes);
+    world->lives = carve(state, &used, agents, sizeof *world->lives);
+    world->slots = carve(state, &used, agents, sizeof *world->slots);
+    world->living = carve(state, &used, agents + 1, sizeof *world->living);
+    if (world->rules) {
+        lay_out_rules(world->rules, agents, state, &used);
+    }
+    world->memories = carve(state, &used, agents * SK_RELATION_COUNT, sizeof *world->memories);
+    return used.bytes;
+}
+
+void sk_reserve_events(SkWorld *world, size_t count) {
+    const size_t usual = (size_t)world->model->scenario->agent_count * EVENTS_PER_AGENT;
+    world->events =
+        sk_reserve(world->events, &world->event_capacity, count + usual, sizeof(SkEvent));
+}
+
+SkWorld *sk_world_create(const SkModel *model, const SkWorldDef *def) {
+    SkWorld *world = sk_alloc(1, sizeof *world);
+    SkArena *arena = &world->arena;
+    const int slots = model->block_count * SK_BLOCK;
+    world->model = model;
+    world->def = *def;
+    world->rules = model->scenario->rules.used ? sk_rules_create(model->scenario, arena) : NULL;
+    world->state_size = lay_out_state(world, NULL);
+    world->state = sk_arena_alloc(arena, world->state_size, 1);
+    lay_out_state(world, world->state);
+
+    for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
+        world->known[relation] = sk_sets_create(model, arena);
+    }
+    world->touches = sk_reserve(NULL, &world->touch_capacity, (size_t)slots * TOUCHES_PER_AGENT,
+                                sizeof(SkTouch));
+    world->deeds = SK_NEW(arena, SkDeed, 2 * slots);
+    world->effects = SK_NEW(arena, SkImpact, slots);
+    world->fallen = SK_NEW(arena, int32_t, slots);
+    world->risen = SK_NEW(arena, int32_t, slots);
+    sk_reserve_events(world, 0);
+    world->taken = SK_NEW(arena, uint8_t, sk_grid_cells(&model->spawn.floor));
+    world->places = SK_NEW(arena, SkVec2, slots);
+    world->survey = sk_survey_create(model, arena);
+
+    const SkIsa isa = sk_isa();
+    world->sense = SK_ISA_PICK(isa, sk_sense);
+    world->begin = SK_ISA_PICK(isa, sk_begin_tick);
+    world->move = SK_ISA_PICK(isa, sk_move_bodies);
+    world->hash = SK_ISA_PICK(isa, sk_hash_bodies);
+    world->hash_rows = SK_ISA_PICK(isa, sk_hash_rows);
+    return world;
+}
+
+void sk_world_destroy(SkWorld *world) {
+    if (!world) {
+        return;
+    }
+    for (int kept = 0; kept < SK_TERRAINS_KEPT; kept++) {
+        sk_terrain_destroy(world->terrains[kept]);
+    }
+    sk_site_destroy(world->site);
+    for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
+        free(world->known[relation].words);
+    }
+    sk_survey_destroy(world->survey);
+    free(world->touches);
+    free(world->events);
+    sk_arena_free(&world->arena);
+    free(world);
+}
+
+void sk_world_restore(SkWorld *world, const void *state) {
+    memcpy(world->state, state, world->state_size);
+    world->event_count = world->fallen_count = world->risen_count = 0;
+    sk_select_terrain(world);
+    world->sense(world, false);
+}
+
+// Without rules, only the clock or the last death in a squad can end a game.
+static bool may_be_over(const SkWorld *world) {
+    const SkProgress *progress = world->progress;
+    return world->rules || !progress->alive[SK_RED] || !progress->alive[SK_BLUE] ||
+           progress->tick >= world->model->scenario->time_limit;
+}
+
+static void end_tick(SkWorld *world) {
+    SkProgress *progress = world->progress;
+    if (world->rules) {
+        sk_rules_settle(world);
+    }
+    progress->tick++;
+    if (may_be_over(world)) {
+        const SkVerdict verdict = sk_judge(world);
+        progress->winner = verdict.winner;
+        progress->reason = verdict.reason;
+        world->risen_count = 0;
+        if (world->rules && verdict.winner == SK_UNDECIDED) {
+            sk_rules_renew(world);
+        }
+    }
+}
+
+bool sk_resolve(SkWorld *world) {
+    SkProgress *progress = world->progress;
+    world->begin(world);
+    if (world->rules) {
+        sk_rules_gather(world);
+    }
+    if (world->deed_count) {
+        sk_resolve_deeds(world);
+    }
+    world->move(world);
+    if (progress->tick + 1 >= progress->next_toggle) {
+        sk_toggle_doors(world);
+    }
+    world->hash(world);
+    if (world->fallen_count) {
+        sk_bury(world);
+    }
+    end_tick(world);
+    if (world->toggled) {
+        sk_report_toggles(world);
+    }
+    return progress->winner == SK_UNDECIDED;
+}
+
+bool sk_perceive(SkWorld *world) {
+    world->sense(world, true);
+    world->fallen_count = 0;
+    if (!world->survey->is_large || world->progress->tick % REGROUP_EVERY_TICKS) {
+        return false;
+    }
+    sk_regroup(world);
+    world->sense(world, false);
+    return true;
+}
+
+uint64_t sk_world_hash(const SkWorld *world) {
+    const int count = world->model->scenario->agent_count;
+    int32_t *hashes = world->survey->hashes;
+    for (int agent = 0; agent < count; agent++) {
+        const SkBody body = sk_body(world, agent);
+        *hashes++ = SK_FIELD(body, hashes[0]);
+        *hashes++ = SK_FIELD(body, hashes[1]);
+    }
+    const uint64_t rules =
+        XXH3_64bits(world->progress->rules_hash, sizeof world->progress->rules_hash);
+    return XXH3_64bits_withSeed(world->survey->hashes, 2 * (size_t)count * sizeof *hashes, rules);
+}
+
+bool sk_sees(const SkWorld *world, SkBody body, SkVec2 at, SkCell cell) {
+    const SkVec2 offset = sk_sub(at, sk_position(body));
+    const float distance2 = sk_dot(offset, offset), ahead = sk_dot(offset, sk_facing(body));
+    return distance2 <= SK_FIELD(body, derived.view2) &&
+           SK_FIELD(body, derived.cone) * distance2 <= ahead * fabsf(ahead) &&
+           sk_in_sight(&world->terrain->sight, sk_body_cell(body), cell);
+}
+
+void sk_place_body(SkWorld *world, SkBody body, SkVec2 at) {
+    const SkCell cell = sk_cell_at(&world->terrain->floor, at, world->progress->mirrored);
+    world->progress->disturbed = true;
+    SK_NOW(body, x) = SK_FIELD(body, anchor_x) = at.x;
+    SK_NOW(body, y) = SK_FIELD(body, anchor_y) = at.y;
+    SK_FIELD(body, cell_x) = cell.x;
+    SK_FIELD(body, cell_y) = cell.y;
+}

@@ -1,0 +1,209 @@
+// One game in progress. A tick is an intent for each living agent, sk_resolve(), sk_perceive().
+#pragma once
+
+#include "sim/map/generated_map.h"
+#include "sim/map/terrain.h"
+#include "sim/objectives/objective.h"
+#include "sim/perception/knowledge.h"
+#include "sim/world/events.h"
+#include "sim/world/model.h"
+
+// What a stream of random numbers is for. The AI layer counts on from the last.
+enum {
+    SK_DICE_GAME,
+    SK_DICE_SPAWN,
+    SK_DICE_SLOTS,
+    SK_DICE_AIM,
+    SK_DICE_SURVIVAL,
+    SK_DICE_AI
+};
+
+enum {
+    SK_TERRAINS_KEPT = 2,
+    SK_MOST_STATE_PARTS = 32
+};
+
+typedef struct {
+    unsigned char *start;
+    size_t size;
+} SkStatePart;
+
+// The part of an agent's state that no vector loop reads.
+typedef struct {
+    SkPcg aim;
+    bool lucky;            // will outlive its next lethal tick
+    int32_t died_at;       // the number of ticks that it lived
+    int32_t born_at;       // 0, unless a fork added it
+    int32_t ticks_dead;    // before its respawns
+    int32_t hurt_until[2]; // up to these ticks it feels a ranged wound, and a melee one
+    float frailty;         // multiplies the damage that it takes
+    int32_t shots, hits;
+    float damage_dealt, damage_taken, healing_given;
+} SkLife;
+
+typedef struct {
+    int32_t tick;
+    SkWinner winner;
+    SkReason reason;
+    // Where a tie must go by direction, these pick the rule or its mirror image.
+    bool mirrored;
+    float hand;       // 1 or -1
+    SkSquad favoured; // goes first where bodies of both squads block each other
+    int32_t living_count, alive[SK_PARTY_COUNT], deaths[SK_PARTY_COUNT];
+    int64_t agent_ticks;
+    int32_t map_seed; // 0 on the scenario's own map
+    uint64_t doors;
+    SkIntRow rules_hash; // of all state that no body holds, on every tick so far
+    bool disturbed; // in the last tick, something other than motion changed what can be perceived
+    int32_t next_toggle, toggles_done[SK_MAX_DOORS];
+} SkProgress;
+
+// For each block, a bit a lane.
+typedef struct {
+    uint8_t alive, fired; // fired: in the last tick
+    // Those that may have, in the last tick. These only save work, so all bits may be set.
+    uint8_t moved, turned;
+} SkLaneBits;
+
+// One body, close enough to some of a block's agents for them to feel it.
+typedef struct {
+    SkMaskRow felt;
+    SkRow toward_x, toward_y; // the unit vector from each to the other
+    SkRow gap;                // between their skins
+    SkRow span;               // the sum of their radii
+    SkBody other;
+    int32_t block;
+    uint32_t other_slot;
+    int32_t padding[4]; // to a whole number of rows
+} SkTouch;
+
+typedef enum {
+    SK_SHOOT,
+    SK_HEAL,
+    SK_RESUPPLY,
+    SK_AFFECT // the rules have added to its target's SkImpact
+} SkDeedKind;
+
+typedef struct {
+    SkDeedKind kind;
+    int32_t agent, target;
+} SkDeed;
+
+// What the deeds of one tick do to an agent.
+typedef struct {
+    float damage, healing, ammo, supplies;
+    int32_t last_hit_by;
+} SkImpact;
+
+typedef struct {
+    bool tracks_allies[SK_PARTY_COUNT]; // false saves the work where nothing asks about them
+    bool logged;
+} SkWorldDef;
+
+struct SkWorld {
+    const SkModel *model;
+    SkWorldDef def;
+
+    // The state: these all point into `state`, which holds no pointers.
+    void *state;
+    size_t state_size;
+    SkStatePart parts[SK_MOST_STATE_PARTS]; // all of the following, for sim/world/fork_state.c
+    int part_count;
+    SkProgress *progress;
+    SkBlock *blocks;
+    SkLaneBits *lanes;  // by block
+    SkLife *lives;      // by agent
+    int32_t *slots;     // by agent
+    int32_t *living;    // agents, in the order of their slots
+    SkMemory *memories; // by agent, then relation
+
+    struct SkRules *rules; // NULL in a scenario that uses none
+
+    // What follows from the state.
+    SkSets known[SK_RELATION_COUNT];
+    SkTouch *touches;
+    size_t touch_count, touch_capacity;
+    SkSite *site; // NULL on the scenario's own map
+    SkTerrain *terrain,
+        *terrains[SK_TERRAINS_KEPT]; // for the doors as they start, and for any other
+
+    // Working memory of one tick.
+    SkDeed *deeds;
+    int deed_count;
+    SkImpact *effects; // by agent
+    int32_t *fallen;
+    int fallen_count;
+    int32_t *risen; // those who respawned as the tick ended
+    int risen_count;
+    uint64_t toggled; // a bit for each door that its timetable moved
+    SkEvent *events;
+    int event_count;
+    size_t event_capacity;
+    struct SkSurvey *survey;
+    uint8_t *taken;
+    SkVec2 *places;
+
+    void (*sense)(SkWorld *world, bool time_has_passed);
+    void (*begin)(SkWorld *world);
+    void (*move)(SkWorld *world);
+    void (*hash)(SkWorld *world);
+    void (*hash_rows)(int32_t *chain, const void *rows, size_t size);
+    SkArena arena;
+};
+
+SkWorld *sk_world_create(const SkModel *model, const SkWorldDef *def);
+void sk_world_destroy(SkWorld *world);
+// Both leave the world perceived. The second takes over a copy of another world's `state`.
+void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number);
+void sk_world_restore(SkWorld *world, const void *state);
+// Gives every stream that a game draws from as it goes its start. A fork deals them anew.
+void sk_world_deal_dice(SkWorld *world, uint64_t seed, uint64_t number);
+
+// Carries out all intents at once, and appends to `events`. False if that ends the game.
+bool sk_resolve(SkWorld *world);
+// Works out what everyone knows for the next tick. True if agents have changed slots.
+bool sk_perceive(SkWorld *world);
+uint64_t sk_world_hash(const SkWorld *world);
+
+// The scenario with the map that this game is played on.
+static inline const SkScenario *sk_staged(const SkWorld *world) {
+    return world->site ? &world->site->scenario : world->model->scenario;
+}
+
+static inline SkBody sk_body(const SkWorld *world, int agent) {
+    return sk_slot_body(world->blocks, world->slots[agent]);
+}
+
+// Where a squad's run of `living` begins.
+static inline const int32_t *sk_living_of(const SkWorld *world, SkSquad squad) {
+    const int32_t *alive = world->progress->alive;
+    return world->living + (squad > SK_RED ? alive[SK_RED] : 0) +
+           (squad > SK_BLUE ? alive[SK_BLUE] : 0);
+}
+
+static inline SkMemory *sk_memory(const SkWorld *world, int agent, SkRelation relation) {
+    return &world->memories[agent * SK_RELATION_COUNT + (int)relation];
+}
+
+// Whether a body sees a point in that cell: in its cone, and behind no wall.
+bool sk_sees(const SkWorld *world, SkBody body, SkVec2 at, SkCell cell);
+
+// Makes room for this many, and beyond them for all that sk_note_event() is given in a tick.
+void sk_reserve_events(SkWorld *world, size_t count);
+
+static inline void sk_note_event(SkWorld *world, SkEventKind kind, int agent, int target,
+                                 float amount) {
+    if (world->def.logged) {
+        world->events[world->event_count++] =
+            (SkEvent){kind, world->progress->tick, agent, target, amount, 0};
+    }
+}
+
+// Puts a body at a spot, at once.
+void sk_place_body(SkWorld *world, SkBody body, SkVec2 at);
+
+// Whose dice an agent throws: those of its place in its squad, whatever the other squad's size.
+static inline uint32_t sk_dice_owner(const SkScenario *scenario, int agent) {
+    const SkSquad squad = scenario->agents[agent].squad;
+    return (uint32_t)squad << 24 | (uint32_t)(agent - scenario->squads[squad].first);
+}

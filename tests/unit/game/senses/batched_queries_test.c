@@ -1,0 +1,176 @@
+// The squad game's quick ways of answering, against a vocabulary that has none of them.
+#include "game/senses/rule_senses.h"
+#include "game/senses/senses.h"
+#include "sim/expr/eval/term.h"
+#include "sim/rules/rules.h"
+#include "tests/unit/support/playing.h"
+
+#include <stdlib.h>
+
+static const char *const SIDES[] = {
+    "ally", "enemy", "soldier", "ally and soldier", "enemy and tank", "ally and enemy", "true"};
+static const char *const FILTERS[] = {"true",
+                                      "it.age == 0",
+                                      "it.age <= 0.5",
+                                      "it.age > 0",
+                                      "in_range(it)",
+                                      "not in_range(it)",
+                                      "in_range(nearest_enemy) or in_range(nearest_ally)",
+                                      "it.supplies",
+                                      "it.ammo < 0.9 * it.max_ammo",
+                                      "it.health <= health",
+                                      "distance(it) > 5",
+                                      "it.damage == 0 or visible(it)",
+                                      "count(enemy and distance(it) < 9) > 1"};
+static const char *const KEYS[] = {"it.health",
+                                   "1",
+                                   "it.age",
+                                   "it.health / (1 + it.damage)",
+                                   "it.ammo / it.max_ammo",
+                                   "it.health - 2 * distance(it)",
+                                   "it.supplies * infinity",
+                                   "sqrt(it.health - 70)",
+                                   "nearest_enemy.health + it.x",
+                                   "it.damage > 0 and it.ammo > 5"};
+
+#define ANY(table) (table)[sk_pcg_below(dice, SK_COUNT(table))]
+
+static const char *random_filter(SkPcg *dice, SkArena *arena) {
+    const char *side = ANY(SIDES), *first = ANY(FILTERS), *second = ANY(FILTERS);
+    return sk_arena_format(arena, "%s and (%s) and (%s)", side, first,
+                           sk_pcg_below(dice, 2) ? second : "true");
+}
+
+static const char *random_question(SkPcg *dice, const char *filter, SkArena *arena) {
+    const char *key = ANY(KEYS);
+    const char *const things[] = {sk_arena_format(arena, "nearest(%s)", filter),
+                                  sk_arena_format(arena, "lowest(%s, %s)", key, filter),
+                                  sk_arena_format(arena, "highest(%s, %s)", key, filter),
+                                  sk_pcg_below(dice, 2) ? "weakest_ally" : "weakest_enemy"};
+    const char *thing = ANY(things);
+    const char *const numbers[] = {sk_arena_format(arena, "count(%s)", filter),
+                                   sk_arena_format(arena, "sum(%s, %s)", key, filter)};
+    return sk_pcg_below(dice, 3)
+               ? sk_arena_format(arena, "%s.x + 100 * %s.y + %s.health", thing, thing, thing)
+               : ANY(numbers);
+}
+
+static const SkExpr *compile(const SkVocabulary *vocabulary, const char *text, SkArena *arena) {
+    SkError error = {0};
+    cJSON *json = cJSON_CreateString(text);
+    const SkJson source = sk_json_root(json, "query");
+    const SkExpr *expr = sk_expr_compile(&source, vocabulary, arena, &error);
+    cJSON_Delete(json);
+    assert_string_equal(error.text, "");
+    return expr;
+}
+
+static float ask(const SkVocabulary *vocabulary, const char *text, const SkActor *actor,
+                 SkArena *arena) {
+    const float answer = sk_expr_number(compile(vocabulary, text, arena), &actor->thinker.subject);
+    return isnan(answer) ? 0 : answer;
+}
+
+// Those whom a utility option's `for_each` would score.
+typedef struct {
+    int count;
+    SkThing things[SK_MAX_CANDIDATES];
+} Matches;
+
+static Matches list_matches(const SkVocabulary *vocabulary, const char *filter,
+                            const SkActor *actor, SkArena *arena) {
+    const SkExpr *query = compile(vocabulary, sk_arena_format(arena, "count(%s)", filter), arena);
+    SkFrame frame;
+    sk_frame_begin(&frame, &actor->thinker.subject, NULL, 0);
+    Matches matches;
+    matches.count = sk_query_matches(query->term, &frame, matches.things);
+    return matches;
+}
+
+static void compare_over_a_game(Play play, int ticks) {
+    SkPcg dice = sk_pcg_seed(1, 1);
+    int answered = 0;
+    for (int tick = 0; tick < ticks && sk_game_step(play.game); tick++) {
+        SkArena arena = {0};
+        SkVocabulary plain = sk_squad_vocabulary(&play.match->scenario);
+        sk_add_rule_senses(&plain, &play.match->scenario, &arena);
+        for (int round = 0; round < 3000 / ticks; round++) {
+            const uint32_t living = (uint32_t)play.world->progress->living_count;
+            const SkActor *actor =
+                &play.game->steered.actors[play.world->living[sk_pcg_below(&dice, living)]];
+            const char *filter = random_filter(&dice, &arena);
+            const Matches listed = list_matches(&plain, filter, actor, &arena);
+            const Matches batched =
+                list_matches(&play.match->host.vocabulary, filter, actor, &arena);
+            assert_int_equal(batched.count, listed.count);
+            assert_memory_equal(batched.things, listed.things,
+                                (size_t)listed.count * sizeof(SkThing));
+            const char *question = random_question(&dice, filter, &arena);
+            const float answer = ask(&plain, question, actor, &arena);
+            if (ask(&play.match->host.vocabulary, question, actor, &arena) != answer) {
+                fail_msg("tick %d, agent %d: %s", tick, actor->percept.agent, question);
+            }
+            answered += answer > 0;
+        }
+        sk_arena_free(&arena);
+    }
+    assert_true(answered > 300);
+    play_close(&play);
+}
+
+static void answers_agree_in_shipped_games(void **state) {
+    (void)state;
+    static const char *const scenarios[] = {"arena", "warren", "wilds", "flags", "battle"};
+    static const char *const widths[] = {"baseline", "avx2"};
+    for (size_t i = 0; i < SK_COUNT(scenarios) * SK_COUNT(widths); i++) {
+        setenv("SKIRMISH_ISA", widths[i % SK_COUNT(widths)], true);
+        compare_over_a_game(play_shipped(scenarios[i / SK_COUNT(widths)], "bt", "bt", false), 500);
+    }
+}
+
+// In a formation many are equally near, also for the last place among those considered.
+static void answers_agree_among_ties(void **state) {
+    (void)state;
+    char *rows = random_map_rows(&(SkPcg){1, 1}, 40, 30, 0, 1);
+    for (int count = 7; count < 70; count *= 3) {
+        char *squad = sk_format("'ai': <<{'do': 'wait(1000 + allies)'}>>, 'agents': [{'type': "
+                                "'soldier', 'count': %d}, {'type': 'tank'}]",
+                                count);
+        compare_over_a_game(play_text("{'map': [%s], 'red': {'base': [14, 15], %s}, "
+                                      "'blue': {'base': [26, 15], %s}}",
+                                      rows, squad, squad),
+                            2);
+        free(squad);
+    }
+    free(rows);
+}
+
+static void senses_that_an_objective_fixes_are_as_in_the_world(void **state) {
+    (void)state;
+    static const char *const scenarios[] = {"arena",  "wilds", "flags",     "squares",
+                                            "quarry", "siege", "last-stand"};
+    for (size_t i = 0; i < SK_COUNT(scenarios); i++) {
+        Play play = play_shipped(scenarios[i], "bt", "bt", false);
+        SkArena arena = {0};
+        for (int tick = 0; tick < 1000 && sk_game_step(play.game); tick++) {
+            const int agent = tick % play.match->scenario.agent_count;
+            const SkBody body = play_body(&play, agent);
+            const bool carries = *sk_carrying(play.world, agent) > 0;
+            assert_true(ask(&play.match->host.vocabulary,
+                            "if(hunting, 1, 0) + if(defending, 2, 0) + if(carrying, 4, 0)",
+                            &play.game->steered.actors[agent], &arena) ==
+                        SK_FIELD(body, derived.hunting) + 2 * SK_FIELD(body, derived.defending) +
+                            (carries ? 4.0f : 0.0f));
+        }
+        sk_arena_free(&arena);
+        play_close(&play);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(answers_agree_in_shipped_games),
+        cmocka_unit_test(answers_agree_among_ties),
+        cmocka_unit_test(senses_that_an_objective_fixes_are_as_in_the_world)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

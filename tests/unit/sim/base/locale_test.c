@@ -1,0 +1,86 @@
+// The engine in a host program whose locale writes 1,5 for 1.5.
+#include "game/loop/game.h"
+#include "tests/unit/support/loading.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static char folder[] = "/tmp/skirmish-locale-XXXXXX";
+
+static int run(const char *start, const char *end) {
+    char *command = sk_format("%s %s%s", start, folder, end);
+    const int status = system(command); // NOLINT(cert-env33-c): the command is fixed
+    free(command);
+    return status;
+}
+
+static int build_locale(void **state) {
+    (void)state;
+    return !mkdtemp(folder) || run("localedef -i de_DE -f ISO-8859-1", "/de_DE") ||
+           setenv("LOCPATH", folder, 1);
+}
+
+static int remove_locale(void **state) {
+    (void)state;
+    return run("rm -r", "");
+}
+
+static void check_host_writes(const char *expected) {
+    char text[8];
+    snprintf(text, sizeof text, "%.1f", 1.5);
+    assert_string_equal(text, expected);
+}
+
+static void use_locale(const char *name, const char *one_and_a_half) {
+    assert_non_null(setlocale(LC_ALL, name));
+    check_host_writes(one_and_a_half);
+}
+
+static uint64_t game_hash(const SkMatch *match) {
+    SkGame *game = sk_game_create(match, false);
+    assert_true(sk_game_seek(game, 1, 1, 40));
+    const uint64_t hash = sk_game_hash(game);
+    sk_game_destroy(game);
+    return hash;
+}
+
+static const SkMatch *load_arena(void) {
+    put_file("mine.json", "{'params': {'far': 0.5}, 'if': 'min(1,2,3) == 1 and 0.25 + 0.25 == 0.5',"
+                          " 'do': 'move_to(enemy_base, far)'}");
+    return LOAD("arena", "mine(far=1.75)", "b:{\"default\": \"bt\", \"set\": {\"all.aim\": 0.875}}",
+                .set = {"types.soldier.speed=3.25"});
+}
+
+static void matches_and_games_are_the_same(void **state) {
+    (void)state;
+    use_locale("C", "1.5");
+    const SkMatch *plain = load_arena();
+    const uint64_t hash = game_hash(plain);
+    use_locale("de_DE", "1,5");
+    const SkMatch *german = load_arena();
+    assert_string_equal(german->outline, plain->outline);
+    assert_string_equal(german->labels[SK_RED], plain->labels[SK_RED]);
+    assert_exactly(stats_of(german, "red.soldier1")->speed, 3.25);
+    assert_int_equal(game_hash(german), hash);
+    char *definition = sk_match_definition(plain);
+    SkMatch *restored = sk_match_restore(NULL, definition, &(SkError){0});
+    free(definition);
+    assert_non_null(restored);
+    assert_int_equal(game_hash(restored), hash);
+    sk_match_destroy(restored);
+    check_host_writes("1,5");
+}
+
+static void messages_write_numbers_as_files_do(void **state) {
+    (void)state;
+    use_locale("de_DE", "1,5");
+    check_contains(ERRORS("arena", .set = {"types.soldier.radius=0.01"}), "0.05");
+    check_host_writes("1,5");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {LOADING_TEST(matches_and_games_are_the_same),
+                                       LOADING_TEST(messages_write_numbers_as_files_do)};
+    return cmocka_run_group_tests(tests, build_locale, remove_locale);
+}

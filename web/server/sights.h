@@ -1,0 +1,26 @@
+// The cells that walls leave in sight of an agent, by the engine's own lines of sight.
+#pragma once
+
+#include "lab/store/read/playback.h"
+#include "sim/map/line_of_sight.h"
+#include "web/server/series.h"
+
+// In metres. The work for one cell grows with the cube of the distance.
+enum {
+    SIGHTS_FARTHEST = 48
+};
+
+// Start with {.playback = ...}.
+typedef struct {
+    const LabPlayback *playback;
+    Texts worked_out;
+    Series records; // the cell, then strips in sight from it: dy, first dx, length
+    SkSight sight;
+    uint64_t doors;
+    SkArena arena, sight_arena;
+} Sights;
+
+// The number of the record for that place.
+int32_t sights_from(Sights *sights, const LabFrame *frame, SkVec2 at, float distance);
+// Releases them.
+cJSON *sights_finish(Sights *sights);
