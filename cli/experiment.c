@@ -98,9 +98,9 @@ static bool play(void *context, LabEpoch *epochs, size_t count, SkError *error) 
 static bool play_all(CliExperiment *experiment, const CliExperimentKind *kind, void *state,
                      Session *session, SkError *error) {
     const CliArgs *args = experiment->args;
-    experiment->field.store = session->store;
-    experiment->field.play = play;
-    experiment->field.context = session;
+    experiment->evaluator.store = session->store;
+    experiment->evaluator.play = play;
+    experiment->evaluator.context = session;
     lab_defer_interrupts();
     const bool ok = kind->play(experiment, state, error);
     cli_progress_clear(&session->bar);
@@ -139,15 +139,17 @@ static bool show(CliExperiment *experiment, const CliExperimentKind *kind, const
     return written;
 }
 
-static bool read_field(const CliArgs *args, SkLoader *loader, Field *field, SkError *error) {
-    *field = (Field){.scenarios = {args->operands.items, (size_t)args->operands.count},
-                     .opponents = cli_texts(args, &CLI_AGAINST, (Texts){0}),
-                     .one_sided = cli_given(args, &CLI_SIDE),
-                     .folder = args->folder,
-                     .extensions = args->extensions,
-                     .pattern = cli_epoch(args, NULL)};
-    return cli_side(args, &CLI_SIDE, &field->side, error) &&
-           sk_loader_expand_suites(loader, &field->scenarios.items, &field->scenarios.count, error);
+static bool read_field(const CliArgs *args, SkLoader *loader, Evaluator *evaluator,
+                       SkError *error) {
+    *evaluator = (Evaluator){.scenarios = {args->operands.items, (size_t)args->operands.count},
+                             .opponents = cli_texts(args, &CLI_AGAINST, (Texts){0}),
+                             .one_sided = cli_given(args, &CLI_SIDE),
+                             .folder = args->folder,
+                             .extensions = args->extensions,
+                             .pattern = cli_epoch(args, NULL)};
+    return cli_side(args, &CLI_SIDE, &evaluator->side, error) &&
+           sk_loader_expand_suites(loader, &evaluator->scenarios.items, &evaluator->scenarios.count,
+                                   error);
 }
 
 static bool run_planned(CliExperiment *experiment, const CliExperimentKind *kind, void *state,
@@ -188,7 +190,7 @@ CliStatus cli_run_experiment(const CliArgs *args, const CliExperimentKind *kind,
                         .output = cli_output(args, sk_arena_format(arena, "%s pages", name))};
     experiment.saving = cli_output(args, sk_arena_format(arena, "%s result", name));
     SkLoader *loader = cli_loader(args, error);
-    const int64_t games = loader && read_field(args, loader, &experiment.field, error)
+    const int64_t games = loader && read_field(args, loader, &experiment.evaluator, error)
                               ? kind->plan(&experiment, state, error)
                               : 0;
     const bool ok = games > 0 && document_check(experiment.files, kind->part_names, error) &&

@@ -12,7 +12,7 @@ extern const CliOption CLI_AGAINST, CLI_SIDE, CLI_BUDGET, CLI_SAVE, CLI_DRY_RUN;
 
 typedef struct {
     const CliArgs *args;
-    Field field; // its opponents are those of --against, which may be none
+    Evaluator evaluator; // its opponents are those of --against, which may be none
     DocumentFiles files;
     LabOutput saving; // of the brains and lineups that it finds
     Document document;

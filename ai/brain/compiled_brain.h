@@ -54,7 +54,7 @@ typedef struct {
 // Where a route notes the root's running child: twice as its number, and as the tick on which it
 // took over. `since_at` is 0 for a root without a clock.
 typedef struct {
-    uint32_t lane_at, copy_at, since_at;
+    uint32_t active_child_at, copy_at, since_at;
 } SkBranchNotes;
 
 struct SkBrain {

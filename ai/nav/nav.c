@@ -53,8 +53,8 @@ SkNav *sk_nav_create_unprepared(const SkNavDef *def) {
     nav->grid = *def->grid;
     nav->grid.open = sk_alloc(sk_grid_cells(def->grid), 1);
     memcpy(nav->grid.open, def->grid->open, sk_grid_cells(def->grid));
-    nav->board = sk_board_create(&nav->grid);
-    nav->islands = sk_islands_create(&nav->grid, SK_MAX_GRID_SIDE);
+    nav->search_grid = sk_search_grid_create(&nav->grid);
+    nav->components = sk_components_create(&nav->grid, SK_MAX_GRID_SIDE);
     return nav;
 }
 
@@ -67,16 +67,16 @@ SkNav *sk_nav_create(const SkNavDef *def) {
 void sk_nav_destroy(SkNav *nav) {
     if (nav) {
         sk_tables_free(&nav->tables);
-        sk_islands_destroy(&nav->islands);
-        sk_board_destroy(&nav->board);
+        sk_components_destroy(&nav->components);
+        sk_search_grid_destroy(&nav->search_grid);
         free(nav->grid.open);
         free(nav);
     }
 }
 
 size_t sk_nav_bytes(const SkNav *nav) {
-    return sk_grid_cells(&nav->grid) + 2 * (size_t)nav->board.size +
-           sk_islands_bytes(&nav->islands) + sk_tables_bytes(&nav->tables);
+    return sk_grid_cells(&nav->grid) + 2 * (size_t)nav->search_grid.size +
+           sk_components_bytes(&nav->components) + sk_tables_bytes(&nav->tables);
 }
 
 void sk_nav_change(SkNav *nav, const SkCellChange *changes, size_t count) {
@@ -89,16 +89,16 @@ void sk_nav_change(SkNav *nav, const SkCellChange *changes, size_t count) {
             sk_grid_open(&nav->grid, cell.x, cell.y) != change->open) {
             changed = true;
             nav->grid.open[sk_grid_index(&nav->grid, cell.x, cell.y)] = change->open;
-            sk_board_set(&nav->board, cell, change->open);
-            mended = mended && sk_islands_mend(&nav->islands, &nav->grid, cell);
+            sk_search_grid_set(&nav->search_grid, cell, change->open);
+            mended = mended && sk_components_mend(&nav->components, &nav->grid, cell);
             if (methods->update) {
                 methods->update(nav, cell);
             }
         }
     }
     if (changed && !mended) {
-        sk_islands_destroy(&nav->islands);
-        nav->islands = sk_islands_create(&nav->grid, SK_MAX_GRID_SIDE);
+        sk_components_destroy(&nav->components);
+        nav->components = sk_components_create(&nav->grid, SK_MAX_GRID_SIDE);
     }
     if (changed && !methods->update) {
         sk_tables_free(&nav->tables);
@@ -120,24 +120,24 @@ static void forget_nav(SkNavSearch *search) {
         search->methods->release(search->own);
         search->own = NULL;
     }
-    sk_frontier_destroy(&search->frontier);
-    search->frontier = (SkFrontier){0};
+    sk_open_list_destroy(&search->open_list);
+    search->open_list = (SkOpenList){0};
 }
 
 void sk_nav_search_destroy(SkNavSearch *search) {
     if (search) {
         forget_nav(search);
-        free(search->trail.waypoints);
+        free(search->list.waypoints);
         free(search);
     }
 }
 
-SkFrontier *sk_search_frontier(SkNavSearch *search, int node_count) {
-    if (!search->frontier.visits) {
-        search->frontier = sk_frontier_create(node_count);
+SkOpenList *sk_search_open_list(SkNavSearch *search, int node_count) {
+    if (!search->open_list.visits) {
+        search->open_list = sk_open_list_create(node_count);
     }
-    sk_frontier_clear(&search->frontier);
-    return &search->frontier;
+    sk_open_list_clear(&search->open_list);
+    return &search->open_list;
 }
 
 SkPath sk_nav_find(SkNavSearch *search, SkCell from, SkCell to, bool allow_partial) {
@@ -149,20 +149,21 @@ SkPath sk_nav_find(SkNavSearch *search, SkCell from, SkCell to, bool allow_parti
     if (!sk_grid_open(&nav->grid, from.x, from.y)) {
         return (SkPath){.status = SK_PATH_BLOCKED_START};
     }
-    const bool reachable = sk_grid_open(&nav->grid, to.x, to.y) &&
-                           sk_island_at(&nav->islands, from) == sk_island_at(&nav->islands, to);
+    const bool reachable =
+        sk_grid_open(&nav->grid, to.x, to.y) &&
+        sk_component_at(&nav->components, from) == sk_component_at(&nav->components, to);
     if (!reachable && !allow_partial) {
         return (SkPath){.status = SK_PATH_UNREACHABLE};
     }
-    const SkCell end = reachable ? to : sk_island_nearest(&nav->islands, from, to);
-    SkTrail *trail = &search->trail;
-    sk_trail_start(trail, from);
+    const SkCell end = reachable ? to : sk_component_nearest(&nav->components, from, to);
+    SkWaypointList *list = &search->list;
+    sk_waypoints_start(list, from);
     if (!sk_same_cell(from, end)) {
         search->methods->find(search, from, end);
     }
-    sk_trail_finish(trail);
+    sk_waypoints_finish(list);
     return (SkPath){.status = reachable ? SK_PATH_FOUND : SK_PATH_PARTIAL,
-                    .length = sk_trail_length(trail),
-                    .waypoints = trail->waypoints,
-                    .waypoint_count = (int)trail->count};
+                    .length = sk_waypoints_length(list),
+                    .waypoints = list->waypoints,
+                    .waypoint_count = (int)list->count};
 }

@@ -10,8 +10,8 @@
 struct SkNav {
     SkNavDef def; // points to the grid below
     SkGrid grid;
-    SkBoard board;
-    SkIslands islands;
+    SkSearchGrid search_grid;
+    SkComponents components;
     SkTables tables;
     uint64_t revision; // counts the changes that outdate what searches keep
 };
@@ -20,9 +20,9 @@ struct SkNavSearch {
     const SkNav *nav;
     uint64_t revision; // of the nav that the members below were made for
     const struct SkNavMethods *methods;
-    SkTrail trail;
-    SkFrontier frontier; // made by sk_search_frontier()
-    void *own;           // the pathfinder's, made by its first query
+    SkWaypointList list;
+    SkOpenList open_list; // made by sk_search_open_list()
+    void *own;            // the pathfinder's, made by its first query
 };
 
 typedef struct SkNavMethods {
@@ -41,7 +41,7 @@ extern const SkNavMethods SK_HIERARCHY, SK_SUBGOALS, SK_JPS, SK_ALT, SK_FLOW, SK
     SK_ASTAR_OCTILE, SK_ASTAR_EUCLIDEAN, SK_ASTAR_MANHATTAN;
 
 // An empty frontier. A pathfinder asks for the same number of nodes every time.
-SkFrontier *sk_search_frontier(SkNavSearch *search, int node_count);
+SkOpenList *sk_search_open_list(SkNavSearch *search, int node_count);
 // The two halves of sk_nav_create(): all but the tables, and the tables.
 SkNav *sk_nav_create_unprepared(const SkNavDef *def);
 void sk_nav_prepare(SkNav *nav);

@@ -2,7 +2,7 @@
 #include "analysis/bench/process_timer.h"
 
 enum {
-    ONE_GAME_REPEATS = RIG_MOST_REPEATS,
+    ONE_GAME_REPEATS = PROCESS_TIMER_MOST_REPEATS,
     QUICK_DIVISOR = 50
 };
 
@@ -22,12 +22,13 @@ static const struct {
     {"verify", "verify", " --quiet"},
 };
 
-static int sized(const Rig *rig, int games) {
-    return rig->bench->quick ? games / QUICK_DIVISOR : games;
+static int sized(const ProcessTimer *timer, int games) {
+    return timer->bench->quick ? games / QUICK_DIVISOR : games;
 }
 
-static bool fill(const Rig *rig, const char *database, int games) {
-    return rig_run(rig, RIG_FORMAT(rig, DUELS " --games %d --db %s", games, database));
+static bool fill(const ProcessTimer *timer, const char *database, int games) {
+    return process_timer_run(
+        timer, PROCESS_TIMER_FORMAT(timer, DUELS " --games %d --db %s", games, database));
 }
 
 typedef struct {
@@ -36,13 +37,13 @@ typedef struct {
     int games;
 } Section;
 
-static Section add_section(const Rig *rig, const char *name, const char *title, const char *unit,
-                           const char *note) {
+static Section add_section(const ProcessTimer *timer, const char *name, const char *title,
+                           const char *unit, const char *note) {
     const Column columns[] = {{.title = "command"},
                               {"stored games", COLUMN_FIXED, 0, false},
                               TIMING_COLUMNS(unit),
                               {"peak MB", COLUMN_FIXED, 0, false}};
-    Document *document = rig->bench->document;
+    Document *document = timer->bench->document;
     Table *table = document_table(document, name, title, columns, SK_COUNT(columns));
     table->note = note;
     return (Section){
@@ -52,95 +53,99 @@ static Section add_section(const Rig *rig, const char *name, const char *title, 
         0};
 }
 
-static bool add_row(const Rig *rig, const Section *section, const char *label, RigJob job,
-                    double factor) {
-    RigCost cost;
-    if (!rig_measure(rig, job, &cost)) {
+static bool add_row(const ProcessTimer *timer, const Section *section, const char *label,
+                    TimedCommand job, double factor) {
+    ProcessCost cost;
+    if (!process_timer_measure(timer, job, &cost)) {
         return false;
     }
     const Timing time = timing_scaled(cost.wall, factor);
     table_text(section->table, "%s", label);
     table_number(section->table, section->games);
-    table_timing(rig->bench, section->table, time);
+    table_timing(timer->bench, section->table, time);
     table_number(section->table, cost.peak_bytes / 1e6);
     const char *games = format_number(section->table->arena, COLUMN_FIXED, 0, section->games);
-    plot_timing(section->plot, RIG_FORMAT(rig, "%s games", games), label, 0, time);
+    plot_timing(section->plot, PROCESS_TIMER_FORMAT(timer, "%s games", games), label, 0, time);
     return true;
 }
 
-static bool add_one_game_row(const Rig *rig, const Section *section, const char *label,
+static bool add_one_game_row(const ProcessTimer *timer, const Section *section, const char *label,
                              const char *command, const char *set_up) {
-    const char *database = RIG_FORMAT(rig, " --db one-%d.db", section->games);
-    const RigJob job = {.command = RIG_FORMAT(rig, "%s%s", command, database),
-                        .set_up = set_up ? RIG_FORMAT(rig, "%s%s", set_up, database) : NULL,
-                        .repeats = ONE_GAME_REPEATS};
-    return add_row(rig, section, label, job, 1e3);
+    const char *database = PROCESS_TIMER_FORMAT(timer, " --db one-%d.db", section->games);
+    const TimedCommand job = {
+        .command = PROCESS_TIMER_FORMAT(timer, "%s%s", command, database),
+        .set_up = set_up ? PROCESS_TIMER_FORMAT(timer, "%s%s", set_up, database) : NULL,
+        .repeats = ONE_GAME_REPEATS};
+    return add_row(timer, section, label, job, 1e3);
 }
 
-static bool time_one_game(const Rig *rig, const Section *section) {
-    const char *database = RIG_FORMAT(rig, "one-%d.db", section->games);
+static bool time_one_game(const ProcessTimer *timer, const Section *section) {
+    const char *database = PROCESS_TIMER_FORMAT(timer, "one-%d.db", section->games);
     // The duels are epochs 1 and 2. What is timed as epoch 3 or 4 is deleted before each repeat.
     const char *play = "run yardstick-5v5 --games 1 --quiet";
     const int game = section->games + 1;
-    const char *fork = RIG_FORMAT(rig, "fork %d --tick 100 --quiet", game);
-    bool ok = fill(rig, database, section->games) &&
-              rig_run(rig, RIG_FORMAT(rig, "%s --db %s", play, database)) &&
-              add_one_game_row(rig, section, "run --games 1", play, "delete 3") &&
-              rig_run(rig, RIG_FORMAT(rig, "%s --db %s", fork, database)) &&
-              add_one_game_row(rig, section, "fork", fork, "delete 4") &&
-              add_one_game_row(rig, section, "list", "list", NULL);
+    const char *fork = PROCESS_TIMER_FORMAT(timer, "fork %d --tick 100 --quiet", game);
+    bool ok = fill(timer, database, section->games) &&
+              process_timer_run(timer, PROCESS_TIMER_FORMAT(timer, "%s --db %s", play, database)) &&
+              add_one_game_row(timer, section, "run --games 1", play, "delete 3") &&
+              process_timer_run(timer, PROCESS_TIMER_FORMAT(timer, "%s --db %s", fork, database)) &&
+              add_one_game_row(timer, section, "fork", fork, "delete 4") &&
+              add_one_game_row(timer, section, "list", "list", NULL);
     for (size_t i = 0; ok && i < SK_COUNT(LOOKS); i++) {
-        ok = add_one_game_row(rig, section, LOOKS[i].label,
-                              RIG_FORMAT(rig, "%s %d%s", LOOKS[i].verb, game, LOOKS[i].rest), NULL);
+        ok = add_one_game_row(
+            timer, section, LOOKS[i].label,
+            PROCESS_TIMER_FORMAT(timer, "%s %d%s", LOOKS[i].verb, game, LOOKS[i].rest), NULL);
     }
     return ok;
 }
 
-static bool time_all_games(const Rig *rig, const Section *section) {
-    const char *database = RIG_FORMAT(rig, "all-%d.db", section->games);
-    const char *merge = RIG_FORMAT(rig, "merge %s --db copy.db --quiet", database);
+static bool time_all_games(const ProcessTimer *timer, const Section *section) {
+    const char *database = PROCESS_TIMER_FORMAT(timer, "all-%d.db", section->games);
+    const char *merge = PROCESS_TIMER_FORMAT(timer, "merge %s --db copy.db --quiet", database);
     const struct {
         const char *label;
-        RigJob job;
+        TimedCommand job;
     } rows[] = {
         {"compare, with nothing left to play",
-         {.command = RIG_FORMAT(rig, DUELS " --games %d --db %s", section->games, database)}},
-        {"list games", {.command = RIG_FORMAT(rig, "list games --db %s", database)}},
-        {"report", {.command = RIG_FORMAT(rig, "report --out report --quiet --db %s", database)}},
+         {.command =
+              PROCESS_TIMER_FORMAT(timer, DUELS " --games %d --db %s", section->games, database)}},
+        {"list games", {.command = PROCESS_TIMER_FORMAT(timer, "list games --db %s", database)}},
+        {"report",
+         {.command = PROCESS_TIMER_FORMAT(timer, "report --out report --quiet --db %s", database)}},
         {"merge", {.command = merge, .fresh = "copy.db"}},
         {"delete", {.command = "delete 1 2 --db copy.db", .set_up = merge}},
     };
-    bool ok = fill(rig, database, section->games);
+    bool ok = fill(timer, database, section->games);
     for (size_t i = 0; ok && i < SK_COUNT(rows); i++) {
-        RigJob job = rows[i].job;
+        TimedCommand job = rows[i].job;
         job.repeats = LEAST_REPEATS;
-        ok = add_row(rig, section, rows[i].label, job, 1e6 / section->games);
+        ok = add_row(timer, section, rows[i].label, job, 1e6 / section->games);
     }
     return ok;
 }
 
-static bool measure_all(const Rig *rig) {
+static bool measure_all(const ProcessTimer *timer) {
     bool ok = true;
     Section section =
-        add_section(rig, "commands-one", "Commands on one game", "time (ms)",
+        add_section(timer, "commands-one", "Commands on one game", "time (ms)",
                     "Wall-clock time of the whole process, on a game of yardstick-5v5. The other "
                     "games are duels, with every action stored.");
     for (size_t i = 0; ok && i < SK_COUNT(ONE_GAME_SIZES); i++) {
-        section.games = sized(rig, ONE_GAME_SIZES[i]);
-        ok = time_one_game(rig, &section);
+        section.games = sized(timer, ONE_GAME_SIZES[i]);
+        ok = time_one_game(timer, &section);
     }
-    section = add_section(rig, "commands-all", "Commands on all games", "time a game (µs)",
+    section = add_section(timer, "commands-all", "Commands on all games", "time a game (µs)",
                           "Wall-clock time of the whole process, over the number of games. They "
                           "are duels, with every action stored.");
     for (size_t i = 0; ok && i < SK_COUNT(ALL_GAMES_SIZES); i++) {
-        section.games = sized(rig, ALL_GAMES_SIZES[i]);
-        ok = time_all_games(rig, &section);
+        section.games = sized(timer, ALL_GAMES_SIZES[i]);
+        ok = time_all_games(timer, &section);
     }
     return ok;
 }
 
 static bool run(Bench *bench) {
-    return rig_run_suite(bench, measure_all);
+    return process_timer_run_suite(bench, measure_all);
 }
 
 const BenchSuite BENCH_COMMANDS = {

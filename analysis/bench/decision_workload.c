@@ -8,12 +8,12 @@ enum {
     FRAMES_IN_100_MS = 6
 };
 
-static void take_roots(Thinkers *thinkers) {
-    float x = thinkers->roots;
+static void take_roots(DecisionAgents *agents) {
+    float x = agents->roots;
     for (int i = 0; i < ROOTS; i++) {
         x = sqrtf(x + 2);
     }
-    thinkers->roots = x;
+    agents->roots = x;
 }
 
 static SkValue slowly(void *host, const SkValue *arguments, uint32_t data) {
@@ -25,16 +25,16 @@ static SkValue slowly(void *host, const SkValue *arguments, uint32_t data) {
 // Like random(), but it keeps to its answer within a frame, as a fuzzy input must.
 static SkValue toss(void *host, const SkValue *arguments, uint32_t data) {
     (void)data;
-    const Thinkers *thinkers = host;
-    SkPcg dice = sk_pcg_seed(thinkers->dice->state +
-                                 (uint64_t)thinkers->frame * UINT64_C(0x9e3779b97f4a7c15),
-                             (uint64_t)arguments[0].number);
-    return (SkValue){.number = sk_pcg_unit(&dice)};
+    const DecisionAgents *agents = host;
+    SkPcg rng =
+        sk_pcg_seed(agents->rng->state + (uint64_t)agents->frame * UINT64_C(0x9e3779b97f4a7c15),
+                    (uint64_t)arguments[0].number);
+    return (SkValue){.number = sk_pcg_unit(&rng)};
 }
 
 static void rest(void *host, const SkCall *call) {
     (void)call;
-    ((Thinkers *)host)->actions++;
+    ((DecisionAgents *)host)->actions++;
 }
 
 static void work(void *host, const SkCall *call) {
@@ -193,8 +193,8 @@ const ThinkerKind THINKER_KINDS[] = {
 
 const ThinkerKind THINKER_RING = {"fsm, ring", write_ring, INT_MAX};
 
-bool thinkers_make(Thinkers *thinkers, const ThinkerKind *kind, Workload workload, int count,
-                   SkError *error) {
+bool decision_agents_make(DecisionAgents *agents, const ThinkerKind *kind, Workload workload,
+                          int count, SkError *error) {
     char *text = NULL;
     size_t length = 0;
     FILE *out = sk_allocated(open_memstream(&text, &length));
@@ -202,59 +202,59 @@ bool thinkers_make(Thinkers *thinkers, const ThinkerKind *kind, Workload workloa
     fclose(out);
     cJSON *json = sk_json_parse(text, kind->name, error);
     const SkBrainDef def = {.source = sk_json_root(json, kind->name), .host = &HOST};
-    *thinkers = (Thinkers){.count = count};
-    thinkers->brain = json ? sk_brain_compile(&def, &thinkers->arena, error) : NULL;
+    *agents = (DecisionAgents){.count = count};
+    agents->brain = json ? sk_brain_compile(&def, &agents->arena, error) : NULL;
     cJSON_Delete(json);
     free(text);
-    if (!thinkers->brain) {
+    if (!agents->brain) {
         return false;
     }
-    thinkers->agent_bytes = sizeof(SkPcg) + sk_brain_state_size(thinkers->brain);
-    thinkers->agents = sk_arena_alloc(&thinkers->arena, (size_t)count, thinkers->agent_bytes);
+    agents->agent_bytes = sizeof(SkPcg) + sk_brain_state_size(agents->brain);
+    agents->agents = sk_arena_alloc(&agents->arena, (size_t)count, agents->agent_bytes);
     for (int agent = 0; agent < count; agent++) {
-        *(SkPcg *)(thinkers->agents + (size_t)agent * thinkers->agent_bytes) =
+        *(SkPcg *)(agents->agents + (size_t)agent * agents->agent_bytes) =
             sk_pcg_stream(1, 1, (uint32_t)agent, 0);
     }
     return true;
 }
 
-static bool is_due(const Thinkers *thinkers, int agent) {
-    if (thinkers->pace == NOW_AND_THEN) {
-        return (thinkers->frame + agent) % FRAMES_IN_100_MS == 0 && sk_pcg_below(thinkers->dice, 2);
+static bool is_due(const DecisionAgents *agents, int agent) {
+    if (agents->pace == NOW_AND_THEN) {
+        return (agents->frame + agent) % FRAMES_IN_100_MS == 0 && sk_pcg_below(agents->rng, 2);
     }
-    const int wait = agent - thinkers->next_in_turn;
-    return (wait < 0 ? wait + thinkers->count : wait) < THINKER_BUDGET;
+    const int wait = agent - agents->next_in_turn;
+    return (wait < 0 ? wait + agents->count : wait) < THINKER_BUDGET;
 }
 
 // Inlined for each pace, as a user's loop has only one. Gives the number of decisions.
-__attribute__((always_inline)) static inline int play_frame(Thinkers *thinkers, bool paced) {
-    const SkBrain *brain = thinkers->brain;
-    const size_t stride = thinkers->agent_bytes;
-    SkThinker thinker = {.subject.host = thinkers, .tick = thinkers->frame};
+__attribute__((always_inline)) static inline int play_frame(DecisionAgents *agents, bool paced) {
+    const SkBrain *brain = agents->brain;
+    const size_t stride = agents->agent_bytes;
+    SkThinker thinker = {.subject.host = agents, .tick = agents->frame};
     SkDecision decision;
-    unsigned char *bytes = thinkers->agents;
+    unsigned char *bytes = agents->agents;
     int decisions = 0;
-    for (int agent = 0, count = thinkers->count; agent < count; agent++, bytes += stride) {
-        thinker.subject.random = thinkers->dice = (SkPcg *)bytes;
-        thinker.state = thinkers->dice + 1;
+    for (int agent = 0, count = agents->count; agent < count; agent++, bytes += stride) {
+        thinker.subject.random = agents->rng = (SkPcg *)bytes;
+        thinker.state = agents->rng + 1;
         if (paced) {
             decisions += sk_brain_step(brain, &thinker,
-                                       is_due(thinkers, agent) ? SK_THINK : SK_CARRY_ON, &decision);
+                                       is_due(agents, agent) ? SK_THINK : SK_CARRY_ON, &decision);
         } else {
             sk_brain_decide(brain, &thinker, &decision);
             decisions++;
         }
         if (decision.action != SK_NO_ACTION) {
-            ACTIONS[decision.action].act(thinkers, &decision.call);
+            ACTIONS[decision.action].act(agents, &decision.call);
         }
     }
     return decisions;
 }
 
-void thinkers_frame(void *context) {
-    Thinkers *thinkers = context;
-    thinkers->decisions +=
-        thinkers->pace == EACH_FRAME ? play_frame(thinkers, false) : play_frame(thinkers, true);
-    thinkers->next_in_turn = (thinkers->next_in_turn + THINKER_BUDGET) % thinkers->count;
-    thinkers->frame++;
+void decision_agents_frame(void *context) {
+    DecisionAgents *agents = context;
+    agents->decisions +=
+        agents->pace == EACH_FRAME ? play_frame(agents, false) : play_frame(agents, true);
+    agents->next_in_turn = (agents->next_in_turn + THINKER_BUDGET) % agents->count;
+    agents->frame++;
 }

@@ -42,13 +42,13 @@ typedef struct {
     unsigned char *agents;
     int32_t frame, next_in_turn;
     int64_t decisions, actions; // so far
-    SkPcg *dice;                // of the agent at work
+    SkPcg *rng;                 // of the agent at work
     float roots;                // keeps them from being optimised away
     SkArena arena;
-} Thinkers;
+} DecisionAgents;
 
 // Release the arena afterwards, also when it fails.
-bool thinkers_make(Thinkers *thinkers, const ThinkerKind *kind, Workload workload, int count,
-                   SkError *error);
+bool decision_agents_make(DecisionAgents *agents, const ThinkerKind *kind, Workload workload,
+                          int count, SkError *error);
 // Every agent decides, at its pace, and acts. `context` is a Thinkers.
-void thinkers_frame(void *context);
+void decision_agents_frame(void *context);

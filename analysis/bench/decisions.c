@@ -32,22 +32,22 @@ static double heap_bytes(void) {
 // Every agent has decided once before the clock starts, so that all have an action to carry on.
 static Measurement measure(Bench *bench, const ThinkerKind *kind, Workload workload, int count,
                            ThinkerPace pace) {
-    Thinkers thinkers;
+    DecisionAgents agents;
     Measurement result = {0};
-    if (thinkers_make(&thinkers, kind, workload, count, bench->error)) {
+    if (decision_agents_make(&agents, kind, workload, count, bench->error)) {
         const double heap = heap_bytes();
-        thinkers_frame(&thinkers);
-        thinkers.pace = pace;
-        thinkers.decisions = thinkers.actions = 0;
-        thinkers_frame(&thinkers);
+        decision_agents_frame(&agents);
+        agents.pace = pace;
+        agents.decisions = agents.actions = 0;
+        decision_agents_frame(&agents);
         result.allocated = (heap_bytes() - heap) / 2;
-        result.seconds = bench_time(bench, thinkers_frame, &thinkers);
-        result.decisions = (double)thinkers.decisions / (thinkers.frame - 1);
-        result.actions = (double)thinkers.actions / (thinkers.frame - 1);
-        result.agent_bytes = (double)thinkers.agent_bytes;
-        result.nodes = sk_brain_node_count(thinkers.brain);
+        result.seconds = bench_time(bench, decision_agents_frame, &agents);
+        result.decisions = (double)agents.decisions / (agents.frame - 1);
+        result.actions = (double)agents.actions / (agents.frame - 1);
+        result.agent_bytes = (double)agents.agent_bytes;
+        result.nodes = sk_brain_node_count(agents.brain);
     }
-    sk_arena_free(&thinkers.arena);
+    sk_arena_free(&agents.arena);
     return result;
 }
 

@@ -38,13 +38,14 @@ static const Workload WORKLOADS[] = {
 };
 
 typedef struct {
-    RigCost cost;
+    ProcessCost cost;
     double file_bytes, games, agent_ticks, shots, time_limits;
 } Outcome;
 
-static bool read_totals(const Rig *rig, Outcome *outcome) {
-    SkError *error = rig->bench->error;
-    LabStore *store = lab_open(RIG_FORMAT(rig, "%s/%s", rig->folder, DATABASE), LAB_READ, error);
+static bool read_totals(const ProcessTimer *timer, Outcome *outcome) {
+    SkError *error = timer->bench->error;
+    LabStore *store =
+        lab_open(PROCESS_TIMER_FORMAT(timer, "%s/%s", timer->folder, DATABASE), LAB_READ, error);
     if (!store) {
         return false;
     }
@@ -68,21 +69,22 @@ static int fewer(int games) {
     return (games - 1) / SHORTER + 1;
 }
 
-static bool measure(const Rig *rig, Workload workload, int jobs, Outcome *outcome) {
-    const int games = rig->bench->quick ? fewer(workload.games) : workload.games;
-    const char *lineups =
-        workload.brain ? RIG_FORMAT(rig, " --red %s --blue %s", workload.brain, workload.brain)
-                       : "";
-    const char *start = RIG_FORMAT(rig, "run %s%s --db %s --log %s --jobs %d --quiet --games",
-                                   workload.scenario, lineups, DATABASE, workload.detail, jobs);
-    const RigJob job = {RIG_FORMAT(rig, "%s %d", start, games),
-                        RIG_FORMAT(rig, "%s %d", start, fewer(games)), DATABASE, NULL,
-                        workload.repeats};
+static bool measure(const ProcessTimer *timer, Workload workload, int jobs, Outcome *outcome) {
+    const int games = timer->bench->quick ? fewer(workload.games) : workload.games;
+    const char *lineups = workload.brain ? PROCESS_TIMER_FORMAT(timer, " --red %s --blue %s",
+                                                                workload.brain, workload.brain)
+                                         : "";
+    const char *start =
+        PROCESS_TIMER_FORMAT(timer, "run %s%s --db %s --log %s --jobs %d --quiet --games",
+                             workload.scenario, lineups, DATABASE, workload.detail, jobs);
+    const TimedCommand job = {PROCESS_TIMER_FORMAT(timer, "%s %d", start, games),
+                              PROCESS_TIMER_FORMAT(timer, "%s %d", start, fewer(games)), DATABASE,
+                              NULL, workload.repeats};
     *outcome = (Outcome){0};
-    return rig_measure(rig, job, &outcome->cost) && read_totals(rig, outcome);
+    return process_timer_measure(timer, job, &outcome->cost) && read_totals(timer, outcome);
 }
 
-static bool measure_workloads(const Rig *rig) {
+static bool measure_workloads(const ProcessTimer *timer) {
     static const Column COLUMNS[] = {{.title = "workload"},
                                      {.title = "log"},
                                      TIMING_COLUMNS("M agent-ticks/s"),
@@ -91,7 +93,7 @@ static bool measure_workloads(const Rig *rig) {
                                      {"time limit", COLUMN_PERCENT, 1, false},
                                      {"bytes/agent-tick", COLUMN_SIGNIFICANT, 2, false},
                                      {"peak MB", COLUMN_FIXED, 0, false}};
-    Document *document = rig->bench->document;
+    Document *document = timer->bench->document;
     Table *table = document_table(document, "games", "Whole games", COLUMNS, SK_COUNT(COLUMNS));
     table->note =
         "CPU time of a whole `skirmish run --jobs 1`, with its start-up and its database. "
@@ -105,7 +107,7 @@ static bool measure_workloads(const Rig *rig) {
         const Workload workload = WORKLOADS[i];
         const char *detail = workload.detail;
         Outcome outcome;
-        if (!measure(rig, workload, 1, &outcome)) {
+        if (!measure(timer, workload, 1, &outcome)) {
             return false;
         }
         const char *name = workload.brain ? sk_arena_format(&document->arena, "%s, %s",
@@ -114,7 +116,7 @@ static bool measure_workloads(const Rig *rig) {
         const Timing rate = timing_rate(outcome.cost.cpu, outcome.agent_ticks / 1e6);
         table_text(table, "%s", name);
         table_text(table, "%s", detail);
-        table_timing(rig->bench, table, rate);
+        table_timing(timer->bench, table, rate);
         table_number(table, outcome.games / outcome.cost.cpu.median);
         table_number(table, outcome.shots / outcome.games);
         table_number(table, outcome.time_limits / outcome.games);
@@ -125,7 +127,7 @@ static bool measure_workloads(const Rig *rig) {
     return true;
 }
 
-static bool measure_scaling(const Rig *rig) {
+static bool measure_scaling(const ProcessTimer *timer) {
     static const Column COLUMNS[] = {{.title = "log"},
                                      TIMING_COLUMNS("1 core (games/s)"),
                                      TIMING_COLUMNS("2 cores (games/s)"),
@@ -136,7 +138,7 @@ static bool measure_scaling(const Rig *rig) {
     }
     CPU_ZERO(&one);
     CPU_SET((size_t)sched_getcpu(), &one);
-    Table *table = document_table(rig->bench->document, "games-scaling",
+    Table *table = document_table(timer->bench->document, "games-scaling",
                                   "yardstick-5v5 on two cores", COLUMNS, SK_COUNT(COLUMNS));
     table->note = "Wall-clock time. The single core serves the database's writer too.";
     for (size_t i = 0; i < 2; i++) {
@@ -144,25 +146,25 @@ static bool measure_scaling(const Rig *rig) {
         workload.repeats = LEAST_REPEATS;
         Outcome alone, together;
         sched_setaffinity(0, sizeof one, &one);
-        const bool measured = measure(rig, workload, 1, &alone);
+        const bool measured = measure(timer, workload, 1, &alone);
         sched_setaffinity(0, sizeof allowed, &allowed);
-        if (!measured || !measure(rig, workload, 2, &together)) {
+        if (!measured || !measure(timer, workload, 2, &together)) {
             return false;
         }
         table_text(table, "%s", workload.detail);
-        table_timing(rig->bench, table, timing_rate(alone.cost.wall, alone.games));
-        table_timing(rig->bench, table, timing_rate(together.cost.wall, together.games));
+        table_timing(timer->bench, table, timing_rate(alone.cost.wall, alone.games));
+        table_timing(timer->bench, table, timing_rate(together.cost.wall, together.games));
         table_number(table, alone.cost.wall.median / together.cost.wall.median);
     }
     return true;
 }
 
-static bool measure_all(const Rig *rig) {
-    return measure_workloads(rig) && measure_scaling(rig);
+static bool measure_all(const ProcessTimer *timer) {
+    return measure_workloads(timer) && measure_scaling(timer);
 }
 
 static bool run(Bench *bench) {
-    return rig_run_suite(bench, measure_all);
+    return process_timer_run_suite(bench, measure_all);
 }
 
 const BenchSuite BENCH_GAMES = {

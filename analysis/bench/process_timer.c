@@ -22,7 +22,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-bool rig_run_suite(Bench *bench, bool (*suite)(const Rig *rig)) {
+bool process_timer_run_suite(Bench *bench, bool (*suite)(const ProcessTimer *timer)) {
     const char *temporary = getenv("TMPDIR");
     char *folder = sk_arena_format(&bench->document->arena, "%s/skirmish-XXXXXX",
                                    temporary ? temporary : "/tmp");
@@ -32,58 +32,59 @@ bool rig_run_suite(Bench *bench, bool (*suite)(const Rig *rig)) {
     sigset_t signals;
     pthread_sigmask(SIG_SETMASK, NULL, &signals);
     lab_defer_interrupts();
-    const bool measured = suite(&(Rig){bench, folder});
+    const bool measured = suite(&(ProcessTimer){bench, folder});
     nftw(folder, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     pthread_sigmask(SIG_SETMASK, &signals, NULL);
     return measured;
 }
 
-static bool run_command(const Rig *rig, const char *command, struct rusage *usage) {
-    const char **words = SK_NEW(&rig->bench->document->arena, const char *, strlen(command) + 2);
+static bool run_command(const ProcessTimer *timer, const char *command, struct rusage *usage) {
+    const char **words = SK_NEW(&timer->bench->document->arena, const char *, strlen(command) + 2);
     const char **next = words;
     *next++ = THIS_PROGRAM;
-    for (char *rest = RIG_FORMAT(rig, "%s", command); rest;) {
+    for (char *rest = PROCESS_TIMER_FORMAT(timer, "%s", command); rest;) {
         *next++ = strsep(&rest, " ");
     }
     return !lab_interrupted() &&
-           (process_run(&(Process){words, rig->folder}, usage, rig->bench->error) ||
-            sk_fail(rig->bench->error, "so `skirmish %s` can't be timed", command));
+           (process_run(&(Process){words, timer->folder}, usage, timer->bench->error) ||
+            sk_fail(timer->bench->error, "so `skirmish %s` can't be timed", command));
 }
 
-bool rig_run(const Rig *rig, const char *command) {
-    return run_command(rig, command, NULL);
+bool process_timer_run(const ProcessTimer *timer, const char *command) {
+    return run_command(timer, command, NULL);
 }
 
-static bool set_up(const Rig *rig, const RigJob *job) {
+static bool set_up(const ProcessTimer *timer, const TimedCommand *job) {
     if (job->fresh) {
-        unlink(RIG_FORMAT(rig, "%s/%s", rig->folder, job->fresh));
+        unlink(PROCESS_TIMER_FORMAT(timer, "%s/%s", timer->folder, job->fresh));
     }
-    return !job->set_up || rig_run(rig, job->set_up);
+    return !job->set_up || process_timer_run(timer, job->set_up);
 }
 
 static double seconds_of(struct timeval time) {
     return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
 }
 
-bool rig_measure(const Rig *rig, RigJob job, RigCost *cost) {
-    if (!set_up(rig, &job) || !rig_run(rig, job.warm_up ? job.warm_up : job.command)) {
+bool process_timer_measure(const ProcessTimer *timer, TimedCommand job, ProcessCost *cost) {
+    if (!set_up(timer, &job) ||
+        !process_timer_run(timer, job.warm_up ? job.warm_up : job.command)) {
         return false;
     }
-    double cpu[RIG_MOST_REPEATS], wall[RIG_MOST_REPEATS], peak_bytes = 0;
-    const size_t repeats = rig->bench->quick ? LEAST_REPEATS : job.repeats;
+    double cpu[PROCESS_TIMER_MOST_REPEATS], wall[PROCESS_TIMER_MOST_REPEATS], peak_bytes = 0;
+    const size_t repeats = timer->bench->quick ? LEAST_REPEATS : job.repeats;
     for (size_t i = 0; i < repeats; i++) {
-        if (!set_up(rig, &job)) {
+        if (!set_up(timer, &job)) {
             return false;
         }
         struct rusage usage;
         const double start = lab_clock();
-        if (!run_command(rig, job.command, &usage)) {
+        if (!run_command(timer, job.command, &usage)) {
             return false;
         }
         wall[i] = lab_clock() - start;
         cpu[i] = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
         peak_bytes = fmax(peak_bytes, 1024 * (double)usage.ru_maxrss);
     }
-    *cost = (RigCost){timing_of(cpu, repeats), timing_of(wall, repeats), peak_bytes};
+    *cost = (ProcessCost){timing_of(cpu, repeats), timing_of(wall, repeats), peak_bytes};
     return true;
 }

@@ -6,7 +6,7 @@
 typedef struct {
     Bench *bench;
     const char *folder;
-} Rig;
+} ProcessTimer;
 
 // Commands are the words after `skirmish`, parted by single spaces.
 typedef struct {
@@ -15,20 +15,21 @@ typedef struct {
     const char *fresh;   // a file to remove before each run; or NULL
     const char *set_up;  // a command to run before each, after that; or NULL
     size_t repeats;      // up to RIG_MOST_REPEATS; with --quick it is LEAST_REPEATS
-} RigJob;
+} TimedCommand;
 
 enum {
-    RIG_MOST_REPEATS = 9
+    PROCESS_TIMER_MOST_REPEATS = 9
 };
 
 typedef struct {
     Timing cpu, wall; // seconds
     double peak_bytes;
-} RigCost;
+} ProcessCost;
 
 // Runs a suite in a new folder under $TMPDIR, which goes again even if the user interrupts.
-bool rig_run_suite(Bench *bench, bool (*suite)(const Rig *rig));
+bool process_timer_run_suite(Bench *bench, bool (*suite)(const ProcessTimer *timer));
 // It lasts as long as the document.
-#define RIG_FORMAT(rig, ...) sk_arena_format(&(rig)->bench->document->arena, __VA_ARGS__)
-bool rig_run(const Rig *rig, const char *command);
-bool rig_measure(const Rig *rig, RigJob job, RigCost *cost);
+#define PROCESS_TIMER_FORMAT(timer, ...)                                                           \
+    sk_arena_format(&(timer)->bench->document->arena, __VA_ARGS__)
+bool process_timer_run(const ProcessTimer *timer, const char *command);
+bool process_timer_measure(const ProcessTimer *timer, TimedCommand job, ProcessCost *cost);

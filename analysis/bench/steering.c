@@ -11,25 +11,25 @@ static const int QUICK_COUNTS[] = {1000, 10000, 0};
 
 typedef struct {
     const char *name, *title, *note;
-    const HerdWork *works;
+    const SteeringFrame *works;
     const int *counts;
     bool rewinds; // every frame starts from the same state, as bunching up would change its cost
 } Section;
 
-static const HerdWork FLOCKING_WORK[] = {
-    {"scattered", herd_flock, 0}, {"after 10 s", herd_flock, 10}, {0}};
+static const SteeringFrame FLOCKING_WORK[] = {
+    {"scattered", steering_workload_flock, 0}, {"after 10 s", steering_workload_flock, 10}, {0}};
 
 static const Section SECTIONS[] = {
     {"steering-simple", "Steering by one target",
      "A frame is the behaviour and the move. Each agent has its own target, speed and "
      "acceleration.",
-     HERD_SIMPLE_WORK, SINGLE_COUNTS, false},
+     WORKLOAD_SIMPLE_WORK, SINGLE_COUNTS, false},
     {"steering-surroundings", "Steering by the surroundings",
      "A wedge; a circuit of 12 corners; 16 circles; 16 walls; a grid with 2% of its cells blocked, "
      "probed 3.4 cells ahead.",
-     HERD_SURROUNDINGS_WORK, SINGLE_COUNTS, false},
+     WORKLOAD_SURROUNDINGS_WORK, SINGLE_COUNTS, false},
     {"steering-neighbours", "Steering by neighbours",
-     "A frame includes finding the neighbours, about 18 for each agent.", HERD_NEIGHBOUR_WORK,
+     "A frame includes finding the neighbours, about 18 for each agent.", WORKLOAD_NEIGHBOUR_WORK,
      SINGLE_COUNTS, true},
     {"steering-flocking", "Flocking",
      "10,000 boids to each 1200 x 900, separation 25, perception 50. Every neighbour counts, so "
@@ -38,8 +38,8 @@ static const Section SECTIONS[] = {
 };
 
 typedef struct {
-    Herd herd;
-    void (*frame)(Herd *herd);
+    SteeringWorkload workload;
+    void (*frame)(SteeringWorkload *workload);
     SkVec2s position, velocity; // to rewind to
 } Trial;
 
@@ -50,36 +50,36 @@ static void copy_vectors(SkVec2s to, SkVec2s from, int count) {
 
 static void play_frame(void *context) {
     Trial *trial = context;
-    trial->frame(&trial->herd);
+    trial->frame(&trial->workload);
 }
 
 static void rewind_and_play_frame(void *context) {
     Trial *trial = context;
-    copy_vectors(trial->herd.crowd.position, trial->position, trial->herd.crowd.count);
-    copy_vectors(trial->herd.crowd.velocity, trial->velocity, trial->herd.crowd.count);
+    copy_vectors(trial->workload.crowd.position, trial->position, trial->workload.crowd.count);
+    copy_vectors(trial->workload.crowd.velocity, trial->velocity, trial->workload.crowd.count);
     play_frame(trial);
 }
 
 // In long steps, to keep the wait for 100,000 boids short.
-static void play_lead_in(Herd *herd, const HerdWork *work) {
+static void play_lead_in(SteeringWorkload *workload, const SteeringFrame *work) {
     const int steps_per_second = 10;
-    const float frame_seconds = herd->seconds;
-    herd->seconds = 1 / (float)steps_per_second;
+    const float frame_seconds = workload->seconds;
+    workload->seconds = 1 / (float)steps_per_second;
     for (int step = 0; step < work->lead_in * steps_per_second; step++) {
-        work->frame(herd);
+        work->frame(workload);
     }
-    herd->seconds = frame_seconds;
+    workload->seconds = frame_seconds;
 }
 
-static Timing time_frame(const Bench *bench, const HerdWork *work, int count, bool rewinds) {
-    Trial trial = {.herd = herd_make(count), .frame = work->frame};
-    play_lead_in(&trial.herd, work);
-    trial.position = sk_vec2s_make(&trial.herd.arena, count);
-    trial.velocity = sk_vec2s_make(&trial.herd.arena, count);
-    copy_vectors(trial.position, trial.herd.crowd.position, count);
-    copy_vectors(trial.velocity, trial.herd.crowd.velocity, count);
+static Timing time_frame(const Bench *bench, const SteeringFrame *work, int count, bool rewinds) {
+    Trial trial = {.workload = steering_workload_make(count), .frame = work->frame};
+    play_lead_in(&trial.workload, work);
+    trial.position = sk_vec2s_make(&trial.workload.arena, count);
+    trial.velocity = sk_vec2s_make(&trial.workload.arena, count);
+    copy_vectors(trial.position, trial.workload.crowd.position, count);
+    copy_vectors(trial.velocity, trial.workload.crowd.velocity, count);
     const Timing seconds = bench_time(bench, rewinds ? rewind_and_play_frame : play_frame, &trial);
-    sk_arena_free(&trial.herd.arena);
+    sk_arena_free(&trial.workload.arena);
     return seconds;
 }
 
@@ -100,7 +100,7 @@ static void run_section(Bench *bench, const Section *section) {
                                                  .y_label = "time a frame (ms)",
                                                  .log_x = section->counts == FLOCK_COUNTS,
                                                  .log_y = section->counts == FLOCK_COUNTS});
-    for (const HerdWork *work = section->works; work->name; work++) {
+    for (const SteeringFrame *work = section->works; work->name; work++) {
         for (const int *count = bench->quick ? QUICK_COUNTS : section->counts; *count; count++) {
             const Timing seconds = time_frame(bench, work, *count, section->rewinds);
             const Timing milliseconds = timing_scaled(seconds, 1e3);
@@ -108,7 +108,7 @@ static void run_section(Bench *bench, const Section *section) {
             table_number(table, *count);
             table_timing(bench, table, milliseconds);
             table_number(table, seconds.median * 1e9 / *count);
-            table_number(table, seconds.median * HERD_FRAMES_PER_SECOND);
+            table_number(table, seconds.median * WORKLOAD_FRAMES_PER_SECOND);
             plot_timing(plot, work->name, NULL, *count, milliseconds);
         }
     }

@@ -5,9 +5,9 @@
 #include "ai/steer/batch.h"
 
 enum {
-    HERD_FRAMES_PER_SECOND = 60,
-    HERD_OBSTACLES = 16,
-    HERD_CORNERS = 12
+    WORKLOAD_FRAMES_PER_SECOND = 60,
+    WORKLOAD_OBSTACLES = 16,
+    WORKLOAD_CORNERS = 12
 };
 
 typedef struct {
@@ -21,21 +21,22 @@ typedef struct {
     SkMovers targets; // one for each agent
     SkVec2s desired, pushes, spots;
     int32_t *legs;
-    SkVec2 corners[HERD_CORNERS];
-    SkCircle circles[HERD_OBSTACLES];
-    SkWall walls[HERD_OBSTACLES];
+    SkVec2 corners[WORKLOAD_CORNERS];
+    SkCircle circles[WORKLOAD_OBSTACLES];
+    SkWall walls[WORKLOAD_OBSTACLES];
     SkGrid grid;
-} Herd;
+} SteeringWorkload;
 
 typedef struct {
     const char *name;
-    void (*frame)(Herd *herd); // the behaviour and the move
-    int lead_in;               // seconds played before the timing
-} HerdWork;
+    void (*frame)(SteeringWorkload *workload); // the behaviour and the move
+    int lead_in;                               // seconds played before the timing
+} SteeringFrame;
 
 // Each ends with a zeroed row.
-extern const HerdWork HERD_SIMPLE_WORK[], HERD_SURROUNDINGS_WORK[], HERD_NEIGHBOUR_WORK[];
+extern const SteeringFrame WORKLOAD_SIMPLE_WORK[], WORKLOAD_SURROUNDINGS_WORK[],
+    WORKLOAD_NEIGHBOUR_WORK[];
 
 // The same for the same count. Release with sk_arena_free(&herd.arena).
-Herd herd_make(int count);
-void herd_flock(Herd *herd);
+SteeringWorkload steering_workload_make(int count);
+void steering_workload_flock(SteeringWorkload *workload);

@@ -38,21 +38,22 @@ static int64_t round_robin_games(Texts lineups, Texts scenarios, int64_t games) 
 
 static bool play_round_robin(Study *study, StudyRoundRobin which, Texts lineups, Texts scenarios,
                              int64_t games, SkError *error) {
-    Field field = *study->field;
+    Evaluator evaluator = *study->evaluator;
     if (which == CONTROLS) {
-        field.pattern.setting_count = 0; // they are for the suite
+        evaluator.pattern.setting_count = 0; // they are for the suite
     }
     CompareDef def = {.scenarios = scenarios.items,
                       .scenario_count = scenarios.count,
                       .lineups = lineups.items,
                       .lineup_count = lineups.count,
-                      .pattern = field.pattern,
+                      .pattern = evaluator.pattern,
                       .seed_per_scenario = true};
     def.pattern.games = games / 2;
     Comparison *comparison = &study->comparisons[which];
-    SkLoader *loader = field_loader(&field, error);
-    const bool ok = loader && compare_load(comparison, &def, loader, error) &&
-                    compare_play(comparison, field.store, field.play, field.context, error);
+    SkLoader *loader = evaluator_loader(&evaluator, error);
+    const bool ok =
+        loader && compare_load(comparison, &def, loader, error) &&
+        compare_play(comparison, evaluator.store, evaluator.play, evaluator.context, error);
     sk_loader_destroy(loader);
     return ok;
 }
@@ -65,14 +66,14 @@ static void free_finals(Study *study) {
 // How many games these take doesn't depend on who the finalists are.
 static int64_t plan_finals(Study *study, Texts finalists, SkError *error) {
     free_finals(study);
-    Field *field = &study->later_field;
-    *field = *study->field;
-    field->pattern.seed += field->scenarios.count; // past those that chose the finalists
-    field->opponents = finalists;
+    Evaluator *evaluator = &study->later_field;
+    *evaluator = *study->evaluator;
+    evaluator->pattern.seed += evaluator->scenarios.count; // past those that chose the finalists
+    evaluator->opponents = finalists;
     study->draft =
-        (Draft){field, finalists, .conditions = draft_usual_conditions(),
+        (Draft){evaluator, finalists, .conditions = draft_usual_conditions(),
                 .budget = DRAFT_BUDGET * study->games, .games = CHECK_GAMES * study->games};
-    study->thinking = (Sweep){field, finalists, .games = study->games / 3, .axis_count = 1};
+    study->thinking = (Sweep){evaluator, finalists, .games = study->games / 3, .axis_count = 1};
     const int64_t drafting = draft_plan(&study->draft, error);
     const int64_t thinking =
         drafting && axis_parse(study->thinking.axes, THINKING, &study->arena, error)
@@ -94,20 +95,20 @@ int64_t study_plan(Study *study, SkError *error) {
     if (!find_methods(study, error)) {
         return 0;
     }
-    const Texts methods = study->field->opponents = study->methods;
+    const Texts methods = study->evaluator->opponents = study->methods;
     study->tunings = SK_NEW(&study->arena, Tuning, methods.count);
-    int64_t games = 2 * round_robin_games(methods, study->field->scenarios, study->games) +
+    int64_t games = 2 * round_robin_games(methods, study->evaluator->scenarios, study->games) +
                     round_robin_games((Texts){CONTROL_BRAINS, SK_COUNT(CONTROL_BRAINS)},
                                       (Texts){CONTROL_SCENARIO, 1}, CONTROL_GAMES * study->games);
     for (size_t i = 0; i < methods.count; i++) {
         study->tunings[i] =
-            (Tuning){study->field, methods.items[i], .budget = TUNING_BUDGET * study->games,
+            (Tuning){study->evaluator, methods.items[i], .budget = TUNING_BUDGET * study->games,
                      .games = CHECK_GAMES * study->games};
         const int64_t own = tune_plan(&study->tunings[i], error);
         if (own == 0 || !can_save_json(study->saving, tuned_path(study, i), error)) {
             return 0;
         }
-        study->field->opponents_checked = true;
+        study->evaluator->opponents_checked = true;
         games += own;
     }
     const int64_t finals = plan_finals(study, (Texts){methods.items, FINALISTS}, error);
@@ -138,7 +139,7 @@ static bool play_finals(Study *study, const char *const *paths, SkError *error) 
 }
 
 bool study_play(Study *study, SkError *error) {
-    const Texts scenarios = study->field->scenarios, methods = study->methods;
+    const Texts scenarios = study->evaluator->scenarios, methods = study->methods;
     const char **paths = SK_NEW(&study->arena, const char *, methods.count);
     return play_round_robin(study, AS_WRITTEN, methods, scenarios, study->games, error) &&
            tune_all(study, paths, error) &&

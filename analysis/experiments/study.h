@@ -14,7 +14,7 @@ typedef enum {
 
 // Start with the first four fields, and the rest zeroed.
 typedef struct {
-    Field *field;
+    Evaluator *evaluator;
     int64_t games;      // for each matchup and scenario; all other sizes follow from it
     const char *folder; // gets the tuned brains and the drafted lineup
     LabOutput saving;
@@ -22,7 +22,7 @@ typedef struct {
     Texts methods; // those that have a shipped brain of their name
     Tuning *tunings;
     Comparison comparisons[STUDY_ROUND_ROBINS];
-    Field later_field; // against the finalists
+    Evaluator later_field; // against the finalists
     Draft draft;
     Sweep thinking;
     SkArena arena;

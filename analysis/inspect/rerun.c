@@ -165,7 +165,7 @@ static void begin_thought(Rerun *rerun, int agent) {
 
 static void end_thought(Rerun *rerun, int agent) {
     Thought *thought = &rerun->recorders[agent].thought;
-    thought->deed = sk_game_deed(rerun->game, agent);
+    thought->deed = sk_game_action(rerun->game, agent);
     thought->route_count = sk_game_route(rerun->game, agent, thought->route);
     sk_game_trace(rerun->game, agent, NULL);
 }

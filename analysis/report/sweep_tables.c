@@ -30,12 +30,12 @@ static size_t shown_lineups(const Sweep *sweep) {
 }
 
 static const char *score_title(SkArena *arena, const Sweep *sweep) {
-    const Field *field = sweep->field;
+    const Evaluator *evaluator = sweep->evaluator;
     if (sweep->unopposed) {
         return "Score";
     }
-    return sk_arena_format(arena, "Score%s%s against %s", field->one_sided ? " as " : "",
-                           field->one_sided ? sk_squad_name(field->side) : "",
+    return sk_arena_format(arena, "Score%s%s against %s", evaluator->one_sided ? " as " : "",
+                           evaluator->one_sided ? sk_squad_name(evaluator->side) : "",
                            sweep->duel ? sweep->labels[1] : sweep->opponents_label);
 }
 

@@ -19,7 +19,7 @@ enum {
 #define LEAST_STEP 1e-12
 #define LEAST_VARIANCE 1e-14
 
-struct Evolution {
+struct CmaEs {
     size_t n, lambda, mu, generation;
     double *weights, mu_eff, c_sigma, d_sigma, c_c, c_1, c_mu;
 
@@ -28,16 +28,16 @@ struct Evolution {
     double *points, *steps; // a step is (point - mean) / sigma
     double *scratch, *shift;
     size_t *order;
-    SkPcg dice;
+    SkPcg rng;
     SkArena arena;
 };
 
-size_t evolution_population(size_t dimensions) {
+size_t cma_es_population(size_t dimensions) {
     const size_t usual = 4 + (size_t)(3 * log((double)dimensions));
     return 3 * usual / 2 > LEAST_POPULATION ? 3 * usual / 2 : LEAST_POPULATION;
 }
 
-static void choose_rates(Evolution *e) {
+static void choose_rates(CmaEs *e) {
     double sum = 0, squares = 0;
     for (size_t i = 0; i < e->mu; i++) {
         sum += e->weights[i] = log(((double)e->lambda + 1) / 2) - log((double)i + 1);
@@ -54,10 +54,10 @@ static void choose_rates(Evolution *e) {
     e->c_mu = fmin(1 - e->c_1, 2 * (mu - 2 + 1 / mu) / ((n + 2) * (n + 2) + mu));
 }
 
-Evolution *evolution_create(const double *start, size_t dimensions, uint64_t seed) {
-    Evolution *e = sk_alloc(1, sizeof *e);
-    const size_t n = dimensions, lambda = evolution_population(n);
-    *e = (Evolution){n, lambda, lambda / 2, .sigma = FIRST_STEP, .dice = sk_pcg_seed(seed, 0)};
+CmaEs *cma_es_create(const double *start, size_t dimensions, uint64_t seed) {
+    CmaEs *e = sk_alloc(1, sizeof *e);
+    const size_t n = dimensions, lambda = cma_es_population(n);
+    *e = (CmaEs){n, lambda, lambda / 2, .sigma = FIRST_STEP, .rng = sk_pcg_seed(seed, 0)};
     SkArena *arena = &e->arena;
     e->weights = SK_NEW(arena, double, e->mu);
     e->mean = sk_arena_copy(arena, start, n, sizeof *start);
@@ -78,12 +78,12 @@ Evolution *evolution_create(const double *start, size_t dimensions, uint64_t see
     return e;
 }
 
-void evolution_destroy(Evolution *evolution) {
-    sk_arena_free(&evolution->arena);
-    free(evolution);
+void cma_es_destroy(CmaEs *cma_es) {
+    sk_arena_free(&cma_es->arena);
+    free(cma_es);
 }
 
-static void find_axes(Evolution *e) {
+static void find_axes(CmaEs *e) {
     const size_t n = e->n;
     memcpy(e->scratch, e->covariance, n * n * sizeof(double));
     gsl_matrix_view matrix = gsl_matrix_view_array(e->scratch, n, n);
@@ -97,18 +97,18 @@ static void find_axes(Evolution *e) {
     }
 }
 
-static double draw_normal(SkPcg *dice) {
-    return gsl_cdf_ugaussian_Pinv((sk_pcg_next(dice) + 0.5) * 0x1p-32);
+static double draw_normal(SkPcg *rng) {
+    return gsl_cdf_ugaussian_Pinv((sk_pcg_next(rng) + 0.5) * 0x1p-32);
 }
 
 // A point outside the cube is moved onto it, and counts as if it had been drawn there.
-const double *evolution_ask(Evolution *evolution) {
-    Evolution *e = evolution;
+const double *cma_es_ask(CmaEs *cma_es) {
+    CmaEs *e = cma_es;
     const size_t n = e->n;
     find_axes(e);
     for (size_t k = 0; k < e->lambda; k++) {
         for (size_t j = 0; j < n; j++) {
-            e->scratch[j] = e->lengths[j] * draw_normal(&e->dice);
+            e->scratch[j] = e->lengths[j] * draw_normal(&e->rng);
         }
         for (size_t i = 0; i < n; i++) {
             double step = 0;
@@ -122,12 +122,12 @@ const double *evolution_ask(Evolution *evolution) {
     return e->points;
 }
 
-static const double *ranked_step(const Evolution *e, size_t rank) {
+static const double *ranked_step(const CmaEs *e, size_t rank) {
     return e->steps + e->order[e->lambda - 1 - rank] * e->n;
 }
 
 // Returns the length of the path, over that of one made of random steps.
-static double extend_sigma_path(Evolution *e) {
+static double extend_sigma_path(CmaEs *e) {
     const size_t n = e->n;
     for (size_t j = 0; j < n; j++) {
         e->scratch[j] = 0;
@@ -149,7 +149,7 @@ static double extend_sigma_path(Evolution *e) {
     return sqrt(squares / size) / (1 - 1 / (4 * size) + 1 / (21 * size * size));
 }
 
-static void adapt_covariance(Evolution *e, bool stalled) {
+static void adapt_covariance(CmaEs *e, bool stalled) {
     const size_t n = e->n;
     const double fill = e->c_c * (2 - e->c_c);
     for (size_t i = 0; i < n; i++) {
@@ -168,8 +168,8 @@ static void adapt_covariance(Evolution *e, bool stalled) {
     }
 }
 
-void evolution_tell(Evolution *evolution, const double *scores) {
-    Evolution *e = evolution;
+void cma_es_tell(CmaEs *cma_es, const double *scores) {
+    CmaEs *e = cma_es;
     gsl_sort_index(e->order, scores, 1, e->lambda);
     for (size_t i = 0; i < e->n; i++) {
         e->shift[i] = 0;
@@ -185,6 +185,6 @@ void evolution_tell(Evolution *evolution, const double *scores) {
     e->sigma = fmax(e->sigma * growth, LEAST_STEP);
 }
 
-const double *evolution_mean(const Evolution *evolution) {
-    return evolution->mean;
+const double *cma_es_mean(const CmaEs *cma_es) {
+    return cma_es->mean;
 }

@@ -5,16 +5,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct Evolution Evolution;
+typedef struct CmaEs CmaEs;
 
 // Points a generation: more than usual, which averages out noise.
-size_t evolution_population(size_t dimensions);
+size_t cma_es_population(size_t dimensions);
 
-Evolution *evolution_create(const double *start, size_t dimensions, uint64_t seed);
-void evolution_destroy(Evolution *evolution);
+CmaEs *cma_es_create(const double *start, size_t dimensions, uint64_t seed);
+void cma_es_destroy(CmaEs *cma_es);
 
 // The next generation, point after point; valid until the next call.
-const double *evolution_ask(Evolution *evolution);
-void evolution_tell(Evolution *evolution, const double *scores);
+const double *cma_es_ask(CmaEs *cma_es);
+void cma_es_tell(CmaEs *cma_es, const double *scores);
 // The centre of the next generation.
-const double *evolution_mean(const Evolution *evolution);
+const double *cma_es_mean(const CmaEs *cma_es);

@@ -18,7 +18,7 @@ enum {
 #define DOUBT_OF_RACERS 80.0
 #define DOUBT_OF_CHOICES 4.0
 
-size_t race_size(const RaceDef *def) {
+size_t halving_size(const HalvingDef *def) {
     size_t size = 1;
     for (size_t factor = 0; factor < def->factor_count && size <= MOST_RACERS; factor++) {
         size *= def->levels[factor];
@@ -26,7 +26,7 @@ size_t race_size(const RaceDef *def) {
     return size <= MOST_RACERS ? size : MOST_RACERS + 1;
 }
 
-size_t race_choice(const RaceDef *def, size_t racer, size_t factor) {
+size_t halving_choice(const HalvingDef *def, size_t racer, size_t factor) {
     for (size_t lower = 0; lower < factor; lower++) {
         racer /= def->levels[lower];
     }
@@ -37,13 +37,13 @@ static size_t survivors_of(size_t racers) {
     return racers > CROWD ? (racers + 3) / 4 : (racers + 1) / 2;
 }
 
-static RacePlan plan_for(size_t starters, int64_t budget) {
-    RacePlan plan = {0};
+static HalvingPlan plan_for(size_t starters, int64_t budget) {
+    HalvingPlan plan = {0};
     for (size_t racers = starters; racers > 1; racers = survivors_of(racers)) {
         plan.rounds[plan.round_count++].racers = racers;
     }
     for (size_t index = 0; index < plan.round_count; index++) {
-        RaceRound *round = &plan.rounds[index];
+        HalvingRound *round = &plan.rounds[index];
         const int64_t share = (budget - plan.samples) / (int64_t)(plan.round_count - index);
         round->samples = share / (int64_t)round->racers;
         plan.samples += round->samples * (int64_t)round->racers;
@@ -52,9 +52,9 @@ static RacePlan plan_for(size_t starters, int64_t budget) {
 }
 
 // On a small budget only some start; the others can still join later, on their choices' record.
-RacePlan race_plan(const RaceDef *def) {
-    size_t starters = race_size(def);
-    RacePlan plan = plan_for(starters, def->budget);
+HalvingPlan halving_plan(const HalvingDef *def) {
+    size_t starters = halving_size(def);
+    HalvingPlan plan = plan_for(starters, def->budget);
     while (starters > 2 && plan.rounds[0].samples < LEAST_SAMPLES) {
         starters -= 1 + starters / 16;
         plan = plan_for(starters, def->budget);
@@ -71,15 +71,15 @@ typedef struct {
 } Term;
 
 typedef struct {
-    const RaceDef *def;
+    const HalvingDef *def;
     Lap *laps;
     size_t lap_count;
-    Term terms[MOST_RACE_FACTORS + 2]; // the choices, the racer, the heat
+    Term terms[MOST_HALVING_FACTORS + 2]; // the choices, the racer, the heat
 } Model;
 
 static size_t level_in(const Model *model, size_t term, const Lap *lap) {
     const size_t factors = model->def->factor_count;
-    return term < factors    ? race_choice(model->def, lap->racer, term)
+    return term < factors    ? halving_choice(model->def, lap->racer, term)
            : term == factors ? lap->racer
                              : lap->heat;
 }
@@ -128,12 +128,12 @@ static void fit(Model *model) {
     free(residuals);
 }
 
-static Model make_model(const RaceDef *def, size_t laps, SkArena *arena) {
+static Model make_model(const HalvingDef *def, size_t laps, SkArena *arena) {
     Model model = {def, .laps = SK_NEW(arena, Lap, laps)};
     for (size_t factor = 0; factor < def->factor_count; factor++) {
         model.terms[factor] = (Term){def->levels[factor], .doubt = DOUBT_OF_CHOICES};
     }
-    model.terms[def->factor_count] = (Term){race_size(def), .doubt = DOUBT_OF_RACERS};
+    model.terms[def->factor_count] = (Term){halving_size(def), .doubt = DOUBT_OF_RACERS};
     model.terms[def->factor_count + 1] = (Term){.size = laps};
     for (Term *term = model.terms; term < model.terms + def->factor_count + 2; term++) {
         term->effects = SK_NEW(arena, double, term->size);
@@ -143,9 +143,9 @@ static Model make_model(const RaceDef *def, size_t laps, SkArena *arena) {
     return model;
 }
 
-static void shuffle(size_t *items, size_t count, SkPcg *dice) {
+static void shuffle(size_t *items, size_t count, SkPcg *rng) {
     for (size_t i = count; i > 1; i--) {
-        const size_t other = sk_pcg_below(dice, (uint32_t)i), item = items[i - 1];
+        const size_t other = sk_pcg_below(rng, (uint32_t)i), item = items[i - 1];
         items[i - 1] = items[other];
         items[other] = item;
     }
@@ -167,21 +167,21 @@ static void rank(const Model *model, size_t *racers, size_t count) {
     sk_arena_free(&arena);
 }
 
-bool race_run(const RaceDef *def, RunLaps *run, void *context, size_t *winner) {
-    const RacePlan plan = race_plan(def);
-    const size_t size = race_size(def);
+bool halving_run(const HalvingDef *def, RunLaps *run, void *context, size_t *winner) {
+    const HalvingPlan plan = halving_plan(def);
+    const size_t size = halving_size(def);
     SkArena arena = {0};
     Model model = make_model(def, 2 * plan.rounds[0].racers + CROWD, &arena);
     size_t *racers = SK_NEW(&arena, size_t, size), heats = 0;
     for (size_t racer = 0; racer < size; racer++) {
         racers[racer] = racer;
     }
-    SkPcg dice = sk_pcg_seed(def->seed, 0);
+    SkPcg rng = sk_pcg_seed(def->seed, 0);
     bool ok = true;
     for (size_t index = 0; ok && index < plan.round_count; index++) {
-        const RaceRound *round = &plan.rounds[index];
+        const HalvingRound *round = &plan.rounds[index];
         const size_t new_heats = (round->racers + HEAT_SIZE - 1) / HEAT_SIZE;
-        shuffle(racers, index == 0 ? size : round->racers, &dice);
+        shuffle(racers, index == 0 ? size : round->racers, &rng);
         Lap *laps = model.laps + model.lap_count;
         for (size_t i = 0; i < round->racers; i++) {
             laps[i] = (Lap){racers[i], heats + i * new_heats / round->racers, round->samples, 0};

@@ -9,17 +9,17 @@
 
 enum {
     MOST_RACERS = 1 << 18,
-    MOST_RACE_ROUNDS = 16,
-    MOST_RACE_FACTORS = 18,
-    LEAST_RACE_BUDGET = 8
+    MOST_HALVING_ROUNDS = 16,
+    MOST_HALVING_FACTORS = 18,
+    LEAST_HALVING_BUDGET = 8
 };
 
 // A racer is a number whose digits are its choices; the first factor's is the lowest.
 typedef struct {
-    size_t factor_count, levels[MOST_RACE_FACTORS];
+    size_t factor_count, levels[MOST_HALVING_FACTORS];
     int64_t budget;
     uint64_t seed;
-} RaceDef;
+} HalvingDef;
 
 typedef struct {
     size_t racer;
@@ -31,19 +31,19 @@ typedef struct {
 typedef struct {
     size_t racers;
     int64_t samples; // each
-} RaceRound;
+} HalvingRound;
 
 typedef struct {
-    RaceRound rounds[MOST_RACE_ROUNDS];
+    HalvingRound rounds[MOST_HALVING_ROUNDS];
     size_t round_count;
     int64_t samples; // in all: no more than the budget
-} RacePlan;
+} HalvingPlan;
 
 // MOST_RACERS + 1 stands for any more than the limit.
-size_t race_size(const RaceDef *def);
-size_t race_choice(const RaceDef *def, size_t racer, size_t factor);
-RacePlan race_plan(const RaceDef *def);
+size_t halving_size(const HalvingDef *def);
+size_t halving_choice(const HalvingDef *def, size_t racer, size_t factor);
+HalvingPlan halving_plan(const HalvingDef *def);
 
 // Fills in the laps' scores. False ends the race.
 typedef bool RunLaps(void *context, Lap *laps, size_t count);
-bool race_run(const RaceDef *def, RunLaps *run, void *context, size_t *winner);
+bool halving_run(const HalvingDef *def, RunLaps *run, void *context, size_t *winner);

@@ -22,14 +22,14 @@ static int64_t plan(CliExperiment *experiment, void *context, SkError *error) {
     State *state = context;
     Draft *draft = &state->draft;
     *draft =
-        (Draft){&experiment->field,
+        (Draft){&experiment->evaluator,
                 cli_texts(args, &AI, cli_usual_brains()),
                 cli_texts(args, &ROLE, (Texts){0}),
                 cli_given(args, &NO_SWITCH) ? (Texts){0}
                                             : cli_texts(args, &SWITCH, draft_usual_conditions()),
                 DEFAULT_BUDGET,
                 .games = cli_given(args, &CLI_GAMES) ? args->games : DEFAULT_GAMES};
-    experiment->field.opponents = cli_texts(args, &CLI_AGAINST, draft->brains);
+    experiment->evaluator.opponents = cli_texts(args, &CLI_AGAINST, draft->brains);
     if (cli_given(args, &NO_SWITCH) && cli_given(args, &SWITCH)) {
         sk_reject(error, "--switch and --no-switch disagree; keep one");
         return 0;

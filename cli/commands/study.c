@@ -10,8 +10,9 @@ enum {
 static int64_t plan(CliExperiment *experiment, void *state, SkError *error) {
     const CliArgs *args = experiment->args;
     Study *study = state;
-    *study = (Study){&experiment->field, cli_given(args, &CLI_GAMES) ? args->games : DEFAULT_GAMES,
-                     .folder = experiment->files.folder, .saving = experiment->saving};
+    *study =
+        (Study){&experiment->evaluator, cli_given(args, &CLI_GAMES) ? args->games : DEFAULT_GAMES,
+                .folder = experiment->files.folder, .saving = experiment->saving};
     if (study->games < LEAST_GAMES || study->games % 2) {
         sk_reject(error, "--games: games come in pairs; use an even number from %d", LEAST_GAMES);
         return 0;

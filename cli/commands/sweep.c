@@ -103,18 +103,19 @@ static bool read_axes(const CliArgs *args, Sweep *sweep, SkError *error) {
 static int64_t plan(CliExperiment *experiment, void *context, SkError *error) {
     static const char *const SCENARIOS_OWN[] = {NULL};
     const CliArgs *args = experiment->args;
-    Field *field = &experiment->field;
+    Evaluator *evaluator = &experiment->evaluator;
     State *state = context;
     Sweep *sweep = &state->sweep;
-    *sweep = (Sweep){field, cli_texts(args, &AI, (Texts){SCENARIOS_OWN, 1}), .games = args->games};
-    field->one_sided |= !cli_given(args, &AI);
-    if (field->opponents.count == 0) {
+    *sweep =
+        (Sweep){evaluator, cli_texts(args, &AI, (Texts){SCENARIOS_OWN, 1}), .games = args->games};
+    evaluator->one_sided |= !cli_given(args, &AI);
+    if (evaluator->opponents.count == 0) {
         if (sweep->lineups.count > 2) {
             sk_reject(error, "more than two lineups need a common opponent; add --against LINEUP");
             return 0;
         }
         sweep->duel = sweep->lineups.count == 2;
-        field->opponents = (Texts){sweep->lineups.items + sweep->duel, 1};
+        evaluator->opponents = (Texts){sweep->lineups.items + sweep->duel, 1};
     }
     return read_axes(args, sweep, error) && compile_expectations(args, state, error)
                ? sweep_plan(sweep, error)

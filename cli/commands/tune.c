@@ -22,10 +22,10 @@ static int64_t plan(CliExperiment *experiment, void *context, SkError *error) {
     const CliArgs *args = experiment->args;
     State *state = context;
     Tuning *tuning = &state->tuning;
-    *tuning = (Tuning){&experiment->field, cli_value(args, &AI, NULL),
+    *tuning = (Tuning){&experiment->evaluator, cli_value(args, &AI, NULL),
                        cli_texts(args, &PARAM, (Texts){0}), DEFAULT_BUDGET,
                        .games = cli_given(args, &CLI_GAMES) ? args->games : DEFAULT_GAMES};
-    experiment->field.opponents = cli_texts(args, &CLI_AGAINST, cli_usual_brains());
+    experiment->evaluator.opponents = cli_texts(args, &CLI_AGAINST, cli_usual_brains());
     if (!tuning->brain) {
         sk_reject(error, "tune needs the brain to tune, as in --ai bt");
         return 0;
@@ -47,7 +47,7 @@ static bool play(CliExperiment *experiment, void *context, SkError *error) {
         return false;
     }
     add_tuning(&experiment->document, tuning);
-    const Texts opponents = experiment->field.opponents;
+    const Texts opponents = experiment->evaluator.opponents;
     document_say(&experiment->document, "The brain was %s, and it played against %s.",
                  tuning->brain, list_in_words(&tuning->arena, opponents.items, opponents.count));
     document_say(&experiment->document,
@@ -60,7 +60,7 @@ static bool play(CliExperiment *experiment, void *context, SkError *error) {
 static void write_json(const CliExperiment *experiment, const void *context, cJSON *object) {
     const State *state = context;
     const Tuning *tuning = &state->tuning;
-    const Texts opponents = experiment->field.opponents;
+    const Texts opponents = experiment->evaluator.opponents;
     cJSON_AddStringToObject(object, "brain", tuning->brain);
     cJSON_AddItemToObject(object, "against",
                           cJSON_CreateStringArray(opponents.items, (int)opponents.count));

@@ -55,7 +55,7 @@ const SkAction SK_ACTIONS[] = {
                    "roams at random, turning away from walls; never ends"},
     [SK_FLEE] = {"flee", "t", 0, check_known, sk_act_flee, 0, "flee(thing)",
                  "runs away, along walls where it must; never ends"},
-    [SK_ATTACK] = {"attack", "t", sizeof(SkDeedState), sk_check_attack, sk_act_attack, 0,
+    [SK_ATTACK] = {"attack", "t", sizeof(SkCombatActionState), sk_check_attack, sk_act_attack, 0,
                    "attack(enemy)",
                    "closes in, then stands and fires; succeeds when the target is dead and the "
                    "argument names no other"},
@@ -84,9 +84,10 @@ const SkAction SK_ACTIONS[] = {
      SK_NEEDS_ALLIES, "take_cover(threat = nearest_enemy)",
      "walks to a free spot within 10 m behind low cover or a wall; succeeds there, fails if there "
      "is none"},
-    {"heal", "t", sizeof(SkDeedState), sk_check_heal, sk_act_heal, 0, "heal(ally)",
+    {"heal", "t", sizeof(SkCombatActionState), sk_check_heal, sk_act_heal, 0, "heal(ally)",
      "closes in and spends supplies; succeeds when the ally, or `self`, has full health"},
-    {"resupply", "t", sizeof(SkDeedState), sk_check_resupply, sk_act_resupply, 0, "resupply(ally)",
+    {"resupply", "t", sizeof(SkCombatActionState), sk_check_resupply, sk_act_resupply, 0,
+     "resupply(ally)",
      "closes in and spends supplies; succeeds when the ally has full ammunition and supplies"},
     {"seek", "t", 0, sk_check_seek, sk_act_seek, 0, "seek(thing)",
      "steers straight at it at full speed, without a route; succeeds on reaching it"},
@@ -97,12 +98,13 @@ const SkAction SK_ACTIONS[] = {
      "steers with the allies that it knows of within 6 m; never ends"},
     {"occupy", "|t", 0, sk_check_occupy, sk_act_occupy, 0, "occupy(place = objective)",
      "walks into the place and stays there; never ends"},
-    {"collect", "t", sizeof(SkErrandState), sk_check_collect, sk_act_collect, 0, "collect(prop)",
+    {"collect", "t", sizeof(SkObjectiveActionState), sk_check_collect, sk_act_collect, 0,
+     "collect(prop)",
      "walks to a mine, flag or pickup and stays; succeeds once it carries something or has set off "
      "the prop's touch"},
-    {"deliver", "", sizeof(SkErrandState), sk_check_deliver, sk_act_deliver, 0, "deliver",
+    {"deliver", "", sizeof(SkObjectiveActionState), sk_check_deliver, sk_act_deliver, 0, "deliver",
      "takes what it carries home; succeeds there"},
-    {"use", "a|t", sizeof(SkErrandState), sk_check_use, sk_act_use, 0,
+    {"use", "a|t", sizeof(SkObjectiveActionState), sk_check_use, sk_act_use, 0,
      "use(ability, target = self)",
      "closes in and uses the ability, then succeeds; fails if that isn't ready or doesn't affect "
      "the target"},

@@ -49,7 +49,7 @@ SkAct sk_act_attack, sk_act_heal, sk_act_resupply;
 
 typedef struct {
     int32_t last_target; // its id plus one
-} SkDeedState;
+} SkCombatActionState;
 
 // steering_actions.c: without a route
 SkCheck sk_check_seek, sk_check_arrive;
@@ -73,7 +73,7 @@ float sk_prop_distance(const SkActor *actor, SkThing prop);
 typedef struct {
     int32_t begun_by; // the tick after its first; 0 until then
     int32_t prop;
-} SkErrandState;
+} SkObjectiveActionState;
 
 // How near counts as there, in metres.
 #define SK_ARRIVED 0.25f

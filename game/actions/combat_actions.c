@@ -4,7 +4,7 @@
 
 // Apart, so that the way to the other calls needs no registers saved.
 static __attribute__((noinline)) void act_if_in_sight(SkActor *actor, SkBody target,
-                                                      SkDeedKind deed) {
+                                                      SkInteractionKind deed) {
     if (sk_has_line_to(&actor->percept, target)) {
         sk_intend(&actor->percept, deed, sk_agent_of(target));
     } else {
@@ -13,12 +13,13 @@ static __attribute__((noinline)) void act_if_in_sight(SkActor *actor, SkBody tar
 }
 
 // Faces the target, and walks toward it until it is within reach with no wall between.
-static inline void close_in(SkActor *actor, const SkCall *call, SkDeedKind deed, float range) {
+static inline void close_in(SkActor *actor, const SkCall *call, SkInteractionKind deed,
+                            float range) {
     const SkPercept *percept = &actor->percept;
     const SkThing *target = &call->arguments[0].thing;
     const SkVec2 offset = sk_sub(target->at, sk_here(actor));
     const float distance2 = sk_dot(offset, offset);
-    ((SkDeedState *)call->state)->last_target = target->id + 1;
+    ((SkCombatActionState *)call->state)->last_target = target->id + 1;
     sk_order_look(actor, offset);
     if (!sk_is_current(*target)) {
         if (distance2 > 1) {
@@ -41,10 +42,10 @@ static inline void close_in(SkActor *actor, const SkCall *call, SkDeedKind deed,
 
 SkStatus sk_check_attack(void *host, const SkCall *call) {
     const SkPercept *percept = &((const SkActor *)host)->percept;
-    const SkDeedState *state = call->state;
+    const SkCombatActionState *state = call->state;
     if (sk_target(call).id == SK_NOTHING) {
-        return state->last_target && sk_has_fallen(percept, state->last_target - 1) ? SK_SUCCESS
-                                                                                    : SK_FAILURE;
+        return state->last_target && sk_is_dead(percept, state->last_target - 1) ? SK_SUCCESS
+                                                                                 : SK_FAILURE;
     }
     return sk_is_enemy(percept, sk_target(call)) && sk_can_shoot(percept->self) ? SK_RUNNING
                                                                                 : SK_FAILURE;
@@ -57,7 +58,7 @@ void sk_act_attack(void *host, const SkCall *call) {
 
 // Aid that filled the target with the last supply has succeeded; with none to begin with, it fails.
 static SkStatus aid_status(const SkPercept *percept, const SkCall *call, bool able, bool full) {
-    const bool begun = ((const SkDeedState *)call->state)->last_target;
+    const bool begun = ((const SkCombatActionState *)call->state)->last_target;
     if (sk_target(call).id < 0 || sk_is_enemy(percept, sk_target(call))) {
         return SK_FAILURE;
     }

@@ -28,18 +28,18 @@ static SkVec2 spot_in(Zones zones, int zone, SkVec2 share) {
 
 // Mostly a near one; chance spreads a squad out.
 static int choose_zone(SkActor *actor, Zones zones) {
-    SkMind *mind = actor->mind;
+    SkAiState *ai_state = actor->ai_state;
     const int count = zones.columns * zones.rows;
-    if (__builtin_popcountll(mind->explored) == count) {
-        mind->explored = 0;
+    if (__builtin_popcountll(ai_state->explored) == count) {
+        ai_state->explored = 0;
     }
     int best = 0;
     float least = INFINITY;
     for (int zone = 0; zone < count; zone++) {
         const float distance =
             sk_distance(sk_here(actor), spot_in(zones, zone, (SkVec2){0.5f, 0.5f}));
-        const float cost = (distance + zones.size.x) * (0.5f + sk_pcg_unit(&mind->whim));
-        if (!(mind->explored >> zone & 1) && cost < least) {
+        const float cost = (distance + zones.size.x) * (0.5f + sk_pcg_unit(&ai_state->action_rng));
+        if (!(ai_state->explored >> zone & 1) && cost < least) {
             least = cost;
             best = zone;
         }
@@ -55,8 +55,8 @@ static void choose_goal(SkActor *actor, SkExploreState *state) {
     const int zone = choose_zone(actor, zones);
     state->zone = zone + 1;
     for (int draws = 0; draws < SPOT_DRAWS; draws++) {
-        const float across = sk_pcg_unit(&actor->mind->whim),
-                    down = sk_pcg_unit(&actor->mind->whim);
+        const float across = sk_pcg_unit(&actor->ai_state->action_rng),
+                    down = sk_pcg_unit(&actor->ai_state->action_rng);
         state->goal = spot_in(zones, zone, (SkVec2){across, down});
         const SkCell cell = sk_cell_of(&actor->percept, state->goal);
         if (sk_grid_open(floor, cell.x, cell.y)) {
@@ -69,7 +69,7 @@ void sk_act_explore(void *host, const SkCall *call) {
     SkActor *actor = host;
     SkExploreState *state = call->state;
     if (state->zone && sk_travel_status(actor, state->goal, SEARCHED) != SK_RUNNING) {
-        actor->mind->explored |= UINT64_C(1) << (state->zone - 1);
+        actor->ai_state->explored |= UINT64_C(1) << (state->zone - 1);
         state->zone = 0;
     }
     if (!state->zone) {

@@ -28,13 +28,13 @@ float sk_prop_distance(const SkActor *actor, SkThing prop) {
 // In a crowd, anywhere inside will do.
 static void go_into(SkActor *actor, SkPlace place) {
     const float near =
-        is_door(actor, place.thing) || sk_bumped(&actor->percept) || !actor->mind->trip.planned
+        is_door(actor, place.thing) || sk_bumped(&actor->percept) || !actor->ai_state->trip.planned
             ? place.radius
             : place.radius * WELL_INSIDE;
     if (sk_distance(sk_here(actor), place.thing.at) > sk_max(near, SK_ARRIVED)) {
         sk_travel(actor, place.thing.at, 0);
     } else {
-        actor->mind->trip.planned = false;
+        actor->ai_state->trip.planned = false;
         sk_look_around(actor);
     }
 }
@@ -51,13 +51,13 @@ void sk_act_occupy(void *host, const SkCall *call) {
 }
 
 static void begin(const SkActor *actor, const SkCall *call) {
-    SkErrandState *state = call->state;
+    SkObjectiveActionState *state = call->state;
     state->begun_by = state->begun_by ? state->begun_by : sk_now(&actor->percept) + 1;
 }
 
 // Whether something that was last done before the tick `until` was done during this action.
 static bool done_since_begun(const SkCall *call, int32_t until) {
-    const SkErrandState *state = call->state;
+    const SkObjectiveActionState *state = call->state;
     return state->begun_by && until >= state->begun_by;
 }
 
@@ -70,7 +70,7 @@ SkStatus sk_check_collect(void *host, const SkCall *call) {
     const SkKit *kit = &rules->kits[percept->agent];
     const SkThing target = sk_target(call);
     if (done_since_begun(call, kit->touched_until) &&
-        kit->touched_prop == ((const SkErrandState *)call->state)->prop) {
+        kit->touched_prop == ((const SkObjectiveActionState *)call->state)->prop) {
         return SK_SUCCESS;
     }
     if (sk_is_prop(target) && rules->def->props[sk_prop_of(target)].touch) {
@@ -89,15 +89,15 @@ SkStatus sk_check_collect(void *host, const SkCall *call) {
 
 void sk_act_collect(void *host, const SkCall *call) {
     begin(host, call);
-    ((SkErrandState *)call->state)->prop = sk_prop_of(sk_target(call));
+    ((SkObjectiveActionState *)call->state)->prop = sk_prop_of(sk_target(call));
     go_into(host, place_of(host, sk_target(call)));
 }
 
 SkStatus sk_check_deliver(void *host, const SkCall *call) {
     const SkPercept *percept = &((const SkActor *)host)->percept;
-    return SK_FIELD(percept->self, carrying) > 0            ? SK_RUNNING
-           : ((const SkErrandState *)call->state)->begun_by ? SK_SUCCESS
-                                                            : SK_FAILURE;
+    return SK_FIELD(percept->self, carrying) > 0                     ? SK_RUNNING
+           : ((const SkObjectiveActionState *)call->state)->begun_by ? SK_SUCCESS
+                                                                     : SK_FAILURE;
 }
 
 // `objective` is home for whoever carries something.

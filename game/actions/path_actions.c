@@ -30,8 +30,9 @@ void sk_act_patrol(void *host, const SkCall *call) {
     SkPatrolState *state = call->state;
     const SkThing *place = &call->arguments[state->place].thing;
     // A crowd can't all pass through one point.
-    const float near =
-        sk_bumped(&actor->percept) && actor->mind->trip.last_leg ? sk_crowd_radius(actor) : PASSED;
+    const float near = sk_bumped(&actor->percept) && actor->ai_state->trip.last_leg
+                           ? sk_crowd_radius(actor)
+                           : PASSED;
     if (sk_travel_status(actor, place->at, near) != SK_RUNNING) {
         state->place = (state->place + 1) % call->argument_count;
         place = &call->arguments[state->place].thing;

@@ -33,8 +33,8 @@ void sk_act_evade(void *host, const SkCall *call) {
 void sk_act_wander(void *host, const SkCall *call) {
     SkActor *actor = host;
     SkWanderState *state = call->state;
-    const float forward = sk_pcg_unit(&actor->mind->whim) - 0.5f;
-    const float sideways = sk_pcg_unit(&actor->mind->whim) - 0.5f;
+    const float forward = sk_pcg_unit(&actor->ai_state->action_rng) - 0.5f;
+    const float sideways = sk_pcg_unit(&actor->ai_state->action_rng) - 0.5f;
     state->spot = sk_wander_spot(state->spot, (SkVec2){2 * forward, 2 * sideways});
     run_toward(actor, sk_wander(heading_of(actor), state->spot, 0.12f, 1));
 }

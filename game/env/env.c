@@ -10,7 +10,7 @@
 typedef struct {
     _Alignas(8) int32_t action;
     _Alignas(8) unsigned char state[];
-} Bidding;
+} ExternalAction;
 
 struct SkEnv {
     SkMatch *match;
@@ -19,7 +19,7 @@ struct SkEnv {
     const SkExpr **observations;
     int action_count, observation_count;
     unsigned char *biddings; // by agent
-    size_t bidding_size;
+    size_t external_action_size;
     SkArena arena;
 };
 
@@ -31,27 +31,27 @@ static int count_texts(const char *const *texts) {
     return count;
 }
 
-static Bidding *bidding_of(const SkEnv *env, int agent) {
-    return (Bidding *)(env->biddings + (size_t)agent * env->bidding_size);
+static ExternalAction *external_action_of(const SkEnv *env, int agent) {
+    return (ExternalAction *)(env->biddings + (size_t)agent * env->external_action_size);
 }
 
 static size_t biddings_size(const SkEnv *env) {
-    return (size_t)sk_env_agent_count(env) * env->bidding_size;
+    return (size_t)sk_env_agent_count(env) * env->external_action_size;
 }
 
 static bool is_agent(const SkEnv *env, int agent) {
     return agent >= 0 && agent < sk_env_agent_count(env);
 }
 
-static bool overrule(void *context, SkActor *actor) {
+static bool override_decision(void *context, SkActor *actor) {
     const SkEnv *env = context;
-    Bidding *bidding = bidding_of(env, actor->percept.agent);
-    if (bidding->action == SK_OWN_BRAIN) {
+    ExternalAction *external_action = external_action_of(env, actor->percept.agent);
+    if (external_action->action == SK_OWN_BRAIN) {
         return false;
     }
     SkThinker thinker = actor->thinker;
-    thinker.state = bidding->state;
-    sk_brain_decide(env->actions[bidding->action], &thinker, &actor->decision);
+    thinker.state = external_action->state;
+    sk_brain_decide(env->actions[external_action->action], &thinker, &actor->decision);
     return true;
 }
 
@@ -69,7 +69,7 @@ static void compile_actions(SkEnv *env, const char *const *texts, SkError *error
         largest = size > largest ? size : largest;
         cJSON_Delete(node);
     }
-    env->bidding_size = sizeof(Bidding) + (largest + 7) / 8 * 8;
+    env->external_action_size = sizeof(ExternalAction) + (largest + 7) / 8 * 8;
 }
 
 static void compile_observations(SkEnv *env, const char *const *texts, SkError *error) {
@@ -102,9 +102,9 @@ SkEnv *sk_env_create(const SkEnvDef *def, SkError *error) {
     }
     env->biddings = sk_arena_alloc(&env->arena, biddings_size(env), 1);
     env->game = sk_game_create_watched(env->match);
-    env->game->eventful = true;
-    env->game->overrule = overrule;
-    env->game->overruler = env;
+    env->game->slow_path = true;
+    env->game->override_decision = override_decision;
+    env->game->override_context = env;
     sk_env_reset(env, 1, 1);
     return env;
 }
@@ -122,15 +122,15 @@ int sk_env_agent_count(const SkEnv *env) {
     return env->match->scenario.agent_count;
 }
 
-static void give_bidding(SkEnv *env, int agent, int action) {
-    memset(bidding_of(env, agent), 0, env->bidding_size);
-    bidding_of(env, agent)->action = action;
+static void give_external_action(SkEnv *env, int agent, int action) {
+    memset(external_action_of(env, agent), 0, env->external_action_size);
+    external_action_of(env, agent)->action = action;
 }
 
 void sk_env_reset(SkEnv *env, uint64_t seed, uint64_t number) {
     sk_game_reset_to_moment(env->game, seed, number);
     for (int agent = 0; agent < sk_env_agent_count(env); agent++) {
-        give_bidding(env, agent, SK_OWN_BRAIN);
+        give_external_action(env, agent, SK_OWN_BRAIN);
     }
 }
 
@@ -143,8 +143,8 @@ bool sk_env_observe(const SkEnv *env, int agent, float *values) {
         return false;
     }
     SkSubject subject = env->game->steered.actors[agent].thinker.subject;
-    SkPcg dice = *subject.random;
-    subject.random = &dice;
+    SkPcg rng = *subject.random;
+    subject.random = &rng;
     for (int i = 0; i < env->observation_count; i++) {
         values[i] = sk_expr_number(env->observations[i], &subject);
     }
@@ -155,10 +155,10 @@ bool sk_env_act(SkEnv *env, int agent, int action) {
     if (!is_agent(env, agent) || action < SK_OWN_BRAIN || action >= env->action_count) {
         return false;
     }
-    if (action != bidding_of(env, agent)->action) {
+    if (action != external_action_of(env, agent)->action) {
         SkActor *actor = &env->game->steered.actors[agent];
-        sk_give_brain(env->game, actor, actor->mind->brain); // to start afresh when it is back
-        give_bidding(env, agent, action);
+        sk_give_brain(env->game, actor, actor->ai_state->brain); // to start afresh when it is back
+        give_external_action(env, agent, action);
     }
     return true;
 }

@@ -6,8 +6,8 @@
 #include <string.h>
 
 SkSpan sk_inherit_span(const SkMoment *moment, SkSpan span) {
-    span.agent = moment->heirs[span.agent];
-    span.target = sk_heir(moment->heirs, span.target);
+    span.agent = moment->agent_remap[span.agent];
+    span.target = sk_remapped_agent(moment->agent_remap, span.target);
     span.brain = moment->brains[span.brain];
     return span;
 }
@@ -18,8 +18,8 @@ static void inherit_log(SkGame *game) {
     sk_reserve_events(game->world, (size_t)log.event_count);
     for (int i = 0; i < log.event_count; i++) {
         SkEvent event = log.events[i];
-        event.agent = sk_heir(moment->heirs, event.agent);
-        event.target = sk_heir(moment->heirs, event.target);
+        event.agent = sk_remapped_agent(moment->agent_remap, event.agent);
+        event.target = sk_remapped_agent(moment->agent_remap, event.target);
         if (event.kind == SK_EVENT_SWITCH) {
             event.amount = (float)moment->brains[(int)event.amount];
         }
@@ -32,44 +32,44 @@ static void inherit_log(SkGame *game) {
 }
 
 // A brain's state may hold agents' numbers, so it carries on only among the same agents.
-static void inherit_mind(SkGame *game, int old, bool same_agents) {
+static void inherit_ai_state(SkGame *game, int old, bool same_agents) {
     const SkMatch *match = game->match;
     const SkMoment *moment = match->moment;
-    const int agent = moment->heirs[old];
+    const int agent = moment->agent_remap[old];
     const SkSquad squad = match->scenario.agents[agent].squad;
     SkActor *actor = &game->steered.actors[agent];
-    SkMind *mind = actor->mind;
-    const SkMind *past = &game->past->minds[old];
+    SkAiState *ai_state = actor->ai_state;
+    const SkAiState *past = &game->past->ai_states[old];
     const int32_t had = moment->brains[past->brain];
     const bool same_lineup = squad >= SK_SQUAD_COUNT ||
                              match->lineup_hashes[squad] == moment->past->lineup_hashes[squad];
     const bool keeps =
         same_lineup || strcmp(match->brains[had].id, match->brains[actor->role->brain].id) == 0;
-    *mind = *past;
-    mind->span = sk_inherit_span(moment, past->span);
-    mind->switched = same_lineup ? past->switched : 0;
+    *ai_state = *past;
+    ai_state->span = sk_inherit_span(moment, past->span);
+    ai_state->switched = same_lineup ? past->switched : 0;
     sk_give_brain(game, actor, keeps ? had : actor->role->brain);
     if (keeps && same_agents) {
-        mind->pacing = past->pacing;
+        ai_state->pacing = past->pacing;
         memcpy(actor->thinker.state, game->past->steered.actors[old].thinker.state,
                sk_brain_state_size(actor->brain));
     }
-    mind->pacing.queued &= same_agents;
+    ai_state->pacing.queued &= same_agents;
     if (!keeps && sk_alive(actor->percept.self)) {
-        sk_note_event(game->world, SK_EVENT_SWITCH, agent, SK_NOBODY, (float)mind->brain);
+        sk_note_event(game->world, SK_EVENT_SWITCH, agent, SK_NOBODY, (float)ai_state->brain);
     }
 }
 
-static void inherit_minds(SkGame *game) {
+static void inherit_ai_states(SkGame *game) {
     const SkMoment *moment = game->match->moment;
     const int agents = game->match->scenario.agent_count;
     const bool same_agents = agents == moment->past->scenario.agent_count;
-    sk_seat_actors(game);
+    sk_bind_actors_to_slots(game);
     for (int agent = 0; agent < agents; agent++) {
-        game->minds[agent].span.tick = moment->tick; // a newcomer has no span to close
+        game->ai_states[agent].span.tick = moment->tick; // a newcomer has no span to close
     }
     for (int old = 0; old < moment->past->scenario.agent_count; old++) {
-        inherit_mind(game, old, same_agents);
+        inherit_ai_state(game, old, same_agents);
     }
     if (same_agents) {
         *game->head = *game->past->head;
@@ -77,7 +77,7 @@ static void inherit_minds(SkGame *game) {
     game->head->number = game->number;
     if (game->seed != moment->seed || game->number != 1) {
         // Other streams than those that any game of the past's epoch has drawn from.
-        sk_deal_dice(game, ~game->seed, game->number);
+        sk_seed_streams(game, ~game->seed, game->number);
     }
 }
 
@@ -92,10 +92,10 @@ static void mirror_past(SkGame *game, int32_t tick) {
     }
     sk_start_game(game, moment->seed, moment->number);
     inherit_log(game);
-    const SkTakeover takeover = {past->world, moment->heirs, tick == moment->tick};
-    sk_world_take_over(game->world, &takeover);
-    if (takeover.changes_apply) {
-        inherit_minds(game);
+    const SkForkState fork_state = {past->world, moment->agent_remap, tick == moment->tick};
+    sk_world_copy_at_fork(game->world, &fork_state);
+    if (fork_state.changes_apply) {
+        inherit_ai_states(game);
     }
 }
 

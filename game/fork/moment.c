@@ -39,13 +39,13 @@ static bool read_when(const SkJson *at, SkMoment *moment, SkError *error) {
     return ok;
 }
 
-static SkMatch *build_past(const SkExtensions *extensions, SkLending *lending, const SkJson *past,
-                           SkError *error) {
+static SkMatch *build_past(const SkExtensions *extensions, SkBrainCache *brain_cache,
+                           const SkJson *past, SkError *error) {
     if (!sk_json_present(past, error)) {
         return NULL;
     }
     char *text = sk_canonical_text(past->node);
-    SkMatch *match = sk_match_build(extensions, lending, text, past->file, error);
+    SkMatch *match = sk_match_build(extensions, brain_cache, text, past->file, error);
     free(text);
     return match;
 }
@@ -125,7 +125,7 @@ const char *sk_moment_open(SkDraft *draft) {
     const SkJson *past = sk_reader_keep(reader, sk_json_get(at, "past"));
     const SkJson *layout = sk_reader_keep(reader, sk_json_get(at, "layout"));
     const bool exact = replays(draft->extensions, past, &moment, hash);
-    for (SkSquad side = 0; side < sk_plan_parties(&draft->plan); side++) {
+    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
         if (!draft->plan.squads[side].ai) {
             give_past_lineup(draft, past, side, exact);
         }
@@ -165,7 +165,7 @@ bool sk_moment_read(const SkMatch *match, const SkJson *definition, SkMoment *mo
     const SkJson scenario = sk_json_get(definition, "scenario");
     const SkJson at = sk_json_get(&scenario, "moment"), past = sk_json_get(definition, "past");
     if (at.node && read_when(&at, moment, error)) {
-        moment->past = build_past(match->extensions, match->lending, &past, error);
+        moment->past = build_past(match->extensions, match->brain_cache, &past, error);
     }
     return moment->past != NULL;
 }

@@ -60,7 +60,7 @@ static cJSON *write_layout(const SkScenario *scenario, const cJSON *definition, 
     sk_game_poses(game, poses);
     cJSON *layout = cJSON_CreateObject();
     put(layout, "time_limit", sk_write_ticks(scenario->time_limit - tick));
-    for (SkSquad side = 0; side < SK_PARTY_COUNT; side++) {
+    for (SkSquad side = 0; side < SK_TEAM_COUNT; side++) {
         const cJSON *own = roster_in(definition, "lineups", side);
         const cJSON *groups = own ? own : roster_in(definition, "scenario", side);
         const int first = scenario->squads[side].first;

@@ -38,7 +38,7 @@ static void check_same_doors(const SkScenario *now, const SkScenario *past, SkEr
 // These are read as a life begins, which takes an agent that joins or respawns.
 static void check_new_lives(const SkScenario *now, const SkScenario *past, SkError *error) {
     bool any_begin = false;
-    for (SkSquad side = 0; side < SK_PARTY_COUNT; side++) {
+    for (SkSquad side = 0; side < SK_TEAM_COUNT; side++) {
         const SkSquadDef *is = &now->squads[side], *was = &past->squads[side];
         const bool begin = is->respawn > 0 || is->count > was->count;
         any_begin |= begin;
@@ -77,10 +77,10 @@ static const cJSON *map_in(const SkJson *definition) {
     return cJSON_GetObjectItem(cJSON_GetObjectItem(definition->node, "scenario"), "map");
 }
 
-static const int32_t *find_heirs(SkMatch *match, const SkScenario *past, SkError *error) {
+static const int32_t *make_agent_remap(SkMatch *match, const SkScenario *past, SkError *error) {
     const SkScenario *now = &match->scenario;
-    int32_t *heirs = SK_NEW(&match->arena, int32_t, past->agent_count);
-    for (int old = 0, agent = 0; old < past->agent_count; heirs[old++] = agent++) {
+    int32_t *agent_remap = SK_NEW(&match->arena, int32_t, past->agent_count);
+    for (int old = 0, agent = 0; old < past->agent_count; agent_remap[old++] = agent++) {
         while (agent < now->agent_count &&
                strcasecmp(now->agents[agent].name, past->agents[old].name) != 0) {
             agent++;
@@ -93,7 +93,7 @@ static const int32_t *find_heirs(SkMatch *match, const SkScenario *past, SkError
             break;
         }
     }
-    return heirs;
+    return agent_remap;
 }
 
 // The log of the ticks before the moment names the past's brains, so the match gets those too.
@@ -135,7 +135,7 @@ void sk_moment_attach(SkMatch *match, const SkJson *definition, SkError *error) 
         check_new_lives(&match->scenario, &ground, error);
     }
     match->plugins |= moment.past->plugins;
-    moment.heirs = find_heirs(match, &moment.past->scenario, error);
+    moment.agent_remap = make_agent_remap(match, &moment.past->scenario, error);
     moment.brains = adopt_brains(match, moment.past);
     match->moment = sk_arena_copy(&match->arena, &moment, 1, sizeof moment);
 }

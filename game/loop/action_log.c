@@ -37,8 +37,8 @@ static SkSpanEnd end_of(const SkSpan *span, const SkDecision *decision, int32_t 
 
 void sk_log_decision(SkGame *game, SkActor *actor) {
     const SkDecision *decision = &actor->decision;
-    SkSpan *span = &actor->mind->span;
-    const int32_t tick = game->world->progress->tick, brain = actor->mind->brain;
+    SkSpan *span = &actor->ai_state->span;
+    const int32_t tick = game->world->progress->tick, brain = actor->ai_state->brain;
     const int32_t target = target_of(game, decision);
     const bool idle = decision->action == SK_NO_ACTION;
     if (tick > span->tick) {
@@ -62,10 +62,10 @@ void sk_log_endings(SkGame *game, bool game_over) {
     for (const SkEvent *event = world->events; event < world->events + world->event_count;
          event++) {
         if (event->kind == SK_EVENT_DEATH) {
-            close_span(game, &game->minds[event->agent].span, SK_SPAN_DIED);
+            close_span(game, &game->ai_states[event->agent].span, SK_SPAN_DIED);
         }
     }
     for (int index = 0; game_over && index < world->progress->living_count; index++) {
-        close_span(game, &game->minds[world->living[index]].span, SK_SPAN_GAME_OVER);
+        close_span(game, &game->ai_states[world->living[index]].span, SK_SPAN_GAME_OVER);
     }
 }

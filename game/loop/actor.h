@@ -29,7 +29,7 @@ typedef struct {
     bool settled; // is as near to the goal as it can get
     uint8_t next; // the aim's index in the route
     SkRoute route;
-} SkTrip;
+} SkPathProgress;
 
 // Who goes first where bodies block each other.
 typedef struct {
@@ -44,14 +44,14 @@ typedef struct {
 typedef struct {
     int32_t action, action_changes;
     SkYield yield;
-    SkTrip trip;
+    SkPathProgress trip;
     SkPacing pacing;
-    SkPcg thought, whim, blunder; // for the brain, for actions, and for blunders
-    int32_t brain;                // an index into the match's brains
-    uint32_t switched;            // a bit for each switch that has fired
-    uint64_t explored;            // a bit for each zone of the map
-    SkSpan span;                  // the open one, if the game is logged
-} SkMind;
+    SkPcg thought, action_rng, blunder; // for the brain, for actions, and for blunders
+    int32_t brain;                      // an index into the match's brains
+    uint32_t switched;                  // a bit for each switch that has fired
+    uint64_t explored;                  // a bit for each zone of the map
+    SkSpan span;                        // the open one, if the game is logged
+} SkAiState;
 
 // How the agents of a block ask to move in this tick. Steering turns it into intents.
 typedef struct {
@@ -66,9 +66,9 @@ typedef struct {
 // Holds no state: it is made anew from the state, and kept to save that work.
 typedef struct {
     SkPercept percept;
-    SkMind *mind;
+    SkAiState *ai_state;
     SkOrders *orders; // shifted by its lane, as a body is
-    SkRouter *router;
+    SkRouteCache *route_cache;
     const SkRole *role;
     const SkBrain *brain;
     SkThinker thinker;

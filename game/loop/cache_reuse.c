@@ -21,9 +21,9 @@ void sk_game_take_caches(SkGame *game, SkGame *earlier) {
     if (scenario->varied_maps || !sk_same_ground(scenario, &earlier->match->scenario)) {
         return;
     }
-    SkRouter *unused = game->router;
-    game->router = earlier->router;
-    earlier->router = unused;
+    SkRouteCache *unused = game->route_cache;
+    game->route_cache = earlier->route_cache;
+    earlier->route_cache = unused;
     for (int kept = 0; kept < SK_TERRAINS_KEPT; kept++) {
         game->world->terrains[kept] = earlier->world->terrains[kept];
         earlier->world->terrains[kept] = NULL;

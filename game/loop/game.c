@@ -9,9 +9,9 @@
 #include <string.h>
 
 enum {
-    DICE_THOUGHT = SK_DICE_AI,
-    DICE_WHIM,
-    DICE_BLUNDER
+    RNG_BRAIN = SK_RNG_AI,
+    RNG_ACTIONS,
+    RNG_BLUNDER
 };
 
 // An ally's word can name an ally, which the brain then recalls.
@@ -43,23 +43,23 @@ static void make_world(SkGame *game, bool is_past) {
             game->watched || is_past || needs_of(match, role) & SK_NEEDS_ALLIES;
         game->paced |= sk_is_paced(role->think);
         game->steered.anyone_avoids |= role->steering == SK_STEERING_AVOID;
-        game->eventful |= role->switch_count > 0 || agent->stats.blunder_rate > 0;
+        game->slow_path |= role->switch_count > 0 || agent->stats.blunder_rate > 0;
     }
-    game->world = sk_world_create(sk_stage_model(match->stage), &def);
+    game->world = sk_world_create(sk_match_shared_model(match->shared), &def);
 }
 
-static void make_minds(SkGame *game, size_t agents) {
+static void make_ai_states(SkGame *game, size_t agents) {
     for (int brain = 0; brain < game->match->brain_count; brain++) {
         const size_t size = (sk_brain_state_size(game->match->brains[brain].brain) + 7) / 8 * 8;
         game->brain_stride = size > game->brain_stride ? size : game->brain_stride;
         game->paced |= sk_is_paced(sk_brain_think(game->match->brains[brain].brain));
     }
-    game->eventful |= game->paced;
+    game->slow_path |= game->paced;
     game->radio = sk_radio_create(game->match, (int)agents, &game->arena);
-    game->ai_size = sizeof(SkGameHead) + agents * (sizeof(SkMind) + game->brain_stride);
+    game->ai_size = sizeof(SkGameHead) + agents * (sizeof(SkAiState) + game->brain_stride);
     game->head = sk_arena_alloc(&game->arena, game->ai_size, 1);
-    game->minds = (SkMind *)(game->head + 1);
-    game->brain_states = (unsigned char *)(game->minds + agents);
+    game->ai_states = (SkAiState *)(game->head + 1);
+    game->brain_states = (unsigned char *)(game->ai_states + agents);
 }
 
 static SkGame *create(const SkMatch *match, bool logged, bool watched, bool is_past) {
@@ -70,8 +70,8 @@ static SkGame *create(const SkMatch *match, bool logged, bool watched, bool is_p
     game->watched = watched;
     make_world(game, is_past);
     const int agents = match->scenario.agent_count;
-    make_minds(game, (size_t)agents);
-    game->router = sk_router_create(match->stage);
+    make_ai_states(game, (size_t)agents);
+    game->route_cache = sk_route_cache_create(match->shared);
     game->steered.world = game->world;
     game->steered.actors = SK_NEW(arena, SkActor, agents);
     game->steered.orders = SK_NEW(arena, SkOrders, game->world->model->block_count);
@@ -87,7 +87,7 @@ static SkGame *create(const SkMatch *match, bool logged, bool watched, bool is_p
         game->past = create(match->moment->past, logged, watched, true);
         game->past_ticks = match->moment->tick;
     }
-    game->director = match->has_programs ? sk_director_create(game) : NULL;
+    game->program_host = match->has_programs ? sk_program_host_create(game) : NULL;
     return game;
 }
 
@@ -102,8 +102,8 @@ SkGame *sk_game_create_watched(const SkMatch *match) {
 void sk_game_destroy(SkGame *game) {
     if (game) {
         sk_game_destroy(game->past);
-        sk_director_destroy(game->director);
-        sk_router_destroy(game->router);
+        sk_program_host_destroy(game->program_host);
+        sk_route_cache_destroy(game->route_cache);
         sk_world_destroy(game->world);
         sk_arena_free(&game->arena);
         free(game);
@@ -111,26 +111,26 @@ void sk_game_destroy(SkGame *game) {
 }
 
 void sk_give_brain(SkGame *game, SkActor *actor, int32_t brain) {
-    actor->mind->brain = brain;
+    actor->ai_state->brain = brain;
     actor->brain = game->match->brains[brain].brain;
     actor->think = sk_think_of(actor->role->think, actor->brain);
-    actor->mind->pacing.has_thought = false;
+    actor->ai_state->pacing.has_thought = false;
     memset(actor->thinker.state, 0, game->brain_stride);
 }
 
-void sk_welcome_risen(SkGame *game) {
-    for (int index = 0; index < game->world->risen_count; index++) {
-        SkActor *actor = &game->steered.actors[game->world->risen[index]];
-        SkMind *mind = actor->mind;
-        mind->trip = (SkTrip){0};
-        mind->yield = (SkYield){.own_rank = mind->yield.own_rank};
-        mind->explored = 0;
-        mind->span.tick = game->world->progress->tick; // it has none to close
-        sk_give_brain(game, actor, mind->brain);
+void sk_reset_respawned(SkGame *game) {
+    for (int index = 0; index < game->world->respawned_count; index++) {
+        SkActor *actor = &game->steered.actors[game->world->respawned[index]];
+        SkAiState *ai_state = actor->ai_state;
+        ai_state->trip = (SkPathProgress){0};
+        ai_state->yield = (SkYield){.own_rank = ai_state->yield.own_rank};
+        ai_state->explored = 0;
+        ai_state->span.tick = game->world->progress->tick; // it has none to close
+        sk_give_brain(game, actor, ai_state->brain);
     }
 }
 
-static void seat_actor(SkGame *game, int agent) {
+static void bind_actor_to_slot(SkGame *game, int agent) {
     SkActor *actor = &game->steered.actors[agent];
     actor->percept = sk_percept(game->world, agent);
     const int slot = actor->percept.slot;
@@ -140,39 +140,39 @@ static void seat_actor(SkGame *game, int agent) {
     SK_FIELD(actor->orders, avoids) = (float)(actor->role->steering == SK_STEERING_AVOID);
 }
 
-void sk_seat_actors(SkGame *game) {
+void sk_bind_actors_to_slots(SkGame *game) {
     // The fallen move too, and one may still wait in a queue of thinkers.
     for (int agent = 0; agent < game->match->scenario.agent_count; agent++) {
-        seat_actor(game, agent);
+        bind_actor_to_slot(game, agent);
     }
 }
 
 static SkActor *make_actor(SkGame *game, int agent) {
     SkActor *actor = &game->steered.actors[agent];
-    actor->mind = &game->minds[agent];
-    actor->router = game->router;
+    actor->ai_state = &game->ai_states[agent];
+    actor->route_cache = game->route_cache;
     actor->role = &game->match->roles[agent];
-    actor->brain = game->match->brains[actor->mind->brain].brain;
+    actor->brain = game->match->brains[actor->ai_state->brain].brain;
     actor->think = sk_think_of(actor->role->think, actor->brain);
     actor->radio = game->radio;
-    actor->thinker = (SkThinker){.subject = {.host = actor, .random = &actor->mind->thought},
+    actor->thinker = (SkThinker){.subject = {.host = actor, .random = &actor->ai_state->thought},
                                  .state = game->brain_states + (size_t)agent * game->brain_stride};
-    seat_actor(game, agent);
+    bind_actor_to_slot(game, agent);
     return actor;
 }
 
-static void deal_mind(SkGame *game, int agent, uint64_t seed, uint64_t number) {
-    const uint32_t owner = sk_dice_owner(&game->match->scenario, agent);
-    SkMind *mind = &game->minds[agent];
-    mind->thought = sk_pcg_stream(seed, number, owner, DICE_THOUGHT);
-    mind->whim = sk_pcg_stream(seed, number, owner, DICE_WHIM);
-    mind->blunder = sk_pcg_stream(seed, number, owner, DICE_BLUNDER);
+static void seed_agent_streams(SkGame *game, int agent, uint64_t seed, uint64_t number) {
+    const uint32_t owner = sk_rng_owner(&game->match->scenario, agent);
+    SkAiState *ai_state = &game->ai_states[agent];
+    ai_state->thought = sk_pcg_stream(seed, number, owner, RNG_BRAIN);
+    ai_state->action_rng = sk_pcg_stream(seed, number, owner, RNG_ACTIONS);
+    ai_state->blunder = sk_pcg_stream(seed, number, owner, RNG_BLUNDER);
 }
 
-void sk_deal_dice(SkGame *game, uint64_t seed, uint64_t number) {
-    sk_world_deal_dice(game->world, seed, number);
+void sk_seed_streams(SkGame *game, uint64_t seed, uint64_t number) {
+    sk_world_seed_streams(game->world, seed, number);
     for (int agent = 0; agent < game->match->scenario.agent_count; agent++) {
-        deal_mind(game, agent, seed, number);
+        seed_agent_streams(game, agent, seed, number);
     }
 }
 
@@ -182,18 +182,19 @@ void sk_start_game(SkGame *game, uint64_t seed, uint64_t number) {
     memset(game->head, 0, game->ai_size);
     game->head->number = number;
     game->stopwatch = NULL;
-    if (game->director) {
-        sk_director_reset(game->director);
+    if (game->program_host) {
+        sk_program_host_reset(game->program_host);
     }
     game->span_count = 0;
     for (int agent = 0; agent < scenario->agent_count; agent++) {
         SkActor *actor = make_actor(game, agent);
-        deal_mind(game, agent, seed, number);
-        actor->mind->pacing.place =
+        seed_agent_streams(game, agent, seed, number);
+        actor->ai_state->pacing.place =
             actor->percept.slot - game->world->model->squads[actor->percept.squad].first_slot;
         // One squad outranks the other, so that a whole stream has its way at once.
         const uint32_t leads = actor->percept.squad == game->world->progress->favoured;
-        actor->mind->yield.own_rank = leads << 31 | sk_pcg_next(&actor->mind->whim) >> 1 | 1;
+        actor->ai_state->yield.own_rank =
+            leads << 31 | sk_pcg_next(&actor->ai_state->action_rng) >> 1 | 1;
         sk_give_brain(game, actor, actor->role->brain);
     }
 }
@@ -228,7 +229,7 @@ void sk_game_pose_rows(const SkGame *game, SkPoseRows *rows) {
 }
 
 const SkMap *sk_game_map(const SkGame *game) {
-    return &sk_staged(game->world)->map;
+    return &sk_played_scenario(game->world)->map;
 }
 
 void sk_game_standing(const SkGame *game, float *figures) {
@@ -278,7 +279,7 @@ void sk_game_agent_results(const SkGame *game, SkAgentResult *results) {
                             .healing_given = life->healing_given,
                             .shots = life->shots,
                             .hits = life->hits,
-                            .action_changes = game->minds[agent].action_changes,
+                            .action_changes = game->ai_states[agent].action_changes,
                             .ticks = (sk_alive(body) ? world->progress->tick : life->died_at) -
                                      life->born_at - life->ticks_dead,
                             .stuck_ticks = SK_FIELD(body, stuck_ticks)};

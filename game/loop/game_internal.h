@@ -6,7 +6,7 @@
 // The state beyond the world's. Minds and then brains' states follow it, by agent.
 typedef struct {
     _Alignas(16) uint64_t number;
-    SkThinkQueue think_queues[SK_PARTY_COUNT];
+    SkThinkQueue think_queues[SK_TEAM_COUNT];
 } SkGameHead;
 
 struct SkGame {
@@ -17,25 +17,25 @@ struct SkGame {
 
     SkGameHead *head;
     size_t ai_size; // of the memory that starts at `head`
-    SkMind *minds;
+    SkAiState *ai_states;
     unsigned char *brain_states;
     size_t brain_stride;
 
-    SkRouter *router;
+    SkRouteCache *route_cache;
     SkSteered steered;
     void (*steer)(const SkSteered *steered);
-    bool eventful;  // someone has switches, blunders, or doesn't think on every tick
+    bool slow_path; // someone has switches, blunders, or doesn't think on every tick
     bool paced;     // the last of those
     SkRadio *radio; // may be NULL
     int *target_at; // for each action, which argument is its first thing, if it has so many
-    struct SkDirector *director; // NULL unless outside programs play
+    struct SkProgramHost *program_host; // NULL unless outside programs play
     bool forfeited;
     // env.c: may make an agent's decision in place of its brain, and says if it did.
-    bool (*overrule)(void *overruler, SkActor *actor);
-    void *overruler;
+    bool (*override_decision)(void *override_context, SkActor *actor);
+    void *override_context;
     SkSpan *spans;
     int span_count;
-    struct SkStopwatch *stopwatch; // NULL unless this game is timed
+    struct SkPhaseTimer *stopwatch; // NULL unless this game is timed
 
     uint64_t seed, number; // as asked for
     SkGame *past;          // plays the first `past_ticks` of a fork; else NULL
@@ -46,15 +46,15 @@ struct SkGame {
 // The state of tick 0, whatever the match's moment.
 void sk_start_game(SkGame *game, uint64_t seed, uint64_t number);
 // Other luck from here on.
-void sk_deal_dice(SkGame *game, uint64_t seed, uint64_t number);
+void sk_seed_streams(SkGame *game, uint64_t seed, uint64_t number);
 // fork.c: a step before the moment
 bool sk_follow_past(SkGame *game);
 SkSpan sk_inherit_span(const SkMoment *moment, SkSpan span);
 
 // Points actors at their agents' present slots.
-void sk_seat_actors(SkGame *game);
+void sk_bind_actors_to_slots(SkGame *game);
 // Clears the minds of those who have just respawned.
-void sk_welcome_risen(SkGame *game);
+void sk_reset_respawned(SkGame *game);
 // Gives an agent a fresh start with one of the match's brains.
 void sk_give_brain(SkGame *game, SkActor *actor, int32_t brain);
 

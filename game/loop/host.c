@@ -14,7 +14,7 @@ const size_t SK_STEERING_COUNT = SK_COUNT(SK_STEERINGS);
 SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena) {
     SkVocabulary vocabulary = sk_squad_vocabulary(scenario);
     sk_add_rule_senses(&vocabulary, scenario, arena);
-    sk_add_quick_ways(&vocabulary, arena);
+    sk_add_fast_paths(&vocabulary, arena);
     return (SkHost){.vocabulary = vocabulary,
                     .actions = SK_ACTIONS,
                     .action_count = SK_ACTION_COUNT,

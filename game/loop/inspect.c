@@ -82,7 +82,7 @@ static bool in_past(const SkGame *game) {
 static int forebear(const SkGame *game, int agent) {
     const SkMoment *moment = game->match->moment;
     int old = moment->past->scenario.agent_count - 1;
-    while (old > 0 && moment->heirs[old] > agent) {
+    while (old > 0 && moment->agent_remap[old] > agent) {
         old--;
     }
     return old;
@@ -90,7 +90,7 @@ static int forebear(const SkGame *game, int agent) {
 
 int32_t sk_game_traced_agent(const SkGame *game, int32_t traced) {
     return in_past(game) && traced >= 0 && traced < game->past->match->scenario.agent_count
-               ? game->match->moment->heirs[sk_game_traced_agent(game->past, traced)]
+               ? game->match->moment->agent_remap[sk_game_traced_agent(game->past, traced)]
                : traced;
 }
 
@@ -98,8 +98,8 @@ int sk_game_known(const SkGame *game, int agent, SkKnown *known) {
     if (in_past(game)) {
         const int count = sk_game_known(game->past, forebear(game, agent), known);
         for (int i = 0; i < count; i++) {
-            known[i].agent = sk_heir(game->match->moment->heirs, known[i].agent);
-            known[i].teller = sk_heir(game->match->moment->heirs, known[i].teller);
+            known[i].agent = sk_remapped_agent(game->match->moment->agent_remap, known[i].agent);
+            known[i].teller = sk_remapped_agent(game->match->moment->agent_remap, known[i].teller);
         }
         return count;
     }
@@ -128,17 +128,17 @@ void sk_game_trace(SkGame *game, int agent, const SkTracer *tracer) {
     }
 }
 
-SkSpan sk_game_deed(const SkGame *game, int agent) {
+SkSpan sk_game_action(const SkGame *game, int agent) {
     return in_past(game) ? sk_inherit_span(game->match->moment,
-                                           sk_game_deed(game->past, forebear(game, agent)))
-                         : game->minds[agent].span;
+                                           sk_game_action(game->past, forebear(game, agent)))
+                         : game->ai_states[agent].span;
 }
 
 int sk_game_route(const SkGame *game, int agent, SkVec2 points[SK_ROUTE_POINTS]) {
     if (in_past(game)) {
         return sk_game_route(game->past, forebear(game, agent), points);
     }
-    const SkTrip *trip = &game->minds[agent].trip;
+    const SkPathProgress *trip = &game->ai_states[agent].trip;
     if (!trip->planned || trip->followed_until != game->world->progress->tick) {
         return 0;
     }

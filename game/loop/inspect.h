@@ -42,7 +42,7 @@ void sk_game_trace(SkGame *game, int agent, const SkTracer *tracer);
 // The number in this match of an agent that the next tick's trace names. Only a fork changes it.
 int32_t sk_game_traced_agent(const SkGame *game, int32_t traced);
 // What the agent did in the last tick: its span so far, of which `ticks` and `end` are not set.
-SkSpan sk_game_deed(const SkGame *game, int agent);
+SkSpan sk_game_action(const SkGame *game, int agent);
 // The points that it has yet to walk to, if it followed a route in the last tick. Returns the
 // count.
 int sk_game_route(const SkGame *game, int agent, SkVec2 points[SK_ROUTE_POINTS]);

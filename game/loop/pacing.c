@@ -1,7 +1,7 @@
 #include "game/loop/game_internal.h"
 
 static uint32_t notice_events(SkActor *actor) {
-    SkPacing *pacing = &actor->mind->pacing;
+    SkPacing *pacing = &actor->ai_state->pacing;
     const SkPercept *percept = &actor->percept;
     const float enemies = SK_FIELD(percept->self, knows[SK_ENEMIES].count);
     const float damage_taken = percept->world->lives[percept->agent].damage_taken;
@@ -15,24 +15,24 @@ static uint32_t notice_events(SkActor *actor) {
 
 static bool is_its_turn(const SkActor *actor, int32_t tick) {
     return actor->think.ticks != SK_FOREVER &&
-           (tick + actor->mind->pacing.place) % actor->think.ticks == 0;
+           (tick + actor->ai_state->pacing.place) % actor->think.ticks == 0;
 }
 
 static void enqueue(SkGame *game, SkThinkQueue *queue, int32_t agent) {
     if (queue->length++ == 0) {
         queue->first = agent;
     } else {
-        game->minds[queue->last].pacing.behind = agent;
+        game->ai_states[queue->last].pacing.behind = agent;
     }
     queue->last = agent;
-    game->minds[agent].pacing.queued = true;
+    game->ai_states[agent].pacing.queued = true;
 }
 
 static void admit(SkGame *game, SkThinkQueue *queue) {
     for (int32_t admitted = 0, left = queue->length; left > 0; left--) {
         const int32_t agent = queue->first;
         const SkActor *actor = &game->steered.actors[agent];
-        SkPacing *pacing = &actor->mind->pacing;
+        SkPacing *pacing = &actor->ai_state->pacing;
         const bool counts = sk_alive(actor->percept.self) && actor->think.budget > 0;
         if (counts && admitted++ >= actor->think.budget) {
             return;
@@ -56,7 +56,7 @@ void sk_schedule_thinking(SkGame *game, const int32_t *agents, int count) {
     SkThinkQueue *queue = &game->head->think_queues[game->steered.actors[agents[0]].percept.squad];
     for (int index = 0; index < count; index++) {
         SkActor *actor = &game->steered.actors[agents[index]];
-        SkPacing *pacing = &actor->mind->pacing;
+        SkPacing *pacing = &actor->ai_state->pacing;
         if (!sk_is_paced(actor->think)) {
             continue;
         }
@@ -74,7 +74,7 @@ void sk_schedule_thinking(SkGame *game, const int32_t *agents, int count) {
 }
 
 void sk_decide_at_own_pace(SkActor *actor) {
-    SkPacing *pacing = &actor->mind->pacing;
+    SkPacing *pacing = &actor->ai_state->pacing;
     const bool free = actor->think.budget == 0;
     const bool due = free ? pacing->due || !pacing->has_thought : pacing->admitted;
     const SkPace pace = due                                                ? SK_THINK

@@ -19,7 +19,7 @@ static int64_t read_clock(clockid_t clock) {
 }
 
 // Returns the time that the thread spent off its processor between the last comparison and `last`.
-static int64_t compare_clocks(SkStopwatch *watch) {
+static int64_t compare_clocks(SkPhaseTimer *watch) {
     const int64_t on_cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
     const int64_t absence = (watch->last - watch->checked) - (on_cpu - watch->checked_on_cpu);
     watch->checked_on_cpu = on_cpu;
@@ -29,7 +29,7 @@ static int64_t compare_clocks(SkStopwatch *watch) {
 
 // The time since the last lap. The thread's own clock takes a system call to read, so it is asked
 // only after a long lap, which is either heavy or interrupted.
-static int64_t lap(SkStopwatch *watch, bool waits) {
+static int64_t lap(SkPhaseTimer *watch, bool waits) {
     const int64_t began = watch->last;
     watch->last = read_clock(CLOCK_MONOTONIC);
     int64_t time = watch->last - began - watch->overhead;
@@ -45,8 +45,8 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-void sk_start_stopwatch(SkStopwatch *watch, SkGame *game) {
-    memset(watch, 0, offsetof(SkStopwatch, packed));
+void sk_start_phase_timer(SkPhaseTimer *watch, SkGame *game) {
+    memset(watch, 0, offsetof(SkPhaseTimer, packed));
     compare_clocks(watch);
     int64_t empty_laps[OVERHEAD_READINGS];
     for (int i = 0; i < OVERHEAD_READINGS; i++) {
@@ -57,7 +57,7 @@ void sk_start_stopwatch(SkStopwatch *watch, SkGame *game) {
     game->stopwatch = watch;
 }
 
-SkTiming sk_stopwatch_timing(SkStopwatch *watch) {
+SkTiming sk_stopwatch_timing(SkPhaseTimer *watch) {
     SkTiming timing = watch->timing;
     for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
         timing.tick_times[squad] = sk_pack_tick_times(watch->ticks[squad], watch->packed[squad]);
@@ -75,18 +75,18 @@ static bool has_program(const SkGame *game, SkSquad squad) {
     return false;
 }
 
-void sk_time_tick(SkStopwatch *watch, const SkGame *game) {
+void sk_time_tick(SkPhaseTimer *watch, const SkGame *game) {
     const SkProgress *progress = game->world->progress;
     for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
         watch->alive[squad] = progress->alive[squad];
         watch->timing.agent_ticks[squad] += progress->alive[squad];
         // On tick 0, the wait is for the program to start.
-        watch->waits[squad] = game->director && progress->tick > 0 && has_program(game, squad);
+        watch->waits[squad] = game->program_host && progress->tick > 0 && has_program(game, squad);
     }
     lap(watch, false); // what came between two ticks belongs to no phase
 }
 
-void sk_time_phase(SkStopwatch *watch, SkPhase phase) {
+void sk_time_phase(SkPhaseTimer *watch, SkPhase phase) {
     const SkSquad squad = phase == SK_PHASE_DECIDE_RED ? SK_RED : SK_BLUE;
     const bool decides = phase == sk_deciding_phase(squad);
     const int64_t time = lap(watch, decides && watch->waits[squad]);

@@ -4,7 +4,7 @@
 #include "game/loop/game.h"
 
 // All times are nanoseconds.
-typedef struct SkStopwatch {
+typedef struct SkPhaseTimer {
     int64_t last, overhead;          // the last reading of the wall clock, and what one takes
     int64_t checked, checked_on_cpu; // both clocks, when they were last compared
     int32_t alive[SK_SQUAD_COUNT];   // in this tick
@@ -12,13 +12,13 @@ typedef struct SkStopwatch {
     SkTiming timing;
     uint32_t ticks[SK_SQUAD_COUNT][SK_TIME_BINS];
     unsigned char packed[SK_SQUAD_COUNT][SK_TIME_BINS * sizeof(uint32_t)];
-} SkStopwatch;
+} SkPhaseTimer;
 
 // Times the game's steps from now until its next reset.
-void sk_start_stopwatch(SkStopwatch *watch, SkGame *game);
+void sk_start_phase_timer(SkPhaseTimer *watch, SkGame *game);
 // So far. Its `tick_times` point into the stopwatch.
-SkTiming sk_stopwatch_timing(SkStopwatch *watch);
+SkTiming sk_stopwatch_timing(SkPhaseTimer *watch);
 
 // For the step: before its first phase, and after each.
-void sk_time_tick(SkStopwatch *watch, const SkGame *game);
-void sk_time_phase(SkStopwatch *watch, SkPhase phase);
+void sk_time_tick(SkPhaseTimer *watch, const SkGame *game);
+void sk_time_phase(SkPhaseTimer *watch, SkPhase phase);

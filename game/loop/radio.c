@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     bool is_message;
     int32_t *in_brain; // its number in each brain, or NOT_TUNED
-    Traffic traffic[SK_PARTY_COUNT];
+    Traffic traffic[SK_TEAM_COUNT];
 } Channel;
 
 struct SkRadio {
@@ -44,7 +44,7 @@ static Channel *tune(SkRadio *radio, const SkMatch *match, SkChannel declared, S
     for (int brain = 0; brain < match->brain_count; brain++) {
         channel->in_brain[brain] = NOT_TUNED;
     }
-    for (SkSquad squad = 0; squad < SK_PARTY_COUNT; squad++) {
+    for (SkSquad squad = 0; squad < SK_TEAM_COUNT; squad++) {
         const int size = match->scenario.squads[squad].count;
         channel->traffic[squad] = (Traffic){.agents = SK_NEW(arena, int32_t, size),
                                             .x = SK_NEW(arena, float, size),
@@ -77,7 +77,7 @@ void sk_radio_post(void *host, int32_t channel, SkValue value) {
     const SkActor *actor = host;
     const SkPercept *percept = &actor->percept;
     Traffic *traffic =
-        &actor->radio->of_brain[actor->mind->brain][channel]->traffic[percept->squad];
+        &actor->radio->of_brain[actor->ai_state->brain][channel]->traffic[percept->squad];
     // Agents decide one after another, so an earlier word of its own is the last entry.
     traffic->count += traffic->count == 0 || traffic->agents[traffic->count - 1] != percept->agent;
     const int entry = traffic->count - 1;
@@ -124,13 +124,13 @@ static void broadcast(SkGame *game, const Channel *channel, SkSquad squad) {
                  sk_max(traffic->longest_range, 1));
     for (int index = 0; index < progress->alive[squad]; index++) {
         SkActor *hearer = &game->steered.actors[agents[index]];
-        const int32_t own = channel->in_brain[hearer->mind->brain];
+        const int32_t own = channel->in_brain[hearer->ai_state->brain];
         const int entry =
             own == NOT_TUNED ? -1 : nearest_sender(senders, traffic, channel->is_message, hearer);
         if (entry >= 0) {
             sk_brain_receive(hearer->brain, hearer->thinker.state, own, traffic->values[entry],
                              progress->tick + 1);
-            hearer->mind->pacing.events |= channel->is_message ? SK_ON_MESSAGE : 0;
+            hearer->ai_state->pacing.events |= channel->is_message ? SK_ON_MESSAGE : 0;
         }
     }
 }
@@ -138,7 +138,7 @@ static void broadcast(SkGame *game, const Channel *channel, SkSquad squad) {
 void sk_radio_deliver(SkGame *game) {
     for (int index = 0; index < game->radio->channels.count; index++) {
         Channel *channel = game->radio->channels.items[index].value;
-        for (SkSquad squad = 0; squad < SK_PARTY_COUNT; squad++) {
+        for (SkSquad squad = 0; squad < SK_TEAM_COUNT; squad++) {
             if (channel->traffic[squad].count > 0) {
                 broadcast(game, channel, squad);
                 channel->traffic[squad].count = 0;

@@ -22,8 +22,8 @@ static inline void fetch_actor(const SkGame *game, int agent) {
 }
 
 // Not inlined, so that the usual loop stays short.
-static __attribute__((noinline)) void decide_eventfully(SkGame *game, const int32_t *agents,
-                                                        int count) {
+static __attribute__((noinline)) void decide_on_slow_path(SkGame *game, const int32_t *agents,
+                                                          int count) {
     if (game->paced) {
         sk_schedule_thinking(game, agents, count);
     }
@@ -34,7 +34,7 @@ static __attribute__((noinline)) void decide_eventfully(SkGame *game, const int3
             sk_fire_switches(game, actor);
         }
         if ((SK_STAT(actor->percept.self, blunder_rate) > 0 && sk_blunder(actor)) ||
-            (game->overrule && game->overrule(game->overruler, actor))) {
+            (game->override_decision && game->override_decision(game->override_context, actor))) {
             continue;
         }
         if (sk_is_paced(actor->think)) {
@@ -48,8 +48,8 @@ static __attribute__((noinline)) void decide_eventfully(SkGame *game, const int3
 static inline void decide(SkGame *game, const int32_t *agents, int count) {
     const int32_t tick = game->world->progress->tick;
     SkActor *const actors = game->steered.actors;
-    if (game->eventful) {
-        decide_eventfully(game, agents, count);
+    if (game->slow_path) {
+        decide_on_slow_path(game, agents, count);
     } else {
         for (int index = 0; index < count; index++) {
             SkActor *actor = &actors[agents[index]];
@@ -62,8 +62,8 @@ static inline void decide(SkGame *game, const int32_t *agents, int count) {
             sk_brain_decide(actor->brain, &actor->thinker, &actor->decision);
         }
     }
-    if (game->director) {
-        sk_direct(game->director, agents, count);
+    if (game->program_host) {
+        sk_ask_programs(game->program_host, agents, count);
     }
 }
 
@@ -77,20 +77,20 @@ static inline void act(SkGame *game, const int32_t *agents, int count) {
     const int32_t tick = game->world->progress->tick;
     for (int index = 0; index < count; index++) {
         SkActor *actor = &game->steered.actors[agents[index]];
-        SkMind *mind = actor->mind;
+        SkAiState *ai_state = actor->ai_state;
         if (index + FETCH_AHEAD < count) {
             fetch_actor(game, agents[index + FETCH_AHEAD]);
-            fetch(&game->minds[agents[index + FETCH_AHEAD]], offsetof(SkMind, pacing));
+            fetch(&game->ai_states[agents[index + FETCH_AHEAD]], offsetof(SkAiState, pacing));
         }
         const int32_t action =
             actor->decision.action == SK_NO_ACTION ? SK_IDLE : actor->decision.action;
-        if (action != mind->action) {
-            mind->action = action;
-            mind->action_changes += tick > 0;
+        if (action != ai_state->action) {
+            ai_state->action = action;
+            ai_state->action_changes += tick > 0;
         }
         actions[action].act(actor, &actor->decision.call);
-        if (tick < mind->yield.until) {
-            sk_order_move(actor, mind->yield.way, SK_NO_BRAKING);
+        if (tick < ai_state->yield.until) {
+            sk_order_move(actor, ai_state->yield.way, SK_NO_BRAKING);
         }
 
         if (game->logged) {
@@ -133,20 +133,20 @@ bool sk_game_step(SkGame *game) {
     act(game, world->living, progress->living_count);
     end_phase(game, SK_PHASE_ACT);
     bool goes_on = sk_resolve(world);
-    if (game->director) {
-        goes_on = sk_director_judge(game->director, goes_on);
+    if (game->program_host) {
+        goes_on = sk_program_host_judge(game->program_host, goes_on);
     }
     end_phase(game, SK_PHASE_RESOLVE);
     if (goes_on && sk_perceive(world)) {
-        sk_seat_actors(game);
+        sk_bind_actors_to_slots(game);
     }
     end_phase(game, SK_PHASE_PERCEIVE);
 
     if (game->logged) {
         sk_log_endings(game, !goes_on);
     }
-    if (world->risen_count) {
-        sk_welcome_risen(game);
+    if (world->respawned_count) {
+        sk_reset_respawned(game);
     }
     return goes_on;
 }

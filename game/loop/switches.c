@@ -7,13 +7,13 @@
 void sk_fire_switches(SkGame *game, SkActor *actor) {
     const SkRole *role = actor->role;
     for (int index = 0; index < role->switch_count; index++) {
-        if (!(actor->mind->switched >> index & 1) &&
+        if (!(actor->ai_state->switched >> index & 1) &&
             sk_expr_true(role->switches[index].condition, &actor->thinker.subject)) {
-            actor->mind->switched |= 1u << index;
+            actor->ai_state->switched |= 1u << index;
             sk_give_brain(game, actor, role->switches[index].brain);
             sk_reserve_events(game->world, (size_t)game->world->event_count + 1);
             sk_note_event(game->world, SK_EVENT_SWITCH, actor->percept.agent, SK_NOBODY,
-                          (float)actor->mind->brain);
+                          (float)actor->ai_state->brain);
         }
     }
 }
@@ -21,21 +21,21 @@ void sk_fire_switches(SkGame *game, SkActor *actor) {
 bool sk_blunder(SkActor *actor) {
     const SkPercept *percept = &actor->percept;
     const float rate = SK_STAT(percept->self, blunder_rate);
-    SkPcg *dice = &actor->mind->blunder;
-    if (sk_pcg_unit(dice) >= rate) {
+    SkPcg *rng = &actor->ai_state->blunder;
+    if (sk_pcg_unit(rng) >= rate) {
         return false;
     }
     SkDecision *decision = &actor->decision;
     SkThing known[SK_CONSIDERED];
     const uint32_t enemies = (uint32_t)sk_list_known(percept, SK_ENEMIES, 0, known);
     memset(&actor->blunder_state, 0, sizeof actor->blunder_state);
-    decision->action = (int32_t)sk_pcg_below(dice, enemies ? SK_ATTACK + 1 : SK_WANDER + 1);
+    decision->action = (int32_t)sk_pcg_below(rng, enemies ? SK_ATTACK + 1 : SK_WANDER + 1);
     decision->node = SK_BLUNDER_NODE;
     decision->previous = SK_HALTED;
     decision->call.state = &actor->blunder_state;
     decision->call.argument_count = decision->action > SK_WANDER;
     if (decision->call.argument_count) {
-        decision->call.arguments[0].thing = known[sk_pcg_below(dice, enemies)];
+        decision->call.arguments[0].thing = known[sk_pcg_below(rng, enemies)];
         if (SK_ACTIONS[decision->action].check(actor, &decision->call) != SK_RUNNING) {
             decision->action = SK_IDLE;
             decision->call.argument_count = 0;

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-struct SkLending {
+struct SkBrainCache {
     atomic_int holders; // matches may end on any thread
     SkInterner *interner;
     SkNavCache *navs;
@@ -20,20 +20,20 @@ struct SkLending {
     SkArena arena;
 };
 
-SkLending *sk_lending_create(void) {
-    SkLending *lending = sk_alloc(1, sizeof *lending);
-    atomic_init(&lending->holders, 1);
-    lending->interner = sk_interner_create();
-    lending->navs = sk_nav_cache_create();
-    return lending;
+SkBrainCache *sk_brain_cache_create(void) {
+    SkBrainCache *brain_cache = sk_alloc(1, sizeof *brain_cache);
+    atomic_init(&brain_cache->holders, 1);
+    brain_cache->interner = sk_interner_create();
+    brain_cache->navs = sk_nav_cache_create();
+    return brain_cache;
 }
 
-SkInterner *sk_lending_interner(const SkLending *lending) {
-    return lending->interner;
+SkInterner *sk_brain_cache_interner(const SkBrainCache *brain_cache) {
+    return brain_cache->interner;
 }
 
-SkNavCache *sk_lending_navs(const SkLending *lending) {
-    return lending->navs;
+SkNavCache *sk_brain_cache_navs(const SkBrainCache *brain_cache) {
+    return brain_cache->navs;
 }
 
 static void free_match(SkMatch *match) {
@@ -41,32 +41,32 @@ static void free_match(SkMatch *match) {
     free(match);
 }
 
-void sk_lending_release(SkLending *lending) {
-    if (--lending->holders == 0) {
-        for (size_t i = 0; i < lending->lender_count; i++) {
-            free_match(lending->lenders[i]);
+void sk_brain_cache_release(SkBrainCache *brain_cache) {
+    if (--brain_cache->holders == 0) {
+        for (size_t i = 0; i < brain_cache->lender_count; i++) {
+            free_match(brain_cache->lenders[i]);
         }
-        free(lending->lenders);
-        sk_nav_cache_destroy(lending->navs);
-        sk_interner_destroy(lending->interner);
-        sk_arena_free(&lending->arena);
-        free(lending);
+        free(brain_cache->lenders);
+        sk_nav_cache_destroy(brain_cache->navs);
+        sk_interner_destroy(brain_cache->interner);
+        sk_arena_free(&brain_cache->arena);
+        free(brain_cache);
     }
 }
 
-SkMatch *sk_match_allocate(SkLending *lending) {
+SkMatch *sk_match_allocate(SkBrainCache *brain_cache) {
     SkMatch *match = sk_alloc(1, sizeof *match);
-    match->lending = lending ? lending : sk_lending_create();
-    match->lending->holders += lending != NULL;
+    match->brain_cache = brain_cache ? brain_cache : sk_brain_cache_create();
+    match->brain_cache->holders += brain_cache != NULL;
     return match;
 }
 
 void sk_match_deallocate(SkMatch *match) {
-    SkLending *lending = match->lending;
+    SkBrainCache *brain_cache = match->brain_cache;
     if (!match->lends) {
         free_match(match);
     }
-    sk_lending_release(lending);
+    sk_brain_cache_release(brain_cache);
 }
 
 // A brain compiles alike for the same scenario and tags; a lineup can add to the latter.
@@ -76,27 +76,29 @@ static const SkBrain **place_for(const SkMatch *match, const char *id, bool comp
         const char *name = match->scenario.tag_names[tag];
         words = XXH3_64bits_withSeed(name, strlen(name), words);
     }
-    SkLending *lending = match->lending;
+    SkBrainCache *brain_cache = match->brain_cache;
     char *key = sk_format("%s %d %" PRIx64, id, compact, words);
-    const SkBrain **place = sk_names_value(&lending->brains, key, sizeof(void *), &lending->arena);
+    const SkBrain **place =
+        sk_names_value(&brain_cache->brains, key, sizeof(void *), &brain_cache->arena);
     free(key);
     return place;
 }
 
-const SkBrain *sk_lend_brain(SkMatch *match, const SkJson *source, bool compact, SkError *error) {
+const SkBrain *sk_brain_cache_get(SkMatch *match, const SkJson *source, bool compact,
+                                  SkError *error) {
     const SkBrain **brain = place_for(match, source->key, compact);
     if (*brain) {
         return *brain;
     }
     if (!match->lends) {
-        SkLending *lending = match->lending;
-        lending->lenders = sk_reserve(lending->lenders, &lending->lender_capacity,
-                                      lending->lender_count + 1, sizeof(SkMatch *));
-        lending->lenders[lending->lender_count++] = match;
+        SkBrainCache *brain_cache = match->brain_cache;
+        brain_cache->lenders = sk_reserve(brain_cache->lenders, &brain_cache->lender_capacity,
+                                          brain_cache->lender_count + 1, sizeof(SkMatch *));
+        brain_cache->lenders[brain_cache->lender_count++] = match;
         match->lends = true;
     }
     // A parsed brain is ten times the size of its text, so only one is held at a time.
-    const char *text = sk_part_text(match->lending->interner, source->node);
+    const char *text = sk_part_text(match->brain_cache->interner, source->node);
     cJSON *part = text ? sk_cjson_parse(text, NULL, false) : NULL;
     SkBrainDef def = {.source = *source, .host = &match->host, .compact = compact};
     def.source.node = part ? part : source->node;

@@ -8,17 +8,18 @@
 #include "game/movement/nav_cache.h"
 #include "sim/base/interner.h"
 
-typedef struct SkLending SkLending;
+typedef struct SkBrainCache SkBrainCache;
 
 // The caller holds it, as does each match that joins.
-SkLending *sk_lending_create(void);
-void sk_lending_release(SkLending *lending);
+SkBrainCache *sk_brain_cache_create(void);
+void sk_brain_cache_release(SkBrainCache *brain_cache);
 
-SkInterner *sk_lending_interner(const SkLending *lending);
-SkNavCache *sk_lending_navs(const SkLending *lending);
+SkInterner *sk_brain_cache_interner(const SkBrainCache *brain_cache);
+SkNavCache *sk_brain_cache_navs(const SkBrainCache *brain_cache);
 
 // `match` has its scenario, hash and host. `source` may be a part's reference. NULL on errors.
-const SkBrain *sk_lend_brain(SkMatch *match, const SkJson *source, bool compact, SkError *error);
+const SkBrain *sk_brain_cache_get(SkMatch *match, const SkJson *source, bool compact,
+                                  SkError *error);
 // `lending` may be NULL, for a match that compiles all its brains itself.
-SkMatch *sk_match_allocate(SkLending *lending);
+SkMatch *sk_match_allocate(SkBrainCache *brain_cache);
 void sk_match_deallocate(SkMatch *match);

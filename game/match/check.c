@@ -90,12 +90,12 @@ static void check_map(SkCheck *check) {
 
 static void check_scenario(SkLoader *loader, SkCheck *check) {
     // What this file's own `ai` and `set` affect is judged by this file alone.
-    const int first = loader->watchlist.watched.count;
+    const int first = loader->unused_settings.watched.count;
     SkMatch *match = sk_match_load(loader, check->path, NULL, NULL, &check->errors);
     if (loader->cast_everyone) {
-        sk_watchlist_check(&loader->watchlist, first, &check->errors);
+        sk_unused_settings_check(&loader->unused_settings, first, &check->errors);
     }
-    sk_watchlist_forget(&loader->watchlist, first);
+    sk_unused_settings_forget(&loader->unused_settings, first);
     if (match) {
         const SkScenario *scenario = &match->scenario;
         snprintf(check->summary, sizeof check->summary, "%d against %d, %s %d by %d",

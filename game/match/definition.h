@@ -18,10 +18,10 @@ typedef struct {
     SkReader reader;
     const SkExtensions *extensions;
     SkPlan plan;
-    SkLineup lineups[SK_PARTY_COUNT];
+    SkLineup lineups[SK_TEAM_COUNT];
     bool forked; // what it has from a moment may rightly affect nothing
     const char *notice;
-    int brain_ends[SK_PARTY_COUNT]; // of each lineup's run of the match's brains
+    int brain_ends[SK_TEAM_COUNT]; // of each lineup's run of the match's brains
 } SkDraft;
 
 // Fills in the match's scenario and host. False if errors left agents out.
@@ -31,5 +31,5 @@ bool sk_draft_cast(SkDraft *draft, SkMatch *match);
 
 // `file` is what messages call the scenario. `lending` may be NULL; if not, the brains
 // of the definition may be references to its parts.
-SkMatch *sk_match_build(const SkExtensions *extensions, SkLending *lending, const char *definition,
-                        const char *file, SkError *error);
+SkMatch *sk_match_build(const SkExtensions *extensions, SkBrainCache *brain_cache,
+                        const char *definition, const char *file, SkError *error);

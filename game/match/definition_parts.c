@@ -36,7 +36,7 @@ const char *sk_part_text(SkInterner *parts, const cJSON *node) {
 // Queries read a squad's settings from the stored outline.
 static bool is_squad(const cJSON *member) {
     bool found = false;
-    for (SkSquad squad = 0; squad < SK_PARTY_COUNT; squad++) {
+    for (SkSquad squad = 0; squad < SK_TEAM_COUNT; squad++) {
         found |= strcmp(member->string, sk_squad_name(squad)) == 0;
     }
     return found;

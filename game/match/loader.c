@@ -13,14 +13,14 @@
 
 SkLoader *sk_loader_create(const char *const *settings, int setting_count, SkError *error) {
     SkLoader *loader = sk_alloc(1, sizeof *loader);
-    loader->lending = sk_lending_create();
+    loader->brain_cache = sk_brain_cache_create();
     loader->settings = SK_NEW(&loader->arena, SkSetting, setting_count);
     loader->setting_texts = SK_NEW(&loader->arena, const char *, setting_count);
     loader->setting_count = setting_count;
     bool ok = true;
     for (int i = 0; i < setting_count; i++) {
         loader->setting_texts[i] = sk_arena_text(&loader->arena, settings[i]);
-        ok &= sk_setting_parse(settings[i], &loader->watchlist, &loader->settings[i], error);
+        ok &= sk_setting_parse(settings[i], &loader->unused_settings, &loader->settings[i], error);
     }
     if (!ok) {
         sk_loader_destroy(loader);
@@ -34,9 +34,9 @@ void sk_loader_destroy(SkLoader *loader) {
         for (int i = 0; i < loader->setting_count; i++) {
             cJSON_Delete(loader->settings[i].layer);
         }
-        sk_lending_release(loader->lending);
+        sk_brain_cache_release(loader->brain_cache);
         sk_files_free(&loader->files);
-        sk_arena_free(&loader->watchlist.arena);
+        sk_arena_free(&loader->unused_settings.arena);
         sk_arena_free(&loader->arena);
         free(loader);
     }
@@ -53,7 +53,7 @@ void sk_loader_extend(SkLoader *loader, const SkExtensions *extensions) {
 
 bool sk_loader_check_used(const SkLoader *loader, SkError *error) {
     const SkNames *programs = loader->files.given_brains;
-    bool ok = sk_watchlist_check(&loader->watchlist, 0, error);
+    bool ok = sk_unused_settings_check(&loader->unused_settings, 0, error);
     for (int i = 0; programs && i < programs->count; i++) {
         const char *name = programs->items[i].name;
         ok &= sk_names_find(&loader->files.given_used, name) >= 0 ||
@@ -82,7 +82,7 @@ static bool read_scenario(SkLoader *loader, const SkRequest *request, SkDraft *d
     // A lineup or a setting may rightly leave the scenario's own `set` with nothing to do.
     draft->plan.watch_sets =
         !request->lineups[SK_RED] && !request->lineups[SK_BLUE] && loader->setting_count == 0;
-    const int watched = loader->watchlist.watched.count;
+    const int watched = loader->unused_settings.watched.count;
     if (!sk_plan_read_builtin_types(reader, files, &draft->plan) ||
         !sk_plan_read_file(reader, files, &document, &draft->plan)) {
         return false;
@@ -93,7 +93,7 @@ static bool read_scenario(SkLoader *loader, const SkRequest *request, SkDraft *d
         sk_plan_read_file(reader, files, &document, &draft->plan);
         draft->forked = true;
         draft->notice = sk_moment_open(draft);
-        sk_watchlist_forget(&loader->watchlist, watched);
+        sk_unused_settings_forget(&loader->unused_settings, watched);
     }
     for (int i = 0; i < loader->setting_count; i++) {
         sk_plan_read_setting(reader, &loader->settings[i], &draft->plan);
@@ -171,7 +171,7 @@ static char *write_definition(SkDraft *draft, const SkLibrary *library) {
     cJSON_AddItemToObject(document, "scenario", sk_plan_write(reader, &draft->plan));
     cJSON_AddItemToObject(document, "brains", sk_library_write(library));
     cJSON_AddStringToObject(labels, "scenario", sk_path_stem(draft->plan.at->file, &reader->arena));
-    for (SkSquad side = 0; side < sk_plan_parties(&draft->plan); side++) {
+    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
         const SkLineup *lineup = &draft->lineups[side];
         cJSON_AddItemToObject(lineups, sk_squad_name(side), sk_lineup_write(reader, lineup));
         cJSON_AddItemToObject(labels, sk_squad_name(side), write_labels(reader, lineup));
@@ -188,10 +188,10 @@ static char *define(SkLoader *loader, const SkRequest *request, SkDraft *draft) 
     if (!read_scenario(loader, request, draft)) {
         return NULL;
     }
-    for (SkSquad side = 0; side < sk_plan_parties(&draft->plan); side++) {
+    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
         read_lineup(&loader->files, request->lineups[side], side, draft);
     }
-    SkMatch trial = {.extensions = loader->extensions, .lending = loader->lending};
+    SkMatch trial = {.extensions = loader->extensions, .brain_cache = loader->brain_cache};
     const bool complete = sk_draft_resolve(draft, &trial);
     for (int i = 0; i < trial.scenario.tag_count; i++) {
         sk_names_add(&loader->tags, trial.scenario.tag_names[i], &loader->arena);
@@ -207,9 +207,9 @@ static char *define(SkLoader *loader, const SkRequest *request, SkDraft *draft) 
                          .host = &trial.host,
                          .shelf = &loader->shelf,
                          .shelf_arena = &loader->arena,
-                         .parts = sk_lending_interner(loader->lending),
+                         .parts = sk_brain_cache_interner(loader->brain_cache),
                          .scenario = XXH3_64bits(request->scenario, strlen(request->scenario))};
-    for (SkSquad side = 0; side < sk_plan_parties(&draft->plan); side++) {
+    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
         sk_library_add(&library, &draft->lineups[side]);
     }
     loader->cast_everyone = sk_draft_cast(draft, &trial) && complete;
@@ -221,15 +221,15 @@ SkMatch *sk_match_load(SkLoader *loader, const char *scenario, const char *red, 
                        SkError *error) {
     const SkRequest request = {scenario, {red, blue}};
     SkError faults = {0};
-    SkDraft draft = {.reader = sk_squad_reader(&loader->watchlist, &faults),
+    SkDraft draft = {.reader = sk_squad_reader(&loader->unused_settings, &faults),
                      .extensions = loader->extensions};
     char *definition = define(loader, &request, &draft);
     const char *file = definition ? draft.plan.at->file : NULL;
     sk_error_append(error, &faults);
     sk_reader_free(&draft.reader);
-    SkMatch *match =
-        definition ? sk_match_build(loader->extensions, loader->lending, definition, file, error)
-                   : NULL;
+    SkMatch *match = definition ? sk_match_build(loader->extensions, loader->brain_cache,
+                                                 definition, file, error)
+                                : NULL;
     free(definition);
     if (match) {
         match->notice = draft.notice;

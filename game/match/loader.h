@@ -6,12 +6,12 @@
 
 struct SkLoader {
     SkFiles files;
-    SkWatchlist watchlist;
+    SkUnusedSettings unused_settings;
     const SkExtensions *extensions;
     SkSetting *settings;
     const char **setting_texts;
     int setting_count;
-    struct SkLending *lending;
+    struct SkBrainCache *brain_cache;
     SkNames shelf; // of SkShelved
     // Of the scenarios so far, for brains and lineups that are checked alone.
     SkNames tags, variables, abilities;
@@ -21,7 +21,7 @@ struct SkLoader {
 
 // What was typed. A NULL lineup keeps the scenario's `ai`.
 typedef struct {
-    const char *scenario, *lineups[SK_PARTY_COUNT];
+    const char *scenario, *lineups[SK_TEAM_COUNT];
 } SkRequest;
 
 // A match's `origin`.

@@ -20,7 +20,8 @@ bool sk_draft_resolve(SkDraft *draft, SkMatch *match) {
     const SkSquadChanges *const changes[] = {&draft->lineups[SK_RED].changes,
                                              &draft->lineups[SK_BLUE].changes,
                                              &draft->lineups[SK_NEUTRAL].changes};
-    draft->reader.interner = match->lending ? sk_lending_interner(match->lending) : NULL;
+    draft->reader.interner =
+        match->brain_cache ? sk_brain_cache_interner(match->brain_cache) : NULL;
     const bool complete =
         sk_plan_resolve(&draft->reader, &draft->plan, changes, &match->arena, &match->scenario);
     match->host = sk_squad_host(&match->scenario, &match->arena);
@@ -31,7 +32,7 @@ bool sk_draft_resolve(SkDraft *draft, SkMatch *match) {
 bool sk_draft_cast(SkDraft *draft, SkMatch *match) {
     bool complete = true;
     SkRole *roles = SK_NEW(&match->arena, SkRole, match->scenario.agent_count);
-    for (SkSquad side = 0; side < sk_plan_parties(&draft->plan); side++) {
+    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
         complete &= sk_lineup_cast(&draft->reader, &draft->lineups[side], side, match, roles);
     }
     match->roles = roles;
@@ -57,7 +58,7 @@ static SkNames compile_brains(SkReader *reader, const SkJson *sources, SkMatch *
     for (const SkJson *source = sk_first_member(reader, sources); source;
          source = sk_following(reader, source)) {
         SkMatchBrain *row = sk_names_value(&compiled, source->key, sizeof *row, &reader->arena);
-        row->brain = sk_lend_brain(match, source, compact, reader->error);
+        row->brain = sk_brain_cache_get(match, source, compact, reader->error);
     }
     return compiled;
 }
@@ -115,10 +116,10 @@ static void read_brains_and_labels(SkDraft *draft, const SkJson *root, SkMatch *
     SkReader *reader = &draft->reader;
     const SkNames compiled = compile_brains(reader, part(reader, root, "brains"), match);
     const SkJson *labels = part(reader, root, "labels");
-    SkMatchBrain *rows = SK_NEW(&match->arena, SkMatchBrain, SK_PARTY_COUNT * compiled.count);
+    SkMatchBrain *rows = SK_NEW(&match->arena, SkMatchBrain, SK_TEAM_COUNT * compiled.count);
     match->brains = rows;
     match->scenario_label = read_label(reader, part(reader, labels, "scenario"), &match->arena);
-    for (SkSquad side = 0; side < sk_plan_parties(&draft->plan); side++) {
+    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
         const SkJson *own = part(reader, labels, sk_squad_name(side));
         match->labels[side] = read_label(reader, part(reader, own, "lineup"), &match->arena);
         bind_brains(reader, &draft->lineups[side], part(reader, own, "brains"), &compiled, rows,
@@ -131,10 +132,10 @@ static bool read_definition(SkDraft *draft, const SkJson *root, SkMatch *match) 
     SkReader *reader = &draft->reader;
     const int errors = reader->error->count;
     const SkJson *scenario = part(reader, root, "scenario");
-    const SkJson *lineups = part(reader, root, "lineups"), *sides[SK_PARTY_COUNT] = {0};
+    const SkJson *lineups = part(reader, root, "lineups"), *sides[SK_TEAM_COUNT] = {0};
     sk_plan_read(reader, scenario, &draft->plan);
     sk_plan_finish(reader, NULL, &draft->plan);
-    for (SkSquad side = 0; side < sk_plan_parties(&draft->plan); side++) {
+    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
         sides[side] = part(reader, lineups, sk_squad_name(side));
         sk_lineup_read(reader, sides[side], &draft->lineups[side]);
         sk_lineup_finish(reader, sides[side], &draft->lineups[side]);
@@ -151,7 +152,7 @@ static bool read_definition(SkDraft *draft, const SkJson *root, SkMatch *match) 
     sk_draft_resolve(draft, match);
     read_brains_and_labels(draft, root, match);
     sk_draft_cast(draft, match);
-    for (SkSquad side = 0; side < sk_plan_parties(&draft->plan) && reader->error->count == errors;
+    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan) && reader->error->count == errors;
          side++) {
         note_side_extensions(match, side, side ? draft->brain_ends[side - 1] : 0,
                              draft->brain_ends[side], reader->error);
@@ -162,8 +163,8 @@ static bool read_definition(SkDraft *draft, const SkJson *root, SkMatch *match) 
     return reader->error->count == errors;
 }
 
-SkMatch *sk_match_build(const SkExtensions *extensions, SkLending *lending, const char *definition,
-                        const char *file, SkError *error) {
+SkMatch *sk_match_build(const SkExtensions *extensions, SkBrainCache *brain_cache,
+                        const char *definition, const char *file, SkError *error) {
     // Not sk_json_parse(): brains lie deeper here than the limit for users' files.
     cJSON *document = sk_json_try_parse(definition);
     if (!cJSON_IsObject(document)) {
@@ -171,7 +172,7 @@ SkMatch *sk_match_build(const SkExtensions *extensions, SkLending *lending, cons
         sk_reject(error, "%s: its definition is damaged: not a JSON object", file);
         return NULL;
     }
-    SkMatch *match = sk_match_allocate(lending);
+    SkMatch *match = sk_match_allocate(brain_cache);
     match->extensions = extensions;
     // Readers stop once there are many messages, and those that the caller has don't count.
     SkError faults = {0};
@@ -183,14 +184,14 @@ SkMatch *sk_match_build(const SkExtensions *extensions, SkLending *lending, cons
     sk_reader_free(&draft.reader);
     if (ok) {
         sk_note_extensions(match, document);
-        char *outline = sk_outline_write(document, sk_lending_interner(match->lending));
+        char *outline = sk_outline_write(document, sk_brain_cache_interner(match->brain_cache));
         match->outline = sk_arena_text(&match->arena, outline);
         free(outline);
     }
     cJSON_Delete(document);
     match->origin = "{}";
-    match->stage = ok ? sk_stage_create(match, error) : NULL;
-    if (!match->stage) {
+    match->shared = ok ? sk_match_shared_create(match, error) : NULL;
+    if (!match->shared) {
         sk_match_destroy(match);
         return NULL;
     }
@@ -198,7 +199,7 @@ SkMatch *sk_match_build(const SkExtensions *extensions, SkLending *lending, cons
 }
 
 const char *sk_match_part(const SkMatch *match, uint64_t hash) {
-    return sk_interned(sk_lending_interner(match->lending), hash);
+    return sk_interned(sk_brain_cache_interner(match->brain_cache), hash);
 }
 
 static const char *find_part(void *match, uint64_t hash) {
@@ -222,7 +223,7 @@ SkMatch *sk_match_restore(const SkExtensions *extensions, const char *definition
 
 void sk_match_destroy(SkMatch *match) {
     if (match) {
-        sk_stage_destroy(match->stage);
+        sk_match_shared_destroy(match->shared);
         sk_match_destroy(match->moment ? match->moment->past : NULL);
         sk_match_deallocate(match);
     }

@@ -38,8 +38,8 @@ typedef struct {
     struct SkMatch *past;
     uint64_t seed, number;
     int32_t tick;
-    const int32_t *heirs;  // for each of the past's agents, its number now
-    const int32_t *brains; // likewise for its brains
+    const int32_t *agent_remap; // for each of the past's agents, its number now
+    const int32_t *brains;      // likewise for its brains
 } SkMoment;
 
 typedef struct SkMatch {
@@ -48,19 +48,19 @@ typedef struct SkMatch {
     const SkMatchBrain *brains;
     int brain_count;
     const SkRole *roles; // one for each agent
-    struct SkStage *stage;
+    struct SkMatchShared *shared;
     const SkExtensions *extensions;
     uint32_t plugins;       // a bit for each of those that it uses
     bool has_programs;      // then its games can't be repeated
     const SkMoment *moment; // NULL unless it is a fork
     const char *notice;     // for whoever loaded it; may be NULL
 
-    const char *scenario_label, *labels[SK_PARTY_COUNT];
+    const char *scenario_label, *labels[SK_TEAM_COUNT];
     // Content alone: no paths, labels or notes. A lineup's hash is the same on either side.
     uint64_t scenario_hash, lineup_hashes[SK_SQUAD_COUNT];
     const char *outline; // of its definition; see outline.h
     const char *origin;  // JSON: the names and settings that were asked for
-    struct SkLending *lending;
+    struct SkBrainCache *brain_cache;
     bool lends; // whether it compiled a brain that others may have
     SkArena arena;
 } SkMatch;

@@ -4,39 +4,39 @@
 
 #include <stdlib.h>
 
-struct SkStage {
+struct SkMatchShared {
     SkModel *model;
     SkNavCache *navs;
 };
 
-SkStage *sk_stage_create(const SkMatch *match, SkError *error) {
+SkMatchShared *sk_match_shared_create(const SkMatch *match, SkError *error) {
     bool *alert = sk_alloc((size_t)match->scenario.agent_count, sizeof *alert);
     for (int agent = 0; agent < match->scenario.agent_count; agent++) {
         alert[agent] = match->roles[agent].steering == SK_STEERING_AVOID;
     }
-    SkModel *model =
-        sk_model_create(&match->scenario, alert, sk_lending_interner(match->lending), error);
+    SkModel *model = sk_model_create(&match->scenario, alert,
+                                     sk_brain_cache_interner(match->brain_cache), error);
     free(alert);
     if (!model) {
         return NULL;
     }
-    SkStage *stage = sk_alloc(1, sizeof *stage);
-    *stage = (SkStage){model, sk_lending_navs(match->lending)};
-    return stage;
+    SkMatchShared *shared = sk_alloc(1, sizeof *shared);
+    *shared = (SkMatchShared){model, sk_brain_cache_navs(match->brain_cache)};
+    return shared;
 }
 
-void sk_stage_destroy(SkStage *stage) {
-    if (!stage) {
+void sk_match_shared_destroy(SkMatchShared *shared) {
+    if (!shared) {
         return;
     }
-    sk_model_destroy(stage->model);
-    free(stage);
+    sk_model_destroy(shared->model);
+    free(shared);
 }
 
-const SkModel *sk_stage_model(const SkStage *stage) {
-    return stage->model;
+const SkModel *sk_match_shared_model(const SkMatchShared *shared) {
+    return shared->model;
 }
 
-SkNavCache *sk_stage_navs(const SkStage *stage) {
-    return stage->navs;
+SkNavCache *sk_match_shared_navs(const SkMatchShared *shared) {
+    return shared->navs;
 }

@@ -5,13 +5,13 @@
 #include "game/movement/nav_cache.h"
 #include "sim/world/model.h"
 
-typedef struct SkStage SkStage;
+typedef struct SkMatchShared SkMatchShared;
 
 // Needs all of the match but `stage`. Rejects what can't be set up: an agent in a wall, more
 // agents than room. Costly tables are made on first use, so a match that isn't played is cheap.
-SkStage *sk_stage_create(const SkMatch *match, SkError *error);
-void sk_stage_destroy(SkStage *stage);
+SkMatchShared *sk_match_shared_create(const SkMatch *match, SkError *error);
+void sk_match_shared_destroy(SkMatchShared *shared);
 
-const SkModel *sk_stage_model(const SkStage *stage);
+const SkModel *sk_match_shared_model(const SkMatchShared *shared);
 // The same for all matches of one loader.
-SkNavCache *sk_stage_navs(const SkStage *stage);
+SkNavCache *sk_match_shared_navs(const SkMatchShared *shared);

@@ -32,7 +32,7 @@ typedef struct {
     SkCell end;
 } Passage;
 
-struct SkRouter {
+struct SkRouteCache {
     SkNavCache *navs;
     SkWays *ways[WAYS_KEPT]; // most recently used first
     int map_seed;            // of the map that they are for
@@ -45,11 +45,11 @@ struct SkRouter {
     SkArena arena;
 };
 
-SkRouter *sk_router_create(SkStage *stage) {
-    SkRouter *router = sk_alloc(1, sizeof *router);
-    router->navs = sk_stage_navs(stage);
-    router->straight = (SkRoute){.count = 1, .end = SK_ROUTE_WHOLE};
-    return router;
+SkRouteCache *sk_route_cache_create(SkMatchShared *shared) {
+    SkRouteCache *route_cache = sk_alloc(1, sizeof *route_cache);
+    route_cache->navs = sk_match_shared_navs(shared);
+    route_cache->straight = (SkRoute){.count = 1, .end = SK_ROUTE_WHOLE};
+    return route_cache;
 }
 
 static void destroy_ways(SkWays *ways) {
@@ -66,18 +66,18 @@ static void destroy_ways(SkWays *ways) {
     free(ways);
 }
 
-static void forget_ways(SkRouter *router) {
+static void forget_ways(SkRouteCache *route_cache) {
     for (int kept = 0; kept < WAYS_KEPT; kept++) {
-        destroy_ways(router->ways[kept]);
-        router->ways[kept] = NULL;
+        destroy_ways(route_cache->ways[kept]);
+        route_cache->ways[kept] = NULL;
     }
 }
 
-void sk_router_destroy(SkRouter *router) {
-    forget_ways(router);
-    sk_arena_free(&router->arena);
-    free(router->joined);
-    free(router);
+void sk_route_cache_destroy(SkRouteCache *route_cache) {
+    forget_ways(route_cache);
+    sk_arena_free(&route_cache->arena);
+    free(route_cache->joined);
+    free(route_cache);
 }
 
 static bool serves(const SkWays *ways, uint64_t doors, int size, int pathfinder) {
@@ -103,34 +103,35 @@ static void open_doors(SkWays *ways, const SkTerrain *terrain) {
     sk_arena_free(&scratch);
 }
 
-static SkWays *create_ways(SkRouter *router, const SkTerrain *terrain, uint64_t doors, int size,
-                           int pathfinder) {
-    if (!router->cache) {
-        router->cache = SK_NEW(&router->arena, Cached, 1 << CACHE_BITS);
+static SkWays *create_ways(SkRouteCache *route_cache, const SkTerrain *terrain, uint64_t doors,
+                           int size, int pathfinder) {
+    if (!route_cache->cache) {
+        route_cache->cache = SK_NEW(&route_cache->arena, Cached, 1 << CACHE_BITS);
     }
     SkWays *ways = sk_alloc(1, sizeof *ways);
     *ways = (SkWays){.doors = terrain->doors,
                      .prepared_doors = doors,
                      .size = size,
                      .pathfinder = pathfinder,
-                     .serial = ++router->serials};
+                     .serial = ++route_cache->serials};
     ways->prepared_fit = ways->fit = sk_fit_grid(&terrain->floor, size, &ways->arena);
     if (terrain->door_count > 1) {
         open_doors(ways, terrain);
-        if (!router->passages) {
-            router->passages = SK_NEW(&router->arena, Passage, 1 << CACHE_BITS);
+        if (!route_cache->passages) {
+            route_cache->passages = SK_NEW(&route_cache->arena, Passage, 1 << CACHE_BITS);
         }
     }
     return ways;
 }
 
-SkWays *sk_router_ways(SkRouter *router, const SkTerrain *terrain, int size, int pathfinder) {
-    if (router->map_seed != terrain->map_seed) {
-        router->map_seed = terrain->map_seed;
-        forget_ways(router);
+SkWays *sk_route_cache_ways(SkRouteCache *route_cache, const SkTerrain *terrain, int size,
+                            int pathfinder) {
+    if (route_cache->map_seed != terrain->map_seed) {
+        route_cache->map_seed = terrain->map_seed;
+        forget_ways(route_cache);
     }
     const uint64_t doors = terrain->door_count > 1 ? SK_ALL_DOORS : terrain->doors;
-    SkWays **kept = router->ways;
+    SkWays **kept = route_cache->ways;
     size_t found = 0;
     while (found < WAYS_KEPT - 1 && kept[found] && !serves(kept[found], doors, size, pathfinder)) {
         found++;
@@ -138,7 +139,7 @@ SkWays *sk_router_ways(SkRouter *router, const SkTerrain *terrain, int size, int
     SkWays *ways = kept[found];
     if (!serves(ways, doors, size, pathfinder)) {
         destroy_ways(ways);
-        ways = create_ways(router, terrain, doors, size, pathfinder);
+        ways = create_ways(route_cache, terrain, doors, size, pathfinder);
     }
     for (uint64_t changed = ways->doors ^ terrain->doors; changed; changed &= changed - 1) {
         sk_refit(&ways->fit, &terrain->floor, size, ways->door_nodes[__builtin_ctzll(changed)]);
@@ -169,11 +170,11 @@ static void start_finder(SkFinder *finder, const SkGrid *fit, bool mirrored, int
     free(grid.open);
 }
 
-static SkNavSearch *prepared_search(SkRouter *router, SkWays *ways, bool mirrored) {
+static SkNavSearch *prepared_search(SkRouteCache *route_cache, SkWays *ways, bool mirrored) {
     SkFinder *finder = &ways->prepared[mirrored];
     if (!finder->search) {
         start_finder(finder, &ways->prepared_fit, mirrored, ways->pathfinder,
-                     router->map_seed ? NULL : router->navs);
+                     route_cache->map_seed ? NULL : route_cache->navs);
     }
     return finder->search;
 }
@@ -274,7 +275,7 @@ static Passage follow(const SkWays *ways, SkCell from, const SkRoute *route, con
 // Goes round shut doors by searching only the stretch of `best` that passes them. That is a
 // shortest path if it is no longer than `best`, the one with all doors open; otherwise this returns
 // false.
-static bool bypass(SkRouter *router, SkWays *ways, bool mirrored, SkPath *best) {
+static bool bypass(SkRouteCache *route_cache, SkWays *ways, bool mirrored, SkPath *best) {
     const SkCell *points = best->waypoints;
     const int end = best->waypoint_count - 1;
     int first = end, last = 0;
@@ -306,8 +307,9 @@ static bool bypass(SkRouter *router, SkWays *ways, bool mirrored, SkPath *best) 
     }
     const size_t before = (size_t)first, middle = (size_t)part.waypoint_count,
                  after = (size_t)(end - last);
-    SkCell *joined = router->joined = sk_reserve(router->joined, &router->joined_capacity,
-                                                 before + middle + after, sizeof *joined);
+    SkCell *joined = route_cache->joined =
+        sk_reserve(route_cache->joined, &route_cache->joined_capacity, before + middle + after,
+                   sizeof *joined);
     memcpy(joined, points, before * sizeof *joined);
     memcpy(joined + before, part.waypoints, middle * sizeof *joined);
     memcpy(joined + before + middle, points + last + 1, after * sizeof *joined);
@@ -316,12 +318,12 @@ static bool bypass(SkRouter *router, SkWays *ways, bool mirrored, SkPath *best) 
     return true;
 }
 
-static SkPath find_path(SkRouter *router, SkWays *ways, SkCell from, SkCell to, bool mirrored,
-                        bool detour) {
+static SkPath find_path(SkRouteCache *route_cache, SkWays *ways, SkCell from, SkCell to,
+                        bool mirrored, bool detour) {
     from = turned_if(mirrored, &ways->fit, from);
     to = turned_if(mirrored, &ways->fit, to);
-    SkPath path = sk_nav_find(prepared_search(router, ways, mirrored), from, to, true);
-    return !detour || bypass(router, ways, mirrored, &path)
+    SkPath path = sk_nav_find(prepared_search(route_cache, ways, mirrored), from, to, true);
+    return !detour || bypass(route_cache, ways, mirrored, &path)
                ? path
                : sk_nav_find(detour_search(ways, mirrored), from, to, true);
 }
@@ -331,17 +333,17 @@ static bool is_near(SkCell from, SkCell to) {
 }
 
 // The place in the cache of the route on the prepared grid, or of the detour.
-static inline size_t look_up(SkRouter *router, SkWays *ways, SkCell from, SkCell to, bool mirrored,
-                             bool detour) {
+static inline size_t look_up(SkRouteCache *route_cache, SkWays *ways, SkCell from, SkCell to,
+                             bool mirrored, bool detour) {
     const Key key = {from, to, 4 * ways->serial + 2 * detour + mirrored};
     uint64_t cells;
     memcpy(&cells, &key, sizeof cells);
     const uint64_t golden = UINT64_C(0x9E3779B97F4A7C15);
     const uint64_t state = detour ? ways->doors * golden : 0;
     const size_t place = (cells ^ (uint64_t)key.ways << 12 ^ state) * golden >> (64 - CACHE_BITS);
-    Cached *cached = &router->cache[place];
+    Cached *cached = &route_cache->cache[place];
     if (memcmp(&cached->key, &key, sizeof key) == 0 &&
-        (!detour || router->passages[place].doors == ways->doors)) {
+        (!detour || route_cache->passages[place].doors == ways->doors)) {
         return place;
     }
     cached->key = key;
@@ -349,35 +351,35 @@ static inline size_t look_up(SkRouter *router, SkWays *ways, SkCell from, SkCell
     SkPath path = {0};
     int rest = 0;
     if (!detour && !is_near(from, to) && sk_line_open(fit, SK_BODY, from, to)) {
-        cached->route = router->straight;
+        cached->route = route_cache->straight;
         path.length = (double)sk_distance(sk_node_centre(from, 1), sk_node_centre(to, 1));
     } else {
-        path = find_path(router, ways, from, to, mirrored, detour);
+        path = find_path(route_cache, ways, from, to, mirrored, detour);
         cached->route = smooth(fit, &path, mirrored, &rest);
     }
     if (ways->door_nodes) {
-        router->passages[place] = follow(ways, from, &cached->route, &path, mirrored, rest);
+        route_cache->passages[place] = follow(ways, from, &cached->route, &path, mirrored, rest);
     }
     return place;
 }
 
-const SkRoute *sk_router_route(SkRouter *router, SkWays *ways, SkCell from, SkCell to,
-                               bool mirrored, uint64_t *watched) {
-    router->straight.points[0] = to;
+const SkRoute *sk_route_cache_route(SkRouteCache *route_cache, SkWays *ways, SkCell from, SkCell to,
+                                    bool mirrored, uint64_t *watched) {
+    route_cache->straight.points[0] = to;
     // A short line is quicker to test than to look up.
     if (is_near(from, to) && sk_line_open(&ways->fit, SK_BODY, from, to)) {
         *watched = ways->door_nodes ? doors_between(ways, from, to) : SK_ALL_DOORS;
-        return &router->straight;
+        return &route_cache->straight;
     }
-    size_t place = look_up(router, ways, from, to, mirrored, false);
-    *watched = ways->door_nodes ? router->passages[place].crossed : SK_ALL_DOORS;
+    size_t place = look_up(route_cache, ways, from, to, mirrored, false);
+    *watched = ways->door_nodes ? route_cache->passages[place].crossed : SK_ALL_DOORS;
     if (ways->door_nodes && *watched & ~ways->doors) {
-        const Passage best = router->passages[place];
-        place = look_up(router, ways, from, to, mirrored, true);
-        const Passage *detour = &router->passages[place];
+        const Passage best = route_cache->passages[place];
+        place = look_up(route_cache, ways, from, to, mirrored, true);
+        const Passage *detour = &route_cache->passages[place];
         const bool slight = sk_same_cell(detour->end, best.end) &&
                             (double)(detour->length - best.length) <= SLIGHT_DETOUR;
         *watched = detour->crossed | (slight ? 0 : ~ways->doors);
     }
-    return &router->cache[place].route;
+    return &route_cache->cache[place].route;
 }

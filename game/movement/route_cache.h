@@ -28,7 +28,7 @@ typedef struct {
     uint8_t end; // SkRouteEnd
 } SkRoute;
 
-typedef struct SkRouter SkRouter;
+typedef struct SkRouteCache SkRouteCache;
 
 // A pathfinder on a grid, or on that grid turned by half. It is made when first needed.
 typedef struct {
@@ -49,12 +49,13 @@ typedef struct {
     SkArena arena;
 } SkWays;
 
-SkRouter *sk_router_create(SkStage *stage);
-void sk_router_destroy(SkRouter *router);
+SkRouteCache *sk_route_cache_create(SkMatchShared *shared);
+void sk_route_cache_destroy(SkRouteCache *route_cache);
 
 // Both results are valid until the same function is called again.
-SkWays *sk_router_ways(SkRouter *router, const SkTerrain *terrain, int size, int pathfinder);
+SkWays *sk_route_cache_ways(SkRouteCache *route_cache, const SkTerrain *terrain, int size,
+                            int pathfinder);
 // `from` is open in `ways->fit`. `watched` gets a bit for each door whose change outdates the
 // route.
-const SkRoute *sk_router_route(SkRouter *router, SkWays *ways, SkCell from, SkCell to,
-                               bool mirrored, uint64_t *watched);
+const SkRoute *sk_route_cache_route(SkRouteCache *route_cache, SkWays *ways, SkCell from, SkCell to,
+                                    bool mirrored, uint64_t *watched);

@@ -112,7 +112,7 @@ void SK_ISA_NAME(sk_steer_squads)(const SkSteered *steered) {
     }
     for (const SkTouch *touch = world->touches; touch < end; touch++) {
         if (tick - SK_FIELD(touch->other, anchor_tick) >= SK_YIELD_AFTER_TICKS ||
-            tick < steered->actors[sk_agent_of(touch->other)].mind->yield.insists_until) {
+            tick < steered->actors[sk_agent_of(touch->other)].ai_state->yield.insists_until) {
             sk_claim_way(steered, touch);
         }
     }

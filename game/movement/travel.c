@@ -23,8 +23,8 @@ static int size_of(const SkActor *actor) {
 }
 
 static SkWays *ways_of(const SkActor *actor) {
-    return sk_router_ways(actor->router, sk_terrain(&actor->percept), size_of(actor),
-                          actor->role->pathfinder);
+    return sk_route_cache_ways(actor->route_cache, sk_terrain(&actor->percept), size_of(actor),
+                               actor->role->pathfinder);
 }
 
 static SkCell node_at(const SkActor *actor, const SkWays *ways, SkVec2 at) {
@@ -40,7 +40,7 @@ static bool own_node(const SkActor *actor, const SkWays *ways, SkCell *node) {
 }
 
 // The braking distance of the speed at which it may pass its aim, given the corners to come.
-static float corner_slack(const SkTrip *trip, SkVec2 from, int size) {
+static float corner_slack(const SkPathProgress *trip, SkVec2 from, int size) {
     const SkRoute *route = &trip->route;
     float slack = 0;
     for (int index = route->count - 2; index >= trip->next; index--) {
@@ -57,7 +57,7 @@ static float corner_slack(const SkTrip *trip, SkVec2 from, int size) {
 
 // `from` has an open line to that point of the route.
 static void aim_at(SkActor *actor, SkCell from, int index) {
-    SkTrip *trip = &actor->mind->trip;
+    SkPathProgress *trip = &actor->ai_state->trip;
     const SkBody self = actor->percept.self;
     const int size = size_of(actor);
     trip->next = (uint8_t)index;
@@ -71,13 +71,14 @@ static void aim_at(SkActor *actor, SkCell from, int index) {
 }
 
 static void plan(SkActor *actor, SkVec2 goal) {
-    SkTrip *trip = &actor->mind->trip;
+    SkPathProgress *trip = &actor->ai_state->trip;
     SkWays *ways = ways_of(actor);
     SkCell from;
     trip->watched_doors = SK_ALL_DOORS;
     if (own_node(actor, ways, &from)) {
-        trip->route = *sk_router_route(actor->router, ways, from, node_at(actor, ways, goal),
-                                       sk_mirrored(&actor->percept), &trip->watched_doors);
+        trip->route =
+            *sk_route_cache_route(actor->route_cache, ways, from, node_at(actor, ways, goal),
+                                  sk_mirrored(&actor->percept), &trip->watched_doors);
     } else {
         trip->route = (SkRoute){.points = {from}, .count = 1, .end = SK_ROUTE_SHORT};
     }
@@ -98,7 +99,7 @@ static void plan(SkActor *actor, SkVec2 goal) {
 }
 
 static inline bool still_serves(const SkActor *actor, SkVec2 goal) {
-    const SkTrip *trip = &actor->mind->trip;
+    const SkPathProgress *trip = &actor->ai_state->trip;
     if (!trip->planned ||
         (trip->doors ^ sk_terrain(&actor->percept)->doors) & trip->watched_doors) {
         return false;
@@ -118,29 +119,29 @@ float sk_crowd_radius(const SkActor *actor) {
 // How far from its goal it may be and count as there. A whole lap round the goal shows that those
 // on it take more room than its own squad would.
 static float settling_radius(const SkActor *actor) {
-    const SkTrip *trip = &actor->mind->trip;
+    const SkPathProgress *trip = &actor->ai_state->trip;
     const float lapped = fabsf(trip->lap) >= FULL_LAP ? 2 * trip->to_beat : 0;
     return sk_max(sk_crowd_radius(actor), lapped);
 }
 
-static SkVec2 final_aim(const SkTrip *trip, SkVec2 goal) {
+static SkVec2 final_aim(const SkPathProgress *trip, SkVec2 goal) {
     return trip->route.end == SK_ROUTE_WHOLE ? goal : trip->aim;
 }
 
 // Walks off to one side for a while, which eases the jam and often finds another way.
 static void begin_detour(SkActor *actor) {
-    SkTrip *trip = &actor->mind->trip;
+    SkPathProgress *trip = &actor->ai_state->trip;
     const SkVec2 ahead = sk_with_length(sk_sub(trip->aim, sk_here(actor)), 1);
-    const SkVec2 turn = {-0.28f, sk_pcg_below(&actor->mind->whim, 2) ? 0.96f : -0.96f};
+    const SkVec2 turn = {-0.28f, sk_pcg_below(&actor->ai_state->action_rng, 2) ? 0.96f : -0.96f};
     trip->leg = sk_rotate(ahead, turn);
     trip->planned = false;
     trip->detour_until = sk_now(&actor->percept) + SHORTEST_DETOUR_TICKS +
-                         (int32_t)sk_pcg_below(&actor->mind->whim, DETOUR_SPREAD_TICKS);
+                         (int32_t)sk_pcg_below(&actor->ai_state->action_rng, DETOUR_SPREAD_TICKS);
 }
 
 // A body that was jostled may have lost its line to the aim, or gained one to the point after.
 static void check_line(SkActor *actor, SkVec2 goal) {
-    SkTrip *trip = &actor->mind->trip;
+    SkPathProgress *trip = &actor->ai_state->trip;
     const SkWays *ways = ways_of(actor);
     const SkRoute *route = &trip->route;
     SkCell node;
@@ -161,13 +162,13 @@ static void check_line(SkActor *actor, SkVec2 goal) {
         trip->settled = true;
     }
     if (sk_stalled_ticks(&actor->percept) >= DETOUR_AFTER_TICKS &&
-        sk_pcg_below(&actor->mind->whim, 2)) {
+        sk_pcg_below(&actor->ai_state->action_rng, 2)) {
         begin_detour(actor);
     }
 }
 
 static inline bool has_passed_aim(const SkActor *actor) {
-    const SkTrip *trip = &actor->mind->trip;
+    const SkPathProgress *trip = &actor->ai_state->trip;
     const SkVec2 to_aim = sk_sub(trip->aim, sk_here(actor));
     const float near = sk_min(SK_STAT(actor->percept.self, speed) * SK_TICK_SECONDS, 0.5f);
     return !trip->last_leg &&
@@ -178,7 +179,7 @@ static inline bool has_passed_aim(const SkActor *actor) {
 // aim, which may now be behind a wall. It closes in the more gently the faster it goes.
 static SkVec2 back_to_line(const SkActor *actor, SkVec2 go) {
     const SkBody self = actor->percept.self;
-    const SkVec2 leg = actor->mind->trip.leg;
+    const SkVec2 leg = actor->ai_state->trip.leg;
     const float ahead = 0.7f + sk_length(sk_velocity(self)) / sqrtf(SK_STAT(self, acceleration));
     const float beyond = sk_max(sk_dot(go, leg) - ahead, 0);
     return sk_with_length(sk_sub(go, sk_scale(leg, beyond)), sk_length(go));
@@ -186,13 +187,13 @@ static SkVec2 back_to_line(const SkActor *actor, SkVec2 go) {
 
 static inline void head_for(SkActor *actor, SkVec2 point, float slack) {
     const SkVec2 go = sk_sub(point, sk_here(actor));
-    sk_order_move(actor, actor->mind->trip.nimble ? go : back_to_line(actor, go), slack);
+    sk_order_move(actor, actor->ai_state->trip.nimble ? go : back_to_line(actor, go), slack);
 }
 
 // Where others stand on its goal, a body that steps round them circles without ever stalling. So it
 // also settles once it has long been turned aside and has come no nearer.
 static inline void note_circling(SkActor *actor, SkVec2 to_aim) {
-    SkTrip *trip = &actor->mind->trip;
+    SkPathProgress *trip = &actor->ai_state->trip;
     const SkBody self = actor->percept.self;
     const SkVec2 wanted = {SK_FIELD(self, want_x), SK_FIELD(self, want_y)};
     const float distance = sk_length(to_aim);
@@ -209,7 +210,7 @@ static inline void note_circling(SkActor *actor, SkVec2 to_aim) {
 }
 
 static inline void head_on(SkActor *actor, SkVec2 goal, float short_by) {
-    SkTrip *trip = &actor->mind->trip;
+    SkPathProgress *trip = &actor->ai_state->trip;
     trip->last_goal = goal;
     trip->followed_until = sk_now(&actor->percept) + 1;
     if (!trip->last_leg) {
@@ -227,11 +228,12 @@ static inline void head_on(SkActor *actor, SkVec2 goal, float short_by) {
 }
 
 static inline bool is_check_due(const SkActor *actor) {
-    return sk_bumped(&actor->percept) && sk_now(&actor->percept) >= actor->mind->trip.next_check;
+    return sk_bumped(&actor->percept) &&
+           sk_now(&actor->percept) >= actor->ai_state->trip.next_check;
 }
 
 static __attribute__((noinline)) void revise(SkActor *actor, SkVec2 goal, float short_by) {
-    SkTrip *trip = &actor->mind->trip;
+    SkPathProgress *trip = &actor->ai_state->trip;
     if (still_serves(actor, goal) && is_check_due(actor)) {
         check_line(actor, goal);
     } else if (!still_serves(actor, goal) && sk_now(&actor->percept) >= trip->detour_until) {
@@ -258,7 +260,7 @@ void sk_travel(SkActor *actor, SkVec2 goal, float short_by) {
 }
 
 SkStatus sk_travel_status(const SkActor *actor, SkVec2 goal, float near) {
-    const SkTrip *trip = &actor->mind->trip;
+    const SkPathProgress *trip = &actor->ai_state->trip;
     if (sk_distance2(sk_here(actor), goal) <= near * near) {
         return SK_SUCCESS;
     }

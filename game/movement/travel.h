@@ -18,7 +18,7 @@ float sk_crowd_radius(const SkActor *actor);
 
 // One tick without a route.
 static inline void sk_go(SkActor *actor, SkVec2 go, float slack) {
-    actor->mind->trip.planned = false;
+    actor->ai_state->trip.planned = false;
     sk_order_move(actor, go, slack);
 }
 

@@ -15,7 +15,7 @@ static SkVec2 want_of(const SkActor *actor) {
 }
 
 static uint32_t rank_of(const SkActor *actor) {
-    const SkYield *yield = &actor->mind->yield;
+    const SkYield *yield = &actor->ai_state->yield;
     return sk_now(&actor->percept) < yield->until ? yield->rank : yield->own_rank;
 }
 
@@ -28,11 +28,11 @@ static bool must_yield(const SkActor *pusher, const SkActor *blocker, SkVec2 tow
     }
     if (sk_dot(resistance, resistance) == 0) {
         return pusher->percept.squad == blocker->percept.squad &&
-               (tick < pusher->mind->yield.insists_until ||
+               (tick < pusher->ai_state->yield.insists_until ||
                 sk_stalled_ticks(&pusher->percept) >= STIR_AFTER_TICKS);
     }
     const bool yields_already =
-        tick < blocker->mind->yield.until && rank_of(blocker) == rank_of(pusher);
+        tick < blocker->ai_state->yield.until && rank_of(blocker) == rank_of(pusher);
     return yields_already || (rank_of(pusher) > rank_of(blocker) && sk_dot(resistance, toward) < 0);
 }
 
@@ -48,15 +48,15 @@ void sk_claim_way(const SkSteered *steered, const SkTouch *touch) {
             &steered->actors[steered->world->blocks[touch->block].derived.agent[lane]];
         const SkVec2 toward = {-touch->toward_x[lane], -touch->toward_y[lane]};
         if (must_yield(pusher, blocker, toward)) {
-            SkYield *yield = &blocker->mind->yield;
-            const bool leads = tick >= pusher->mind->yield.until;
+            SkYield *yield = &blocker->ai_state->yield;
+            const bool leads = tick >= pusher->ai_state->yield.until;
             yield->rank = rank_of(pusher);
             yield->way = toward;
             // Only the one in front keeps the others going, or they would keep each other going.
             yield->until = yield->insists_until =
-                leads ? tick + 1 + YIELD_TICKS : pusher->mind->yield.until;
-            pusher->mind->yield.insists_until =
-                leads ? tick + INSIST_TICKS : pusher->mind->yield.insists_until;
+                leads ? tick + 1 + YIELD_TICKS : pusher->ai_state->yield.until;
+            pusher->ai_state->yield.insists_until =
+                leads ? tick + INSIST_TICKS : pusher->ai_state->yield.insists_until;
         }
     }
 }

@@ -50,10 +50,10 @@ static void offer_all(SkLeast *least, const SkPercept *percept, const Search *se
             offer_batch(least, *search, batch, true);
         }
     }
-    if (all->loose_count && !search->term) {
-        sk_offer_weak(least, percept, all->loose, all->loose_count);
-    } else if (all->loose_count && search->term->query->wants_loose) {
-        sk_offer_things(least, search->term, search->frame, all->loose, all->loose_count);
+    if (all->remembered_count && !search->term) {
+        sk_offer_weak(least, percept, all->loose, all->remembered_count);
+    } else if (all->remembered_count && search->term->query->wants_loose) {
+        sk_offer_things(least, search->term, search->frame, all->loose, all->remembered_count);
     }
 }
 
@@ -82,8 +82,9 @@ SK_HOT bool find_only_batch(const SkPercept *percept, SkRelation relation, uint3
                             bool wants_loose, SkBatch *batch) {
     const SkWord *word, *end;
     sk_known_words(percept, relation, &word, &end);
-    const SkGistRows *gist = &percept->self->knows[relation];
-    if (word + 1 != end || (wants_loose ? gist->remembered[0] : gist->count[0] > SK_CONSIDERED)) {
+    const SkKnownSummaryRows *summary = &percept->self->knows[relation];
+    if (word + 1 != end ||
+        (wants_loose ? summary->remembered[0] : summary->count[0] > SK_CONSIDERED)) {
         return false;
     }
     const uint32_t bits = (uint32_t)word->bits[(unsigned)percept->slot % SK_BLOCK];
@@ -164,7 +165,7 @@ SK_HOT void tally_batch(Tally *tally, const SkQuery *query, SkFrame *frame, SkBa
 }
 
 SK_HOT void tally_loose(Tally *tally, const SkTerm *term, SkFrame *frame, SkGathered *all) {
-    const int count = sk_filter_things(term, frame, all->loose, all->loose_count);
+    const int count = sk_filter_things(term, frame, all->loose, all->remembered_count);
     if (tally->sums) {
         tally->total = sk_add_keys(tally->total, term, frame, all->loose, count);
     }
@@ -204,7 +205,7 @@ SK_HOT bool tally_known(Tally *tally, const SkTerm *term, SkFrame *frame) {
         for (int i = 0; i < all.batch_count; i++) {
             tally_batch(tally, query, frame, sk_gathered_batch(percept, &all, i));
         }
-        if (all.loose_count) {
+        if (all.remembered_count) {
             tally_loose(tally, term, frame, &all);
         }
     }

@@ -12,7 +12,7 @@ enum {
 // Of one relation.
 typedef struct {
     int count; // of agents
-    int batch_count, loose_count;
+    int batch_count, remembered_count;
     struct {
         int32_t first_slot;
         uint32_t lanes;
@@ -48,8 +48,8 @@ SK_HOT uint32_t sk_lanes_with(const SkBlock *block, uint32_t tags) {
     return sk_bits(sk_ints_equal(lacking, sk_splat_int(0)));
 }
 
-static inline void sk_gather_loose(const SkPercept *percept, SkRelation relation, uint32_t tags,
-                                   SkGathered *all) {
+static inline void sk_gather_remembered(const SkPercept *percept, SkRelation relation,
+                                        uint32_t tags, SkGathered *all) {
     const SkMemory *memory = sk_memory(percept->world, percept->agent, relation);
     SkFloats *distances2 = all->distances2 + all->batch_count;
     distances2[0] = distances2[1] = sk_splat(NAN);
@@ -63,7 +63,7 @@ static inline void sk_gather_loose(const SkPercept *percept, SkRelation relation
             all->loose[count++] = thing;
         }
     }
-    all->loose_count = (int)count;
+    all->remembered_count = (int)count;
     all->count += (int)count;
 }
 
@@ -93,16 +93,16 @@ SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t ta
     }
     all->batch_count = batches;
     all->count = count;
-    all->loose_count = 0;
+    all->remembered_count = 0;
     if (SK_FIELD(percept->self, knows[relation].remembered) &&
         (wants_loose || SK_FIELD(percept->self, knows[relation].count) > SK_CONSIDERED)) {
-        sk_gather_loose(percept, relation, tags, all);
+        sk_gather_remembered(percept, relation, tags, all);
     }
     return true;
 }
 
 SK_HOT int sk_gathered_rows(const SkGathered *all) {
-    return all->batch_count + (all->loose_count + SK_LANES - 1) / SK_LANES;
+    return all->batch_count + (all->remembered_count + SK_LANES - 1) / SK_LANES;
 }
 
 SK_HOT int sk_count_within(const SkGathered *all, float distance2) {
@@ -147,10 +147,10 @@ static inline bool sk_keep_considered(SkGathered *all) {
     }
     const float *of_loose = (const float *)(all->distances2 + all->batch_count);
     int kept = 0;
-    for (int i = 0; i < all->loose_count; i++) {
+    for (int i = 0; i < all->remembered_count; i++) {
         all->loose[kept] = all->loose[i];
         kept += of_loose[i] <= limit;
     }
-    all->loose_count = kept;
+    all->remembered_count = kept;
     return !isnan(limit);
 }

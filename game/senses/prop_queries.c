@@ -36,7 +36,7 @@ static void offer(Shortlist *list, SkThing thing) {
 
 // A bit for each squad that is neither its own nor an enemy.
 static uint32_t bystanders_of(const SkScenario *scenario, SkSquad squad) {
-    const uint32_t all = scenario->squads[SK_NEUTRAL].count ? (1u << SK_PARTY_COUNT) - 1 : 0;
+    const uint32_t all = scenario->squads[SK_NEUTRAL].count ? (1u << SK_TEAM_COUNT) - 1 : 0;
     return all & ~(1u << squad | scenario->squads[squad].enemies);
 }
 

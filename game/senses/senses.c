@@ -182,11 +182,11 @@ static int32_t row_of(const SkMember *member) {
         member->read == read_look ? offsetof(SkBlock, now) : offsetof(SkBlock, stats);
     return member->read == read_look || member->read == read_stat
                ? (int32_t)(rows + (size_t)member->data * SK_BLOCK)
-           : member->read == read_age ? SK_ZERO_UNLESS_LOOSE
+           : member->read == read_age ? SK_ZERO_UNLESS_REMEMBERED
                                       : SK_NO_ROW;
 }
 
-void sk_add_quick_ways(SkVocabulary *vocabulary, SkArena *arena) {
+void sk_add_fast_paths(SkVocabulary *vocabulary, SkArena *arena) {
     // A query is one long chain of dependent steps, which the mask registers of AVX-512 lengthen.
     const SkIsa widest = sk_isa(), isa = widest == SK_ISA_AVX512 ? SK_ISA_AVX2 : widest;
     SkBatchReaders readers = SK_ISA_PICK(isa, sk_batch_readers)();

@@ -11,7 +11,7 @@ SkVocabulary sk_squad_vocabulary(const SkScenario *scenario);
 int sk_known_with_tags(void *host, const int32_t *tags, int tag_count,
                        SkThing out[SK_MAX_CANDIDATES]);
 // Has queries and `weakest_*` take a block of agents at once, and `in_range` go by distance.
-void sk_add_quick_ways(SkVocabulary *vocabulary, SkArena *arena);
+void sk_add_fast_paths(SkVocabulary *vocabulary, SkArena *arena);
 
 // For batched_queries.simd.c: `weakest_ally` and `weakest_enemy`, one agent after another.
 void sk_offer_weak(SkLeast *least, const SkPercept *percept, const SkThing *agents, int count);

@@ -18,13 +18,13 @@ static bool is_timed(int64_t number) {
     return number % (number <= EARLY_GAMES ? EARLY_TIMING_STEP : LATER_TIMING_STEP) == 1;
 }
 
-void lab_player_start(LabPlayer *player, const SkMatch *match, bool logged) {
+void lab_game_runner_start(LabGameRunner *player, const SkMatch *match, bool logged) {
     SkGame *game = sk_game_create(match, logged);
     if (player->game) {
         sk_game_take_caches(game, player->game);
     }
-    lab_player_end(player);
-    *player = (LabPlayer){.match = match, .game = game};
+    lab_game_runner_end(player);
+    *player = (LabGameRunner){.match = match, .game = game};
     if (logged) {
         player->track = lab_track_writer_create(match->scenario.agent_count);
         player->poses =
@@ -36,16 +36,16 @@ void lab_player_start(LabPlayer *player, const SkMatch *match, bool logged) {
     }
 }
 
-void lab_player_end(LabPlayer *player) {
+void lab_game_runner_end(LabGameRunner *player) {
     sk_game_destroy(player->game);
     lab_track_writer_destroy(player->track);
     free(player->poses);
     free(player->standing);
     free(player->node_codes);
-    *player = (LabPlayer){0};
+    *player = (LabGameRunner){0};
 }
 
-static void log_frame(LabPlayer *player, LabRecord *record, int32_t tick, bool last) {
+static void log_frame(LabGameRunner *player, LabRecord *record, int32_t tick, bool last) {
     sk_game_pose_rows(player->game, player->poses);
     sk_game_standing(player->game, player->standing);
     lab_track_add(player->track, tick, player->poses, sk_game_doors(player->game),
@@ -61,7 +61,7 @@ static void log_frame(LabPlayer *player, LabRecord *record, int32_t tick, bool l
     }
 }
 
-static void log_rows(const LabPlayer *player, LabRecord *record) {
+static void log_rows(const LabGameRunner *player, LabRecord *record) {
     const SkStepLog log = sk_game_log(player->game);
     for (int i = 0; i < log.span_count; i++) {
         const SkSpan *span = &log.spans[i];
@@ -74,7 +74,8 @@ static void log_rows(const LabPlayer *player, LabRecord *record) {
     }
 }
 
-bool lab_player_play(LabPlayer *player, uint64_t seed, LabRecord *record, const atomic_bool *stop) {
+bool lab_game_runner_play(LabGameRunner *player, uint64_t seed, LabRecord *record,
+                          const atomic_bool *stop) {
     (player->track ? sk_game_reset : sk_game_reset_to_moment)(player->game, seed,
                                                               (uint64_t)record->number);
     if (player->track) {
@@ -85,7 +86,7 @@ bool lab_player_play(LabPlayer *player, uint64_t seed, LabRecord *record, const 
     }
     const bool timed = is_timed(record->number);
     if (timed) {
-        sk_start_stopwatch(&player->stopwatch, player->game);
+        sk_start_phase_timer(&player->stopwatch, player->game);
     }
     bool going = true;
     for (int32_t tick = 0; going; tick++) {

@@ -10,16 +10,17 @@
 typedef struct {
     const SkMatch *match;
     SkGame *game;
-    SkStopwatch stopwatch;
+    SkPhaseTimer stopwatch;
     // The rest is NULL unless games are logged.
     LabTrackWriter *track;
     SkPoseRows *poses;
     float *standing;
     int64_t *node_codes;
-} LabPlayer;
+} LabGameRunner;
 
 // The player is zeroed, or has played another match, which must then last until it ends.
-void lab_player_start(LabPlayer *player, const SkMatch *match, bool logged);
-void lab_player_end(LabPlayer *player);
+void lab_game_runner_start(LabGameRunner *player, const SkMatch *match, bool logged);
+void lab_game_runner_end(LabGameRunner *player);
 // Plays game `record->number`. False if `stop` came first; the player is then only fit to end.
-bool lab_player_play(LabPlayer *player, uint64_t seed, LabRecord *record, const atomic_bool *stop);
+bool lab_game_runner_play(LabGameRunner *player, uint64_t seed, LabRecord *record,
+                          const atomic_bool *stop);

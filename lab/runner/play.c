@@ -40,7 +40,7 @@ typedef struct {
     atomic_bool stop;
 
     pthread_mutex_t queue_lock; // for this group
-    LabAgenda agenda;
+    LabWorkQueue work_queue;
     Entry *queue, **queue_end;
     size_t queued_bytes; // of finished games
     double batch_time;
@@ -55,7 +55,7 @@ typedef struct {
 static Entry *begin_game(Pool *pool) {
     pthread_mutex_lock(&pool->queue_lock);
     int64_t number = 0;
-    const LabErrand *errand = pool->stop ? NULL : lab_agenda_next(&pool->agenda, &number);
+    const LabErrand *errand = pool->stop ? NULL : lab_work_queue_next(&pool->work_queue, &number);
     Entry *entry = NULL;
     if (errand) {
         const LabEpoch *epoch = errand->epoch;
@@ -181,13 +181,13 @@ static void give_up(Pool *pool, const SkError *why) {
 
 static void work(void *context) {
     Pool *pool = context;
-    LabPlayer player = {0};
+    LabGameRunner player = {0};
     for (Entry *entry; (entry = begin_game(pool));) {
         if (player.match != entry->epoch->match) {
-            lab_player_start(&player, entry->epoch->match, pool->plan->detail == LAB_LOG_ALL);
+            lab_game_runner_start(&player, entry->epoch->match, pool->plan->detail == LAB_LOG_ALL);
         }
         const bool played =
-            lab_player_play(&player, entry->epoch->seed, &entry->record, &pool->stop);
+            lab_game_runner_play(&player, entry->epoch->seed, &entry->record, &pool->stop);
         if (sk_game_failure(player.game)) {
             give_up(pool, sk_game_failure(player.game));
         } else if (played) {
@@ -197,7 +197,7 @@ static void work(void *context) {
             }
         }
     }
-    lab_player_end(&player);
+    lab_game_runner_end(&player);
 }
 
 static void watch(void *context) {
@@ -230,23 +230,24 @@ bool lab_play(LabStore *store, const LabPlan *plan, LabEpoch *epochs, int epoch_
                  .writer_lock = PTHREAD_MUTEX_INITIALIZER,
                  .writer = lab_writer(store),
                  .error = error};
-    bool ok = lab_agenda_open(&pool.agenda, store, epochs, epoch_count, plan, error);
+    bool ok = lab_work_queue_open(&pool.work_queue, store, epochs, epoch_count, plan, error);
     if (ok) {
-        const int64_t missing = pool.agenda.missing;
-        pool.progress = (LabProgress){.reused = pool.agenda.reused,
-                                      .stale_epoch = pool.agenda.stale_epoch,
+        const int64_t missing = pool.work_queue.missing;
+        pool.progress = (LabProgress){.reused = pool.work_queue.reused,
+                                      .stale_epoch = pool.work_queue.stale_epoch,
                                       .total = missing,
-                                      .disk_needed = pool.agenda.least_bytes,
+                                      .disk_needed = pool.work_queue.least_bytes,
                                       .disk_free = lab_free_bytes(store),
                                       .disk_is_floor = true};
         if (plan->watch && pool.progress.disk_needed > pool.progress.disk_free) {
             plan->watch(plan->context, &pool.progress);
         }
-        const LabCrew crew = {missing < plan->jobs ? (int)missing : plan->jobs, work, watch, &pool};
-        ok = lab_crew_run(&crew, error);
+        const LabThreadPool thread_pool = {missing < plan->jobs ? (int)missing : plan->jobs, work,
+                                           watch, &pool};
+        ok = lab_thread_pool_run(&thread_pool, error);
         store_batch(&pool, pool.queue);
     }
-    lab_agenda_close(&pool.agenda);
+    lab_work_queue_close(&pool.work_queue);
     pool.progress.seconds = lab_clock() - pool.start;
     if (progress) {
         *progress = pool.progress;

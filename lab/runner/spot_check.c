@@ -13,12 +13,12 @@ typedef struct {
 
 static void work(void *context) {
     Checker *checker = context;
-    LabPlayer player = {0};
+    LabGameRunner player = {0};
     for (size_t next; !checker->stop && (next = checker->next++) < checker->count;) {
         LabSpotCheck *check = &checker->checks[next];
         for (int i = 0; i < check->count; i++) {
             if (player.match != check->match) {
-                lab_player_start(&player, check->match, false);
+                lab_game_runner_start(&player, check->match, false);
             }
             sk_game_reset_to_moment(player.game, check->seed, (uint64_t)check->numbers[i]);
             while (!checker->stop && sk_game_step(player.game)) {
@@ -26,7 +26,7 @@ static void work(void *context) {
             check->hashes[i] = sk_game_hash(player.game);
         }
     }
-    lab_player_end(&player);
+    lab_game_runner_end(&player);
 }
 
 static void watch(void *context) {
@@ -40,5 +40,6 @@ bool lab_spot_check(LabSpotCheck *checks, size_t count, int jobs, SkError *error
     for (size_t i = 0; i < count && busy < jobs; i++) {
         busy += checks[i].count > 0;
     }
-    return lab_crew_run(&(LabCrew){busy, work, watch, &checker}, error) && !checker.stop;
+    return lab_thread_pool_run(&(LabThreadPool){busy, work, watch, &checker}, error) &&
+           !checker.stop;
 }

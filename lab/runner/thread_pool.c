@@ -19,8 +19,8 @@ double lab_clock(void) {
 }
 
 static void *work(void *argument) {
-    const LabCrew *crew = argument;
-    crew->work(crew->context);
+    const LabThreadPool *thread_pool = argument;
+    thread_pool->work(thread_pool->context);
     return NULL;
 }
 
@@ -32,17 +32,17 @@ static bool ends_within_period(pthread_t thread) {
     return pthread_timedjoin_np(thread, NULL, &deadline) == 0;
 }
 
-bool lab_crew_run(const LabCrew *crew, SkError *error) {
-    pthread_t *threads = sk_alloc((size_t)crew->size, sizeof *threads);
+bool lab_thread_pool_run(const LabThreadPool *thread_pool, SkError *error) {
+    pthread_t *threads = sk_alloc((size_t)thread_pool->size, sizeof *threads);
     int started = 0, status = 0;
-    while (started < crew->size && status == 0) {
-        status = pthread_create(&threads[started], NULL, work, (void *)crew);
+    while (started < thread_pool->size && status == 0) {
+        status = pthread_create(&threads[started], NULL, work, (void *)thread_pool);
         started += status == 0;
     }
     for (int i = 0; i < started; i++) {
         while (!ends_within_period(threads[i])) {
-            if (crew->watch) {
-                crew->watch(crew->context);
+            if (thread_pool->watch) {
+                thread_pool->watch(thread_pool->context);
             }
         }
     }
@@ -74,8 +74,9 @@ static void take_tasks(void *context) {
 void lab_share_out(size_t count, void (*task)(void *context, size_t index), void *context) {
     Tasks tasks = {count, task, context, 0};
     const int cores = lab_cores();
-    const LabCrew crew = {count < (size_t)cores ? (int)count : cores, take_tasks, NULL, &tasks};
-    if (!lab_crew_run(&crew, &(SkError){0})) {
+    const LabThreadPool thread_pool = {count < (size_t)cores ? (int)count : cores, take_tasks, NULL,
+                                       &tasks};
+    if (!lab_thread_pool_run(&thread_pool, &(SkError){0})) {
         take_tasks(&tasks);
     }
 }

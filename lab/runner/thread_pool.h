@@ -8,10 +8,10 @@ typedef struct {
     void (*work)(void *context);
     void (*watch)(void *context); // about ten times a second; may be NULL
     void *context;
-} LabCrew;
+} LabThreadPool;
 
 // Returns when all have ended. Carries on with fewer threads if it can't start all.
-bool lab_crew_run(const LabCrew *crew, SkError *error);
+bool lab_thread_pool_run(const LabThreadPool *thread_pool, SkError *error);
 // Calls `task` once with each index below `count`, on as many threads as there are cores.
 void lab_share_out(size_t count, void (*task)(void *context, size_t index), void *context);
 // Those that this process may use.

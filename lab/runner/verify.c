@@ -175,7 +175,8 @@ static bool verify_epochs(Verifier *verifier, SkError *error) {
             continue;
         }
         ok = load_epoch(verifier, error) &&
-             lab_crew_run(&(LabCrew){verifier->plan->jobs, work, watch, verifier}, error);
+             lab_thread_pool_run(&(LabThreadPool){verifier->plan->jobs, work, watch, verifier},
+                                 error);
         watch(verifier);
         ok &= !verifier->stop;
         sk_match_destroy(verifier->match);

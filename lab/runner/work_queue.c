@@ -36,7 +36,7 @@ static double least_game_bytes(const LabErrand *errand) {
 }
 
 // Most epochs have every game up to some number, which their totals tell without a scan.
-static void skip_unbroken(LabAgenda *agenda, LabStore *store, LabErrand *errand) {
+static void skip_unbroken(LabWorkQueue *work_queue, LabStore *store, LabErrand *errand) {
     const LabEpoch *epoch = errand->epoch;
     const int64_t last =
         lab_run(store,
@@ -45,13 +45,13 @@ static void skip_unbroken(LabAgenda *agenda, LabStore *store, LabErrand *errand)
                 " AND (?3 = 0 OR logged = games)",
                 LAB_VALUES(lab_int(epoch->id), lab_int(epoch->games), lab_int(errand->legend)));
     const int64_t found = last < errand->next ? 0 : (last - errand->next) / stride(epoch) + 1;
-    agenda->reused += found;
+    work_queue->reused += found;
     errand->next += found * stride(epoch);
 }
 
-static void survey(LabAgenda *agenda, LabStore *store, LabErrand *errand) {
+static void survey(LabWorkQueue *work_queue, LabStore *store, LabErrand *errand) {
     const LabEpoch *epoch = errand->epoch;
-    skip_unbroken(agenda, store, errand);
+    skip_unbroken(work_queue, store, errand);
     if (errand->next > epoch->games) {
         return;
     }
@@ -76,20 +76,20 @@ static void survey(LabAgenda *agenda, LabStore *store, LabErrand *errand) {
         }
     }
     lab_end(row);
-    agenda->reused += found;
+    work_queue->reused += found;
     const int64_t missing = (epoch->games - errand->next) / stride(epoch) + 1 - found;
-    agenda->missing += missing;
-    agenda->least_bytes += (double)missing * least_game_bytes(errand);
+    work_queue->missing += missing;
+    work_queue->least_bytes += (double)missing * least_game_bytes(errand);
 }
 
-static bool enter_epochs(LabAgenda *agenda, LabStore *store, LabEpoch *epochs, const char *engine,
-                         const LabPlan *plan, SkError *error) {
-    uint64_t *first_hashes = lab_play_first_games(epochs, agenda->count, plan->jobs, error);
+static bool enter_epochs(LabWorkQueue *work_queue, LabStore *store, LabEpoch *epochs,
+                         const char *engine, const LabPlan *plan, SkError *error) {
+    uint64_t *first_hashes = lab_play_first_games(epochs, work_queue->count, plan->jobs, error);
     if (!first_hashes) {
         return false;
     }
     lab_begin(store);
-    for (int i = 0; i < agenda->count; i++) {
+    for (int i = 0; i < work_queue->count; i++) {
         lab_enter_epoch(store, &epochs[i], engine, plan->command);
         lab_refuse_half_removed(store, epochs[i].id);
         if (!lab_keep_first_hash(store, epochs[i].id, first_hashes[i])) {
@@ -98,34 +98,35 @@ static bool enter_epochs(LabAgenda *agenda, LabStore *store, LabEpoch *epochs, c
                     "differently; give both the same program, plug-ins and libraries",
                     lab_path(store), epochs[i].id);
         }
-        agenda->errands[i] = (LabErrand){
+        work_queue->errands[i] = (LabErrand){
             .epoch = &epochs[i],
             .legend = plan->detail == LAB_LOG_ALL ? lab_store_legend(store, epochs[i].match) : 0,
             .next = first_number(epochs, &epochs[i])};
     }
-    lab_mark_played(store, epochs, agenda->count, engine);
+    lab_mark_played(store, epochs, work_queue->count, engine);
     free(first_hashes);
     return lab_commit(store, error);
 }
 
-bool lab_agenda_open(LabAgenda *agenda, LabStore *store, LabEpoch *epochs, int epoch_count,
-                     const LabPlan *plan, SkError *error) {
-    *agenda = (LabAgenda){sk_alloc((size_t)epoch_count, sizeof(LabErrand)), .count = epoch_count};
+bool lab_work_queue_open(LabWorkQueue *work_queue, LabStore *store, LabEpoch *epochs,
+                         int epoch_count, const LabPlan *plan, SkError *error) {
+    *work_queue =
+        (LabWorkQueue){sk_alloc((size_t)epoch_count, sizeof(LabErrand)), .count = epoch_count};
     LabEngine engine;
     if (!lab_choose_engine(store, epochs, epoch_count, plan->jobs, &engine, error) ||
-        !enter_epochs(agenda, store, epochs, engine.name, plan, error)) {
+        !enter_epochs(work_queue, store, epochs, engine.name, plan, error)) {
         return false;
     }
-    agenda->stale_epoch = engine.stale_epoch;
+    work_queue->stale_epoch = engine.stale_epoch;
     for (int i = 0; i < epoch_count; i++) {
-        survey(agenda, store, &agenda->errands[i]);
+        survey(work_queue, store, &work_queue->errands[i]);
     }
     return lab_check(store, error);
 }
 
-const LabErrand *lab_agenda_next(LabAgenda *agenda, int64_t *number) {
-    for (; agenda->current < agenda->count; agenda->current++) {
-        LabErrand *errand = &agenda->errands[agenda->current];
+const LabErrand *lab_work_queue_next(LabWorkQueue *work_queue, int64_t *number) {
+    for (; work_queue->current < work_queue->count; work_queue->current++) {
+        LabErrand *errand = &work_queue->errands[work_queue->current];
         while (errand->next <= errand->epoch->games) {
             *number = errand->next;
             errand->next += stride(errand->epoch);
@@ -138,9 +139,9 @@ const LabErrand *lab_agenda_next(LabAgenda *agenda, int64_t *number) {
     return NULL;
 }
 
-void lab_agenda_close(LabAgenda *agenda) {
-    for (int i = 0; i < agenda->count; i++) {
-        free(agenda->errands[i].stored);
+void lab_work_queue_close(LabWorkQueue *work_queue) {
+    for (int i = 0; i < work_queue->count; i++) {
+        free(work_queue->errands[i].stored);
     }
-    free(agenda->errands);
+    free(work_queue->errands);
 }

@@ -18,11 +18,11 @@ typedef struct {
     int64_t missing, reused;
     int64_t stale_epoch; // as in LabProgress
     double least_bytes;  // that the missing games will add, however short they are
-} LabAgenda;
+} LabWorkQueue;
 
 // Enters the epochs in the database, and looks at what it has of them.
-bool lab_agenda_open(LabAgenda *agenda, LabStore *store, LabEpoch *epochs, int epoch_count,
-                     const LabPlan *plan, SkError *error);
+bool lab_work_queue_open(LabWorkQueue *work_queue, LabStore *store, LabEpoch *epochs,
+                         int epoch_count, const LabPlan *plan, SkError *error);
 // NULL when no game is left.
-const LabErrand *lab_agenda_next(LabAgenda *agenda, int64_t *number);
-void lab_agenda_close(LabAgenda *agenda);
+const LabErrand *lab_work_queue_next(LabWorkQueue *work_queue, int64_t *number);
+void lab_work_queue_close(LabWorkQueue *work_queue);

@@ -6,26 +6,28 @@ enum {
     MOST_DRAWS = 16
 };
 
-static bool draw(SkSite *site, int seed) {
-    sk_arena_free(&site->arena);
-    site->scenario.map = sk_generate_map(site->scenario.varied_maps, seed, &site->arena);
-    return sk_plan_spawn(&site->spawn, &site->scenario, &site->arena, &(SkError){0});
+static bool draw(SkGeneratedMap *generated_map, int seed) {
+    sk_arena_free(&generated_map->arena);
+    generated_map->scenario.map =
+        sk_generate_map(generated_map->scenario.varied_maps, seed, &generated_map->arena);
+    return sk_plan_spawn(&generated_map->spawn, &generated_map->scenario, &generated_map->arena,
+                         &(SkError){0});
 }
 
-SkSite *sk_site_create(const SkScenario *scenario, int seed) {
-    SkSite *site = sk_alloc(1, sizeof *site);
-    *site = (SkSite){.seed = seed, .scenario = *scenario};
-    SkPcg dice = sk_pcg_seed((uint64_t)seed, 0);
-    for (int draws = 1; !draw(site, seed); draws++) {
+SkGeneratedMap *sk_generated_map_create(const SkScenario *scenario, int seed) {
+    SkGeneratedMap *generated_map = sk_alloc(1, sizeof *generated_map);
+    *generated_map = (SkGeneratedMap){.seed = seed, .scenario = *scenario};
+    SkPcg rng = sk_pcg_seed((uint64_t)seed, 0);
+    for (int draws = 1; !draw(generated_map, seed); draws++) {
         // Loading has shown that the sample has room.
-        seed = draws < MOST_DRAWS ? sk_draw_map_seed(&dice) : SK_SAMPLE_MAP_SEED;
+        seed = draws < MOST_DRAWS ? sk_draw_map_seed(&rng) : SK_SAMPLE_MAP_SEED;
     }
-    return site;
+    return generated_map;
 }
 
-void sk_site_destroy(SkSite *site) {
-    if (site) {
-        sk_arena_free(&site->arena);
-        free(site);
+void sk_generated_map_destroy(SkGeneratedMap *generated_map) {
+    if (generated_map) {
+        sk_arena_free(&generated_map->arena);
+        free(generated_map);
     }
 }

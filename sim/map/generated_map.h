@@ -8,8 +8,8 @@ typedef struct {
     SkScenario scenario; // the match's, with this game's map
     SkSpawnPlan spawn;
     SkArena arena;
-} SkSite;
+} SkGeneratedMap;
 
 // The same seed gives the same site. It is drawn again while the agents don't fit on it.
-SkSite *sk_site_create(const SkScenario *scenario, int seed);
-void sk_site_destroy(SkSite *site);
+SkGeneratedMap *sk_generated_map_create(const SkScenario *scenario, int seed);
+void sk_generated_map_destroy(SkGeneratedMap *generated_map);

@@ -58,7 +58,7 @@ static inline bool find_fault(const SkWorld *world, const SkTouch *touch) {
     const SkInts by_other = sk_below(distance2(before->x, before->y, other.x, other.y), limit);
     const SkInts at_fault =
         sk_load_ints(touch->felt) & sk_below(after, limit) & (by_itself | ~by_other);
-    int32_t *undone = world->survey->undone[touch->block];
+    int32_t *undone = world->scratch->undone[touch->block];
     sk_store_ints(undone, sk_load_ints(undone) | at_fault);
     return sk_bits(at_fault);
 }
@@ -82,13 +82,13 @@ void SK_ISA_NAME(sk_undo_crushing)(SkWorld *world) {
     for (const SkTouch *touch = world->touches; touch < end; touch++) {
         again |= world->lanes[touch->block].moved && find_fault(world, touch);
     }
-    uint8_t *stepped_back = world->survey->stepped_back;
+    uint8_t *stepped_back = world->scratch->stepped_back;
     while (again) {
         again = false;
         for (int index = 0; index < world->model->block_count; index++) {
-            stepped_back[index] = (uint8_t)sk_bits(sk_load_ints(world->survey->undone[index]));
+            stepped_back[index] = (uint8_t)sk_bits(sk_load_ints(world->scratch->undone[index]));
             if (stepped_back[index]) {
-                step_back(&world->blocks[index], world->survey->undone[index]);
+                step_back(&world->blocks[index], world->scratch->undone[index]);
             }
         }
         for (const SkTouch *touch = world->touches; touch < end; touch++) {

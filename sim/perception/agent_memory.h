@@ -4,27 +4,27 @@
 #include "sim/expr/vocabulary.h"
 #include "sim/perception/broad_phase.h"
 
-// SkGistRows while it is worked out.
+// SkKnownSummaryRows while it is worked out.
 typedef struct {
     SkFloats distance2, x, y;
     SkInts id, slot, count;
-} SkGist;
+} SkKnownSummary;
 
-static inline SkGist sk_empty_gist(void) {
-    return (SkGist){.distance2 = sk_splat(INFINITY), .id = sk_splat_int(SK_NOTHING)};
+static inline SkKnownSummary sk_empty_summary(void) {
+    return (SkKnownSummary){.distance2 = sk_splat(INFINITY), .id = sk_splat_int(SK_NOTHING)};
 }
 
 // The lanes in `knowing` know of the other. Of equally near ones, the first stays.
-SK_INLINE void sk_add_to_gist(SkGist *gist, SkInts knowing, SkFloats distance2,
-                              const SkTroop *troop, size_t bit) {
+SK_INLINE void sk_add_to_summary(SkKnownSummary *summary, SkInts knowing, SkFloats distance2,
+                                 const SkSlotGroup *slot_group, size_t bit) {
     distance2 = sk_choose(knowing, distance2, sk_splat(INFINITY));
-    const SkInts nearer = sk_below(distance2, gist->distance2);
-    gist->distance2 = sk_mins(distance2, gist->distance2);
-    gist->x = sk_choose(nearer, sk_splat(troop->x[bit]), gist->x);
-    gist->y = sk_choose(nearer, sk_splat(troop->y[bit]), gist->y);
-    gist->id = sk_choose_ints(nearer, sk_splat_int(troop->agent[bit]), gist->id);
-    gist->slot = sk_choose_ints(nearer, sk_splat_int(troop->slot[bit]), gist->slot);
-    gist->count -= knowing;
+    const SkInts nearer = sk_below(distance2, summary->distance2);
+    summary->distance2 = sk_mins(distance2, summary->distance2);
+    summary->x = sk_choose(nearer, sk_splat(slot_group->x[bit]), summary->x);
+    summary->y = sk_choose(nearer, sk_splat(slot_group->y[bit]), summary->y);
+    summary->id = sk_choose_ints(nearer, sk_splat_int(slot_group->agent[bit]), summary->id);
+    summary->slot = sk_choose_ints(nearer, sk_splat_int(slot_group->slot[bit]), summary->slot);
+    summary->count -= knowing;
 }
 
 // The entries of a row of a memory that equal `value`.
@@ -99,7 +99,7 @@ static inline int32_t sk_keep_since(const SkMemory *memory, int32_t *used, int32
 // Forgets the fallen, and what is too old.
 static inline void sk_forget(const SkWorld *world, int index, SkRelation relation) {
     SkBlock *block = &world->blocks[index];
-    SkGistRows *rows = &block->knows[relation];
+    SkKnownSummaryRows *rows = &block->knows[relation];
     const int32_t tick = world->progress->tick;
     const SkInts first = tick - sk_load_ints(block->derived.memory_ticks);
     const uint32_t some = sk_nonzero(sk_load_ints(rows->remembered)) & world->lanes[index].alive;
@@ -111,12 +111,12 @@ static inline void sk_forget(const SkWorld *world, int index, SkRelation relatio
                                            &rows->remembered[lane],
                                            tick - block->derived.memory_ticks[lane], tick - 1);
     }
-    for (uint32_t lanes = world->fallen_count ? some : 0; lanes; lanes &= lanes - 1) {
+    for (uint32_t lanes = world->newly_dead_count ? some : 0; lanes; lanes &= lanes - 1) {
         const size_t lane = sk_lowest_bit(lanes);
         const SkMemory *memory = sk_memory(world, block->derived.agent[lane], relation);
-        for (int fallen = 0; fallen < world->fallen_count; fallen++) {
+        for (int newly_dead = 0; newly_dead < world->newly_dead_count; newly_dead++) {
             rows->remembered[lane] &=
-                ~(int32_t)sk_entries_with(memory->agent, world->fallen[fallen]);
+                ~(int32_t)sk_entries_with(memory->agent, world->newly_dead[newly_dead]);
         }
     }
 }
@@ -124,7 +124,7 @@ static inline void sk_forget(const SkWorld *world, int index, SkRelation relatio
 static inline void sk_add_memory(const SkWorld *world, SkBody body, SkRelation relation,
                                  float nearest2) {
     const SkMemory *memory = sk_memory(world, sk_agent_of(body), relation);
-    SkGistRows *rows = &body->knows[relation];
+    SkKnownSummaryRows *rows = &body->knows[relation];
     const uint32_t used = (uint32_t)rows->remembered[0];
     rows->count[0] += (float)__builtin_popcount(used);
     for (int first = 0; first < SK_REMEMBERED && used >> first; first += SK_LANES) {
@@ -144,17 +144,17 @@ static inline void sk_add_memory(const SkWorld *world, SkBody body, SkRelation r
     }
 }
 
-static inline void sk_finish_gist(const SkWorld *world, int index, SkRelation relation,
-                                  const SkGist *gist) {
+static inline void sk_finish_summary(const SkWorld *world, int index, SkRelation relation,
+                                     const SkKnownSummary *summary) {
     SkBlock *block = &world->blocks[index];
-    SkGistRows *rows = &block->knows[relation];
-    sk_store(rows->count, __builtin_convertvector(gist->count, SkFloats));
-    sk_store(rows->nearest.x, gist->x);
-    sk_store(rows->nearest.y, gist->y);
-    sk_store_ints(rows->nearest.id, gist->id);
-    sk_store_ints(rows->nearest.detail, gist->slot);
+    SkKnownSummaryRows *rows = &block->knows[relation];
+    sk_store(rows->count, __builtin_convertvector(summary->count, SkFloats));
+    sk_store(rows->nearest.x, summary->x);
+    sk_store(rows->nearest.y, summary->y);
+    sk_store_ints(rows->nearest.id, summary->id);
+    sk_store_ints(rows->nearest.detail, summary->slot);
     SkRow nearest2;
-    sk_store(nearest2, gist->distance2);
+    sk_store(nearest2, summary->distance2);
     uint32_t lanes = sk_nonzero(sk_load_ints(rows->remembered)) & world->lanes[index].alive;
     for (; lanes; lanes &= lanes - 1) {
         const int lane = __builtin_ctz(lanes);

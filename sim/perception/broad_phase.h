@@ -18,9 +18,9 @@ typedef struct {
     SkFloats x, y, distance2;
 } SkOffsets;
 
-SK_INLINE SkOffsets sk_offsets_to(const SkBlock *block, const SkTroop *troop, size_t bit) {
-    const SkFloats x = troop->x[bit] - sk_load(block->now.x);
-    const SkFloats y = troop->y[bit] - sk_load(block->now.y);
+SK_INLINE SkOffsets sk_offsets_to(const SkBlock *block, const SkSlotGroup *slot_group, size_t bit) {
+    const SkFloats x = slot_group->x[bit] - sk_load(block->now.x);
+    const SkFloats y = slot_group->y[bit] - sk_load(block->now.y);
     return (SkOffsets){x, y, x * x + y * y};
 }
 
@@ -43,31 +43,31 @@ SK_INLINE float sk_greatest(const SkBlock *block, const float *row) {
     return -sk_least(sk_choose(sk_load_ints(block->alive), -sk_load(row), sk_splat(INFINITY)))[0];
 }
 
-SK_INLINE void sk_enlist_block(const SkBlock *restrict block, SkTroop *restrict troop, size_t first,
-                               const SkSight *restrict sight) {
-    sk_store(troop->x + first, sk_load(block->now.x));
-    sk_store(troop->y + first, sk_load(block->now.y));
-    sk_store(troop->feel + first, sk_load(block->derived.feel));
-    sk_store(troop->comm2 + first, sk_load(block->derived.comm2));
-    sk_store_ints(troop->agent + first, sk_load_ints(block->derived.agent));
+SK_INLINE void sk_enlist_block(const SkBlock *restrict block, SkSlotGroup *restrict slot_group,
+                               size_t first, const SkSight *restrict sight) {
+    sk_store(slot_group->x + first, sk_load(block->now.x));
+    sk_store(slot_group->y + first, sk_load(block->now.y));
+    sk_store(slot_group->feel + first, sk_load(block->derived.feel));
+    sk_store(slot_group->comm2 + first, sk_load(block->derived.comm2));
+    sk_store_ints(slot_group->agent + first, sk_load_ints(block->derived.agent));
     SK_EACH(lane, SK_BLOCK) {
         const int x = block->cell_x[lane], y = block->cell_y[lane];
         const size_t bit = first + (size_t)lane;
-        troop->place[bit] = sk_window_place(sight, x, y);
-        troop->owner[bit] = sk_window_owner(x, y);
-        troop->origin[bit] = sk_window_origin(sight, x, y);
-        troop->skew[bit] = sk_sight_skew(x);
+        slot_group->place[bit] = sk_window_place(sight, x, y);
+        slot_group->owner[bit] = sk_window_owner(x, y);
+        slot_group->origin[bit] = sk_window_origin(sight, x, y);
+        slot_group->skew[bit] = sk_sight_skew(x);
     }
 }
 
 // Brings the troops up to date.
 SK_INLINE void sk_enlist(const SkWorld *world, bool large) {
-    SkSurvey *survey = world->survey;
+    SkPerceptionScratch *scratch = world->scratch;
     const int count = world->model->block_count,
               words = large ? world->model->everyone.end_word : 1;
-    survey->anyone_fired = false;
+    scratch->anyone_fired = false;
     for (int word = 0, index = 0; word < words; word++) {
-        SkTroop *troop = &survey->troops[word];
+        SkSlotGroup *slot_group = &scratch->slot_groups[word];
         uint32_t alive = 0, fired = 0, moved = 0;
         for (unsigned first = 0; index < count && first < SK_SLOTS_PER_WORD;
              index++, first += SK_BLOCK) {
@@ -76,13 +76,13 @@ SK_INLINE void sk_enlist(const SkWorld *world, bool large) {
                 alive |= (uint32_t)lanes.alive << first;
                 fired |= (uint32_t)lanes.fired << first;
                 moved |= (uint32_t)lanes.moved << first;
-                sk_enlist_block(&world->blocks[index], troop, first, &world->terrain->sight);
+                sk_enlist_block(&world->blocks[index], slot_group, first, &world->terrain->sight);
             }
         }
-        troop->alive = alive;
-        troop->fired = fired;
-        troop->moved = moved;
-        survey->anyone_fired |= fired != 0;
+        slot_group->alive = alive;
+        slot_group->fired = fired;
+        slot_group->moved = moved;
+        scratch->anyone_fired |= fired != 0;
     }
 }
 
@@ -101,7 +101,7 @@ static inline void sk_set_box(SkBoxRows *boxes, int index, SkBox box) {
 }
 
 static inline void sk_draw_boxes(const SkWorld *world) {
-    const SkSurvey *survey = world->survey;
+    const SkPerceptionScratch *scratch = world->scratch;
     const SkFloats far = sk_splat(INFINITY);
     const int count = world->model->block_count, words = world->model->everyone.end_word;
     for (int word = 0, index = 0; word < words; word++) {
@@ -115,16 +115,16 @@ static inline void sk_draw_boxes(const SkWorld *world) {
             const SkFloats x = sk_load(block->now.x), y = sk_load(block->now.y);
             const SkBox box = sk_box_around(sk_choose(alive, x, far), sk_choose(alive, y, far),
                                             sk_choose(alive, x, -far), sk_choose(alive, y, -far));
-            survey->boxes[index] = box;
+            scratch->boxes[index] = box;
             all = (SkBox){sk_min(all.low_x, box.low_x), sk_min(all.low_y, box.low_y),
                           sk_max(all.high_x, box.high_x), sk_max(all.high_y, box.high_y)};
         }
-        sk_set_box(survey->troop_boxes, word, all);
+        sk_set_box(scratch->slot_group_boxes, word, all);
     }
     for (int index = 0; index * SK_BLOCK < words; index++) {
-        const SkBoxRows *rows = &survey->troop_boxes[index];
+        const SkBoxRows *rows = &scratch->slot_group_boxes[index];
         const SkInts used = sk_mask(sk_lanes_between(index * SK_BLOCK, 0, words));
-        sk_set_box(survey->outer_boxes, index,
+        sk_set_box(scratch->outer_boxes, index,
                    sk_box_around(sk_choose(used, sk_load(rows->low_x), far),
                                  sk_choose(used, sk_load(rows->low_y), far),
                                  sk_choose(used, sk_load(rows->high_x), -far),
@@ -148,11 +148,11 @@ SK_INLINE uint32_t sk_reaches_boxes(const SkReach *reach, const SkBoxRows *boxes
     return sk_bits(sk_at_most(x * x + y * y, reach->range2));
 }
 
-SK_INLINE uint32_t sk_reaches_slots(const SkReach *reach, const SkTroop *troop) {
+SK_INLINE uint32_t sk_reaches_slots(const SkReach *reach, const SkSlotGroup *slot_group) {
     uint32_t bits = 0;
 #pragma GCC unroll 4
     for (int first = 0; first < SK_SLOTS_PER_WORD; first += SK_BLOCK) {
-        SkFloats x = sk_load(troop->x + first), y = sk_load(troop->y + first);
+        SkFloats x = sk_load(slot_group->x + first), y = sk_load(slot_group->y + first);
         x -= sk_mins(sk_maxes(x, reach->low_x), reach->high_x);
         y -= sk_mins(sk_maxes(y, reach->low_y), reach->high_y);
         bits |= sk_bits(sk_at_most(x * x + y * y, reach->range2)) << first;
@@ -161,41 +161,42 @@ SK_INLINE uint32_t sk_reaches_slots(const SkReach *reach, const SkTroop *troop) 
 }
 
 // Adds a word's part of a company to a list of `count`, and returns the new count.
-SK_INLINE int sk_list_word(const SkSurvey *survey, const SkReach *reach, const uint32_t *members,
-                           int word, int count) {
-    const SkTroop *troop = &survey->troops[word];
-    const uint32_t bits = members[word] & troop->alive & sk_reaches_slots(reach, troop);
-    survey->near[count] = (SkSome){word, bits};
+SK_INLINE int sk_list_word(const SkPerceptionScratch *scratch, const SkReach *reach,
+                           const uint32_t *members, int word, int count) {
+    const SkSlotGroup *slot_group = &scratch->slot_groups[word];
+    const uint32_t bits = members[word] & slot_group->alive & sk_reaches_slots(reach, slot_group);
+    scratch->near[count] = (SkSome){word, bits};
     return count + (bits != 0);
 }
 
 // Lists in the survey's `near` those of a company that live and may be within `range` of one of
 // the block's agents. Returns the list's length.
-static inline int sk_list_near(const SkSurvey *survey, int block, SkCompany company, float range) {
-    const SkBox own = survey->boxes[block];
+static inline int sk_list_near(const SkPerceptionScratch *scratch, int block, SkSlotSet slot_set,
+                               float range) {
+    const SkBox own = scratch->boxes[block];
     const SkReach reach = {sk_splat(own.low_x), sk_splat(own.low_y), sk_splat(own.high_x),
                            sk_splat(own.high_y), sk_splat(range * range * 1.001f)};
     int count = 0;
-    if (company.end_word - company.first_word <= SK_WORDS_WITHOUT_BOXES) {
-        for (int word = company.first_word; word < company.end_word; word++) {
-            count = sk_list_word(survey, &reach, company.members, word, count);
+    if (slot_set.end_word - slot_set.first_word <= SK_WORDS_WITHOUT_BOXES) {
+        for (int word = slot_set.first_word; word < slot_set.end_word; word++) {
+            count = sk_list_word(scratch, &reach, slot_set.members, word, count);
         }
         return count;
     }
-    const int first_group = (int)((unsigned)company.first_word / SK_BLOCK);
-    const int end_group = (int)((unsigned)(company.end_word + SK_BLOCK - 1) / SK_BLOCK);
+    const int first_group = (int)((unsigned)slot_set.first_word / SK_BLOCK);
+    const int end_group = (int)((unsigned)(slot_set.end_word + SK_BLOCK - 1) / SK_BLOCK);
     for (int outer = first_group & -SK_BLOCK; outer < end_group; outer += SK_BLOCK) {
         uint32_t groups = sk_lanes_between(outer, first_group, end_group);
         if (groups & (groups - 1)) {
-            groups &= sk_reaches_boxes(&reach, &survey->outer_boxes[(unsigned)outer / SK_BLOCK]);
+            groups &= sk_reaches_boxes(&reach, &scratch->outer_boxes[(unsigned)outer / SK_BLOCK]);
         }
         for (; groups; groups &= groups - 1) {
             const int group = outer + __builtin_ctz(groups);
             uint32_t words =
-                sk_reaches_boxes(&reach, &survey->troop_boxes[group]) &
-                sk_lanes_between(group * SK_BLOCK, company.first_word, company.end_word);
+                sk_reaches_boxes(&reach, &scratch->slot_group_boxes[group]) &
+                sk_lanes_between(group * SK_BLOCK, slot_set.first_word, slot_set.end_word);
             for (; words; words &= words - 1) {
-                count = sk_list_word(survey, &reach, company.members,
+                count = sk_list_word(scratch, &reach, slot_set.members,
                                      group * SK_BLOCK + __builtin_ctz(words), count);
             }
         }
@@ -210,10 +211,10 @@ typedef struct {
     int count;
 } SkNear;
 
-SK_INLINE SkNear sk_find_near(const SkSurvey *survey, bool large, int block, SkCompany company,
-                              float range) {
-    return large ? (SkNear){survey->near, 0, sk_list_near(survey, block, company, range)}
-                 : (SkNear){NULL, company.members[0] & survey->troops[0].alive, 1};
+SK_INLINE SkNear sk_find_near(const SkPerceptionScratch *scratch, bool large, int block,
+                              SkSlotSet slot_set, float range) {
+    return large ? (SkNear){scratch->near, 0, sk_list_near(scratch, block, slot_set, range)}
+                 : (SkNear){NULL, slot_set.members[0] & scratch->slot_groups[0].alive, 1};
 }
 
 SK_INLINE SkSome sk_near_at(SkNear near, bool large, int index) {

@@ -8,47 +8,47 @@ typedef struct {
     SkWorld *world;
     SkRelation relation;
     const SkSquadLayout *own;
-    const SkCompany *targets;
+    const SkSlotSet *targets;
     bool time_has_passed;
 } SkPass;
 
 // Notes whose word reaches a block's agents, of those senders. Returns, in a small game, the
 // senders that don't reach them all.
-SK_INLINE uint32_t sk_tune_in(const SkPass *pass, bool large, int index, SkCompany senders) {
+SK_INLINE uint32_t sk_tune_in(const SkPass *pass, bool large, int index, SkSlotSet senders) {
     const SkWorld *world = pass->world;
     const SkBlock *block = &world->blocks[index];
-    SkSurvey *survey = world->survey;
-    SkWord *word = sk_open_set(world, large, &survey->radio, index);
-    const SkNear near = sk_find_near(survey, large, index, senders, pass->own->longest_comm);
+    SkPerceptionScratch *scratch = world->scratch;
+    SkWord *word = sk_open_set(world, large, &scratch->radio, index);
+    const SkNear near = sk_find_near(scratch, large, index, senders, pass->own->longest_comm);
     SkInts missed = {0};
     for (int at = 0; at < near.count; at++) {
         const SkSome some = sk_near_at(near, large, at);
-        const SkTroop *troop = &survey->troops[some.word];
+        const SkSlotGroup *slot_group = &scratch->slot_groups[some.word];
         SkInts reached = {0};
         for (uint32_t bits = some.bits; bits; bits &= bits - 1) {
             const size_t bit = sk_lowest_bit(bits);
-            reached |= sk_at_most(sk_offsets_to(block, troop, bit).distance2,
-                                  sk_splat(troop->comm2[bit])) &
+            reached |= sk_at_most(sk_offsets_to(block, slot_group, bit).distance2,
+                                  sk_splat(slot_group->comm2[bit])) &
                        SK_ONE_BIT[bit];
         }
         word = sk_put_word(large, word, some.word, reached & sk_load_ints(block->alive));
         missed = ~reached & (int32_t)some.bits & sk_load_ints(block->alive);
     }
-    sk_close_set(large, &survey->radio, index, word);
+    sk_close_set(large, &scratch->radio, index, word);
     return large ? 0 : sk_union(missed);
 }
 
 // The set that a block is building: the survey's dense rows, or in a small game one register.
 typedef struct {
-    SkSurvey *survey;
+    SkPerceptionScratch *scratch;
     SkInts only;
 } SkGathering;
 
 SK_INLINE void sk_gather_word(SkGathering *gathering, bool large, int word, SkInts bits) {
     if (large) {
-        int32_t *row = gathering->survey->gathered[word];
+        int32_t *row = gathering->scratch->gathered[word];
         sk_store_ints(row, sk_load_ints(row) | bits);
-        gathering->survey->used_words[(unsigned)word / 64] |= UINT64_C(1) << (unsigned)word % 64;
+        gathering->scratch->used_words[(unsigned)word / 64] |= UINT64_C(1) << (unsigned)word % 64;
     } else {
         gathering->only |= bits;
     }
@@ -75,10 +75,10 @@ SK_INLINE void sk_listen_to_block(bool large, SkWordRun told, SkInts reached,
 // Allies tell of themselves, and of whom they see.
 SK_INLINE void sk_listen_to_allies(const SkPass *pass, bool large, int index,
                                    SkGathering *gathering) {
-    const SkSurvey *survey = pass->world->survey;
-    const SkSets *seen = &survey->seen[pass->relation];
+    const SkPerceptionScratch *scratch = pass->world->scratch;
+    const SkSets *seen = &scratch->seen[pass->relation];
     const SkWordRun own = sk_words_of(large, seen, index),
-                    radio = sk_words_of(large, &survey->radio, index);
+                    radio = sk_words_of(large, &scratch->radio, index);
     for (const SkWord *word = own.first; word < own.end; word++) {
         sk_gather_word(gathering, large, sk_word_number(large, word), sk_load_ints(word->bits));
     }
@@ -89,7 +89,7 @@ SK_INLINE void sk_listen_to_allies(const SkPass *pass, bool large, int index,
         if (pass->relation == SK_ALLIES) {
             sk_gather_word(gathering, large, number, reached);
         }
-        uint32_t senders = survey->witnesses[pass->relation][number];
+        uint32_t senders = scratch->witnesses[pass->relation][number];
         senders &= large ? sk_union(reached) : UINT32_MAX;
         while (senders) {
             const int first = __builtin_ctz(senders) & -SK_BLOCK;
@@ -101,17 +101,17 @@ SK_INLINE void sk_listen_to_allies(const SkPass *pass, bool large, int index,
 }
 
 SK_INLINE void sk_hear_shots(const SkPass *pass, bool large, int index, SkGathering *gathering) {
-    const SkSurvey *survey = pass->world->survey;
+    const SkPerceptionScratch *scratch = pass->world->scratch;
     const SkBlock *block = &pass->world->blocks[index];
     const SkNear near =
-        sk_find_near(survey, large, index, *pass->targets, pass->own->longest_hearing);
+        sk_find_near(scratch, large, index, *pass->targets, pass->own->longest_hearing);
     for (int at = 0; at < near.count; at++) {
         const SkSome some = sk_near_at(near, large, at);
-        const SkTroop *troop = &survey->troops[some.word];
-        for (uint32_t bits = some.bits & troop->fired; bits; bits &= bits - 1) {
+        const SkSlotGroup *slot_group = &scratch->slot_groups[some.word];
+        for (uint32_t bits = some.bits & slot_group->fired; bits; bits &= bits - 1) {
             const size_t bit = sk_lowest_bit(bits);
             sk_gather_word(gathering, large, some.word,
-                           sk_at_most(sk_offsets_to(block, troop, bit).distance2,
+                           sk_at_most(sk_offsets_to(block, slot_group, bit).distance2,
                                       sk_load(block->derived.hearing2)) &
                                SK_ONE_BIT[bit]);
         }

@@ -111,7 +111,7 @@ static inline bool sk_is_enemy(const SkPercept *percept, SkThing thing) {
     return percept->is_enemy[thing.id < 0 ? percept->agent : thing.id];
 }
 
-static inline bool sk_has_fallen(const SkPercept *percept, int agent) {
+static inline bool sk_is_dead(const SkPercept *percept, int agent) {
     return !sk_alive(sk_body(percept->world, agent));
 }
 
@@ -183,11 +183,12 @@ static inline bool sk_sees_point(const SkPercept *percept, SkVec2 at) {
 }
 
 // At most one for each agent in a tick. The kernel drops one that the rules don't allow yet.
-static inline void sk_intend(const SkPercept *percept, SkDeedKind kind, int target) {
+static inline void sk_intend(const SkPercept *percept, SkInteractionKind kind, int target) {
     const int32_t *ready =
         kind == SK_SHOOT ? percept->self->weapon_ready : percept->self->aid_ready;
     SkWorld *world = percept->world;
     if (*ready <= sk_now(percept)) {
-        world->deeds[world->deed_count++] = (SkDeed){kind, percept->agent, target};
+        world->interactions[world->interaction_count++] =
+            (SkInteraction){kind, percept->agent, target};
     }
 }

@@ -15,7 +15,7 @@ SK_INLINE uint32_t changed_for(const SkPass *pass, int index) {
         world->lanes[index].moved | world->lanes[index].turned) {
         return UINT32_MAX;
     }
-    return world->survey->troops[0].moved;
+    return world->scratch->slot_groups[0].moved;
 }
 
 // Notes what a block's agents see, which is what they can tell of. In a small game, only the slots
@@ -23,9 +23,9 @@ SK_INLINE uint32_t changed_for(const SkPass *pass, int index) {
 SK_INLINE uint32_t look(const SkPass *pass, bool large, int index, uint32_t asked, uint32_t kept) {
     SkWorld *world = pass->world;
     const SkBlock *block = &world->blocks[index];
-    SkSets *seen = &world->survey->seen[pass->relation];
+    SkSets *seen = &world->scratch->seen[pass->relation];
     SkWord *word = sk_open_set(world, large, seen, index);
-    const SkNear near = sk_find_near(world->survey, large, index, *pass->targets,
+    const SkNear near = sk_find_near(world->scratch, large, index, *pass->targets,
                                      sk_greatest(block, block->stats.view_distance));
     const SkLookers lookers = sk_lookers(world, index);
     SkInts any = {0};
@@ -55,10 +55,10 @@ SK_INLINE void remember_lost(const SkPass *pass, int index, int first_slot, SkIn
 
 // Takes in one word of a block's new set, beside the same word of its last. Returns what it keeps.
 SK_INLINE SkInts learn_word(const SkPass *pass, bool large, int index, int number, SkInts bits,
-                            SkInts before, SkGist *gist) {
+                            SkInts before, SkKnownSummary *summary) {
     SkWorld *world = pass->world;
     SkBlock *block = &world->blocks[index];
-    const SkTroop *troop = &world->survey->troops[number];
+    const SkSlotGroup *slot_group = &world->scratch->slot_groups[number];
     bits &= sk_load_ints(block->alive);
     if (pass->relation == SK_ALLIES && number == sk_word_of(large, index)) {
         bits &= ~sk_own_bits(index);
@@ -68,28 +68,28 @@ SK_INLINE SkInts learn_word(const SkPass *pass, bool large, int index, int numbe
     }
     for (uint32_t known = sk_union(bits); known; known &= known - 1) {
         const size_t bit = sk_lowest_bit(known);
-        sk_add_to_gist(gist, sk_has_bit(bits, bit), sk_offsets_to(block, troop, bit).distance2,
-                       troop, bit);
+        sk_add_to_summary(summary, sk_has_bit(bits, bit),
+                          sk_offsets_to(block, slot_group, bit).distance2, slot_group, bit);
     }
     return bits;
 }
 
-SK_INLINE void learn_words(const SkPass *pass, int index, SkGist *gist) {
-    SkSurvey *survey = pass->world->survey;
-    SkSets *next = &survey->spare[pass->relation];
+SK_INLINE void learn_words(const SkPass *pass, int index, SkKnownSummary *summary) {
+    SkPerceptionScratch *scratch = pass->world->scratch;
+    SkSets *next = &scratch->spare[pass->relation];
     SkWord *word = sk_open_set(pass->world, true, next, index);
     SkWordRun last = sk_words_of(true, &pass->world->known[pass->relation], index);
     last.end = pass->time_has_passed ? last.end : last.first;
     const SkWord *before = last.first, *now = word;
     for (int group = pass->targets->first_word / 64; group * 64 < pass->targets->end_word;
          group++) {
-        for (uint64_t *used = &survey->used_words[group]; *used; *used &= *used - 1) {
+        for (uint64_t *used = &scratch->used_words[group]; *used; *used &= *used - 1) {
             const int number = group * 64 + __builtin_ctzll(*used);
             word = sk_put_word(
                 true, word, number,
-                learn_word(pass, true, index, number, sk_load_ints(survey->gathered[number]),
-                           sk_bits_for(&before, last.end, number * SK_SLOTS_PER_WORD), gist));
-            sk_store_ints(survey->gathered[number], (SkInts){0});
+                learn_word(pass, true, index, number, sk_load_ints(scratch->gathered[number]),
+                           sk_bits_for(&before, last.end, number * SK_SLOTS_PER_WORD), summary));
+            sk_store_ints(scratch->gathered[number], (SkInts){0});
         }
     }
     for (before = last.first; before < last.end; before++) {
@@ -101,32 +101,32 @@ SK_INLINE void learn_words(const SkPass *pass, int index, SkGist *gist) {
 
 SK_INLINE void learn(const SkPass *pass, bool large, int index, bool anyone_tells) {
     SkWorld *world = pass->world;
-    SkGathering gathering = {world->survey, {0}};
+    SkGathering gathering = {world->scratch, {0}};
     if (anyone_tells) {
         sk_listen_to_allies(pass, large, index, &gathering);
     }
-    if (pass->own->longest_hearing > 0 && world->survey->anyone_fired) {
+    if (pass->own->longest_hearing > 0 && world->scratch->anyone_fired) {
         sk_hear_shots(pass, large, index, &gathering);
     }
     sk_forget(world, index, pass->relation);
-    SkGist gist = sk_empty_gist();
+    SkKnownSummary summary = sk_empty_summary();
     if (large) {
-        learn_words(pass, index, &gist);
+        learn_words(pass, index, &summary);
     } else {
         SkWord *word = &world->known[pass->relation].words[index];
         const SkInts before = sk_load_ints(word->bits);
-        const SkInts bits = learn_word(pass, false, index, 0, gathering.only, before, &gist);
+        const SkInts bits = learn_word(pass, false, index, 0, gathering.only, before, &summary);
         sk_put_word(false, word, 0, bits);
         remember_lost(pass, index, 0, bits, before);
     }
-    sk_finish_gist(world, index, pass->relation, &gist);
+    sk_finish_summary(world, index, pass->relation, &summary);
 }
 
 // Returns whether any of the squad sees anyone.
 SK_INLINE bool look_all(const SkPass *pass, bool large, uint32_t asked) {
     SkWorld *world = pass->world;
-    SkSets *seen = &world->survey->seen[pass->relation];
-    uint32_t *witnesses = world->survey->witnesses[pass->relation], any = 0, in_word = 0;
+    SkSets *seen = &world->scratch->seen[pass->relation];
+    uint32_t *witnesses = world->scratch->witnesses[pass->relation], any = 0, in_word = 0;
     if (large) {
         seen->starts[pass->own->first_block] = 0;
     }
@@ -145,8 +145,8 @@ SK_INLINE bool look_all(const SkPass *pass, bool large, uint32_t asked) {
 }
 
 // Returns, in a small game, the senders that don't reach everyone.
-SK_INLINE uint32_t tune_all_in(const SkPass *pass, bool large, SkCompany senders) {
-    SkSets *radio = &pass->world->survey->radio;
+SK_INLINE uint32_t tune_all_in(const SkPass *pass, bool large, SkSlotSet senders) {
+    SkSets *radio = &pass->world->scratch->radio;
     uint32_t out_of_touch = 0;
     if (large) {
         radio->starts[pass->own->first_block] = 0;
@@ -166,7 +166,7 @@ SK_INLINE void learn_all(const SkPass *pass, bool large, bool wanted, bool anyon
         if (wanted && pass->world->lanes[index].alive) {
             learn(pass, large, index, anyone_tells);
         } else {
-            sk_leave_set_empty(large, &pass->world->survey->spare[pass->relation], index);
+            sk_leave_set_empty(large, &pass->world->scratch->spare[pass->relation], index);
         }
     }
 }
@@ -180,8 +180,8 @@ SK_INLINE void sense_squad(SkWorld *world, bool large, SkSquad squad, bool time_
     const bool sees_enemies = look_all(&enemies, large, UINT32_MAX);
     uint32_t out_of_touch = UINT32_MAX;
     if ((tracks_allies || sees_enemies) && own->longest_comm > 0) {
-        SkCompany senders = *allies.targets;
-        senders.members = tracks_allies ? senders.members : world->survey->witnesses[SK_ENEMIES];
+        SkSlotSet senders = *allies.targets;
+        senders.members = tracks_allies ? senders.members : world->scratch->witnesses[SK_ENEMIES];
         out_of_touch = tune_all_in(&allies, large, senders);
     }
     // Sight can add nothing about an ally whose word reaches all the others.
@@ -218,13 +218,13 @@ SK_INLINE bool sense_selves(SkWorld *world) {
 SK_INLINE void sense_others(SkWorld *world, bool large, bool time_has_passed) {
     sk_enlist(world, large);
     sk_find_touches(world, large);
-    for (SkSquad squad = 0; squad < world->model->party_count; squad++) {
+    for (SkSquad squad = 0; squad < world->model->team_count; squad++) {
         sense_squad(world, large, squad, time_has_passed);
     }
     for (SkRelation relation = 0; large && relation < SK_RELATION_COUNT; relation++) {
         const SkSets last = world->known[relation];
-        world->known[relation] = world->survey->spare[relation];
-        world->survey->spare[relation] = last;
+        world->known[relation] = world->scratch->spare[relation];
+        world->scratch->spare[relation] = last;
     }
 }
 
@@ -239,6 +239,6 @@ static __attribute__((noinline)) void sense_few(SkWorld *world, bool time_has_pa
 
 void SK_ISA_NAME(sk_sense)(SkWorld *world, bool time_has_passed) {
     if (sense_selves(world) || world->progress->disturbed || !time_has_passed) {
-        (world->survey->is_large ? sense_crowd : sense_few)(world, time_has_passed);
+        (world->scratch->is_large ? sense_crowd : sense_few)(world, time_has_passed);
     }
 }

@@ -13,14 +13,14 @@ SkSets sk_sets_create(const SkModel *model, SkArena *arena) {
     return sets;
 }
 
-SkSurvey *sk_survey_create(const SkModel *model, SkArena *arena) {
+SkPerceptionScratch *sk_perception_scratch_create(const SkModel *model, SkArena *arena) {
     const int blocks = model->block_count, words = model->everyone.end_word + 1;
     const int outer = words / (SK_BLOCK * SK_BLOCK) + 1;
-    const SkSurvey survey = {
+    const SkPerceptionScratch scratch = {
         .is_large = blocks > SK_FEW_BLOCKS,
-        .troops = SK_NEW(arena, SkTroop, words),
+        .slot_groups = SK_NEW(arena, SkSlotGroup, words),
         .boxes = SK_NEW(arena, SkBox, blocks),
-        .troop_boxes = SK_NEW(arena, SkBoxRows, outer * SK_BLOCK),
+        .slot_group_boxes = SK_NEW(arena, SkBoxRows, outer * SK_BLOCK),
         .outer_boxes = SK_NEW(arena, SkBoxRows, outer),
         .near = SK_NEW(arena, SkSome, words),
         .seen = {sk_sets_create(model, arena), sk_sets_create(model, arena)},
@@ -35,15 +35,15 @@ SkSurvey *sk_survey_create(const SkModel *model, SkArena *arena) {
         .hashes = SK_NEW(arena, int32_t, 2 * blocks * SK_BLOCK),
         .regrouped = SK_NEW(arena, SkBlock, blocks)};
     for (int slot = 0; slot < blocks * SK_BLOCK; slot++) {
-        survey.troops[slot / SK_SLOTS_PER_WORD].slot[slot % SK_SLOTS_PER_WORD] = slot;
+        scratch.slot_groups[slot / SK_SLOTS_PER_WORD].slot[slot % SK_SLOTS_PER_WORD] = slot;
     }
-    return sk_arena_copy(arena, &survey, 1, sizeof survey);
+    return sk_arena_copy(arena, &scratch, 1, sizeof scratch);
 }
 
-void sk_survey_destroy(SkSurvey *survey) {
+void sk_perception_scratch_destroy(SkPerceptionScratch *scratch) {
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
-        free(survey->seen[relation].words);
-        free(survey->spare[relation].words);
+        free(scratch->seen[relation].words);
+        free(scratch->spare[relation].words);
     }
-    free(survey->radio.words);
+    free(scratch->radio.words);
 }

@@ -18,7 +18,7 @@ typedef struct {
     int32_t origin[SK_SLOTS_PER_WORD], skew[SK_SLOTS_PER_WORD];
     int32_t slot[SK_SLOTS_PER_WORD], agent[SK_SLOTS_PER_WORD];
     uint32_t alive, fired, moved; // as in SkLaneBits
-} SkTroop;
+} SkSlotGroup;
 
 typedef struct {
     float low_x, low_y, high_x, high_y;
@@ -35,12 +35,12 @@ typedef struct {
     uint32_t bits;
 } SkSome;
 
-typedef struct SkSurvey {
+typedef struct SkPerceptionScratch {
     bool is_large, anyone_fired;
-    SkTroop *troops;        // by word
-    SkBox *boxes;           // around each block's living agents,
-    SkBoxRows *troop_boxes; // around each troop's,
-    SkBoxRows *outer_boxes; // and around each eight troops
+    SkSlotGroup *slot_groups;    // by word
+    SkBox *boxes;                // around each block's living agents,
+    SkBoxRows *slot_group_boxes; // around each troop's,
+    SkBoxRows *outer_boxes;      // and around each eight troops
     SkSome *near;
     SkSets seen[SK_RELATION_COUNT], spare[SK_RELATION_COUNT]; // `spare` becomes the next `known`
     SkSets radio;                                             // the allies whose word reaches each
@@ -53,8 +53,8 @@ typedef struct SkSurvey {
     uint64_t *keys;        // to sort by
     SkBlock *regrouped;
     int32_t *hashes; // in the order of agents
-} SkSurvey;
+} SkPerceptionScratch;
 
-SkSurvey *sk_survey_create(const SkModel *model, SkArena *arena);
-void sk_survey_destroy(SkSurvey *survey);
+SkPerceptionScratch *sk_perception_scratch_create(const SkModel *model, SkArena *arena);
+void sk_perception_scratch_destroy(SkPerceptionScratch *scratch);
 SkSets sk_sets_create(const SkModel *model, SkArena *arena);

@@ -27,14 +27,15 @@ SK_INLINE SkLookers sk_lookers(const SkWorld *world, int index) {
 }
 
 // The lanes with a wall between them and the other. Those beyond its window get any answer.
-SK_INLINE SkInts sk_hidden_from(const SkLookers *lookers, const SkTroop *troop, size_t bit) {
+SK_INLINE SkInts sk_hidden_from(const SkLookers *lookers, const SkSlotGroup *slot_group,
+                                size_t bit) {
     SkSight *sight = lookers->sight;
-    if (__builtin_expect(sight->owners[troop->place[bit]] != troop->owner[bit], 0)) {
-        sight->fill(sight, troop->owner[bit], troop->place[bit]);
+    if (__builtin_expect(sight->owners[slot_group->place[bit]] != slot_group->owner[bit], 0)) {
+        sight->fill(sight, slot_group->owner[bit], slot_group->place[bit]);
     }
     const SkWords words =
-        sk_words_at((const char *)sight->windows + troop->origin[bit], lookers->bytes);
-    return (SkInts)(words << (SkWords)(lookers->shifts + troop->skew[bit])) >> 31;
+        sk_words_at((const char *)sight->windows + slot_group->origin[bit], lookers->bytes);
+    return (SkInts)(words << (SkWords)(lookers->shifts + slot_group->skew[bit])) >> 31;
 }
 
 // The cone is that of sk_sees().
@@ -49,19 +50,20 @@ SK_INLINE SkInts sk_in_cone(const SkBlock *block, SkOffsets offsets) {
 
 // Puts right what windows can't tell.
 static SkInts sk_see_far(const SkWorld *world, const SkBlock *block, SkSome some, SkInts seen) {
-    const SkTroop *troop = &world->survey->troops[some.word];
+    const SkSlotGroup *slot_group = &world->scratch->slot_groups[some.word];
     for (; some.bits; some.bits &= some.bits - 1) {
         const size_t bit = sk_lowest_bit(some.bits);
-        const SkOffsets offsets = sk_offsets_to(block, troop, bit);
+        const SkOffsets offsets = sk_offsets_to(block, slot_group, bit);
         uint32_t far =
             sk_bits(sk_in_cone(block, offsets) &
                     sk_below(sk_splat(SK_WINDOW_RANGE * SK_WINDOW_RANGE), offsets.distance2));
         for (; far; far &= far - 1) {
             const int lane = __builtin_ctz(far);
             const SkInts only = sk_mask(1u << lane) & SK_ONE_BIT[bit];
-            const bool open = sk_in_sight(
-                &world->terrain->sight, sk_body_cell(sk_slot_body(world->blocks, troop->slot[bit])),
-                sk_cell(block->cell_x[lane], block->cell_y[lane]));
+            const bool open =
+                sk_in_sight(&world->terrain->sight,
+                            sk_body_cell(sk_slot_body(world->blocks, slot_group->slot[bit])),
+                            sk_cell(block->cell_x[lane], block->cell_y[lane]));
             seen = open ? seen | only : seen & ~only;
         }
     }
@@ -72,13 +74,13 @@ static SkInts sk_see_far(const SkWorld *world, const SkBlock *block, SkSome some
 SK_INLINE SkInts sk_see(const SkWorld *world, const SkLookers *lookers, SkSome some,
                         bool far_sighted) {
     const SkBlock *block = lookers->block;
-    const SkTroop *troop = &world->survey->troops[some.word];
+    const SkSlotGroup *slot_group = &world->scratch->slot_groups[some.word];
     SkInts seen = {0};
     for (uint32_t bits = some.bits; bits; bits &= bits - 1) {
         const size_t bit = sk_lowest_bit(bits);
-        const SkInts in_cone = sk_in_cone(block, sk_offsets_to(block, troop, bit));
+        const SkInts in_cone = sk_in_cone(block, sk_offsets_to(block, slot_group, bit));
         if (sk_bits(in_cone)) {
-            seen |= in_cone & ~sk_hidden_from(lookers, troop, bit) & SK_ONE_BIT[bit];
+            seen |= in_cone & ~sk_hidden_from(lookers, slot_group, bit) & SK_ONE_BIT[bit];
         }
     }
     return far_sighted ? sk_see_far(world, block, some, seen) : seen;

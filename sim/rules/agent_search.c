@@ -60,7 +60,7 @@ int32_t sk_nearest_agent(SkWorld *world, SkVec2 to, const int32_t *agents, int c
             nearest = agents[index];
             least = distance2;
             equals = 1;
-        } else if (distance2 == least && sk_pcg_below(world->rules->dice, ++equals) == 0) {
+        } else if (distance2 == least && sk_pcg_below(world->rules->rng, ++equals) == 0) {
             nearest = agents[index];
         }
     }

@@ -10,7 +10,7 @@ static SkPending *pending_for(SkWorld *world, int agent) {
     if (!pending->affected) {
         pending->affected = true;
         rules->affected[rules->affected_count++] = agent;
-        world->deeds[world->deed_count++] = (SkDeed){SK_AFFECT, agent, agent};
+        world->interactions[world->interaction_count++] = (SkInteraction){SK_AFFECT, agent, agent};
     }
     return pending;
 }
@@ -28,7 +28,7 @@ static void change_vitals(SkWorld *world, const SkEffectDef *effect, const SkCau
     const float healing = effect->heal + effect->heal_share * SK_STAT(body, max_health);
     if (healing > 0) {
         sk_report(world, SK_EVENT_HEAL, source->agent, agent,
-                  sk_mend(world, source->agent, agent, healing), source->subject);
+                  sk_heal(world, source->agent, agent, healing), source->subject);
     }
     if (effect->ammo + effect->supplies > 0) {
         sum->ammo += effect->ammo;
@@ -167,7 +167,7 @@ static void set_boost(SkWorld *world, int agent, SkBoost boost, int32_t until) {
     const SkBody body = sk_body(world, agent);
     SK_STAT(body, damage) = stats->damage * boost.damage;
     SK_STAT(body, speed) = stats->speed * boost.speed;
-    world->lives[agent].frailty = boost.damage_taken;
+    world->lives[agent].damage_factor = boost.damage_taken;
     world->rules->kits[agent].damage_boost = boost.damage;
     world->rules->kits[agent].boosted_until = until;
 }

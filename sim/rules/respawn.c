@@ -17,10 +17,10 @@ void sk_equip(SkWorld *world, int agent) {
 }
 
 void sk_await_respawns(SkWorld *world) {
-    for (int index = 0; index < world->fallen_count; index++) {
-        const SkSquad squad = sk_squad_of(world, world->fallen[index]);
+    for (int index = 0; index < world->newly_dead_count; index++) {
+        const SkSquad squad = sk_squad_of(world, world->newly_dead[index]);
         const SkSquadDef *def = &world->model->scenario->squads[squad];
-        SkKit *kit = &world->rules->kits[world->fallen[index]];
+        SkKit *kit = &world->rules->kits[world->newly_dead[index]];
         // A fork may allow fewer lives than an agent has already spent.
         if (def->respawn && (++kit->deaths < def->lives || !def->lives)) {
             kit->returns_at = world->progress->tick + 1 + def->respawn;
@@ -72,18 +72,18 @@ static void revive(SkWorld *world, int agent) {
     SkLife *life = &world->lives[agent];
     life->ticks_dead += progress->tick - life->died_at;
     life->died_at = life->hurt_until[false] = life->hurt_until[true] = 0;
-    life->frailty = 1;
+    life->damage_factor = 1;
     world->rules->tally->waiting[sk_squad_of(world, agent)]--;
     progress->alive[sk_squad_of(world, agent)]++;
     progress->living_count++;
-    world->risen[world->risen_count++] = agent;
+    world->respawned[world->respawned_count++] = agent;
     sk_report(world, SK_EVENT_SPAWN, agent, SK_NOBODY, SK_NOW(body, health), 0);
 }
 
 void sk_respawn(SkWorld *world) {
     int32_t *next = &world->rules->tally->next_return;
     const int32_t tick = world->progress->tick;
-    world->risen_count = 0;
+    world->respawned_count = 0;
     if (tick < *next) {
         return;
     }
@@ -95,7 +95,7 @@ void sk_respawn(SkWorld *world) {
         }
         *next = due > tick && due < *next ? due : *next;
     }
-    if (world->risen_count) {
+    if (world->respawned_count) {
         sk_list_living(world);
     }
 }

@@ -8,9 +8,9 @@
 
 // The structs that are hashed have 4-byte fields only, so that they have no padding.
 typedef struct {
-    float tenths[SK_SQUAD_COUNT];    // of a point, so that a tick's worth adds up exactly
-    uint32_t winners;                // a bit for each squad that an effect has made win
-    int32_t waiting[SK_PARTY_COUNT]; // to respawn
+    float tenths[SK_SQUAD_COUNT];   // of a point, so that a tick's worth adds up exactly
+    uint32_t winners;               // a bit for each squad that an effect has made win
+    int32_t waiting[SK_TEAM_COUNT]; // to respawn
     float variables[SK_MAX_VARIABLES];
     int32_t next_return; // nobody respawns before this tick
 } SkTally;
@@ -68,7 +68,7 @@ typedef struct SkRules {
     SkKit *kits;       // by agent
     int32_t *triggers; // of SkTriggerState
     SkCharge *charges; // by agent, then ability
-    SkPcg *dice;
+    SkPcg *rng;
 
     int32_t *loud; // agents
     int loud_count;

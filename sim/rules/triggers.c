@@ -97,8 +97,7 @@ const SkVocabulary *sk_condition_vocabulary(const SkScenario *scenario, SkArena 
 // A value that is not a finite number counts as 0.
 float sk_evaluate(SkWorld *world, const SkExpr *expression) {
     static const float ORIGIN = 0; // of `distance`, as nobody is asking
-    const float value =
-        sk_expr_number(expression, &(SkSubject){world, &ORIGIN, world->rules->dice});
+    const float value = sk_expr_number(expression, &(SkSubject){world, &ORIGIN, world->rules->rng});
     return isfinite(value) ? value : 0;
 }
 

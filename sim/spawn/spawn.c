@@ -39,10 +39,10 @@ static bool is_free(const Placing *placing, SkCell node, int size) {
 }
 
 // The index of a free node: one drawn with `dice` if there are any, else the first from `cursor`.
-static int find_node(const Placing *placing, const SkSpawnPool *pool, int size, SkPcg *dice,
+static int find_node(const Placing *placing, const SkSpawnPool *pool, int size, SkPcg *rng,
                      int *cursor) {
-    for (int draws = 0; dice && pool->drawn_from && draws < MOST_DRAWS; draws++) {
-        const uint32_t drawn = sk_pcg_below(dice, (uint32_t)pool->drawn_from);
+    for (int draws = 0; rng && pool->drawn_from && draws < MOST_DRAWS; draws++) {
+        const uint32_t drawn = sk_pcg_below(rng, (uint32_t)pool->drawn_from);
         if (is_free(placing, pool->nodes[drawn], size)) {
             return (int)drawn;
         }
@@ -53,10 +53,10 @@ static int find_node(const Placing *placing, const SkSpawnPool *pool, int size, 
     return *cursor < pool->count ? *cursor : -1;
 }
 
-static bool place_squad(const Placing *placing, SkSquad squad, SkPcg *dice) {
+static bool place_squad(const Placing *placing, SkSquad squad, SkPcg *rng) {
     const SkSpawnPlan *plan = placing->plan;
     const SkSquadDef *def = &plan->scenario->squads[squad];
-    dice = def->spawn == SK_SPAWN_FORMATION ? NULL : dice;
+    rng = def->spawn == SK_SPAWN_FORMATION ? NULL : rng;
     int cursors[SK_MAX_BODY_SIZE + 1] = {0};
     for (int rank = def->first; rank < def->first + def->count; rank++) {
         const int number = plan->order[rank];
@@ -67,15 +67,15 @@ static bool place_squad(const Placing *placing, SkSquad squad, SkPcg *dice) {
         const int size = sk_body_size(agent->stats.radius);
         const SkSpawnPool *pool =
             &plan->pools[squad + (squad == SK_NEUTRAL && placing->mirrored)][size];
-        const int found = find_node(placing, pool, size, dice, &cursors[size]);
+        const int found = find_node(placing, pool, size, rng, &cursors[size]);
         if (found < 0) {
             return false;
         }
         SkVec2 at = sk_node_centre(pool->nodes[found], size);
-        if (dice) {
+        if (rng) {
             const float play = (float)size - 2 * agent->stats.radius;
-            at.x += play * (sk_pcg_unit(dice) - 0.5f);
-            at.y += play * (sk_pcg_unit(dice) - 0.5f);
+            at.x += play * (sk_pcg_unit(rng) - 0.5f);
+            at.y += play * (sk_pcg_unit(rng) - 0.5f);
         }
         placing->places[number] = at;
         mark(placing, number, 1);
@@ -83,7 +83,7 @@ static bool place_squad(const Placing *placing, SkSquad squad, SkPcg *dice) {
     return true;
 }
 
-bool sk_spawn(const SkSpawnPlan *plan, SkPcg *dice, bool mirrored, uint8_t *taken, SkVec2 *places) {
+bool sk_spawn(const SkSpawnPlan *plan, SkPcg *rng, bool mirrored, uint8_t *taken, SkVec2 *places) {
     const Placing placing = {plan, taken, places, mirrored};
     const SkScenario *scenario = plan->scenario;
     for (int number = 0; number < scenario->agent_count; number++) {
@@ -96,12 +96,12 @@ bool sk_spawn(const SkSpawnPlan *plan, SkPcg *dice, bool mirrored, uint8_t *take
     }
     // Where the squads want the same spots, neither is always first.
     const SkSquad first = mirrored ? SK_BLUE : SK_RED, second = sk_rival(first);
-    const bool placed = place_squad(&placing, first, dice ? &dice[first] : NULL) &&
-                        place_squad(&placing, second, dice ? &dice[second] : NULL) &&
-                        place_squad(&placing, SK_NEUTRAL, dice ? &dice[SK_NEUTRAL] : NULL);
+    const bool placed = place_squad(&placing, first, rng ? &rng[first] : NULL) &&
+                        place_squad(&placing, second, rng ? &rng[second] : NULL) &&
+                        place_squad(&placing, SK_NEUTRAL, rng ? &rng[SK_NEUTRAL] : NULL);
     for (int number = 0; number < scenario->agent_count; number++) {
         mark(&placing, number, 0);
     }
     // Drawn spots can leave gaps too small for the last; packing them always works.
-    return placed || (dice && sk_spawn(plan, NULL, mirrored, taken, places));
+    return placed || (rng && sk_spawn(plan, NULL, mirrored, taken, places));
 }

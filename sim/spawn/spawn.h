@@ -16,7 +16,7 @@ typedef struct {
     const SkScenario *scenario;
     SkGrid floor;
     // By squad, and last the neutrals' in a mirrored game, as they have no side to line up with.
-    SkSpawnPool pools[SK_PARTY_COUNT + 1][SK_MAX_BODY_SIZE + 1];
+    SkSpawnPool pools[SK_TEAM_COUNT + 1][SK_MAX_BODY_SIZE + 1];
     // Agent numbers, each squad's in the order in which they take their spots. It depends on what
     // the agents are, not on how they are listed.
     const int32_t *order;
@@ -29,4 +29,4 @@ bool sk_plan_spawn(SkSpawnPlan *plan, const SkScenario *scenario, SkArena *arena
 
 // Fills `places`, one for each agent. `dice` has a stream for each squad. `taken` has a byte for
 // each cell, all zero before and after. False if there isn't room, which planning rules out.
-bool sk_spawn(const SkSpawnPlan *plan, SkPcg *dice, bool mirrored, uint8_t *taken, SkVec2 *places);
+bool sk_spawn(const SkSpawnPlan *plan, SkPcg *rng, bool mirrored, uint8_t *taken, SkVec2 *places);

@@ -69,7 +69,7 @@ bool sk_plan_spawn(SkSpawnPlan *plan, const SkScenario *scenario, SkArena *arena
             plan->pools[agent->squad][size] =
                 sk_spawn_pool(plan, agent->squad, size, agent->squad == SK_RED, arena);
             if (agent->squad == SK_NEUTRAL) {
-                plan->pools[SK_PARTY_COUNT][size] =
+                plan->pools[SK_TEAM_COUNT][size] =
                     sk_spawn_pool(plan, SK_NEUTRAL, size, true, arena);
             }
         }

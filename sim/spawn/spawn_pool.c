@@ -123,7 +123,7 @@ SkSpawnPool sk_spawn_pool(const SkSpawnPlan *plan, SkSquad squad, int size, bool
                          sk_dot(to_rival, to_rival) > 0 ? to_rival : (SkVec2){east ? 1 : -1, 0}};
     // Enough for the squad even where all the others stand in its way.
     size_t wanted = SMALLEST_SCATTER + 2 * (SCATTER_ROOM * footprint(scenario, squad));
-    for (SkSquad other = 0; other < SK_PARTY_COUNT; other++) {
+    for (SkSquad other = 0; other < SK_TEAM_COUNT; other++) {
         wanted += 4 * footprint(scenario, other);
     }
     SkArena scratch = {0};

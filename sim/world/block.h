@@ -66,7 +66,7 @@ typedef struct {
     SkThingRows nearest;
     SkIntRow remembered; // a bit for each entry of its SkMemory in use
     SkIntRow oldest;     // no entry is from before this tick
-} SkGistRows;
+} SkKnownSummaryRows;
 
 typedef struct {
     SkLookRows now;
@@ -90,7 +90,7 @@ typedef struct {
 
     // Senses that lie ready for brains.
     SkRow time, under_fire;
-    SkGistRows knows[SK_RELATION_COUNT];
+    SkKnownSummaryRows knows[SK_RELATION_COUNT];
     SkThingRows bases[SK_RELATION_COUNT];
 
     SkDerivedRows derived;

@@ -12,7 +12,7 @@ static bool within(SkBody body, SkBody target, float range) {
 
 float sk_wound(SkWorld *world, int agent, int target, float damage, bool melee) {
     SkLife *victim = &world->lives[target];
-    damage *= victim->frailty;
+    damage *= victim->damage_factor;
     victim->damage_taken += damage;
     victim->hurt_until[melee] = world->progress->tick + 1 + SK_LATELY_TICKS;
     if (agent != SK_NOBODY) {
@@ -23,7 +23,7 @@ float sk_wound(SkWorld *world, int agent, int target, float damage, bool melee) 
     return damage;
 }
 
-float sk_mend(SkWorld *world, int agent, int target, float healing) {
+float sk_heal(SkWorld *world, int agent, int target, float healing) {
     const SkBody body = sk_body(world, target);
     SkImpact *effect = &world->effects[target];
     const float missing =
@@ -36,8 +36,9 @@ float sk_mend(SkWorld *world, int agent, int target, float healing) {
     return given;
 }
 
-static void shoot(SkWorld *world, SkDeed deed) {
-    const SkBody body = sk_body(world, deed.agent), target = sk_body(world, deed.target);
+static void shoot(SkWorld *world, SkInteraction interaction) {
+    const SkBody body = sk_body(world, interaction.agent),
+                 target = sk_body(world, interaction.target);
     const int32_t tick = world->progress->tick;
     if (tick < SK_FIELD(body, weapon_ready) || !sk_can_shoot(body) ||
         !within(body, target, SK_STAT(body, range)) ||
@@ -48,24 +49,24 @@ static void shoot(SkWorld *world, SkDeed deed) {
     SK_NOW(body, ammo)--;
     SK_FIELD(body, fired_at) = tick;
     world->progress->disturbed |= world->model->anyone_hears;
-    world->lanes[world->slots[deed.agent] / SK_BLOCK].fired |=
-        (uint8_t)(1 << world->slots[deed.agent] % SK_BLOCK);
+    world->lanes[world->slots[interaction.agent] / SK_BLOCK].fired |=
+        (uint8_t)(1 << world->slots[interaction.agent] % SK_BLOCK);
     SK_FIELD(target, shot_at) = tick;
 
     const bool shielded = sk_shielded(world->terrain, sk_body_cell(target),
                                       sk_sub(sk_position(body), sk_position(target)));
     const float chance =
         SK_STAT(body, accuracy) * SK_STAT(body, aim) * (shielded ? SK_COVER_FACTOR : 1);
-    SkLife *life = &world->lives[deed.agent];
+    SkLife *life = &world->lives[interaction.agent];
     life->shots++;
     if (sk_pcg_unit(&life->aim) >= chance) {
-        sk_note_event(world, SK_EVENT_MISS, deed.agent, deed.target, 0);
+        sk_note_event(world, SK_EVENT_MISS, interaction.agent, interaction.target, 0);
         return;
     }
     life->hits++;
-    const float damage = sk_wound(world, deed.agent, deed.target, SK_STAT(body, damage),
-                                  SK_STAT(body, range) <= SK_MELEE_RANGE);
-    sk_note_event(world, SK_EVENT_HIT, deed.agent, deed.target, damage);
+    const float damage = sk_wound(world, interaction.agent, interaction.target,
+                                  SK_STAT(body, damage), SK_STAT(body, range) <= SK_MELEE_RANGE);
+    sk_note_event(world, SK_EVENT_HIT, interaction.agent, interaction.target, damage);
 }
 
 // Spends a supply if the aid can be given now.
@@ -80,21 +81,24 @@ static bool begin_aid(SkWorld *world, SkBody body, SkBody target) {
     return true;
 }
 
-static void heal(SkWorld *world, SkDeed deed) {
-    const SkBody body = sk_body(world, deed.agent), target = sk_body(world, deed.target);
+static void heal(SkWorld *world, SkInteraction interaction) {
+    const SkBody body = sk_body(world, interaction.agent),
+                 target = sk_body(world, interaction.target);
     if (!sk_can_heal(body) || !begin_aid(world, body, target)) {
         return;
     }
-    const float given = sk_mend(world, deed.agent, deed.target, SK_STAT(body, heal_amount));
-    sk_note_event(world, SK_EVENT_HEAL, deed.agent, deed.target, given);
+    const float given =
+        sk_heal(world, interaction.agent, interaction.target, SK_STAT(body, heal_amount));
+    sk_note_event(world, SK_EVENT_HEAL, interaction.agent, interaction.target, given);
 }
 
-static void resupply(SkWorld *world, SkDeed deed) {
-    const SkBody body = sk_body(world, deed.agent), target = sk_body(world, deed.target);
+static void resupply(SkWorld *world, SkInteraction interaction) {
+    const SkBody body = sk_body(world, interaction.agent),
+                 target = sk_body(world, interaction.target);
     if (!sk_can_resupply(body) || !begin_aid(world, body, target)) {
         return;
     }
-    SkImpact *effect = &world->effects[deed.target];
+    SkImpact *effect = &world->effects[interaction.target];
     const float amount = SK_STAT(body, supply_amount);
     const float ammo =
         sk_clamp(SK_STAT(target, max_ammo) - SK_NOW(target, ammo) - effect->ammo, 0, amount);
@@ -102,7 +106,7 @@ static void resupply(SkWorld *world, SkDeed deed) {
         SK_STAT(target, max_supplies) - SK_NOW(target, supplies) - effect->supplies, 0, amount);
     effect->ammo += amount;
     effect->supplies += amount;
-    sk_note_event(world, SK_EVENT_SUPPLY, deed.agent, deed.target, ammo + supplies);
+    sk_note_event(world, SK_EVENT_SUPPLY, interaction.agent, interaction.target, ammo + supplies);
 }
 
 // Amounts such as 0.2 aren't exact, and what rounding leaves over must not cost one more blow or
@@ -142,41 +146,42 @@ static void apply_effect(SkWorld *world, int agent) {
     world->progress->alive[SK_FIELD(body, derived.squad)]--;
     world->progress->deaths[SK_FIELD(body, derived.squad)]++;
     world->progress->living_count--;
-    world->fallen[world->fallen_count++] = agent;
+    world->newly_dead[world->newly_dead_count++] = agent;
     sk_note_event(world, SK_EVENT_DEATH, agent, effect.last_hit_by, 0);
 }
 
-void sk_resolve_deeds(SkWorld *world) {
-    const SkDeed *deeds = world->deeds, *end = deeds + world->deed_count;
-    for (const SkDeed *deed = deeds; deed < end; deed++) {
-        if (deed->kind == SK_SHOOT) {
-            shoot(world, *deed);
+void sk_resolve_interactions(SkWorld *world) {
+    const SkInteraction *interactions = world->interactions,
+                        *end = interactions + world->interaction_count;
+    for (const SkInteraction *interaction = interactions; interaction < end; interaction++) {
+        if (interaction->kind == SK_SHOOT) {
+            shoot(world, *interaction);
         }
     }
     // After the shots, so that the log credits aid with what it makes good of them.
-    for (const SkDeed *deed = deeds; deed < end; deed++) {
-        if (deed->kind == SK_HEAL) {
-            heal(world, *deed);
-        } else if (deed->kind == SK_RESUPPLY) {
-            resupply(world, *deed);
+    for (const SkInteraction *interaction = interactions; interaction < end; interaction++) {
+        if (interaction->kind == SK_HEAL) {
+            heal(world, *interaction);
+        } else if (interaction->kind == SK_RESUPPLY) {
+            resupply(world, *interaction);
         }
     }
-    for (const SkDeed *deed = deeds; deed < end; deed++) {
-        apply_effect(world, deed->target);
+    for (const SkInteraction *interaction = interactions; interaction < end; interaction++) {
+        apply_effect(world, interaction->target);
     }
-    world->deed_count = 0;
+    world->interaction_count = 0;
 }
 
-void sk_bury(SkWorld *world) {
+void sk_remove_dead(SkWorld *world) {
     world->progress->disturbed = true;
-    for (int index = 0; index < world->fallen_count; index++) {
-        const SkBody body = sk_body(world, world->fallen[index]);
-        const int slot = world->slots[world->fallen[index]];
+    for (int index = 0; index < world->newly_dead_count; index++) {
+        const SkBody body = sk_body(world, world->newly_dead[index]);
+        const int slot = world->slots[world->newly_dead[index]];
         SK_FIELD(body, alive) = 0;
         SK_NOW(body, vx) = SK_NOW(body, vy) = 0;
         world->lanes[slot / SK_BLOCK].alive &= (uint8_t) ~(1 << slot % SK_BLOCK);
     }
-    const int listed = world->progress->living_count + world->fallen_count;
+    const int listed = world->progress->living_count + world->newly_dead_count;
     for (int from = 0, to = 0; from < listed; from++) {
         const int agent = world->living[from];
         world->living[to] = agent;

@@ -3,24 +3,24 @@
 #include "sim/rules/rules.h"
 #include "sim/world/phases.h"
 
-static void change_site(SkWorld *world, int map_seed) {
+static void change_generated_map(SkWorld *world, int map_seed) {
     for (int kept = 0; kept < SK_TERRAINS_KEPT; kept++) {
         sk_terrain_destroy(world->terrains[kept]);
         world->terrains[kept] = NULL;
     }
-    sk_site_destroy(world->site);
-    world->site = sk_site_create(world->model->scenario, map_seed);
+    sk_generated_map_destroy(world->generated_map);
+    world->generated_map = sk_generated_map_create(world->model->scenario, map_seed);
 }
 
 void sk_select_terrain(SkWorld *world) {
     const int map_seed = world->progress->map_seed;
-    if (map_seed != (world->site ? world->site->seed : 0)) {
-        change_site(world, map_seed);
+    if (map_seed != (world->generated_map ? world->generated_map->seed : 0)) {
+        change_generated_map(world, map_seed);
     }
     const uint64_t doors = world->progress->doors;
     SkTerrain **kept = &world->terrains[doors != sk_doors_at_start(world->model->scenario)];
     if (!*kept) {
-        *kept = sk_terrain_create(sk_staged(world), doors);
+        *kept = sk_terrain_create(sk_played_scenario(world), doors);
         (*kept)->map_seed = map_seed;
     }
     sk_terrain_set_doors(*kept, doors);

@@ -13,8 +13,8 @@ static size_t agents_of(const SkWorld *world) {
 }
 
 // A part that grew with the roster has so many items for each agent.
-static void copy_parts(SkWorld *world, const SkTakeover *takeover) {
-    const SkWorld *past = takeover->past;
+static void copy_parts(SkWorld *world, const SkForkState *fork_state) {
+    const SkWorld *past = fork_state->past;
     for (int index = 0; index < world->part_count; index++) {
         const SkStatePart *to = &world->parts[index], *from = &past->parts[index];
         const size_t each = from->size / agents_of(past);
@@ -23,8 +23,8 @@ static void copy_parts(SkWorld *world, const SkTakeover *takeover) {
             continue;
         }
         for (size_t agent = 0; agent < agents_of(past); agent++) {
-            memcpy(to->start + each * (size_t)takeover->heirs[agent], from->start + each * agent,
-                   each);
+            memcpy(to->start + each * (size_t)fork_state->agent_remap[agent],
+                   from->start + each * agent, each);
         }
     }
 }
@@ -96,32 +96,32 @@ static void apply_given_rules(SkRules *rules, const SkRulesDef *was) {
 }
 
 // Every field of the state that holds an agent's number.
-static void renumber(SkWorld *world, int agent, const int32_t *heirs) {
+static void renumber(SkWorld *world, int agent, const int32_t *agent_remap) {
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
         int32_t *known = sk_memory(world, agent, relation)->agent;
         uint32_t used = (uint32_t)SK_FIELD(sk_body(world, agent), knows[relation].remembered);
         for (; used; used &= used - 1) {
-            known[__builtin_ctz(used)] = heirs[known[__builtin_ctz(used)]];
+            known[__builtin_ctz(used)] = agent_remap[known[__builtin_ctz(used)]];
         }
     }
 }
 
-static void inherit(SkWorld *world, const SkTakeover *takeover, int old, const SkLife *fresh) {
-    const SkModel *model = world->model, *old_model = takeover->past->model;
-    const int agent = takeover->heirs[old];
+static void inherit(SkWorld *world, const SkForkState *fork_state, int old, const SkLife *fresh) {
+    const SkModel *model = world->model, *old_model = fork_state->past->model;
+    const int agent = fork_state->agent_remap[old];
     const SkAgentDef *is = &model->scenario->agents[agent];
     const SkAgentDef *was = &old_model->scenario->agents[old];
-    world->slots[agent] = takeover->past->slots[old] - old_model->squads[is->squad].first_slot +
+    world->slots[agent] = fork_state->past->slots[old] - old_model->squads[is->squad].first_slot +
                           model->squads[is->squad].first_slot;
     const SkBody body = sk_body(world, agent);
-    merge_body(body, sk_body(takeover->past, old), sk_slot_body(old_model->prototypes, old),
+    merge_body(body, sk_body(fork_state->past, old), sk_slot_body(old_model->prototypes, old),
                sk_slot_body(model->prototypes, agent));
-    renumber(world, agent, takeover->heirs);
-    if (takeover->changes_apply && sk_alive(body)) {
+    renumber(world, agent, fork_state->agent_remap);
+    if (fork_state->changes_apply && sk_alive(body)) {
         apply_given(world, body, was, is);
         if (world->rules) {
-            keep_boost(&world->rules->kits[agent], body, sk_body(takeover->past, old), &was->stats,
-                       &is->stats);
+            keep_boost(&world->rules->kits[agent], body, sk_body(fork_state->past, old),
+                       &was->stats, &is->stats);
         }
         if (is->stats.survival != was->stats.survival) {
             world->lives[agent].lucky = fresh->lucky;
@@ -148,21 +148,21 @@ static void *in_copy(const SkWorld *world, unsigned char *copy, const void *part
     return copy + ((const char *)part - (const char *)world->state);
 }
 
-void sk_world_take_over(SkWorld *world, const SkTakeover *takeover) {
-    const SkModel *model = world->model, *old_model = takeover->past->model;
+void sk_world_copy_at_fork(SkWorld *world, const SkForkState *fork_state) {
+    const SkModel *model = world->model, *old_model = fork_state->past->model;
     SkArena arena = {0};
     unsigned char *fresh = sk_arena_copy(&arena, world->state, world->state_size, 1);
     const SkLife *fresh_lives = in_copy(world, fresh, world->lives);
     const int32_t *fresh_slots = in_copy(world, fresh, world->slots);
-    copy_parts(world, takeover);
+    copy_parts(world, fork_state);
     memset(world->blocks, 0, (size_t)model->block_count * sizeof(SkBlock));
     world->progress->map_seed = 0; // the map that the past drew is this scenario's own
     sk_select_terrain(world);
 
     int newcomers[SK_COUNT(model->squads)] = {0};
     for (int agent = 0, old = 0; agent < model->scenario->agent_count; agent++) {
-        if (old < old_model->scenario->agent_count && takeover->heirs[old] == agent) {
-            inherit(world, takeover, old++, &fresh_lives[agent]);
+        if (old < old_model->scenario->agent_count && fork_state->agent_remap[old] == agent) {
+            inherit(world, fork_state, old++, &fresh_lives[agent]);
             continue;
         }
         const SkSquad squad = model->scenario->agents[agent].squad;
@@ -171,13 +171,13 @@ void sk_world_take_over(SkWorld *world, const SkTakeover *takeover) {
         sk_copy_lane(sk_body(world, agent),
                      sk_slot_body(in_copy(world, fresh, world->blocks), fresh_slots[agent]),
                      sizeof(SkBlock));
-        admit(world, agent, takeover->changes_apply);
+        admit(world, agent, fork_state->changes_apply);
     }
     for (int prop = 0; prop < model->scenario->rules.prop_count; prop++) {
         int32_t *holder = &world->rules->props[prop].holder;
-        *holder = sk_heir(takeover->heirs, *holder);
+        *holder = sk_remapped_agent(fork_state->agent_remap, *holder);
     }
-    if (world->rules && takeover->changes_apply) {
+    if (world->rules && fork_state->changes_apply) {
         apply_given_rules(world->rules, &old_model->scenario->rules);
     }
     sk_arena_free(&arena);

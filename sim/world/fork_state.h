@@ -5,13 +5,13 @@
 
 typedef struct {
     const SkWorld *past;
-    const int32_t *heirs; // for each of its agents, their number in the new world; ascending
-    bool changes_apply;   // if not, the new world only shows the past, and newcomers are absent
-} SkTakeover;
+    const int32_t *agent_remap; // for each of its agents, their number in the new world; ascending
+    bool changes_apply; // if not, the new world only shows the past, and newcomers are absent
+} SkForkState;
 
 // `world` has just been reset, with the past's seed and number. It is left perceived.
-void sk_world_take_over(SkWorld *world, const SkTakeover *takeover);
+void sk_world_copy_at_fork(SkWorld *world, const SkForkState *fork_state);
 
-static inline int32_t sk_heir(const int32_t *heirs, int32_t agent) {
-    return agent < 0 || agent >= SK_FIRST_PROP_TARGET ? agent : heirs[agent];
+static inline int32_t sk_remapped_agent(const int32_t *agent_remap, int32_t agent) {
+    return agent < 0 || agent >= SK_FIRST_PROP_TARGET ? agent : agent_remap[agent];
 }

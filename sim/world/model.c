@@ -89,20 +89,20 @@ static void lay_out_squad(SkModel *model, SkSquad squad) {
 }
 
 // `squads` has a bit for each.
-static SkCompany company_of(SkModel *model, uint32_t squads) {
+static SkSlotSet company_of(SkModel *model, uint32_t squads) {
     uint32_t *members =
         SK_NEW(&model->arena, uint32_t, model->block_count / SK_BLOCKS_PER_WORD + 1);
-    SkCompany company = {.members = members};
+    SkSlotSet slot_set = {.members = members};
     for (; squads; squads &= squads - 1) {
         const SkSquadLayout *layout = &model->squads[__builtin_ctz(squads)];
         for (int slot = layout->first_slot; slot < layout->first_slot + layout->count; slot++) {
             const int word = slot / SK_SLOTS_PER_WORD;
             members[word] |= 1u << slot % SK_SLOTS_PER_WORD;
-            company.first_word = company.end_word ? company.first_word : word;
-            company.end_word = word + 1;
+            slot_set.first_word = slot_set.end_word ? slot_set.first_word : word;
+            slot_set.end_word = word + 1;
         }
     }
-    return company;
+    return slot_set;
 }
 
 static bool plan_spawn(SkModel *model, SkInterner *interner, SkError *error) {
@@ -133,11 +133,11 @@ SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkIntern
         sk_model_destroy(model);
         return NULL;
     }
-    for (SkSquad squad = 0; squad < SK_PARTY_COUNT; squad++) {
+    for (SkSquad squad = 0; squad < SK_TEAM_COUNT; squad++) {
         lay_out_squad(model, squad);
     }
-    model->party_count = scenario->squads[SK_NEUTRAL].count ? SK_PARTY_COUNT : SK_SQUAD_COUNT;
-    for (SkSquad squad = 0; squad < SK_PARTY_COUNT; squad++) {
+    model->team_count = scenario->squads[SK_NEUTRAL].count ? SK_TEAM_COUNT : SK_SQUAD_COUNT;
+    for (SkSquad squad = 0; squad < SK_TEAM_COUNT; squad++) {
         model->enemies[squad] = company_of(model, scenario->squads[squad].enemies);
         model->allies[squad] = company_of(model, 1u << squad);
         model->is_enemy[squad] = SK_NEW(&model->arena, bool, scenario->agent_count);
@@ -146,7 +146,7 @@ SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkIntern
                 scenario->squads[squad].enemies >> scenario->agents[agent].squad & 1;
         }
     }
-    model->everyone = company_of(model, (1u << SK_PARTY_COUNT) - 1);
+    model->everyone = company_of(model, (1u << SK_TEAM_COUNT) - 1);
     SkArena scratch = {0};
     SkBlock *prototypes = SK_NEW(&scratch, SkBlock, model->block_count);
     for (int agent = 0; agent < scenario->agent_count; agent++) {

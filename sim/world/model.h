@@ -9,7 +9,7 @@
 typedef struct {
     int first_word, end_word; // all of them lie between these
     const uint32_t *members;  // by word, from word 0 on: a bit for each slot
-} SkCompany;
+} SkSlotSet;
 
 // An agent lives in a slot: a lane of a block. Each squad starts a new block. Which of its slots an
 // agent gets is drawn for each game, so wherever slot order breaks a tie, chance does.
@@ -20,10 +20,10 @@ typedef struct {
 
 typedef struct {
     const SkScenario *scenario;
-    SkSquadLayout squads[SK_PARTY_COUNT];
-    SkCompany enemies[SK_PARTY_COUNT], allies[SK_PARTY_COUNT], everyone;
-    bool *is_enemy[SK_PARTY_COUNT]; // for each squad, by agent
-    unsigned party_count;           // the neutrals count only if there are any
+    SkSquadLayout squads[SK_TEAM_COUNT];
+    SkSlotSet enemies[SK_TEAM_COUNT], allies[SK_TEAM_COUNT], everyone;
+    bool *is_enemy[SK_TEAM_COUNT]; // for each squad, by agent
+    unsigned team_count;           // the neutrals count only if there are any
     int block_count;
     float longest_feel;
     bool anyone_hears;

@@ -5,11 +5,11 @@
 #include "sim/world/world.h"
 
 SK_ISA_DECLARE(void, sk_begin_tick, (SkWorld * world))
-void sk_resolve_deeds(SkWorld *world);
+void sk_resolve_interactions(SkWorld *world);
 SK_ISA_DECLARE(void, sk_move_bodies, (SkWorld * world))
 // Both add to the target's SkImpact, and return what that comes to. `agent` may be SK_NOBODY.
 float sk_wound(SkWorld *world, int agent, int target, float damage, bool melee);
-float sk_mend(SkWorld *world, int agent, int target, float healing);
+float sk_heal(SkWorld *world, int agent, int target, float healing);
 void sk_toggle_doors(SkWorld *world);
 // Once the tick that the doors toggled for has begun.
 void sk_report_toggles(SkWorld *world);
@@ -21,7 +21,7 @@ SK_ISA_DECLARE(void, sk_hash_bodies, (SkWorld * world))
 // Takes `size` bytes, a whole number of rows, into a row of hash chains.
 SK_ISA_DECLARE(void, sk_hash_rows, (int32_t * chain, const void *rows, size_t size))
 // Takes the fallen out of the game, after the tick is hashed.
-void sk_bury(SkWorld *world);
+void sk_remove_dead(SkWorld *world);
 
 // Fills in `known`, `touches` and the senses in blocks. If time has passed since it last did,
 // memories change too.

@@ -9,7 +9,7 @@ typedef struct {
     uint64_t seed, number;
 } Luck;
 
-static SkPcg dice_for(Luck luck, uint32_t owner, uint32_t purpose) {
+static SkPcg rng_for(Luck luck, uint32_t owner, uint32_t purpose) {
     return sk_pcg_stream(luck.seed, luck.number, owner, purpose);
 }
 
@@ -34,18 +34,18 @@ static void enter(SkWorld *world, int number, Luck luck) {
     SK_NOW(body, facing_x) = facing.x;
     SK_NOW(body, facing_y) = facing.y;
 
-    const uint32_t owner = sk_dice_owner(scenario, number);
-    SkPcg fate = dice_for(luck, owner, SK_DICE_SURVIVAL);
+    const uint32_t owner = sk_rng_owner(scenario, number);
+    SkPcg fate = rng_for(luck, owner, SK_RNG_SURVIVAL);
     world->lives[number] =
-        (SkLife){.lucky = sk_pcg_unit(&fate) < agent->stats.survival, .frailty = 1};
+        (SkLife){.lucky = sk_pcg_unit(&fate) < agent->stats.survival, .damage_factor = 1};
     sk_note_event(world, SK_EVENT_SPAWN, number, SK_NOBODY, agent->stats.health);
 }
 
-static void draw_slots(SkWorld *world, SkSquad squad, SkPcg dice) {
+static void draw_slots(SkWorld *world, SkSquad squad, SkPcg rng) {
     const SkSquadLayout *layout = &world->model->squads[squad];
     int32_t *slots = world->slots + world->model->scenario->squads[squad].first;
     for (int index = 0; index < layout->count; index++) {
-        const uint32_t other = sk_pcg_below(&dice, (uint32_t)index + 1);
+        const uint32_t other = sk_pcg_below(&rng, (uint32_t)index + 1);
         slots[index] = slots[other];
         slots[other] = layout->first_slot + index;
     }
@@ -53,14 +53,14 @@ static void draw_slots(SkWorld *world, SkSquad squad, SkPcg dice) {
     world->progress->alive[squad] = layout->count;
 }
 
-void sk_world_deal_dice(SkWorld *world, uint64_t seed, uint64_t number) {
+void sk_world_seed_streams(SkWorld *world, uint64_t seed, uint64_t number) {
     const SkScenario *scenario = world->model->scenario;
     const Luck luck = {seed, number};
     if (world->rules) {
-        *world->rules->dice = dice_for(luck, 1, SK_DICE_GAME);
+        *world->rules->rng = rng_for(luck, 1, SK_RNG_GAME);
     }
     for (int agent = 0; agent < scenario->agent_count; agent++) {
-        world->lives[agent].aim = dice_for(luck, sk_dice_owner(scenario, agent), SK_DICE_AIM);
+        world->lives[agent].aim = rng_for(luck, sk_rng_owner(scenario, agent), SK_RNG_AIM);
     }
 }
 
@@ -69,9 +69,10 @@ void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number) {
     const Luck luck = {seed, number};
     // Memories are written before they are read, and are the larger part.
     memset(world->state, 0, (size_t)((char *)world->memories - (char *)world->state));
-    world->event_count = world->deed_count = world->fallen_count = world->risen_count = 0;
+    world->event_count = world->interaction_count = world->newly_dead_count =
+        world->respawned_count = 0;
 
-    SkPcg coin = dice_for(luck, 0, SK_DICE_GAME);
+    SkPcg coin = rng_for(luck, 0, SK_RNG_GAME);
     SkProgress *progress = world->progress;
     progress->winner = SK_UNDECIDED;
     progress->mirrored = sk_pcg_below(&coin, 2);
@@ -81,18 +82,18 @@ void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number) {
     progress->map_seed = scenario->varied_maps ? sk_draw_map_seed(&coin) : 0;
     sk_select_terrain(world);
 
-    SkPcg spawn_dice[SK_PARTY_COUNT];
-    for (SkSquad squad = 0; squad < world->model->party_count; squad++) {
-        spawn_dice[squad] = dice_for(luck, squad, SK_DICE_SPAWN);
-        draw_slots(world, squad, dice_for(luck, squad, SK_DICE_SLOTS));
+    SkPcg spawn_rng[SK_TEAM_COUNT];
+    for (SkSquad squad = 0; squad < world->model->team_count; squad++) {
+        spawn_rng[squad] = rng_for(luck, squad, SK_RNG_SPAWN);
+        draw_slots(world, squad, rng_for(luck, squad, SK_RNG_SLOTS));
     }
-    sk_spawn(world->site ? &world->site->spawn : &world->model->spawn, spawn_dice,
+    sk_spawn(world->generated_map ? &world->generated_map->spawn : &world->model->spawn, spawn_rng,
              progress->mirrored, world->taken, world->places);
     for (int agent = 0; agent < scenario->agent_count; agent++) {
         enter(world, agent, luck);
     }
-    sk_world_deal_dice(world, seed, number);
-    (world->survey->is_large ? sk_regroup : sk_list_living)(world);
+    sk_world_seed_streams(world, seed, number);
+    (world->scratch->is_large ? sk_regroup : sk_list_living)(world);
     if (world->rules) {
         sk_rules_reset(world);
     }

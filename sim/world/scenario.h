@@ -20,7 +20,7 @@ typedef enum {
 
 // The squads that can win; and those with the neutrals.
 #define SK_SQUAD_COUNT 2
-#define SK_PARTY_COUNT 3
+#define SK_TEAM_COUNT 3
 
 typedef enum {
     SK_SPAWN_FORMATION,
@@ -77,7 +77,7 @@ typedef struct {
     const SkMapRecipe *varied_maps;
     SkRulesDef rules;
     int32_t time_limit; // ticks
-    SkSquadDef squads[SK_PARTY_COUNT];
+    SkSquadDef squads[SK_TEAM_COUNT];
     const SkAgentDef *agents; // squad by squad; an agent's number is its index here
     int agent_count;
     const SkDoorDef *doors;

@@ -34,7 +34,7 @@ static uint64_t key_of(const SkWorld *world, int slot, uint32_t side) {
 }
 
 static void regroup_squad(SkWorld *world, const SkSquadLayout *layout, uint32_t side) {
-    uint64_t *keys = world->survey->keys;
+    uint64_t *keys = world->scratch->keys;
     int living = 0, used = layout->count;
     // The fallen that are already last stay where they are.
     while (used > 0 && !sk_alive(sk_slot_body(world->blocks, layout->first_slot + used - 1))) {
@@ -49,7 +49,7 @@ static void regroup_squad(SkWorld *world, const SkSquadLayout *layout, uint32_t 
         }
     }
     qsort(keys, (size_t)living, sizeof *keys, compare_keys);
-    SkBlock *old = world->survey->regrouped;
+    SkBlock *old = world->scratch->regrouped;
     memcpy(old, world->blocks + layout->first_block,
            (size_t)(used + SK_BLOCK - 1) / SK_BLOCK * sizeof *old);
     for (int index = 0; index < used; index++) {
@@ -68,7 +68,7 @@ void sk_regroup(SkWorld *world) {
     while (side < (uint32_t)floor->width || side < (uint32_t)floor->height) {
         side *= 2;
     }
-    for (SkSquad squad = 0; squad < world->model->party_count; squad++) {
+    for (SkSquad squad = 0; squad < world->model->team_count; squad++) {
         regroup_squad(world, &world->model->squads[squad], side);
     }
     sk_list_living(world);

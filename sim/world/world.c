@@ -38,7 +38,7 @@ static void lay_out_rules(SkRules *rules, size_t agents, unsigned char *state, C
     rules->triggers = carve(state, used, (size_t)def->trigger_count, sizeof *rules->triggers);
     rules->charges =
         carve(state, used, agents * (size_t)def->ability_count, sizeof *rules->charges);
-    rules->dice = carve(state, used, 1, sizeof *rules->dice);
+    rules->rng = carve(state, used, 1, sizeof *rules->rng);
 }
 
 // With a NULL `state`, only measures.
@@ -81,14 +81,14 @@ SkWorld *sk_world_create(const SkModel *model, const SkWorldDef *def) {
     }
     world->touches = sk_reserve(NULL, &world->touch_capacity, (size_t)slots * TOUCHES_PER_AGENT,
                                 sizeof(SkTouch));
-    world->deeds = SK_NEW(arena, SkDeed, 2 * slots);
+    world->interactions = SK_NEW(arena, SkInteraction, 2 * slots);
     world->effects = SK_NEW(arena, SkImpact, slots);
-    world->fallen = SK_NEW(arena, int32_t, slots);
-    world->risen = SK_NEW(arena, int32_t, slots);
+    world->newly_dead = SK_NEW(arena, int32_t, slots);
+    world->respawned = SK_NEW(arena, int32_t, slots);
     sk_reserve_events(world, 0);
     world->taken = SK_NEW(arena, uint8_t, sk_grid_cells(&model->spawn.floor));
     world->places = SK_NEW(arena, SkVec2, slots);
-    world->survey = sk_survey_create(model, arena);
+    world->scratch = sk_perception_scratch_create(model, arena);
 
     const SkIsa isa = sk_isa();
     world->sense = SK_ISA_PICK(isa, sk_sense);
@@ -106,11 +106,11 @@ void sk_world_destroy(SkWorld *world) {
     for (int kept = 0; kept < SK_TERRAINS_KEPT; kept++) {
         sk_terrain_destroy(world->terrains[kept]);
     }
-    sk_site_destroy(world->site);
+    sk_generated_map_destroy(world->generated_map);
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
         free(world->known[relation].words);
     }
-    sk_survey_destroy(world->survey);
+    sk_perception_scratch_destroy(world->scratch);
     free(world->touches);
     free(world->events);
     sk_arena_free(&world->arena);
@@ -119,7 +119,7 @@ void sk_world_destroy(SkWorld *world) {
 
 void sk_world_restore(SkWorld *world, const void *state) {
     memcpy(world->state, state, world->state_size);
-    world->event_count = world->fallen_count = world->risen_count = 0;
+    world->event_count = world->newly_dead_count = world->respawned_count = 0;
     sk_select_terrain(world);
     world->sense(world, false);
 }
@@ -141,7 +141,7 @@ static void end_tick(SkWorld *world) {
         const SkVerdict verdict = sk_judge(world);
         progress->winner = verdict.winner;
         progress->reason = verdict.reason;
-        world->risen_count = 0;
+        world->respawned_count = 0;
         if (world->rules && verdict.winner == SK_UNDECIDED) {
             sk_rules_renew(world);
         }
@@ -154,16 +154,16 @@ bool sk_resolve(SkWorld *world) {
     if (world->rules) {
         sk_rules_gather(world);
     }
-    if (world->deed_count) {
-        sk_resolve_deeds(world);
+    if (world->interaction_count) {
+        sk_resolve_interactions(world);
     }
     world->move(world);
     if (progress->tick + 1 >= progress->next_toggle) {
         sk_toggle_doors(world);
     }
     world->hash(world);
-    if (world->fallen_count) {
-        sk_bury(world);
+    if (world->newly_dead_count) {
+        sk_remove_dead(world);
     }
     end_tick(world);
     if (world->toggled) {
@@ -174,8 +174,8 @@ bool sk_resolve(SkWorld *world) {
 
 bool sk_perceive(SkWorld *world) {
     world->sense(world, true);
-    world->fallen_count = 0;
-    if (!world->survey->is_large || world->progress->tick % REGROUP_EVERY_TICKS) {
+    world->newly_dead_count = 0;
+    if (!world->scratch->is_large || world->progress->tick % REGROUP_EVERY_TICKS) {
         return false;
     }
     sk_regroup(world);
@@ -185,7 +185,7 @@ bool sk_perceive(SkWorld *world) {
 
 uint64_t sk_world_hash(const SkWorld *world) {
     const int count = world->model->scenario->agent_count;
-    int32_t *hashes = world->survey->hashes;
+    int32_t *hashes = world->scratch->hashes;
     for (int agent = 0; agent < count; agent++) {
         const SkBody body = sk_body(world, agent);
         *hashes++ = SK_FIELD(body, hashes[0]);
@@ -193,7 +193,7 @@ uint64_t sk_world_hash(const SkWorld *world) {
     }
     const uint64_t rules =
         XXH3_64bits(world->progress->rules_hash, sizeof world->progress->rules_hash);
-    return XXH3_64bits_withSeed(world->survey->hashes, 2 * (size_t)count * sizeof *hashes, rules);
+    return XXH3_64bits_withSeed(world->scratch->hashes, 2 * (size_t)count * sizeof *hashes, rules);
 }
 
 bool sk_sees(const SkWorld *world, SkBody body, SkVec2 at, SkCell cell) {

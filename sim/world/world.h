@@ -10,12 +10,12 @@
 
 // What a stream of random numbers is for. The AI layer counts on from the last.
 enum {
-    SK_DICE_GAME,
-    SK_DICE_SPAWN,
-    SK_DICE_SLOTS,
-    SK_DICE_AIM,
-    SK_DICE_SURVIVAL,
-    SK_DICE_AI
+    SK_RNG_GAME,
+    SK_RNG_SPAWN,
+    SK_RNG_SLOTS,
+    SK_RNG_AIM,
+    SK_RNG_SURVIVAL,
+    SK_RNG_AI
 };
 
 enum {
@@ -36,7 +36,7 @@ typedef struct {
     int32_t born_at;       // 0, unless a fork added it
     int32_t ticks_dead;    // before its respawns
     int32_t hurt_until[2]; // up to these ticks it feels a ranged wound, and a melee one
-    float frailty;         // multiplies the damage that it takes
+    float damage_factor;   // multiplies the damage that it takes
     int32_t shots, hits;
     float damage_dealt, damage_taken, healing_given;
 } SkLife;
@@ -49,7 +49,7 @@ typedef struct {
     bool mirrored;
     float hand;       // 1 or -1
     SkSquad favoured; // goes first where bodies of both squads block each other
-    int32_t living_count, alive[SK_PARTY_COUNT], deaths[SK_PARTY_COUNT];
+    int32_t living_count, alive[SK_TEAM_COUNT], deaths[SK_TEAM_COUNT];
     int64_t agent_ticks;
     int32_t map_seed; // 0 on the scenario's own map
     uint64_t doors;
@@ -82,12 +82,12 @@ typedef enum {
     SK_HEAL,
     SK_RESUPPLY,
     SK_AFFECT // the rules have added to its target's SkImpact
-} SkDeedKind;
+} SkInteractionKind;
 
 typedef struct {
-    SkDeedKind kind;
+    SkInteractionKind kind;
     int32_t agent, target;
-} SkDeed;
+} SkInteraction;
 
 // What the deeds of one tick do to an agent.
 typedef struct {
@@ -96,7 +96,7 @@ typedef struct {
 } SkImpact;
 
 typedef struct {
-    bool tracks_allies[SK_PARTY_COUNT]; // false saves the work where nothing asks about them
+    bool tracks_allies[SK_TEAM_COUNT]; // false saves the work where nothing asks about them
     bool logged;
 } SkWorldDef;
 
@@ -123,23 +123,23 @@ struct SkWorld {
     SkSets known[SK_RELATION_COUNT];
     SkTouch *touches;
     size_t touch_count, touch_capacity;
-    SkSite *site; // NULL on the scenario's own map
+    SkGeneratedMap *generated_map; // NULL on the scenario's own map
     SkTerrain *terrain,
         *terrains[SK_TERRAINS_KEPT]; // for the doors as they start, and for any other
 
     // Working memory of one tick.
-    SkDeed *deeds;
-    int deed_count;
+    SkInteraction *interactions;
+    int interaction_count;
     SkImpact *effects; // by agent
-    int32_t *fallen;
-    int fallen_count;
-    int32_t *risen; // those who respawned as the tick ended
-    int risen_count;
+    int32_t *newly_dead;
+    int newly_dead_count;
+    int32_t *respawned; // those who respawned as the tick ended
+    int respawned_count;
     uint64_t toggled; // a bit for each door that its timetable moved
     SkEvent *events;
     int event_count;
     size_t event_capacity;
-    struct SkSurvey *survey;
+    struct SkPerceptionScratch *scratch;
     uint8_t *taken;
     SkVec2 *places;
 
@@ -157,7 +157,7 @@ void sk_world_destroy(SkWorld *world);
 void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number);
 void sk_world_restore(SkWorld *world, const void *state);
 // Gives every stream that a game draws from as it goes its start. A fork deals them anew.
-void sk_world_deal_dice(SkWorld *world, uint64_t seed, uint64_t number);
+void sk_world_seed_streams(SkWorld *world, uint64_t seed, uint64_t number);
 
 // Carries out all intents at once, and appends to `events`. False if that ends the game.
 bool sk_resolve(SkWorld *world);
@@ -166,8 +166,8 @@ bool sk_perceive(SkWorld *world);
 uint64_t sk_world_hash(const SkWorld *world);
 
 // The scenario with the map that this game is played on.
-static inline const SkScenario *sk_staged(const SkWorld *world) {
-    return world->site ? &world->site->scenario : world->model->scenario;
+static inline const SkScenario *sk_played_scenario(const SkWorld *world) {
+    return world->generated_map ? &world->generated_map->scenario : world->model->scenario;
 }
 
 static inline SkBody sk_body(const SkWorld *world, int agent) {
@@ -203,7 +203,7 @@ static inline void sk_note_event(SkWorld *world, SkEventKind kind, int agent, in
 void sk_place_body(SkWorld *world, SkBody body, SkVec2 at);
 
 // Whose dice an agent throws: those of its place in its squad, whatever the other squad's size.
-static inline uint32_t sk_dice_owner(const SkScenario *scenario, int agent) {
+static inline uint32_t sk_rng_owner(const SkScenario *scenario, int agent) {
     const SkSquad squad = scenario->agents[agent].squad;
     return (uint32_t)squad << 24 | (uint32_t)(agent - scenario->squads[squad].first);
 }

@@ -21,7 +21,7 @@ static void mark_way(SkBuilder *builder, const SkNode *node, SkShortcut *shortcu
     shortcut->branch = branch->number;
     SkTurn *turn = SK_KEEP(builder, SkTurn, depth);
     for (shortcut->turns = turn; node != branch; node = node->parent) {
-        *turn++ = (SkTurn){node->lane_at, node->number};
+        *turn++ = (SkTurn){node->active_child_at, node->number};
     }
 }
 
@@ -47,7 +47,8 @@ const SkTest *sk_branch(SkBuilder *builder, const SkExpr *condition, const SkTes
 const SkTest *sk_branch_on_running(SkBuilder *builder, const SkNode *root,
                                    const SkTest *const *routes) {
     SkTest *test = SK_KEEP(builder, SkTest, 1);
-    *test = (SkTest){.run = by_running_child, .fact = root->lanes_at, .destination = routes};
+    *test =
+        (SkTest){.run = by_running_child, .fact = root->active_children_at, .destination = routes};
     return test;
 }
 
@@ -60,7 +61,7 @@ const SkTest *sk_route(SkBuilder *builder, const SkNode *node, const SkTest *on_
     const SkMethod *method = node->method;
     const SkTest *inside = NULL;
     if (!sk_shortcuts_affordable(builder) || node->hold_ticks || node->holds_inside) {
-        return sk_the_long_way();
+        return sk_slow_path();
     }
     if (method == &SK_DO) {
         inside = route_to_action(builder, node);
@@ -69,10 +70,10 @@ const SkTest *sk_route(SkBuilder *builder, const SkNode *node, const SkTest *on_
     } else if (method->route && (node->bare || node == builder->brain->root)) {
         inside = method->route(builder, node, on_failure);
     }
-    return sk_branch(builder, &node->guard, inside ? inside : sk_the_long_way(), on_failure);
+    return sk_branch(builder, &node->guard, inside ? inside : sk_slow_path(), on_failure);
 }
 
-const SkTest *sk_the_long_way(void) {
+const SkTest *sk_slow_path(void) {
     return sk_end_of_tests(false);
 }
 
@@ -85,8 +86,9 @@ const SkTest *sk_route_in_order(SkBuilder *builder, const SkNode *node, const Sk
 
 void sk_find_routes(SkBuilder *builder) {
     SkBrain *brain = builder->brain;
-    brain->branch_notes = (SkBranchNotes){brain->root->lanes_at, brain->root->lanes_at, 0};
-    const SkTest *route = sk_route(builder, brain->root, sk_the_long_way());
+    brain->branch_notes =
+        (SkBranchNotes){brain->root->active_children_at, brain->root->active_children_at, 0};
+    const SkTest *route = sk_route(builder, brain->root, sk_slow_path());
     const SkTest *const *by_branch = route->run == by_running_child ? route->destination : NULL;
     for (int32_t id = 0; id < brain->outline.node_count; id++) {
         SkShortcut *shortcut = &builder->shortcuts[id - SK_FIRST_TICK];

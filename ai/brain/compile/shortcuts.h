@@ -48,6 +48,6 @@ const SkTest *sk_branch_on_running(SkBuilder *builder, const SkNode *root,
 // For a root whose state is its running child's number, as a uint16_t, and the tick on which that
 // child took over: has routes keep those at these offsets.
 void sk_route_notes_branch(SkBuilder *builder, uint32_t number_at, uint32_t since_at);
-const SkTest *sk_the_long_way(void);
+const SkTest *sk_slow_path(void);
 // The `route` that goes with sk_earlier_fail().
 const SkTest *sk_route_in_order(SkBuilder *builder, const SkNode *node, const SkTest *on_failure);

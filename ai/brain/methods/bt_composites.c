@@ -200,7 +200,7 @@ SkStatus sk_tick_while_do_else(const SkNode *node, SkRun *run) {
         return SK_FAILURE;
     }
     if (!sk_is_running(node->children[branch], run)) {
-        sk_clear_lane(node->children[branch], run);
+        sk_halt_active_child(node->children[branch], run);
     }
     return sk_try(node->children[branch], run);
 }

@@ -171,7 +171,7 @@ SkStatus sk_tick_chance(const SkNode *node, SkRun *run) {
     const Decorator *decorator = node->settings;
     if (!sk_is_running(node->children[0], run)) {
         const float probability = sk_number(&decorator->chance, run);
-        if (!(sk_pcg_unit(sk_dice(run)) < probability)) {
+        if (!(sk_pcg_unit(sk_rng(run)) < probability)) {
             SK_NOTE(run, node->id, "loses its draw");
             return SK_FAILURE;
         }

@@ -31,7 +31,7 @@ static inline int sk_pick_by_weight(const float *weights, int count, SkRun *run)
     if (last < 0) {
         return -1;
     }
-    const float mark = sk_pcg_unit(sk_dice(run)) * total;
+    const float mark = sk_pcg_unit(sk_rng(run)) * total;
     float passed = 0;
     for (int i = 0; i < last; i++) {
         passed += sk_as_weight(weights[i]);

@@ -121,7 +121,7 @@ static void start_if_due(const SkScheduler *scheduler, const SkJob *job, SkRun *
 static int32_t draw_due(const SkJob *job, SkRun *run) {
     const uint32_t spread = (uint32_t)(job->most_delay - job->least_delay);
     return sk_this_tick(run) + job->least_delay +
-           (spread ? (int32_t)sk_pcg_below(sk_dice(run), spread + 1) : 0);
+           (spread ? (int32_t)sk_pcg_below(sk_rng(run), spread + 1) : 0);
 }
 
 static int32_t next_ticket(const SkScheduler *scheduler, int queue, const SkRun *run) {

@@ -267,7 +267,7 @@ SK_HOT const State *enter(const Machine *machine, Place *place, int32_t index, S
 SK_HOT const State *go(const SkNode *node, const State *from, int32_t to, SkRun *run) {
     const Machine *machine = node->settings;
     SK_NOTE(run, node->id, "goes from %s to %s", from->name, machine->states[to].name);
-    sk_clear_lane(from->body, run);
+    sk_halt_active_child(from->body, run);
     if (from->exit) {
         run_effects(from->exit, run);
     }
@@ -391,8 +391,7 @@ static const SkTest *route(SkBuilder *builder, const SkNode *node, const SkTest 
     const SkTest **from = SK_KEEP(builder, const SkTest *, machine->count);
     for (int32_t i = 0; i < machine->count; i++) {
         const State *state = &machine->states[i];
-        into[i] =
-            state->plain ? sk_route(builder, state->body, sk_the_long_way()) : sk_the_long_way();
+        into[i] = state->plain ? sk_route(builder, state->body, sk_slow_path()) : sk_slow_path();
     }
     for (int32_t i = 0; i < machine->count; i++) {
         from[i] = route_transitions(builder, machine->states[i].next, into, into[i]);

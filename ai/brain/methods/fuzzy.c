@@ -151,14 +151,14 @@ static float centroid(const SkTerm *term, SkFrame *frame) {
     // Partial sums vectorise, and keep one order on every machine.
     float areas[PARTIAL_SUMS] = {0}, moments[PARTIAL_SUMS] = {0}, area = 0, moment = 0;
     for (int i = 0; i < SAMPLES; i += PARTIAL_SUMS) {
-        for (int lane = 0; lane < PARTIAL_SUMS; lane++) {
-            areas[lane] += outline[i + lane];
-            moments[lane] += outline[i + lane] * output->places[i + lane];
+        for (int active_child = 0; active_child < PARTIAL_SUMS; active_child++) {
+            areas[active_child] += outline[i + active_child];
+            moments[active_child] += outline[i + active_child] * output->places[i + active_child];
         }
     }
-    for (int lane = 0; lane < PARTIAL_SUMS; lane++) {
-        area += areas[lane];
-        moment += moments[lane];
+    for (int active_child = 0; active_child < PARTIAL_SUMS; active_child++) {
+        area += areas[active_child];
+        moment += moments[active_child];
     }
     return area > 0 ? moment / area : output->fallback;
 }

@@ -2,8 +2,9 @@
 #include "ai/brain/compiled_brain.h"
 #include "ai/brain/run/trace.h"
 
-static const SkNode *running_in(const SkNode *node, const SkRun *run, uint32_t lane) {
-    const uint16_t number = ((const uint16_t *)(run->frame.memory + node->lanes_at))[lane];
+static const SkNode *running_in(const SkNode *node, const SkRun *run, uint32_t active_child) {
+    const uint16_t number =
+        ((const uint16_t *)(run->frame.memory + node->active_children_at))[active_child];
     return number ? node->children[number - 1] : NULL;
 }
 
@@ -24,8 +25,8 @@ SK_HOT void forget(const SkNode *node, SkRun *run) {
 }
 
 __attribute__((noinline)) static void reset_in_full(const SkNode *node, SkRun *run) {
-    for (uint32_t lane = 0; lane < node->lane_count; lane++) {
-        const SkNode *child = running_in(node, run, lane);
+    for (uint32_t active_child = 0; active_child < node->active_child_count; active_child++) {
+        const SkNode *child = running_in(node, run, active_child);
         if (child) {
             halt_running(child, run);
         }
@@ -35,32 +36,33 @@ __attribute__((noinline)) static void reset_in_full(const SkNode *node, SkRun *r
     }
     forget(node, run);
     run->ended = run->ended == node ? NULL : run->ended;
-    memset(sk_state(node, run), 0, node->lanes_at + 2 * node->lane_count - node->state_at);
+    memset(sk_state(node, run), 0,
+           node->active_children_at + 2 * node->active_child_count - node->state_at);
 }
 
 // The one way in which a node stops, whether it ended or was halted. Most nodes have nothing but a
 // lane to clear.
 void sk_reset(const SkNode *node, SkRun *run) {
     while (node->bare && !run->watched) {
-        if (node->lane_count == 0) {
+        if (node->active_child_count == 0) {
             forget(node, run);
             return;
         }
-        uint16_t *lane = (uint16_t *)(run->frame.memory + node->lanes_at);
-        if (!*lane) {
+        uint16_t *active_child = (uint16_t *)(run->frame.memory + node->active_children_at);
+        if (!*active_child) {
             return;
         }
-        node = node->children[*lane - 1];
-        *lane = 0;
+        node = node->children[*active_child - 1];
+        *active_child = 0;
     }
     reset_in_full(node, run);
 }
 
-void sk_clear_lane(const SkNode *child, SkRun *run) {
-    uint16_t *lane = sk_lane(child, run);
-    if (*lane) {
-        const SkNode *running = child->parent->children[*lane - 1];
-        *lane = 0;
+void sk_halt_active_child(const SkNode *child, SkRun *run) {
+    uint16_t *active_child = sk_active_child(child, run);
+    if (*active_child) {
+        const SkNode *running = child->parent->children[*active_child - 1];
+        *active_child = 0;
         halt_running(running, run);
     }
 }
@@ -80,7 +82,7 @@ SkStatus sk_try_watched(const SkNode *child, SkRun *run, bool allowed_already) {
         SK_NOTE(run, child->id, "ended since the last decision");
         status = run->ended_status;
         sk_reset(child, run);
-        *sk_lane(child, run) = 0;
+        *sk_active_child(child, run) = 0;
         run->watched = run->tracer;
     } else {
         status = sk_try_allowed(child, run, allowed_already || sk_allows(&child->guard, run));
@@ -107,8 +109,9 @@ bool sk_is_held(const SkNode *child, const SkRun *run) {
     if (child->hold_ticks && sk_age(child, run) < child->hold_ticks) {
         return true;
     }
-    for (uint32_t lane = 0; child->holds_inside && lane < child->lane_count; lane++) {
-        const SkNode *inner = running_in(child, run, lane);
+    for (uint32_t active_child = 0; child->holds_inside && active_child < child->active_child_count;
+         active_child++) {
+        const SkNode *inner = running_in(child, run, active_child);
         if (inner && sk_is_held(inner, run)) {
             return true;
         }
@@ -169,7 +172,8 @@ SkStatus sk_tick_supervised(const SkNode *node, SkRun *run) {
             node->method->start(node, run);
         }
     }
-    return run->bidder && node->lane_count > 1 ? tick_after_bid(node, run) : tick_method(node, run);
+    return run->bidder && node->active_child_count > 1 ? tick_after_bid(node, run)
+                                                       : tick_method(node, run);
 }
 
 static uint32_t round_up(uint32_t offset, uint32_t alignment) {
@@ -179,24 +183,25 @@ static uint32_t round_up(uint32_t offset, uint32_t alignment) {
 uint32_t sk_lay_out_state(SkNode *node, uint32_t offset) {
     const SkMethod *method = node->method;
     const bool timed = method->start || method->traits & SK_TIMED || node->hold_ticks;
-    node->lane_count = node->child_count > 0;
+    node->active_child_count = node->child_count > 0;
     for (int i = 0; i < node->child_count; i++) {
-        node->lane_count += node->children[i]->apart;
+        node->active_child_count += node->children[i]->apart;
     }
     node->state_at = node->state_size || timed ? round_up(offset, 4) : offset;
     offset = node->state_at + round_up(node->state_size, 4);
     node->began_at = timed ? offset : 0;
-    node->lanes_at = offset + (timed ? 4 : 0);
-    offset = node->lanes_at + 2 * node->lane_count;
+    node->active_children_at = offset + (timed ? 4 : 0);
+    offset = node->active_children_at + 2 * node->active_child_count;
     const bool halts = method->halt && !node->halts_idly;
     node->resets = offset > node->state_at || halts;
-    node->bare = node->lanes_at == node->state_at && node->lane_count <= 1 && !halts;
+    node->bare =
+        node->active_children_at == node->state_at && node->active_child_count <= 1 && !halts;
     const bool overrules = node->holds_inside && !(method->traits & SK_MINDS_HOLDS);
-    node->tick = timed || overrules || node->lane_count > 1 ? sk_tick_supervised
-                 : method->tick                             ? method->tick
-                                                            : sk_tick_only_child;
+    node->tick = timed || overrules || node->active_child_count > 1 ? sk_tick_supervised
+                 : method->tick                                     ? method->tick
+                                                                    : sk_tick_only_child;
 
-    uint32_t end = offset, lane = 0;
+    uint32_t end = offset, active_child = 0;
     for (int apart = 0; apart < 2; apart++) {
         for (int i = 0; i < node->child_count; i++) {
             SkNode *child = (SkNode *)node->children[i];
@@ -205,7 +210,7 @@ uint32_t sk_lay_out_state(SkNode *node, uint32_t offset) {
             }
             child->parent = node;
             child->number = (uint16_t)(i + 1);
-            child->lane_at = node->lanes_at + (apart ? 2 * ++lane : 0);
+            child->active_child_at = node->active_children_at + (apart ? 2 * ++active_child : 0);
             child->exclusive = !apart && method->traits & SK_EXCLUSIVE;
             const uint32_t child_end = sk_lay_out_state(child, child->exclusive ? offset : end);
             end = child_end > end ? child_end : end;

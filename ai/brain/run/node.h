@@ -25,7 +25,7 @@ typedef struct {
 struct SkNode {
     SkStatus (*tick)(const SkNode *node, SkRun *run);
     // Where the parent notes which child runs: as `number`, or 0 for none.
-    uint32_t lane_at;
+    uint32_t active_child_at;
     uint16_t number;
     bool exclusive;       // shares its slice with its siblings, so it waits until they are halted
     bool resets;          // has something to undo when it ends
@@ -35,7 +35,8 @@ struct SkNode {
     int child_count;
     int32_t id;
     uint32_t state_at, state_size; // the method's own part of the slice
-    uint32_t lanes_at, lane_count; // lane 0 is shared by the children that aren't `apart`
+    uint32_t active_children_at,
+        active_child_count; // lane 0 is shared by the children that aren't `apart`
     int32_t action, priority;
     SkExpr guard; // its `if`
     const SkNode *parent;
@@ -74,7 +75,7 @@ SK_HOT int32_t sk_this_tick(const SkRun *run) {
     return run->frame.tick;
 }
 
-SK_HOT SkPcg *sk_dice(const SkRun *run) {
+SK_HOT SkPcg *sk_rng(const SkRun *run) {
     return run->frame.subject.random;
 }
 
@@ -100,23 +101,23 @@ SK_HOT SkValue sk_value(const SkExpr *expr, SkRun *run) {
 
 // The index of the child that runs, or -1. Children that are `apart` don't count.
 SK_HOT int sk_running_child(const SkNode *node, const SkRun *run) {
-    return *(const uint16_t *)(run->frame.memory + node->lanes_at) - 1;
+    return *(const uint16_t *)(run->frame.memory + node->active_children_at) - 1;
 }
 
-SK_HOT uint16_t *sk_lane(const SkNode *child, const SkRun *run) {
-    return (uint16_t *)(run->frame.memory + child->lane_at);
+SK_HOT uint16_t *sk_active_child(const SkNode *child, const SkRun *run) {
+    return (uint16_t *)(run->frame.memory + child->active_child_at);
 }
 
 SK_HOT bool sk_is_running(const SkNode *child, const SkRun *run) {
-    return *sk_lane(child, run) == child->number;
+    return *sk_active_child(child, run) == child->number;
 }
 
 // Halts whatever runs in the child's lane.
-void sk_clear_lane(const SkNode *child, SkRun *run);
+void sk_halt_active_child(const SkNode *child, SkRun *run);
 
 SK_HOT void sk_halt(const SkNode *child, SkRun *run) {
     if (sk_is_running(child, run)) {
-        sk_clear_lane(child, run);
+        sk_halt_active_child(child, run);
     }
 }
 
@@ -126,22 +127,22 @@ SK_HOT SkStatus sk_try_allowed(const SkNode *child, SkRun *run, bool allowed) {
         sk_halt(child, run);
         return SK_FAILURE;
     }
-    uint16_t *lane = sk_lane(child, run);
-    const bool resumed = *lane == child->number;
-    if (!resumed && child->exclusive && *lane) {
-        sk_clear_lane(child, run);
+    uint16_t *active_child = sk_active_child(child, run);
+    const bool resumed = *active_child == child->number;
+    if (!resumed && child->exclusive && *active_child) {
+        sk_halt_active_child(child, run);
     }
     const SkStatus status = child->tick(child, run);
     if (status != SK_RUNNING) {
         if (child->resets) {
             sk_reset(child, run);
         }
-        *lane = resumed ? 0 : *lane;
+        *active_child = resumed ? 0 : *active_child;
     } else if (!resumed) {
-        if (*lane) {
-            sk_clear_lane(child, run);
+        if (*active_child) {
+            sk_halt_active_child(child, run);
         }
-        *lane = child->number;
+        *active_child = child->number;
     }
     return status;
 }

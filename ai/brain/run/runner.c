@@ -84,7 +84,8 @@ SK_HOT void move(const SkBrain *brain, const SkShortcut *from, const SkShortcut 
         *(uint16_t *)(memory + turn->at) = turn->number;
     }
     const SkBranchNotes *notes = &brain->branch_notes;
-    *(uint16_t *)(memory + notes->lane_at) = *(uint16_t *)(memory + notes->copy_at) = to->branch;
+    *(uint16_t *)(memory + notes->active_child_at) = *(uint16_t *)(memory + notes->copy_at) =
+        to->branch;
     // Where no clock is to be set, the tick lands on `acting`, which is written after it.
     _Static_assert(offsetof(SkStateHeader, acting) == 0, "it is what the mask leaves");
     *(int32_t *)(memory + (notes->since_at & mask_if(to->branch != from->branch))) = frame->tick;
@@ -101,7 +102,7 @@ SK_HOT bool go_on_if(const SkTest *condition, const SkShortcut *running, SkFrame
 
 SK_HOT bool follow_route(const SkBrain *brain, const SkShortcut *from, SkFrame *frame,
                          SkDecision *decision, SkStatus *status) {
-    const uint64_t dice = frame->subject.random->state;
+    const uint64_t rng = frame->subject.random->state;
     if (sk_tests_hold(from->route, frame)) {
         const SkShortcut *to = frame->arrived_at;
         const uint32_t moved = mask_if(to != from);
@@ -115,7 +116,7 @@ SK_HOT bool follow_route(const SkBrain *brain, const SkShortcut *from, SkFrame *
             *status = moved ? SK_RUNNING : answer;
         }
     }
-    frame->subject.random->state = dice;
+    frame->subject.random->state = rng;
     return false;
 }
 

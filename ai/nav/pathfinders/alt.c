@@ -8,17 +8,17 @@ typedef struct {
 
 static void prepare(SkNav *nav) {
     Alt *alt = sk_tables_root(&nav->tables, sizeof *alt);
-    if (nav->board.size <= SK_MOST_LANDMARK_CELLS) {
-        SK_TABLE(&nav->tables, alt->landmarks, nav->board.size);
-        sk_landmarks_measure(nav, NULL, nav->board.size, alt->landmarks);
+    if (nav->search_grid.size <= SK_MOST_LANDMARK_CELLS) {
+        SK_TABLE(&nav->tables, alt->landmarks, nav->search_grid.size);
+        sk_landmarks_measure(nav, NULL, nav->search_grid.size, alt->landmarks);
     }
 }
 
 static inline SkCost lower_bound(const SkNav *nav, SkCell a, SkCell b) {
     const SkLandmarks *landmarks = ((const Alt *)nav->tables.root)->landmarks;
-    return sk_greatest_cost(sk_octile(a, b),
-                            sk_landmarks_bound(&landmarks[sk_board_node(&nav->board, a)],
-                                               &landmarks[sk_board_node(&nav->board, b)]));
+    return sk_greatest_cost(
+        sk_octile(a, b), sk_landmarks_bound(&landmarks[sk_search_grid_node(&nav->search_grid, a)],
+                                            &landmarks[sk_search_grid_node(&nav->search_grid, b)]));
 }
 
 static void find(SkNavSearch *search, SkCell from, SkCell to) {

@@ -61,18 +61,18 @@ static inline void take_hold(const Climb *climb, uint64_t *waiting, SkNode node,
     waiting[(unsigned)node / 64] |= UINT64_C(1) << (unsigned)node % 64;
 }
 
-static void begin_climb(const SkHierarchy *hierarchy, const SkBoard *board, const Climber *climber,
-                        Climb *climb, SkCell cell) {
+static void begin_climb(const SkHierarchy *hierarchy, const SkSearchGrid *search_grid,
+                        const Climber *climber, Climb *climb, SkCell cell) {
     for (int i = 0; i < climb->reached_count; i++) {
         climb->holds[climb->reached[i]].cost = SK_NO_WAY;
     }
     climb->reached_count = climb->entry_count = 0;
     const SkCorners *corners = &hierarchy->subgoals.corners;
-    const int link_count = sk_corners_link_cell(corners, board, cell, climber->list);
+    const int link_count = sk_corners_link_cell(corners, search_grid, cell, climber->list);
     for (int i = 0; i < link_count; i++) {
         const SkCell corner = corners->cells[climber->list[i]];
-        const unsigned onward =
-            sk_steps_onward(sk_steps_between(corner, cell), sk_board_moves(board, corner));
+        const unsigned onward = sk_steps_onward(sk_steps_between(corner, cell),
+                                                sk_search_grid_moves(search_grid, corner));
         take_hold(climb, climber->waiting, hierarchy->node_of_corner[climber->list[i]],
                   (Foothold){sk_octile(cell, corner), SK_NO_NODE, onward});
     }
@@ -110,9 +110,9 @@ static inline void climb_on(const SkHierarchy *hierarchy, Climb *climb, uint64_t
 }
 
 // Arcs lead to higher numbers, so taking the nodes in order needs no priority queue.
-static void climb_from(const SkHierarchy *hierarchy, const SkBoard *board, const Climber *climber,
-                       Climb *climb, SkCell cell) {
-    begin_climb(hierarchy, board, climber, climb, cell);
+static void climb_from(const SkHierarchy *hierarchy, const SkSearchGrid *search_grid,
+                       const Climber *climber, Climb *climb, SkCell cell) {
+    begin_climb(hierarchy, search_grid, climber, climb, cell);
     uint64_t *waiting = climber->waiting;
     for (int word = 0, last = hierarchy->subgoals.corners.count / 64; word <= last; word++) {
         while (waiting[word]) {
@@ -164,37 +164,39 @@ static Crossing look_up(const SkHierarchy *hierarchy, const Climb *start, const 
     return best;
 }
 
-static void follow_road(const SkHierarchy *hierarchy, SkTrail *trail, int32_t road) {
+static void follow_road(const SkHierarchy *hierarchy, SkWaypointList *list, int32_t road) {
     const int32_t *first = &hierarchy->first_waypoint[road];
-    sk_trail_follow(trail, &hierarchy->waypoints[first[0]], first[1] - first[0]);
+    sk_waypoints_follow(list, &hierarchy->waypoints[first[0]], first[1] - first[0]);
 }
 
 // In either direction.
-static void follow_arc(const SkHierarchy *hierarchy, SkTrail *trail, SkNode lower, SkNode higher) {
+static void follow_arc(const SkHierarchy *hierarchy, SkWaypointList *list, SkNode lower,
+                       SkNode higher) {
     const SkArc *arc = sk_hierarchy_arcs(hierarchy, lower);
     while (arc->to != higher) {
         arc++;
     }
-    follow_road(hierarchy, trail, arc->road);
+    follow_road(hierarchy, list, arc->road);
 }
 
 // Follows the start's climb as far as `node`.
-static void ascend(const SkHierarchy *hierarchy, const Climber *climber, SkTrail *trail,
+static void ascend(const SkHierarchy *hierarchy, const Climber *climber, SkWaypointList *list,
                    SkNode node) {
     const Foothold *holds = climber->start.holds;
     SkNode *stack = climber->list;
     for (*stack = node; holds[*stack].parent != SK_NO_NODE; stack++) {
         stack[1] = holds[*stack].parent;
     }
-    sk_trail_cross(trail, hierarchy->cells[*stack]);
+    sk_waypoints_cross(list, hierarchy->cells[*stack]);
     for (; stack > climber->list; stack--) {
-        follow_arc(hierarchy, trail, stack[0], stack[-1]);
+        follow_arc(hierarchy, list, stack[0], stack[-1]);
     }
 }
 
-static void descend(const SkHierarchy *hierarchy, const Climb *climb, SkTrail *trail, SkNode node) {
+static void descend(const SkHierarchy *hierarchy, const Climb *climb, SkWaypointList *list,
+                    SkNode node) {
     for (; climb->holds[node].parent != SK_NO_NODE; node = climb->holds[node].parent) {
-        follow_arc(hierarchy, trail, climb->holds[node].parent, node);
+        follow_arc(hierarchy, list, climb->holds[node].parent, node);
     }
 }
 
@@ -209,13 +211,13 @@ static const SkArc *arc_towards(const SkHierarchy *hierarchy, SkNode lower, SkNo
 }
 
 // The lower end moves up until the two meet.
-static void cross_top(const SkHierarchy *hierarchy, const Climber *climber, SkTrail *trail,
+static void cross_top(const SkHierarchy *hierarchy, const Climber *climber, SkWaypointList *list,
                       SkNode near, SkNode far) {
     int32_t *roads = climber->list;
     while (near != far) {
         if (near < far) {
             const SkArc *arc = arc_towards(hierarchy, near, far);
-            follow_road(hierarchy, trail, arc->road);
+            follow_road(hierarchy, list, arc->road);
             near = arc->to;
         } else {
             const SkArc *arc = arc_towards(hierarchy, far, near);
@@ -224,32 +226,32 @@ static void cross_top(const SkHierarchy *hierarchy, const Climber *climber, SkTr
         }
     }
     while (roads > climber->list) {
-        follow_road(hierarchy, trail, *--roads);
+        follow_road(hierarchy, list, *--roads);
     }
 }
 
 static void find(SkNavSearch *search, SkCell from, SkCell to) {
     const SkHierarchy *hierarchy = search->nav->tables.root;
-    const SkBoard *board = &search->nav->board;
-    SkTrail *trail = &search->trail;
+    const SkSearchGrid *search_grid = &search->nav->search_grid;
+    SkWaypointList *list = &search->list;
     if (!hierarchy->contracted) {
         sk_subgoals_find(search, &hierarchy->subgoals, from, to);
         return;
     }
-    if (!sk_board_can_cross(board, from, to)) {
+    if (!sk_search_grid_can_cross(search_grid, from, to)) {
         if (!search->own) {
             search->own = create_climber((size_t)hierarchy->subgoals.corners.count);
         }
         Climber *climber = search->own;
         Climb *start = &climber->start, *goal = &climber->goal;
-        climb_from(hierarchy, board, climber, start, from);
-        climb_from(hierarchy, board, climber, goal, to);
+        climb_from(hierarchy, search_grid, climber, start, from);
+        climb_from(hierarchy, search_grid, climber, goal, to);
         const Crossing best = look_up(hierarchy, start, goal, meet(start, goal));
-        ascend(hierarchy, climber, trail, best.leaves);
-        cross_top(hierarchy, climber, trail, best.leaves, best.joins);
-        descend(hierarchy, goal, trail, best.joins);
+        ascend(hierarchy, climber, list, best.leaves);
+        cross_top(hierarchy, climber, list, best.leaves, best.joins);
+        descend(hierarchy, goal, list, best.joins);
     }
-    sk_trail_cross(trail, to);
+    sk_waypoints_cross(list, to);
 }
 
 const SkNavMethods SK_HIERARCHY = {.prepare = sk_hierarchy_prepare, .find = find, .release = free};

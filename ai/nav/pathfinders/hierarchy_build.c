@@ -13,25 +13,27 @@ enum {
     MOST_TOP_NODES = 512
 };
 
-static SkRoad road_between(const SkCorners *corners, const SkBoard *board, SkNode a, SkNode b) {
+static SkRoad road_between(const SkCorners *corners, const SkSearchGrid *search_grid, SkNode a,
+                           SkNode b) {
     const SkCell cells[] = {corners->cells[a], corners->cells[b]};
     SkRoad road = {
         .cost = sk_octile(cells[0], cells[1]), .ends = {{.node = a}, {.node = b}}, .edges = 1};
     for (int end = 0; end < 2; end++) {
         const unsigned steps = sk_steps_between(cells[end], cells[!end]);
         road.ends[end].leaves = (uint8_t)steps;
-        road.ends[end].onward = (uint8_t)sk_steps_onward(steps, sk_board_moves(board, cells[end]));
+        road.ends[end].onward =
+            (uint8_t)sk_steps_onward(steps, sk_search_grid_moves(search_grid, cells[end]));
     }
     return road;
 }
 
-static SkGraph graph_of(const SkSubgoals *subgoals, const SkBoard *board) {
+static SkGraph graph_of(const SkSubgoals *subgoals, const SkSearchGrid *search_grid) {
     SkGraph graph = sk_graph_create(subgoals->corners.count);
     for (SkNode node = 0; node < graph.node_count; node++) {
         for (int32_t i = subgoals->first_link[node]; i < subgoals->first_link[node + 1]; i++) {
             if (subgoals->links[i] > node) {
-                sk_graph_add_road(
-                    &graph, road_between(&subgoals->corners, board, node, subgoals->links[i]));
+                sk_graph_add_road(&graph, road_between(&subgoals->corners, search_grid, node,
+                                                       subgoals->links[i]));
             }
         }
     }
@@ -60,26 +62,26 @@ static void store_roads(SkHierarchy *hierarchy, SkTables *tables, const SkGraph 
     const SkCell *cells = hierarchy->subgoals.corners.cells;
     SK_TABLE(tables, hierarchy->first_waypoint, graph->road_count + 1);
     int32_t *first = hierarchy->first_waypoint;
-    SkTrail trail = {0};
+    SkWaypointList list = {0};
     size_t capacity = 0;
     for (size_t i = 0; i < graph->road_count; i++) {
         const SkRoad *road = &graph->roads[i];
-        sk_trail_start(&trail, cells[road->ends[0].node]);
+        sk_waypoints_start(&list, cells[road->ends[0].node]);
         if (road->edges == 1) {
-            sk_trail_cross(&trail, cells[road->ends[1].node]);
+            sk_waypoints_cross(&list, cells[road->ends[1].node]);
         } else {
             for (int end = 0; end < 2; end++) {
                 const int32_t *half = &first[road->ends[end].half];
-                sk_trail_follow(&trail, &hierarchy->waypoints[half[0]], half[1] - half[0]);
+                sk_waypoints_follow(&list, &hierarchy->waypoints[half[0]], half[1] - half[0]);
             }
         }
-        sk_trail_finish(&trail);
-        first[i + 1] = first[i] + (int32_t)trail.count;
+        sk_waypoints_finish(&list);
+        first[i + 1] = first[i] + (int32_t)list.count;
         hierarchy->waypoints =
             sk_reserve(hierarchy->waypoints, &capacity, (size_t)first[i + 1], sizeof(SkCell));
-        memcpy(&hierarchy->waypoints[first[i]], trail.waypoints, trail.count * sizeof(SkCell));
+        memcpy(&hierarchy->waypoints[first[i]], list.waypoints, list.count * sizeof(SkCell));
     }
-    free(trail.waypoints);
+    free(list.waypoints);
     SK_KEEP(tables, hierarchy->waypoints, first[graph->road_count]);
 }
 
@@ -140,7 +142,7 @@ static bool contract(SkHierarchy *hierarchy, SkNav *nav) {
         return false;
     }
     const int64_t fair_work = (int64_t)WORK_PER_LINK * subgoals->first_link[count];
-    SkGraph graph = graph_of(subgoals, &nav->board);
+    SkGraph graph = graph_of(subgoals, &nav->search_grid);
     const bool contracted =
         sk_graph_contract(&graph, fair_work < MOST_WORK ? fair_work : MOST_WORK);
     if (contracted) {

@@ -5,5 +5,5 @@
 #include "ai/nav/support/jump_bits.h"
 
 // `stops` lies within the root of the nav's tables.
-void sk_jps_prepare(SkNav *nav, SkStops *stops);
-void sk_jps_find(SkNavSearch *search, const SkStops *stops, SkCell from, SkCell to);
+void sk_jps_prepare(SkNav *nav, SkJumpBits *stops);
+void sk_jps_find(SkNavSearch *search, const SkJumpBits *stops, SkCell from, SkCell to);

@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 typedef struct {
-    SkIslands parts;
+    SkComponents parts;
     int ready;       // how many regions have their field here; searches compute the others
     uint8_t *fields; // one after another
 } Regions;
@@ -19,15 +19,16 @@ typedef struct {
 
 static uint8_t *ready_field(const SkNav *nav, int region) {
     const Regions *regions = nav->tables.root;
-    return &regions->fields[(size_t)region * (size_t)nav->board.size];
+    return &regions->fields[(size_t)region * (size_t)nav->search_grid.size];
 }
 
-static void add_region(const SkNav *nav, int region, SkFlood *flood) {
-    const SkIslands *parts = &((const Regions *)nav->tables.root)->parts;
-    for (int i = parts->island_start[region]; i < parts->island_start[region + 1]; i++) {
+static void add_region(const SkNav *nav, int region, SkDijkstra *dijkstra) {
+    const SkComponents *parts = &((const Regions *)nav->tables.root)->parts;
+    for (int i = parts->component_start[region]; i < parts->component_start[region + 1]; i++) {
         const SkRun run = parts->grouped[i];
         for (int x = run.first_x; x <= run.last_x; x++) {
-            sk_flood_add_source(flood, sk_board_node(&nav->board, sk_cell(x, run.y)));
+            sk_dijkstra_add_source(dijkstra,
+                                   sk_search_grid_node(&nav->search_grid, sk_cell(x, run.y)));
         }
     }
 }
@@ -35,13 +36,13 @@ static void add_region(const SkNav *nav, int region, SkFlood *flood) {
 static void *flood_share(void *context) {
     const Share *share = context;
     const Regions *regions = share->nav->tables.root;
-    SkFlood flood = sk_flood_create(&share->nav->board);
+    SkDijkstra dijkstra = sk_dijkstra_create(&share->nav->search_grid);
     for (int region = share->first; region < regions->ready; region += share->stride) {
-        sk_flood_start(&flood, ready_field(share->nav, region));
-        add_region(share->nav, region, &flood);
-        sk_flood_run(&flood, SK_NO_NODE);
+        sk_dijkstra_start(&dijkstra, ready_field(share->nav, region));
+        add_region(share->nav, region, &dijkstra);
+        sk_dijkstra_run(&dijkstra, SK_NO_NODE);
     }
-    sk_flood_destroy(&flood);
+    sk_dijkstra_destroy(&dijkstra);
     return NULL;
 }
 
@@ -65,17 +66,17 @@ static void flood_regions(const SkNav *nav, int threads) {
 static void prepare(SkNav *nav) {
     SkTables *tables = &nav->tables;
     Regions *regions = sk_tables_root(tables, sizeof *regions);
-    SkIslands *parts = &regions->parts;
-    *parts = sk_islands_create(&nav->grid, nav->def.region_size);
+    SkComponents *parts = &regions->parts;
+    *parts = sk_components_create(&nav->grid, nav->def.region_size);
     SK_KEEP(tables, parts->runs, parts->run_count);
     SK_KEEP(tables, parts->row_start, nav->grid.height + 1);
-    SK_KEEP(tables, parts->island_of, parts->run_count);
+    SK_KEEP(tables, parts->component_of, parts->run_count);
     SK_KEEP(tables, parts->grouped, parts->run_count);
-    SK_KEEP(tables, parts->island_start, parts->count + 1);
+    SK_KEEP(tables, parts->component_start, parts->count + 1);
 
-    const size_t room = nav->def.field_bytes / (size_t)nav->board.size;
+    const size_t room = nav->def.field_bytes / (size_t)nav->search_grid.size;
     regions->ready = room < (size_t)parts->count ? (int)room : parts->count;
-    SK_TABLE(tables, regions->fields, (size_t)regions->ready * (size_t)nav->board.size);
+    SK_TABLE(tables, regions->fields, (size_t)regions->ready * (size_t)nav->search_grid.size);
     const int threads = nav->def.threads > 1 ? nav->def.threads : 1;
     flood_regions(nav, threads < regions->ready ? threads : regions->ready);
 }
@@ -83,13 +84,13 @@ static void prepare(SkNav *nav) {
 static void find(SkNavSearch *search, SkCell from, SkCell to) {
     const SkNav *nav = search->nav;
     const Regions *regions = nav->tables.root;
-    const int region = sk_island_at(&regions->parts, to);
+    const int region = sk_component_at(&regions->parts, to);
     sk_field_follow(region < regions->ready
                         ? ready_field(nav, region)
                         : sk_fields_get(search, region, regions->parts.count, add_region, from),
-                    &nav->board, &search->trail);
-    if (!sk_same_cell(search->trail.end, to)) {
-        SK_ASTAR_OCTILE.find(search, search->trail.end, to);
+                    &nav->search_grid, &search->list);
+    if (!sk_same_cell(search->list.end, to)) {
+        SK_ASTAR_OCTILE.find(search, search->list.end, to);
     }
 }
 

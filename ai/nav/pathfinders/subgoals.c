@@ -10,7 +10,7 @@ enum {
     MOST_LINKING_WORK = 1 << 26
 };
 
-static bool link_corners(SkSubgoals *subgoals, SkTables *tables, const SkBoard *board) {
+static bool link_corners(SkSubgoals *subgoals, SkTables *tables, const SkSearchGrid *search_grid) {
     const SkCorners *corners = &subgoals->corners;
     SK_TABLE(tables, subgoals->first_link, corners->count + 1);
     size_t count = 0, capacity = 0;
@@ -18,11 +18,11 @@ static bool link_corners(SkSubgoals *subgoals, SkTables *tables, const SkBoard *
     SkNode node = 0;
     for (; node < corners->count && work < MOST_LINKING_WORK && count < MOST_LINKS; node++) {
         const SkCell cell = corners->cells[node];
-        const unsigned slants = sk_grazing_slants(sk_board_moves(board, cell));
+        const unsigned slants = sk_grazing_slants(sk_search_grid_moves(search_grid, cell));
         subgoals->links = sk_reserve(subgoals->links, &capacity,
-                                     count + sk_corners_most_links(board), sizeof(SkNode));
-        count +=
-            (size_t)sk_corners_link(corners, board, cell, slants, subgoals->links + count, &work);
+                                     count + sk_corners_most_links(search_grid), sizeof(SkNode));
+        count += (size_t)sk_corners_link(corners, search_grid, cell, slants,
+                                         subgoals->links + count, &work);
         subgoals->first_link[node + 1] = (int32_t)count;
     }
     SK_KEEP(tables, subgoals->links, count);
@@ -31,8 +31,8 @@ static bool link_corners(SkSubgoals *subgoals, SkTables *tables, const SkBoard *
 
 void sk_subgoals_prepare(SkNav *nav, SkSubgoals *subgoals) {
     subgoals->linked =
-        sk_corners_prepare(&subgoals->corners, &nav->tables, &nav->board, MOST_CORNERS) &&
-        link_corners(subgoals, &nav->tables, &nav->board);
+        sk_corners_prepare(&subgoals->corners, &nav->tables, &nav->search_grid, MOST_CORNERS) &&
+        link_corners(subgoals, &nav->tables, &nav->search_grid);
 }
 
 static void note_link_steps(SkSubgoals *subgoals, SkTables *tables) {
@@ -53,7 +53,7 @@ void sk_subgoals_prepare_search(SkNav *nav, SkSubgoals *subgoals) {
         return;
     }
     note_link_steps(subgoals, &nav->tables);
-    if (nav->board.size <= SK_MOST_LANDMARK_CELLS) {
+    if (nav->search_grid.size <= SK_MOST_LANDMARK_CELLS) {
         SK_TABLE(&nav->tables, subgoals->landmarks, corners->count);
         sk_landmarks_measure(nav, corners->cells, corners->count, subgoals->landmarks);
     }
@@ -62,8 +62,8 @@ void sk_subgoals_prepare_search(SkNav *nav, SkSubgoals *subgoals) {
 // The search runs from the end of the path, so that the parents lead the way from its start.
 typedef struct {
     const SkSubgoals *subgoals;
-    const SkBoard *board;
-    SkFrontier *frontier;
+    const SkSearchGrid *search_grid;
+    SkOpenList *open_list;
     SkCell origin, target;
     SkLandmarks target_landmarks;
     SkNode *onward_links;    // of the corner being expanded
@@ -93,18 +93,18 @@ static SkLandmarks landmarks_through(const SkSubgoals *subgoals, SkCell cell, co
 }
 
 static inline void reach(const Query *query, SkNode node, SkNode parent, SkCost cost) {
-    if (sk_frontier_improves(query->frontier, node, cost)) {
-        sk_frontier_open(query->frontier, node, parent, cost, lower_bound(query, node));
+    if (sk_open_list_improves(query->open_list, node, cost)) {
+        sk_open_list_open(query->open_list, node, parent, cost, lower_bound(query, node));
     }
 }
 
 static void expand(const Query *query, SkNode node) {
     const SkSubgoals *subgoals = query->subgoals;
     const SkCell *cells = subgoals->corners.cells, cell = cells[node];
-    const SkVisit visit = query->frontier->visits[node];
+    const SkVisit visit = query->open_list->visits[node];
     const SkCell last = visit.parent == SK_NO_NODE ? query->origin : cells[visit.parent];
-    const unsigned onward =
-        sk_steps_onward(sk_steps_between(cell, last), sk_board_moves(query->board, cell));
+    const unsigned onward = sk_steps_onward(sk_steps_between(cell, last),
+                                            sk_search_grid_moves(query->search_grid, cell));
     int count = 0;
     for (int32_t i = subgoals->first_link[node]; i < subgoals->first_link[node + 1]; i++) {
         query->onward_links[count] = subgoals->links[i];
@@ -118,8 +118,8 @@ static void expand(const Query *query, SkNode node) {
 
 // The last corner of a shortest path. Its estimate is the path's length, as it sees the target.
 static SkNode search_corners(const Query *query) {
-    SkNode node = sk_frontier_take(query->frontier);
-    for (; !query->sees_target[node]; node = sk_frontier_take(query->frontier)) {
+    SkNode node = sk_open_list_take(query->open_list);
+    for (; !query->sees_target[node]; node = sk_open_list_take(query->open_list)) {
         expand(query, node);
     }
     return node;
@@ -127,19 +127,19 @@ static SkNode search_corners(const Query *query) {
 
 static void find_by_corners(SkNavSearch *search, const SkSubgoals *subgoals, SkCell from,
                             SkCell to) {
-    const SkBoard *board = &search->nav->board;
+    const SkSearchGrid *search_grid = &search->nav->search_grid;
     const SkCorners *corners = &subgoals->corners;
-    const size_t most_links = sk_corners_most_links(board);
+    const size_t most_links = sk_corners_most_links(search_grid);
     if (!search->own) {
         search->own = sk_alloc(1, 2 * most_links * sizeof(SkNode) + (size_t)corners->count);
     }
     SkNode *exits = search->own, *entries = exits + most_links;
     bool *sees_target = (bool *)(entries + most_links);
-    const int exit_count = sk_corners_link_cell(corners, board, from, exits);
-    const int entry_count = sk_corners_link_cell(corners, board, to, entries);
+    const int exit_count = sk_corners_link_cell(corners, search_grid, from, exits);
+    const int entry_count = sk_corners_link_cell(corners, search_grid, to, entries);
     const Query query = {.subgoals = subgoals,
-                         .board = board,
-                         .frontier = sk_search_frontier(search, corners->count),
+                         .search_grid = search_grid,
+                         .open_list = sk_search_open_list(search, corners->count),
                          .origin = to,
                          .target = from,
                          .target_landmarks = landmarks_through(subgoals, from, exits, exit_count),
@@ -152,10 +152,10 @@ static void find_by_corners(SkNavSearch *search, const SkSubgoals *subgoals, SkC
         reach(&query, entries[i], SK_NO_NODE, sk_octile(to, corners->cells[entries[i]]));
     }
     for (SkNode node = search_corners(&query); node != SK_NO_NODE;
-         node = query.frontier->visits[node].parent) {
-        sk_trail_cross(&search->trail, corners->cells[node]);
+         node = query.open_list->visits[node].parent) {
+        sk_waypoints_cross(&search->list, corners->cells[node]);
     }
-    sk_trail_cross(&search->trail, to);
+    sk_waypoints_cross(&search->list, to);
     for (int i = 0; i < exit_count; i++) {
         sees_target[exits[i]] = false;
     }
@@ -164,8 +164,8 @@ static void find_by_corners(SkNavSearch *search, const SkSubgoals *subgoals, SkC
 void sk_subgoals_find(SkNavSearch *search, const SkSubgoals *subgoals, SkCell from, SkCell to) {
     if (!subgoals->linked) {
         sk_jps_find(search, &subgoals->jump_stops, from, to);
-    } else if (sk_board_can_cross(&search->nav->board, from, to)) {
-        sk_trail_cross(&search->trail, to);
+    } else if (sk_search_grid_can_cross(&search->nav->search_grid, from, to)) {
+        sk_waypoints_cross(&search->list, to);
     } else {
         find_by_corners(search, subgoals, from, to);
     }

@@ -8,7 +8,7 @@
 
 typedef struct {
     bool linked;
-    SkStops jump_stops; // unless linked
+    SkJumpBits jump_stops; // unless linked
     SkCorners corners;
     int32_t *first_link; // for each corner, and one more
     SkNode *links;

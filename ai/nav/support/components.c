@@ -9,9 +9,9 @@ static int clamp(int value, int low, int high) {
     return value < low ? low : value > high ? high : value;
 }
 
-static void find_runs(SkIslands *islands, const SkGrid *grid, int tile) {
+static void find_runs(SkComponents *components, const SkGrid *grid, int tile) {
     size_t capacity = 0;
-    islands->row_start = sk_alloc((size_t)grid->height + 1, sizeof(int32_t));
+    components->row_start = sk_alloc((size_t)grid->height + 1, sizeof(int32_t));
     for (int y = 0; y < grid->height; y++) {
         const uint8_t *row = &grid->open[sk_grid_index(grid, 0, y)], *first = NULL;
         for (int x = 0; (first = memchr(row + x, 1, (size_t)(grid->width - x)));) {
@@ -19,12 +19,12 @@ static void find_runs(SkIslands *islands, const SkGrid *grid, int tile) {
             const int edge = clamp((first_x / tile + 1) * tile, 0, grid->width);
             const uint8_t *wall = memchr(first, 0, (size_t)(edge - first_x));
             x = wall ? (int)(wall - row) : edge;
-            islands->runs =
-                sk_reserve(islands->runs, &capacity, (size_t)islands->run_count + 1, sizeof(SkRun));
-            islands->runs[islands->run_count++] =
+            components->runs = sk_reserve(components->runs, &capacity,
+                                          (size_t)components->run_count + 1, sizeof(SkRun));
+            components->runs[components->run_count++] =
                 (SkRun){(int16_t)y, (int16_t)first_x, (int16_t)(x - 1)};
         }
-        islands->row_start[y + 1] = islands->run_count;
+        components->row_start[y + 1] = components->run_count;
     }
 }
 
@@ -36,10 +36,10 @@ static int32_t find_root(int32_t *parent, int32_t run) {
 }
 
 // A diagonal step needs both side cells, so only runs that share a column connect.
-static void join_to_row_above(const SkIslands *islands, int32_t *parent, int y) {
-    const SkRun *runs = islands->runs;
-    int32_t above = islands->row_start[y - 1], below = islands->row_start[y];
-    while (above < islands->row_start[y] && below < islands->row_start[y + 1]) {
+static void join_to_row_above(const SkComponents *components, int32_t *parent, int y) {
+    const SkRun *runs = components->runs;
+    int32_t above = components->row_start[y - 1], below = components->row_start[y];
+    while (above < components->row_start[y] && below < components->row_start[y + 1]) {
         if (runs[above].first_x <= runs[below].last_x &&
             runs[below].first_x <= runs[above].last_x) {
             const int32_t a = find_root(parent, above), b = find_root(parent, below);
@@ -53,51 +53,53 @@ static void join_to_row_above(const SkIslands *islands, int32_t *parent, int y) 
     }
 }
 
-static void group_runs(SkIslands *islands) {
-    int32_t *start = islands->island_start = sk_alloc((size_t)islands->count + 1, sizeof(int32_t));
-    islands->grouped = sk_alloc((size_t)islands->run_count, sizeof(SkRun));
-    for (int run = 0; run < islands->run_count; run++) {
-        start[islands->island_of[run]]++;
+static void group_runs(SkComponents *components) {
+    int32_t *start = components->component_start =
+        sk_alloc((size_t)components->count + 1, sizeof(int32_t));
+    components->grouped = sk_alloc((size_t)components->run_count, sizeof(SkRun));
+    for (int run = 0; run < components->run_count; run++) {
+        start[components->component_of[run]]++;
     }
-    for (int island = 0; island < islands->count; island++) {
-        start[island + 1] += start[island];
+    for (int component = 0; component < components->count; component++) {
+        start[component + 1] += start[component];
     }
-    for (int run = islands->run_count - 1; run >= 0; run--) {
-        islands->grouped[--start[islands->island_of[run]]] = islands->runs[run];
+    for (int run = components->run_count - 1; run >= 0; run--) {
+        components->grouped[--start[components->component_of[run]]] = components->runs[run];
     }
 }
 
-SkIslands sk_islands_create(const SkGrid *grid, int tile) {
-    SkIslands islands = {0};
-    find_runs(&islands, grid, tile);
-    int32_t *parent = islands.island_of = sk_alloc((size_t)islands.run_count, sizeof(int32_t));
-    for (int32_t run = 0; run < islands.run_count; run++) {
+SkComponents sk_components_create(const SkGrid *grid, int tile) {
+    SkComponents components = {0};
+    find_runs(&components, grid, tile);
+    int32_t *parent = components.component_of =
+        sk_alloc((size_t)components.run_count, sizeof(int32_t));
+    for (int32_t run = 0; run < components.run_count; run++) {
         parent[run] = run;
     }
     for (int y = 1; y < grid->height; y++) {
         if (y % tile) {
-            join_to_row_above(&islands, parent, y);
+            join_to_row_above(&components, parent, y);
         }
     }
     // A parent comes before its children, so it holds its island's number when they ask.
-    for (int32_t run = 0; run < islands.run_count; run++) {
-        parent[run] = parent[run] == run ? islands.count++ : parent[parent[run]];
+    for (int32_t run = 0; run < components.run_count; run++) {
+        parent[run] = parent[run] == run ? components.count++ : parent[parent[run]];
     }
-    group_runs(&islands);
-    return islands;
+    group_runs(&components);
+    return components;
 }
 
-void sk_islands_destroy(SkIslands *islands) {
-    free(islands->runs);
-    free(islands->row_start);
-    free(islands->island_of);
-    free(islands->grouped);
-    free(islands->island_start);
+void sk_components_destroy(SkComponents *components) {
+    free(components->runs);
+    free(components->row_start);
+    free(components->component_of);
+    free(components->grouped);
+    free(components->component_start);
 }
 
-size_t sk_islands_bytes(const SkIslands *islands) {
-    return (size_t)islands->run_count * (2 * sizeof(SkRun) + sizeof(int32_t)) +
-           (size_t)islands->count * sizeof(int32_t);
+size_t sk_components_bytes(const SkComponents *components) {
+    return (size_t)components->run_count * (2 * sizeof(SkRun) + sizeof(int32_t)) +
+           (size_t)components->count * sizeof(int32_t);
 }
 
 // The last run that starts at or before the cell in reading order, or else the first.
@@ -111,37 +113,38 @@ static const SkRun *run_before(const SkRun *runs, int count, int x, int y) {
     return runs;
 }
 
-int sk_island_at(const SkIslands *islands, SkCell open_cell) {
-    if (islands->count == 1) {
+int sk_component_at(const SkComponents *components, SkCell open_cell) {
+    if (components->count == 1) {
         return 0;
     }
-    const int32_t *row = &islands->row_start[open_cell.y];
+    const int32_t *row = &components->row_start[open_cell.y];
     const SkRun *run =
-        run_before(islands->runs + row[0], row[1] - row[0], open_cell.x, open_cell.y);
-    return islands->island_of[run - islands->runs];
+        run_before(components->runs + row[0], row[1] - row[0], open_cell.x, open_cell.y);
+    return components->component_of[run - components->runs];
 }
 
 // Clockwise, with the four neighbours that share a side at even places.
 static const SkCell RING[] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
 
 // The one island that a changed cell's open neighbours are on both with and without it, or -1.
-static int island_around(const SkIslands *islands, const SkGrid *grid, SkCell cell) {
+static int island_around(const SkComponents *components, const SkGrid *grid, SkCell cell) {
     bool open[SK_COUNT(RING)];
     for (size_t i = 0; i < SK_COUNT(RING); i++) {
         open[i] = sk_grid_open(grid, cell.x + RING[i].x, cell.y + RING[i].y);
     }
-    int island = -1, arcs = 0;
+    int component = -1, arcs = 0;
     for (size_t i = 0; i < SK_COUNT(RING); i += 2) {
         if (open[i]) {
-            const int own = sk_island_at(islands, sk_cell(cell.x + RING[i].x, cell.y + RING[i].y));
-            if (island >= 0 && own != island) {
+            const int own =
+                sk_component_at(components, sk_cell(cell.x + RING[i].x, cell.y + RING[i].y));
+            if (component >= 0 && own != component) {
                 return -1;
             }
-            island = own;
+            component = own;
             arcs += !open[i + 1] || !open[(i + 2) % SK_COUNT(RING)];
         }
     }
-    return sk_grid_open(grid, cell.x, cell.y) || arcs <= 1 ? island : -1;
+    return sk_grid_open(grid, cell.x, cell.y) || arcs <= 1 ? component : -1;
 }
 
 // What takes the place of the runs of one row that touch a changed cell.
@@ -151,15 +154,17 @@ typedef struct {
     SkRun runs[2];
 } Splice;
 
-static Splice splice_for(const SkIslands *islands, const SkGrid *grid, SkCell cell) {
+static Splice splice_for(const SkComponents *components, const SkGrid *grid, SkCell cell) {
     const bool left = sk_grid_open(grid, cell.x - 1, cell.y);
     const bool right = sk_grid_open(grid, cell.x + 1, cell.y);
     SkRun whole = {cell.y, cell.x, cell.x};
     if (left) {
-        whole.first_x = run_before(islands->runs, islands->run_count, cell.x - 1, cell.y)->first_x;
+        whole.first_x =
+            run_before(components->runs, components->run_count, cell.x - 1, cell.y)->first_x;
     }
     if (right) {
-        whole.last_x = run_before(islands->runs, islands->run_count, cell.x + 1, cell.y)->last_x;
+        whole.last_x =
+            run_before(components->runs, components->run_count, cell.x + 1, cell.y)->last_x;
     }
     const SkCell first = sk_cell(whole.first_x, cell.y);
     if (sk_grid_open(grid, cell.x, cell.y)) {
@@ -186,39 +191,40 @@ static void *splice_array(void *array, int count, size_t size, int at, const Spl
     return items;
 }
 
-bool sk_islands_mend(SkIslands *islands, const SkGrid *grid, SkCell changed) {
-    const int32_t island = island_around(islands, grid, changed);
-    if (island < 0) {
+bool sk_components_mend(SkComponents *components, const SkGrid *grid, SkCell changed) {
+    const int32_t component = island_around(components, grid, changed);
+    if (component < 0) {
         return false;
     }
-    const Splice splice = splice_for(islands, grid, changed);
-    const int count = islands->run_count, gain = splice.added - splice.removed;
-    const int32_t *start = &islands->island_start[island];
-    const int at = place_among(islands->runs, count, splice.first);
+    const Splice splice = splice_for(components, grid, changed);
+    const int count = components->run_count, gain = splice.added - splice.removed;
+    const int32_t *start = &components->component_start[component];
+    const int at = place_among(components->runs, count, splice.first);
     const int grouped_at =
-        start[0] + place_among(islands->grouped + start[0], start[1] - start[0], splice.first);
-    islands->runs = splice_array(islands->runs, count, sizeof(SkRun), at, &splice, splice.runs);
-    islands->island_of = splice_array(islands->island_of, count, sizeof(int32_t), at, &splice,
-                                      (int32_t[]){island, island});
-    islands->grouped =
-        splice_array(islands->grouped, count, sizeof(SkRun), grouped_at, &splice, splice.runs);
-    islands->run_count += gain;
+        start[0] + place_among(components->grouped + start[0], start[1] - start[0], splice.first);
+    components->runs =
+        splice_array(components->runs, count, sizeof(SkRun), at, &splice, splice.runs);
+    components->component_of = splice_array(components->component_of, count, sizeof(int32_t), at,
+                                            &splice, (int32_t[]){component, component});
+    components->grouped =
+        splice_array(components->grouped, count, sizeof(SkRun), grouped_at, &splice, splice.runs);
+    components->run_count += gain;
     for (int y = changed.y + 1; y <= grid->height; y++) {
-        islands->row_start[y] += gain;
+        components->row_start[y] += gain;
     }
-    for (int later = island + 1; later <= islands->count; later++) {
-        islands->island_start[later] += gain;
+    for (int later = component + 1; later <= components->count; later++) {
+        components->component_start[later] += gain;
     }
     return true;
 }
 
-SkCell sk_largest_island_cell(const SkIslands *islands) {
+SkCell sk_largest_component_cell(const SkComponents *components) {
     SkCell cell = {0};
-    for (int island = 0, most = 0; island < islands->count; island++) {
-        const SkRun *first = &islands->grouped[islands->island_start[island]];
+    for (int component = 0, most = 0; component < components->count; component++) {
+        const SkRun *first = &components->grouped[components->component_start[component]];
         int cells = 0;
-        for (const SkRun *run = first; run < &islands->grouped[islands->island_start[island + 1]];
-             run++) {
+        for (const SkRun *run = first;
+             run < &components->grouped[components->component_start[component + 1]]; run++) {
             cells += run->last_x - run->first_x + 1;
         }
         if (cells > most) {
@@ -240,10 +246,10 @@ static SkCell nearer(SkCell best, const SkRun *run, SkCell from, SkCell goal) {
     return gain > 0 || (gain == 0 && distance2(cell, from) < distance2(best, from)) ? cell : best;
 }
 
-SkCell sk_island_nearest(const SkIslands *islands, SkCell from, SkCell goal) {
-    const int32_t *start = &islands->island_start[sk_island_at(islands, from)];
+SkCell sk_component_nearest(const SkComponents *components, SkCell from, SkCell goal) {
+    const int32_t *start = &components->component_start[sk_component_at(components, from)];
     const int count = start[1] - start[0];
-    const SkRun *runs = islands->grouped + start[0], *last = runs + count - 1;
+    const SkRun *runs = components->grouped + start[0], *last = runs + count - 1;
     const int middle = clamp(goal.y, runs->y, last->y);
     SkCell best = from;
     for (int step = -1; step <= 1; step += 2) {

@@ -10,24 +10,24 @@ typedef struct {
 
 typedef struct {
     int count, run_count;
-    SkRun *runs;        // in reading order
-    int32_t *row_start; // into runs
-    int32_t *island_of; // for each run; islands are numbered in reading order
-    SkRun *grouped;     // by island, then in reading order
-    int32_t *island_start;
-} SkIslands;
+    SkRun *runs;           // in reading order
+    int32_t *row_start;    // into runs
+    int32_t *component_of; // for each run; islands are numbered in reading order
+    SkRun *grouped;        // by island, then in reading order
+    int32_t *component_start;
+} SkComponents;
 
 // With a `tile` below the grid's size, islands also end at the edges of squares of that side.
-SkIslands sk_islands_create(const SkGrid *grid, int tile);
+SkComponents sk_components_create(const SkGrid *grid, int tile);
 // Follows one cell of the grid that has just opened or closed, for islands without tiles. False,
 // with nothing changed, where islands may have joined, split, appeared or vanished. Their numbers
 // need no longer be in reading order.
-bool sk_islands_mend(SkIslands *islands, const SkGrid *grid, SkCell changed);
-void sk_islands_destroy(SkIslands *islands);
-size_t sk_islands_bytes(const SkIslands *islands);
+bool sk_components_mend(SkComponents *components, const SkGrid *grid, SkCell changed);
+void sk_components_destroy(SkComponents *components);
+size_t sk_components_bytes(const SkComponents *components);
 
-int sk_island_at(const SkIslands *islands, SkCell open_cell);
+int sk_component_at(const SkComponents *components, SkCell open_cell);
 // A cell of the island with the most cells; there must be an island.
-SkCell sk_largest_island_cell(const SkIslands *islands);
+SkCell sk_largest_component_cell(const SkComponents *components);
 // The cell on the island of `from` that is nearest to `goal`; of several, the nearest to `from`.
-SkCell sk_island_nearest(const SkIslands *islands, SkCell from, SkCell goal);
+SkCell sk_component_nearest(const SkComponents *components, SkCell from, SkCell goal);

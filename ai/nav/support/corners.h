@@ -26,23 +26,25 @@ typedef struct {
 } SkCorners;
 
 // The most that one cell can link to: two for each step of each diagonal.
-static inline size_t sk_corners_most_links(const SkBoard *board) {
-    return 8 * (size_t)(board->width < board->height ? board->width : board->height);
+static inline size_t sk_corners_most_links(const SkSearchGrid *search_grid) {
+    return 8 * (size_t)(search_grid->width < search_grid->height ? search_grid->width
+                                                                 : search_grid->height);
 }
 
 // A bit for each slant that grazes a corner at a cell with these moves.
 unsigned sk_grazing_slants(unsigned moves);
 // `corners` lies within the root of `tables`. False, with nothing kept, if there are over `limit`.
-bool sk_corners_prepare(SkCorners *corners, SkTables *tables, const SkBoard *board, int limit);
+bool sk_corners_prepare(SkCorners *corners, SkTables *tables, const SkSearchGrid *search_grid,
+                        int limit);
 // Lists the corners, straight ahead or within these slants, to which every octile path from the
 // cell is open and grazes no other. Returns how many, and adds the cells that it walked to `work`.
 // It may write one place past the last link.
-int sk_corners_link(const SkCorners *corners, const SkBoard *board, SkCell cell, unsigned slants,
-                    SkNode *links, int64_t *work);
+int sk_corners_link(const SkCorners *corners, const SkSearchGrid *search_grid, SkCell cell,
+                    unsigned slants, SkNode *links, int64_t *work);
 
 // The links of a path's start or end.
-static inline int sk_corners_link_cell(const SkCorners *corners, const SkBoard *board, SkCell cell,
-                                       SkNode *links) {
+static inline int sk_corners_link_cell(const SkCorners *corners, const SkSearchGrid *search_grid,
+                                       SkCell cell, SkNode *links) {
     int64_t work = 0;
-    return sk_corners_link(corners, board, cell, SK_BOTH_SLANTS, links, &work);
+    return sk_corners_link(corners, search_grid, cell, SK_BOTH_SLANTS, links, &work);
 }

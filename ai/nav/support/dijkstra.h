@@ -12,20 +12,20 @@ enum {
 typedef struct {
     SkNode *nodes;
     int taken, count;
-} SkFloodQueue;
+} SkDijkstraQueue;
 
 typedef struct {
-    const SkBoard *board;
+    const SkSearchGrid *search_grid;
     SkCost *costs; // from the nearest source; SK_NO_WAY where it hasn't been
     uint8_t *field;
-    SkFloodQueue queues[2]; // of cells reached by a straight step, and by a diagonal one
-} SkFlood;
+    SkDijkstraQueue queues[2]; // of cells reached by a straight step, and by a diagonal one
+} SkDijkstra;
 
-SkFlood sk_flood_create(const SkBoard *board);
-void sk_flood_destroy(SkFlood *flood);
+SkDijkstra sk_dijkstra_create(const SkSearchGrid *search_grid);
+void sk_dijkstra_destroy(SkDijkstra *dijkstra);
 // Forgets the last flood. The next one clears and fills `field`.
-void sk_flood_start(SkFlood *flood, uint8_t *field);
-void sk_flood_add_source(SkFlood *flood, SkNode source);
+void sk_dijkstra_start(SkDijkstra *dijkstra, uint8_t *field);
+void sk_dijkstra_add_source(SkDijkstra *dijkstra, SkNode source);
 // Reaches all that it can; or, given a cell that is `enough`, half as far again as that one.
 // Where a field reaches, it is the same either way.
-void sk_flood_run(SkFlood *flood, SkNode enough);
+void sk_dijkstra_run(SkDijkstra *dijkstra, SkNode enough);

@@ -5,11 +5,11 @@
 #include "ai/nav/support/dijkstra.h"
 
 // Adds the cells that the field with this number leads to.
-typedef void SkFieldSources(const SkNav *nav, int number, SkFlood *flood);
+typedef void SkFieldSources(const SkNav *nav, int number, SkDijkstra *dijkstra);
 
 // A field that reaches `from`. Numbers are below `count`. They are kept in search->own.
 const uint8_t *sk_fields_get(SkNavSearch *search, int number, int count, SkFieldSources *sources,
                              SkCell from);
 void sk_fields_release(void *own);
 // Extends the trail from its end to a source of the field.
-void sk_field_follow(const uint8_t *field, const SkBoard *board, SkTrail *trail);
+void sk_field_follow(const uint8_t *field, const SkSearchGrid *search_grid, SkWaypointList *list);

@@ -13,28 +13,28 @@ typedef struct {
         int origin, per_x, per_y;
     } lines[SK_STRAIGHT_DIRECTIONS];
     uint8_t *bits;
-} SkStops;
+} SkJumpBits;
 
 // `stops` lies within the root of `tables`. Nothing is marked yet.
-void sk_stops_prepare(SkStops *stops, SkTables *tables, const SkBoard *board);
+void sk_jump_bits_prepare(SkJumpBits *stops, SkTables *tables, const SkSearchGrid *search_grid);
 
-static inline int sk_stops_bit(const SkStops *stops, int direction, int x, int y) {
+static inline int sk_jump_bits_bit(const SkJumpBits *stops, int direction, int x, int y) {
     return stops->lines[direction].origin + x * stops->lines[direction].per_x +
            y * stops->lines[direction].per_y;
 }
 
-static inline void sk_stops_mark(SkStops *stops, int direction, int x, int y) {
-    const unsigned bit = (unsigned)sk_stops_bit(stops, direction, x, y);
+static inline void sk_jump_bits_mark(SkJumpBits *stops, int direction, int x, int y) {
+    const unsigned bit = (unsigned)sk_jump_bits_bit(stops, direction, x, y);
     stops->bits[bit / 8] |= (uint8_t)(1U << bit % 8);
 }
 
-static inline void sk_stops_unmark(SkStops *stops, int direction, int x, int y) {
-    const unsigned bit = (unsigned)sk_stops_bit(stops, direction, x, y);
+static inline void sk_jump_bits_unmark(SkJumpBits *stops, int direction, int x, int y) {
+    const unsigned bit = (unsigned)sk_jump_bits_bit(stops, direction, x, y);
     stops->bits[bit / 8] &= (uint8_t) ~(1U << bit % 8);
 }
 
 // The steps from a cell to the next mark, which must exist.
-static inline int sk_stops_distance(const SkStops *stops, int cell_bit) {
+static inline int sk_jump_bits_distance(const SkJumpBits *stops, int cell_bit) {
     enum {
         BITS_PER_LOAD = 56
     };

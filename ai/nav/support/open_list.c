@@ -2,23 +2,23 @@
 
 #include <string.h>
 
-SkFrontier sk_frontier_create(int node_count) {
-    return (SkFrontier){.visits = sk_alloc((size_t)node_count, sizeof(SkVisit)),
+SkOpenList sk_open_list_create(int node_count) {
+    return (SkOpenList){.visits = sk_alloc((size_t)node_count, sizeof(SkVisit)),
                         .node_count = (size_t)node_count};
 }
 
-void sk_frontier_destroy(SkFrontier *frontier) {
-    free(frontier->visits);
-    free(frontier->heap.items);
-    free(frontier->ties);
+void sk_open_list_destroy(SkOpenList *open_list) {
+    free(open_list->visits);
+    free(open_list->heap.items);
+    free(open_list->ties);
 }
 
-void sk_frontier_clear(SkFrontier *frontier) {
-    if (frontier->mark >= UINT32_MAX - 2) {
-        memset(frontier->visits, 0, frontier->node_count * sizeof(SkVisit));
-        frontier->mark = 0;
+void sk_open_list_clear(SkOpenList *open_list) {
+    if (open_list->mark >= UINT32_MAX - 2) {
+        memset(open_list->visits, 0, open_list->node_count * sizeof(SkVisit));
+        open_list->mark = 0;
     }
-    frontier->mark += 2;
-    frontier->heap.count = frontier->tie_count = 0;
-    frontier->estimate = -1;
+    open_list->mark += 2;
+    open_list->heap.count = open_list->tie_count = 0;
+    open_list->estimate = -1;
 }

@@ -19,41 +19,41 @@ typedef struct {
     SkCost estimate;
     SkNode *ties;
     size_t tie_count, tie_capacity;
-} SkFrontier;
+} SkOpenList;
 
-SkFrontier sk_frontier_create(int node_count);
-void sk_frontier_destroy(SkFrontier *frontier);
-void sk_frontier_clear(SkFrontier *frontier);
+SkOpenList sk_open_list_create(int node_count);
+void sk_open_list_destroy(SkOpenList *open_list);
+void sk_open_list_clear(SkOpenList *open_list);
 
-static inline bool sk_frontier_improves(const SkFrontier *frontier, SkNode node, SkCost cost) {
-    return frontier->visits[node].mark < frontier->mark || cost < frontier->visits[node].cost;
+static inline bool sk_open_list_improves(const SkOpenList *open_list, SkNode node, SkCost cost) {
+    return open_list->visits[node].mark < open_list->mark || cost < open_list->visits[node].cost;
 }
 
 // For a cost that improves; `rest` is the heuristic.
-static inline void sk_frontier_open(SkFrontier *frontier, SkNode node, SkNode parent, SkCost cost,
-                                    SkCost rest) {
-    frontier->visits[node] = (SkVisit){cost, parent, frontier->mark};
-    if (cost + rest > frontier->estimate) {
-        sk_heap_push(&frontier->heap, cost + rest, node);
+static inline void sk_open_list_open(SkOpenList *open_list, SkNode node, SkNode parent, SkCost cost,
+                                     SkCost rest) {
+    open_list->visits[node] = (SkVisit){cost, parent, open_list->mark};
+    if (cost + rest > open_list->estimate) {
+        sk_heap_push(&open_list->heap, cost + rest, node);
         return;
     }
-    if (frontier->tie_count == frontier->tie_capacity) {
-        frontier->ties = sk_reserve(frontier->ties, &frontier->tie_capacity,
-                                    frontier->tie_count + 1, sizeof(SkNode));
+    if (open_list->tie_count == open_list->tie_capacity) {
+        open_list->ties = sk_reserve(open_list->ties, &open_list->tie_capacity,
+                                     open_list->tie_count + 1, sizeof(SkNode));
     }
-    frontier->ties[frontier->tie_count++] = node;
+    open_list->ties[open_list->tie_count++] = node;
 }
 
 // Closes and returns the open node with the least estimate, or SK_NO_NODE.
-static inline SkNode sk_frontier_take(SkFrontier *frontier) {
-    while (frontier->tie_count || frontier->heap.count) {
+static inline SkNode sk_open_list_take(SkOpenList *open_list) {
+    while (open_list->tie_count || open_list->heap.count) {
         const SkHeapItem next =
-            frontier->tie_count
-                ? (SkHeapItem){frontier->estimate, frontier->ties[--frontier->tie_count]}
-                : sk_heap_pop(&frontier->heap);
-        if (frontier->visits[next.node].mark == frontier->mark) {
-            frontier->visits[next.node].mark++;
-            frontier->estimate = next.key;
+            open_list->tie_count
+                ? (SkHeapItem){open_list->estimate, open_list->ties[--open_list->tie_count]}
+                : sk_heap_pop(&open_list->heap);
+        if (open_list->visits[next.node].mark == open_list->mark) {
+            open_list->visits[next.node].mark++;
+            open_list->estimate = next.key;
             return next.node;
         }
     }

@@ -17,51 +17,55 @@ static void list_moves(const uint8_t *restrict open, uint8_t *restrict moves, in
     }
 }
 
-SkBoard sk_board_create(const SkGrid *grid) {
-    SkBoard board = {.width = grid->width + 2, .height = grid->height + 2};
-    board.size = board.width * board.height;
+SkSearchGrid sk_search_grid_create(const SkGrid *grid) {
+    SkSearchGrid search_grid = {.width = grid->width + 2, .height = grid->height + 2};
+    search_grid.size = search_grid.width * search_grid.height;
     for (int direction = 0; direction < SK_DIRECTIONS; direction++) {
-        board.step[direction] = SK_STEP_Y[direction] * board.width + SK_STEP_X[direction];
+        search_grid.step[direction] =
+            SK_STEP_Y[direction] * search_grid.width + SK_STEP_X[direction];
     }
-    board.open = sk_alloc((size_t)board.size, 1);
-    board.moves = sk_alloc((size_t)board.size, 1);
+    search_grid.open = sk_alloc((size_t)search_grid.size, 1);
+    search_grid.moves = sk_alloc((size_t)search_grid.size, 1);
     for (int y = 0; y < grid->height; y++) {
-        memcpy(&board.open[sk_board_node(&board, sk_cell(0, y))],
+        memcpy(&search_grid.open[sk_search_grid_node(&search_grid, sk_cell(0, y))],
                &grid->open[sk_grid_index(grid, 0, y)], (size_t)grid->width);
     }
-    list_moves(board.open, board.moves, board.width, board.width + 1, board.size - board.width - 1);
-    return board;
+    list_moves(search_grid.open, search_grid.moves, search_grid.width, search_grid.width + 1,
+               search_grid.size - search_grid.width - 1);
+    return search_grid;
 }
 
-void sk_board_set(SkBoard *board, SkCell cell, bool open) {
-    const SkNode node = sk_board_node(board, cell);
-    board->open[node] = open;
-    board->moves[node] = 0;
-    for (SkNode row = node - board->width; row <= node + board->width; row += board->width) {
+void sk_search_grid_set(SkSearchGrid *search_grid, SkCell cell, bool open) {
+    const SkNode node = sk_search_grid_node(search_grid, cell);
+    search_grid->open[node] = open;
+    search_grid->moves[node] = 0;
+    for (SkNode row = node - search_grid->width; row <= node + search_grid->width;
+         row += search_grid->width) {
         for (SkNode near = row - 1; near <= row + 1; near++) {
-            if (board->open[near]) {
-                list_moves(board->open, board->moves, board->width, near, near + 1);
+            if (search_grid->open[near]) {
+                list_moves(search_grid->open, search_grid->moves, search_grid->width, near,
+                           near + 1);
             }
         }
     }
 }
 
-void sk_board_destroy(SkBoard *board) {
-    free(board->open);
-    free(board->moves);
+void sk_search_grid_destroy(SkSearchGrid *search_grid) {
+    free(search_grid->open);
+    free(search_grid->moves);
 }
 
-static bool can_walk(const SkBoard *board, SkCell from, SkCell to, int direction) {
-    SkNode node = sk_board_node(board, from);
-    const SkNode last = sk_board_node(board, to);
-    while (node != last && board->moves[node] >> direction & 1) {
-        node += board->step[direction];
+static bool can_walk(const SkSearchGrid *search_grid, SkCell from, SkCell to, int direction) {
+    SkNode node = sk_search_grid_node(search_grid, from);
+    const SkNode last = sk_search_grid_node(search_grid, to);
+    while (node != last && search_grid->moves[node] >> direction & 1) {
+        node += search_grid->step[direction];
     }
     return node == last;
 }
 
-bool sk_board_can_cross(const SkBoard *board, SkCell from, SkCell to) {
+bool sk_search_grid_can_cross(const SkSearchGrid *search_grid, SkCell from, SkCell to) {
     const SkCell bend = sk_bend(from, to);
-    return can_walk(board, from, bend, sk_diagonal_towards(from, to)) &&
-           can_walk(board, bend, to, sk_straight_towards(from, to));
+    return can_walk(search_grid, from, bend, sk_diagonal_towards(from, to)) &&
+           can_walk(search_grid, bend, to, sk_straight_towards(from, to));
 }

@@ -35,25 +35,25 @@ typedef struct {
     int step[SK_DIRECTIONS]; // what a move adds to a cell's number
     uint8_t *open;
     uint8_t *moves; // a bit for each direction; none from a blocked cell
-} SkBoard;
+} SkSearchGrid;
 
-SkBoard sk_board_create(const SkGrid *grid);
+SkSearchGrid sk_search_grid_create(const SkGrid *grid);
 // Opens or closes a cell of the grid.
-void sk_board_set(SkBoard *board, SkCell cell, bool open);
-void sk_board_destroy(SkBoard *board);
+void sk_search_grid_set(SkSearchGrid *search_grid, SkCell cell, bool open);
+void sk_search_grid_destroy(SkSearchGrid *search_grid);
 // Whether the octile path that takes its diagonal steps first is open.
-bool sk_board_can_cross(const SkBoard *board, SkCell from, SkCell to);
+bool sk_search_grid_can_cross(const SkSearchGrid *search_grid, SkCell from, SkCell to);
 
-static inline SkNode sk_board_node(const SkBoard *board, SkCell cell) {
-    return (cell.y + 1) * board->width + cell.x + 1;
+static inline SkNode sk_search_grid_node(const SkSearchGrid *search_grid, SkCell cell) {
+    return (cell.y + 1) * search_grid->width + cell.x + 1;
 }
 
-static inline SkCell sk_board_cell(const SkBoard *board, SkNode node) {
-    return sk_cell(node % board->width - 1, node / board->width - 1);
+static inline SkCell sk_search_grid_cell(const SkSearchGrid *search_grid, SkNode node) {
+    return sk_cell(node % search_grid->width - 1, node / search_grid->width - 1);
 }
 
-static inline unsigned sk_board_moves(const SkBoard *board, SkCell cell) {
-    return board->moves[sk_board_node(board, cell)];
+static inline unsigned sk_search_grid_moves(const SkSearchGrid *search_grid, SkCell cell) {
+    return search_grid->moves[sk_search_grid_node(search_grid, cell)];
 }
 
 // A straight direction turned clockwise by quarters.

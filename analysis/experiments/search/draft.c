@@ -77,16 +77,16 @@ static const char *lineup_text(Draft *draft, const size_t *picks, const DraftSwi
 
 // Adds how lineups can name the agents that are drafted for: by type, and if asked also by name.
 static bool gather_roles(Draft *draft, bool with_agents, SkNames *names, SkError *error) {
-    const Field *field = draft->field;
-    for (size_t scenario = 0; scenario < field->scenarios.count; scenario++) {
-        SkMatch *match = field_match(field, scenario, draft->brains.items[0], error);
+    const Evaluator *evaluator = draft->evaluator;
+    for (size_t scenario = 0; scenario < evaluator->scenarios.count; scenario++) {
+        SkMatch *match = evaluator_match(evaluator, scenario, draft->brains.items[0], error);
         if (!match) {
             return false;
         }
         for (int i = 0; i < match->scenario.agent_count; i++) {
             const SkAgentDef *agent = &match->scenario.agents[i];
-            if (agent->squad == field->side ||
-                (agent->squad == sk_rival(field->side) && !field->one_sided)) {
+            if (agent->squad == evaluator->side ||
+                (agent->squad == sk_rival(evaluator->side) && !evaluator->one_sided)) {
                 sk_names_add(names, agent->type, &draft->arena);
                 if (with_agents) {
                     sk_names_add(names, strchr(agent->name, '.') + 1, &draft->arena);
@@ -126,17 +126,17 @@ static bool check_roles(Draft *draft, SkError *error) {
 }
 
 static bool find_labels(Draft *draft, SkError *error) {
-    const Field *field = draft->field;
+    const Evaluator *evaluator = draft->evaluator;
     const size_t count = draft->brains.count;
     uint64_t *hashes = SK_NEW(&draft->arena, uint64_t, count);
     draft->labels = SK_NEW(&draft->arena, const char *, count);
     for (size_t brain = 0; brain < count; brain++) {
-        SkMatch *match = field_match(field, 0, draft->brains.items[brain], error);
+        SkMatch *match = evaluator_match(evaluator, 0, draft->brains.items[brain], error);
         if (!match) {
             return false;
         }
-        draft->labels[brain] = sk_arena_text(&draft->arena, match->labels[field->side]);
-        hashes[brain] = match->lineup_hashes[field->side];
+        draft->labels[brain] = sk_arena_text(&draft->arena, match->labels[evaluator->side]);
+        hashes[brain] = match->lineup_hashes[evaluator->side];
         sk_match_destroy(match);
         for (size_t other = 0; other < brain; other++) {
             if (hashes[other] == hashes[brain]) {
@@ -155,37 +155,38 @@ static bool check_choices(Draft *draft, SkError *error) {
     const size_t count = conditions > draft->brains.count ? conditions : draft->brains.count;
     Trial *trials = SK_NEW(&draft->arena, Trial, count);
     for (size_t i = 0; i < count; i++) {
-        size_t picks[MOST_RACE_FACTORS];
+        size_t picks[MOST_HALVING_FACTORS];
         for (size_t role = 0; role < draft->roles.count; role++) {
             picks[role] = i % draft->brains.count;
         }
         const DraftSwitch change = {draft->roles.count, i, 0};
         trials[i].lineup = lineup_text(draft, picks, i < conditions ? &change : NULL);
     }
-    return field_check(draft->field, trials, count, error);
+    return evaluator_check(draft->evaluator, trials, count, error);
 }
 
 static bool plan_races(Draft *draft, SkError *error) {
     const size_t brains = draft->brains.count, roles = draft->roles.count;
-    const uint64_t seed = draft->field->pattern.seed;
-    const int64_t budget = draft->budget / field_seats(draft->field);
-    if (budget < (int64_t)LEAST_RACE_BUDGET * SWITCH_BUDGET_PARTS) {
+    const uint64_t seed = draft->evaluator->pattern.seed;
+    const int64_t budget = draft->budget / evaluator_seats(draft->evaluator);
+    if (budget < (int64_t)LEAST_HALVING_BUDGET * SWITCH_BUDGET_PARTS) {
         return sk_reject(error, "--budget: a race needs at least %d games",
-                         LEAST_RACE_BUDGET * SWITCH_BUDGET_PARTS * field_seats(draft->field));
+                         LEAST_HALVING_BUDGET * SWITCH_BUDGET_PARTS *
+                             evaluator_seats(draft->evaluator));
     }
     if (draft->conditions.count) {
-        draft->switch_race = (RaceDef){3,
-                                       {roles + 1, draft->conditions.count, brains},
-                                       budget / SWITCH_BUDGET_PARTS,
-                                       derive_seed(seed, SEED_OF_DICE, 1)};
+        draft->switch_race = (HalvingDef){3,
+                                          {roles + 1, draft->conditions.count, brains},
+                                          budget / SWITCH_BUDGET_PARTS,
+                                          derive_seed(seed, SEED_OF_RNG, 1)};
     }
-    draft->race = (RaceDef){.budget = budget - draft->switch_race.budget,
-                            .seed = derive_seed(seed, SEED_OF_DICE, 0)};
-    while (draft->race.factor_count < roles && draft->race.factor_count < MOST_RACE_FACTORS) {
+    draft->race = (HalvingDef){.budget = budget - draft->switch_race.budget,
+                               .seed = derive_seed(seed, SEED_OF_RNG, 0)};
+    while (draft->race.factor_count < roles && draft->race.factor_count < MOST_HALVING_FACTORS) {
         draft->race.levels[draft->race.factor_count++] = brains;
     }
-    return (roles <= MOST_RACE_FACTORS && race_size(&draft->race) <= MOST_RACERS &&
-            race_size(&draft->switch_race) <= MOST_RACERS) ||
+    return (roles <= MOST_HALVING_FACTORS && halving_size(&draft->race) <= MOST_RACERS &&
+            halving_size(&draft->switch_race) <= MOST_RACERS) ||
            sk_reject(error,
                      "draft: %zu brains over %zu roles are more than %d squads; name fewer with "
                      "--ai or --role",
@@ -206,26 +207,26 @@ int64_t draft_plan(Draft *draft, SkError *error) {
     draft->rival_count =
         1 + brains + draft->roles.count * (brains - 1) + (draft->conditions.count > 0);
     draft->rivals = SK_NEW(&draft->arena, Rival, draft->rival_count);
-    return (race_plan(&draft->race).samples + race_plan(&draft->switch_race).samples +
-            (int64_t)draft->rival_count * field_samples(draft->field, draft->games)) *
-           field_seats(draft->field);
+    return (halving_plan(&draft->race).samples + halving_plan(&draft->switch_race).samples +
+            (int64_t)draft->rival_count * evaluator_samples(draft->evaluator, draft->games)) *
+           evaluator_seats(draft->evaluator);
 }
 
 static void read_picks(const Draft *draft, size_t racer, size_t *picks) {
     for (size_t role = 0; role < draft->roles.count; role++) {
-        picks[role] = race_choice(&draft->race, racer, role);
+        picks[role] = halving_choice(&draft->race, racer, role);
     }
 }
 
 static DraftSwitch read_switch(const Draft *draft, size_t racer) {
-    const RaceDef *race = &draft->switch_race;
-    return (DraftSwitch){race_choice(race, racer, 0), race_choice(race, racer, 1),
-                         race_choice(race, racer, 2)};
+    const HalvingDef *race = &draft->switch_race;
+    return (DraftSwitch){halving_choice(race, racer, 0), halving_choice(race, racer, 1),
+                         halving_choice(race, racer, 2)};
 }
 
 typedef struct {
     Draft *draft;
-    const RaceDef *race;
+    const HalvingDef *race;
     SkError *error;
 } Track;
 
@@ -235,7 +236,7 @@ static const char *racer_text(const Track *track, size_t racer) {
         const DraftSwitch change = read_switch(draft, racer);
         return lineup_text(draft, draft->picks, &change);
     }
-    size_t picks[MOST_RACE_FACTORS];
+    size_t picks[MOST_HALVING_FACTORS];
     read_picks(draft, racer, picks);
     return lineup_text(draft, picks, NULL);
 }
@@ -245,7 +246,7 @@ static bool run_laps(void *context, Lap *laps, size_t count) {
     Trial *trials = sk_alloc(count, sizeof *trials);
     Tally *tallies = sk_alloc(count, sizeof *tallies);
     Trial racer = {0};
-    field_mark_search(track->draft->field, "draft", &racer, &track->draft->arena);
+    evaluator_mark_search(track->draft->evaluator, "draft", &racer, &track->draft->arena);
     for (size_t i = 0; i < count; i++) {
         racer.lineup = racer_text(track, laps[i].racer);
         racer.seed = derive_seed(track->race->seed, SEED_OF_HEAT, laps[i].heat);
@@ -254,7 +255,7 @@ static bool run_laps(void *context, Lap *laps, size_t count) {
         racer.tally = &tallies[i];
         trials[i] = racer;
     }
-    const bool ok = field_play(track->draft->field, trials, count, track->error);
+    const bool ok = evaluator_play(track->draft->evaluator, trials, count, track->error);
     for (size_t i = 0; i < count; i++) {
         laps[i].score = ok ? tally_estimate(&tallies[i]).score : 0;
         tally_free(&tallies[i]);
@@ -269,7 +270,7 @@ static void name_rivals(Draft *draft) {
     for (size_t brain = 0; brain < draft->brains.count; brain++) {
         rivals[draft_pure_rival(brain)].lineup = draft->brains.items[brain];
         for (size_t role = 0; role < draft->roles.count; role++) {
-            size_t picks[MOST_RACE_FACTORS];
+            size_t picks[MOST_HALVING_FACTORS];
             memcpy(picks, draft->picks, sizeof picks);
             picks[role] = brain;
             rivals[draft_swap_rival(draft, role, brain)].lineup = lineup_text(draft, picks, NULL);
@@ -283,17 +284,17 @@ static void name_rivals(Draft *draft) {
 
 // Three questions, and so three families of tests.
 static bool judge(Draft *draft, SkError *error) {
-    const Field *field = draft->field;
+    const Evaluator *evaluator = draft->evaluator;
     const size_t count = draft->rival_count, brains = draft->brains.count;
     name_rivals(draft);
     Trial *trials = SK_NEW(&draft->arena, Trial, count);
     for (size_t i = 0; i < count; i++) {
         trials[i] = (Trial){.lineup = draft->rivals[i].lineup,
-                            .seed = field->pattern.seed,
-                            .samples = field_samples(field, draft->games),
+                            .seed = evaluator->pattern.seed,
+                            .samples = evaluator_samples(evaluator, draft->games),
                             .tally = &draft->rivals[i].tally};
     }
-    if (!field_play(field, trials, count, error)) {
+    if (!evaluator_play(evaluator, trials, count, error)) {
         return false;
     }
     draft->gains = SK_NEW(&draft->arena, Gain, count);
@@ -307,13 +308,13 @@ static bool judge(Draft *draft, SkError *error) {
 
 bool draft_play(Draft *draft, SkError *error) {
     size_t winner = 0;
-    if (!race_run(&draft->race, run_laps, &(Track){draft, &draft->race, error}, &winner)) {
+    if (!halving_run(&draft->race, run_laps, &(Track){draft, &draft->race, error}, &winner)) {
         return false;
     }
     read_picks(draft, winner, draft->picks);
     if (draft->conditions.count) {
-        const RaceDef *race = &draft->switch_race;
-        if (!race_run(race, run_laps, &(Track){draft, race, error}, &winner)) {
+        const HalvingDef *race = &draft->switch_race;
+        if (!halving_run(race, run_laps, &(Track){draft, race, error}, &winner)) {
             return false;
         }
         draft->best_switch = read_switch(draft, winner);
@@ -328,7 +329,7 @@ static const char *name_from(Draft *draft, const char *typed, const char *folder
         sk_arena_format(&draft->arena, "%.*s", values ? (int)(values - typed) : INT32_MAX, typed);
     SkFiles files = {0};
     SkJson brain;
-    const bool found = field_find_brain(draft->field, &files, name, &brain, &(SkError){0});
+    const bool found = evaluator_find_brain(draft->evaluator, &files, name, &brain, &(SkError){0});
     const bool shipped =
         found && !strchr(name, '/') && strncmp(brain.file, sk_home(), strlen(sk_home())) == 0;
     char *path = found && !shipped ? realpath(brain.file, NULL) : NULL;

@@ -18,15 +18,15 @@ typedef struct {
 
 // Start with the first six fields, and the rest zeroed.
 typedef struct {
-    Field *field;
+    Evaluator *evaluator;
     Texts brains;
     Texts roles;           // none means every type that plays
     Texts conditions;      // for switches; none means no switches
     int64_t budget, games; // for the races; and for each lineup afterwards
 
     const char **labels; // of the brains
-    RaceDef race, switch_race;
-    size_t picks[MOST_RACE_FACTORS]; // the winner's brain for each role
+    HalvingDef race, switch_race;
+    size_t picks[MOST_HALVING_FACTORS]; // the winner's brain for each role
     DraftSwitch best_switch;
 
     // The winner, each brain alone, the winner with each role given each other brain, and the

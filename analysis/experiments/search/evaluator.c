@@ -13,90 +13,94 @@ enum {
 };
 
 uint64_t derive_seed(uint64_t seed, SeedUse use, size_t index) {
-    SkPcg dice = sk_pcg_stream(seed, index, UINT32_MAX, use);
-    const uint64_t high = sk_pcg_next(&dice);
-    return high << 32 | sk_pcg_next(&dice);
+    SkPcg rng = sk_pcg_stream(seed, index, UINT32_MAX, use);
+    const uint64_t high = sk_pcg_next(&rng);
+    return high << 32 | sk_pcg_next(&rng);
 }
 
-int64_t field_samples(const Field *field, int64_t games) {
-    const int64_t fixtures = (int64_t)field_fixtures(field), round = fixtures * field_seats(field);
+int64_t evaluator_samples(const Evaluator *evaluator, int64_t games) {
+    const int64_t fixtures = (int64_t)evaluator_fixtures(evaluator),
+                  round = fixtures * evaluator_seats(evaluator);
     return (games + round - 1) / round * fixtures;
 }
 
-static Texts settings_of(const Field *field, const Trial *trial) {
+static Texts settings_of(const Evaluator *evaluator, const Trial *trial) {
     return trial->settings.count
                ? trial->settings
-               : (Texts){field->pattern.settings, (size_t)field->pattern.setting_count};
+               : (Texts){evaluator->pattern.settings, (size_t)evaluator->pattern.setting_count};
 }
 
-void field_mark_search(const Field *field, const char *name, Trial *trial, SkArena *arena) {
-    const size_t count = (size_t)field->pattern.setting_count;
+void evaluator_mark_search(const Evaluator *evaluator, const char *name, Trial *trial,
+                           SkArena *arena) {
+    const size_t count = (size_t)evaluator->pattern.setting_count;
     const char **settings = SK_NEW(arena, const char *, count + 1);
     for (size_t i = 0; i < count; i++) {
-        settings[i] = field->pattern.settings[i];
+        settings[i] = evaluator->pattern.settings[i];
     }
     settings[count] = sk_arena_format(arena, "search=%s", name);
     trial->settings = (Texts){settings, count + 1};
     trial->remarks = 1;
 }
 
-static SkLoader *loader_for(const Field *field, const Trial *trial, SkError *error) {
-    const Texts settings = settings_of(field, trial);
+static SkLoader *loader_for(const Evaluator *evaluator, const Trial *trial, SkError *error) {
+    const Texts settings = settings_of(evaluator, trial);
     SkLoader *loader =
         sk_loader_create(settings.items, (int)(settings.count - trial->remarks), error);
     if (loader) {
-        sk_loader_extend(loader, field->extensions);
+        sk_loader_extend(loader, evaluator->extensions);
     }
-    if (loader && field->folder) {
-        sk_loader_look_in(loader, field->folder);
+    if (loader && evaluator->folder) {
+        sk_loader_look_in(loader, evaluator->folder);
     }
     return loader;
 }
 
-SkLoader *field_loader(const Field *field, SkError *error) {
-    return loader_for(field, &(Trial){0}, error);
+SkLoader *evaluator_loader(const Evaluator *evaluator, SkError *error) {
+    return loader_for(evaluator, &(Trial){0}, error);
 }
 
 // Fixtures go through the scenarios first, and each round of them meets every opponent.
-static SkMatch *load(const Field *field, SkLoader *loader, const Trial *trial, size_t fixture,
-                     SkSquad side, SkError *error) {
-    const size_t scenario = fixture % field->scenarios.count;
-    const size_t rival = (fixture / field->scenarios.count + scenario) % field->opponents.count;
-    const char *opponent = trial->opponent ? trial->opponent : field->opponents.items[rival];
-    return sk_match_load(loader, field->scenarios.items[scenario],
+static SkMatch *load(const Evaluator *evaluator, SkLoader *loader, const Trial *trial,
+                     size_t fixture, SkSquad side, SkError *error) {
+    const size_t scenario = fixture % evaluator->scenarios.count;
+    const size_t rival =
+        (fixture / evaluator->scenarios.count + scenario) % evaluator->opponents.count;
+    const char *opponent = trial->opponent ? trial->opponent : evaluator->opponents.items[rival];
+    return sk_match_load(loader, evaluator->scenarios.items[scenario],
                          side == SK_RED ? trial->lineup : opponent,
                          side == SK_RED ? opponent : trial->lineup, error);
 }
 
-static SkSquad side_of(const Field *field, int seat) {
-    return seat == 0 ? field->side : sk_rival(field->side);
+static SkSquad side_of(const Evaluator *evaluator, int seat) {
+    return seat == 0 ? evaluator->side : sk_rival(evaluator->side);
 }
 
-SkMatch *field_match(const Field *field, size_t scenario, const char *lineup, SkError *error) {
-    SkLoader *loader = field_loader(field, error);
-    SkMatch *match =
-        loader ? load(field, loader, &(Trial){.lineup = lineup}, scenario, field->side, error)
-               : NULL;
+SkMatch *evaluator_match(const Evaluator *evaluator, size_t scenario, const char *lineup,
+                         SkError *error) {
+    SkLoader *loader = evaluator_loader(evaluator, error);
+    SkMatch *match = loader ? load(evaluator, loader, &(Trial){.lineup = lineup}, scenario,
+                                   evaluator->side, error)
+                            : NULL;
     sk_loader_destroy(loader);
     return match;
 }
 
-bool field_find_brain(const Field *field, SkFiles *files, const char *name, SkJson *brain,
-                      SkError *error) {
-    if (field->folder) {
-        files->earlier_folder = sk_arena_format(&files->arena, "%s/", field->folder);
+bool evaluator_find_brain(const Evaluator *evaluator, SkFiles *files, const char *name,
+                          SkJson *brain, SkError *error) {
+    if (evaluator->folder) {
+        files->earlier_folder = sk_arena_format(&files->arena, "%s/", evaluator->folder);
     }
-    files->scenario_folder = sk_path_folder(field->scenarios.items[0], &files->arena);
+    files->scenario_folder = sk_path_folder(evaluator->scenarios.items[0], &files->arena);
     const cJSON text = {.type = cJSON_String, .valuestring = (char *)name};
     const SkJson at = sk_json_root(&text, "--ai");
     return sk_files_open(files, &at, SK_BRAIN_FILE, brain, error);
 }
 
-static bool check_fixture(const Field *field, SkLoader *loader, const Trial *trial, size_t fixture,
-                          SkError *error) {
+static bool check_fixture(const Evaluator *evaluator, SkLoader *loader, const Trial *trial,
+                          size_t fixture, SkError *error) {
     bool ok = true;
-    for (int seat = 0; ok && seat < field_seats(field); seat++) {
-        SkMatch *match = load(field, loader, trial, fixture, side_of(field, seat), error);
+    for (int seat = 0; ok && seat < evaluator_seats(evaluator); seat++) {
+        SkMatch *match = load(evaluator, loader, trial, fixture, side_of(evaluator, seat), error);
         ok = match != NULL;
         sk_match_destroy(match);
     }
@@ -104,14 +108,16 @@ static bool check_fixture(const Field *field, SkLoader *loader, const Trial *tri
 }
 
 // It is enough that the first trial meets every opponent everywhere.
-bool field_check(const Field *field, const Trial *trials, size_t count, SkError *error) {
-    SkLoader *loader = loader_for(field, trials, error);
+bool evaluator_check(const Evaluator *evaluator, const Trial *trials, size_t count,
+                     SkError *error) {
+    SkLoader *loader = loader_for(evaluator, trials, error);
     bool ok = loader != NULL;
     for (size_t i = 0; i < count; i++) {
-        const size_t fixtures =
-            i == 0 && !field->opponents_checked ? field_fixtures(field) : field->scenarios.count;
+        const size_t fixtures = i == 0 && !evaluator->opponents_checked
+                                    ? evaluator_fixtures(evaluator)
+                                    : evaluator->scenarios.count;
         for (size_t fixture = 0; ok && fixture < fixtures; fixture++) {
-            ok = check_fixture(field, loader, &trials[i], fixture, error);
+            ok = check_fixture(evaluator, loader, &trials[i], fixture, error);
         }
     }
     ok = ok && sk_loader_check_used(loader, error);
@@ -120,15 +126,16 @@ bool field_check(const Field *field, const Trial *trials, size_t count, SkError 
 }
 
 // Shares that divide evenly cover every fixture, however small they are.
-static int64_t samples_at(const Field *field, const Trial *trial, size_t fixture) {
-    const int64_t all = (int64_t)field_fixtures(field), many = trial->samples / LEAST_EPOCH_SAMPLES;
+static int64_t samples_at(const Evaluator *evaluator, const Trial *trial, size_t fixture) {
+    const int64_t all = (int64_t)evaluator_fixtures(evaluator),
+                  many = trial->samples / LEAST_EPOCH_SAMPLES;
     const int64_t used = trial->samples % all == 0 || many > all ? all : many < 1 ? 1 : many;
     const int64_t place = ((int64_t)fixture + all - (int64_t)trial->turn * used % all) % all;
     return place < used ? (trial->samples + used - 1 - place) / used : 0;
 }
 
 typedef struct {
-    const Field *field;
+    const Evaluator *evaluator;
     SkLoader *loader;
     const char *const *loaded_settings;
     LabEpoch epochs[BATCH_SEATS];
@@ -141,34 +148,35 @@ static void empty(Batch *batch) {
         sk_match_destroy((SkMatch *)batch->epochs[i].match);
     }
     sk_loader_destroy(batch->loader);
-    *batch = (Batch){.field = batch->field};
+    *batch = (Batch){.evaluator = batch->evaluator};
 }
 
 static bool play_batch(Batch *batch, SkError *error) {
-    const Field *field = batch->field;
-    const int seat_count = field_seats(field);
-    bool ok = batch->count == 0 || field->play(field->context, batch->epochs, batch->count, error);
+    const Evaluator *evaluator = batch->evaluator;
+    const int seat_count = evaluator_seats(evaluator);
+    bool ok = batch->count == 0 ||
+              evaluator->play(evaluator->context, batch->epochs, batch->count, error);
     for (size_t i = 0; ok && i < batch->count; i += (size_t)seat_count) {
-        const Seat seats[] = {{batch->epochs[i], side_of(field, 0)},
-                              {batch->epochs[i + (size_t)seat_count - 1], side_of(field, 1)}};
-        ok = tally_read(batch->tallies[i], field->store, seats, seat_count, error);
+        const Seat seats[] = {{batch->epochs[i], side_of(evaluator, 0)},
+                              {batch->epochs[i + (size_t)seat_count - 1], side_of(evaluator, 1)}};
+        ok = tally_read(batch->tallies[i], evaluator->store, seats, seat_count, error);
     }
     empty(batch);
     return ok;
 }
 
 static bool add_fixture(Batch *batch, const Trial *trial, size_t fixture, SkError *error) {
-    const Field *field = batch->field;
-    const Texts settings = settings_of(field, trial);
+    const Evaluator *evaluator = batch->evaluator;
+    const Texts settings = settings_of(evaluator, trial);
     if (!batch->loader || batch->loaded_settings != settings.items) {
         sk_loader_destroy(batch->loader);
-        batch->loader = loader_for(field, trial, error);
+        batch->loader = loader_for(evaluator, trial, error);
         batch->loaded_settings = settings.items;
     }
-    for (int seat = 0; seat < field_seats(field); seat++) {
-        const SkMatch *match =
-            batch->loader ? load(field, batch->loader, trial, fixture, side_of(field, seat), error)
-                          : NULL;
+    for (int seat = 0; seat < evaluator_seats(evaluator); seat++) {
+        const SkMatch *match = batch->loader ? load(evaluator, batch->loader, trial, fixture,
+                                                    side_of(evaluator, seat), error)
+                                             : NULL;
         if (!match) {
             return false;
         }
@@ -177,8 +185,8 @@ static bool add_fixture(Batch *batch, const Trial *trial, size_t fixture, SkErro
         batch->epochs[batch->count++] = (LabEpoch){
             .match = match,
             .seed = fixture ? derive_seed(trial->seed, SEED_OF_FIXTURE, fixture) : trial->seed,
-            .games = samples_at(field, trial, fixture),
-            .shard = field->pattern.shard,
+            .games = samples_at(evaluator, trial, fixture),
+            .shard = evaluator->pattern.shard,
             .settings = settings.items,
             .setting_count = (int)settings.count};
     }
@@ -186,14 +194,14 @@ static bool add_fixture(Batch *batch, const Trial *trial, size_t fixture, SkErro
 }
 
 // Scenario by scenario, so that players keep what they have worked out about a map.
-bool field_play(const Field *field, const Trial *trials, size_t count, SkError *error) {
-    Batch batch = {.field = field};
-    const size_t opponents = field->opponents.count;
+bool evaluator_play(const Evaluator *evaluator, const Trial *trials, size_t count, SkError *error) {
+    Batch batch = {.evaluator = evaluator};
+    const size_t opponents = evaluator->opponents.count;
     bool ok = true;
-    for (size_t i = 0; ok && i < field_fixtures(field); i++) {
-        const size_t fixture = i % opponents * field->scenarios.count + i / opponents;
+    for (size_t i = 0; ok && i < evaluator_fixtures(evaluator); i++) {
+        const size_t fixture = i % opponents * evaluator->scenarios.count + i / opponents;
         for (const Trial *trial = trials; ok && trial < trials + count; trial++) {
-            ok = samples_at(field, trial, fixture) == 0 ||
+            ok = samples_at(evaluator, trial, fixture) == 0 ||
                  add_fixture(&batch, trial, fixture, error);
         }
     }

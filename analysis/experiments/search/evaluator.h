@@ -23,25 +23,26 @@ typedef struct {
     LabStore *store;
     PlayEpochs *play;
     void *context;
-} Field;
+} Evaluator;
 
-static inline size_t field_fixtures(const Field *field) {
-    return field->scenarios.count * field->opponents.count;
+static inline size_t evaluator_fixtures(const Evaluator *evaluator) {
+    return evaluator->scenarios.count * evaluator->opponents.count;
 }
 
-static inline int field_seats(const Field *field) {
-    return field->one_sided ? 1 : 2;
+static inline int evaluator_seats(const Evaluator *evaluator) {
+    return evaluator->one_sided ? 1 : 2;
 }
 
 // The samples that give each fixture the same share of at least this many games.
-int64_t field_samples(const Field *field, int64_t games);
+int64_t evaluator_samples(const Evaluator *evaluator, int64_t games);
 // With the field's settings, folder and extensions. NULL on errors.
-SkLoader *field_loader(const Field *field, SkError *error);
+SkLoader *evaluator_loader(const Evaluator *evaluator, SkError *error);
 // A scenario with this lineup on `side`, against the first opponent. NULL on errors.
-SkMatch *field_match(const Field *field, size_t scenario, const char *lineup, SkError *error);
+SkMatch *evaluator_match(const Evaluator *evaluator, size_t scenario, const char *lineup,
+                         SkError *error);
 // The file of a brain, found as in the field's first scenario. False on errors.
-bool field_find_brain(const Field *field, SkFiles *files, const char *name, SkJson *brain,
-                      SkError *error);
+bool evaluator_find_brain(const Evaluator *evaluator, SkFiles *files, const char *name,
+                          SkJson *brain, SkError *error);
 
 // One lineup's part in a batch of games.
 typedef struct {
@@ -57,16 +58,17 @@ typedef struct {
 
 // Gives a search's trial the field's settings and the remark `search=NAME`, by which reports leave
 // its games out: they chose the result, so they would flatter it.
-void field_mark_search(const Field *field, const char *name, Trial *trial, SkArena *arena);
+void evaluator_mark_search(const Evaluator *evaluator, const char *name, Trial *trial,
+                           SkArena *arena);
 // Loads each lineup in every scenario, and rejects what is wrong or affects nothing.
-bool field_check(const Field *field, const Trial *trials, size_t count, SkError *error);
+bool evaluator_check(const Evaluator *evaluator, const Trial *trials, size_t count, SkError *error);
 // Plays what the database lacks, and adds the results to the tallies.
-bool field_play(const Field *field, const Trial *trials, size_t count, SkError *error);
+bool evaluator_play(const Evaluator *evaluator, const Trial *trials, size_t count, SkError *error);
 
 // Seeds for a search, which games that judge its result never have.
 typedef enum {
     SEED_OF_FIXTURE,
-    SEED_OF_DICE,
+    SEED_OF_RNG,
     SEED_OF_GENERATION,
     SEED_OF_HEAT
 } SeedUse;

@@ -59,7 +59,7 @@ static const char *lineup_at(Sweep *sweep, size_t point, size_t lineup) {
 
 // The field's settings, the swept ones, and as remarks what was done to the lineups.
 static void give_settings(Sweep *sweep, size_t point, Trial *trial) {
-    const LabEpoch *pattern = &sweep->field->pattern;
+    const LabEpoch *pattern = &sweep->evaluator->pattern;
     size_t first = (size_t)pattern->setting_count;
     const size_t count = first + sweep->axis_count;
     const char **settings = SK_NEW(&sweep->arena, const char *, count);
@@ -79,12 +79,13 @@ static size_t players_of(const Sweep *sweep) {
 }
 
 static int64_t samples_of(const Sweep *sweep) {
-    return field_samples(sweep->field, sweep->games * (int64_t)field_fixtures(sweep->field));
+    return evaluator_samples(sweep->evaluator,
+                             sweep->games * (int64_t)evaluator_fixtures(sweep->evaluator));
 }
 
 static void make_trials(Sweep *sweep, size_t point, Trial *trials) {
     Trial trial = {.opponent = sweep->duel ? lineup_at(sweep, point, 1) : NULL,
-                   .seed = sweep->field->pattern.seed,
+                   .seed = sweep->evaluator->pattern.seed,
                    .samples = samples_of(sweep)};
     give_settings(sweep, point, &trial);
     for (size_t lineup = 0; lineup < players_of(sweep); lineup++) {
@@ -120,7 +121,7 @@ static bool check_values(Sweep *sweep, SkError *error) {
         }
         if (differences <= 1) {
             make_trials(sweep, point, trials);
-            if (!field_check(sweep->field, trials, players_of(sweep), error)) {
+            if (!evaluator_check(sweep->evaluator, trials, players_of(sweep), error)) {
                 return false;
             }
         }
@@ -130,28 +131,29 @@ static bool check_values(Sweep *sweep, SkError *error) {
 
 // Names the lineups together with their one opponent, if they have such.
 static bool find_labels(Sweep *sweep, SkError *error) {
-    const Field *field = sweep->field;
+    const Evaluator *evaluator = sweep->evaluator;
     SkArena *arena = &sweep->arena;
     const size_t count = sweep->lineups.count;
     const char **typed = SK_NEW(arena, const char *, count + 1);
     sweep->labels = SK_NEW(arena, const char *, count + 1);
     sweep->squad_changes = SK_NEW(arena, SquadChanges, count + 1);
-    typed[count] = field->opponents.items[0];
+    typed[count] = evaluator->opponents.items[0];
     for (size_t lineup = 0; lineup < count; lineup++) {
         typed[lineup] = sweep->lineups.items[lineup];
-        SkMatch *match = field_match(field, 0, typed[lineup], error);
+        SkMatch *match = evaluator_match(evaluator, 0, typed[lineup], error);
         if (!match) {
             return false;
         }
-        sweep->labels[lineup] = sk_arena_text(arena, match->labels[field->side]);
-        sweep->labels[count] = sk_arena_text(arena, match->labels[sk_rival(field->side)]);
-        sweep->squad_changes[lineup] = squad_changes_of(match->outline, field->side, arena);
+        sweep->labels[lineup] = sk_arena_text(arena, match->labels[evaluator->side]);
+        sweep->labels[count] = sk_arena_text(arena, match->labels[sk_rival(evaluator->side)]);
+        sweep->squad_changes[lineup] = squad_changes_of(match->outline, evaluator->side, arena);
         sweep->squad_changes[count] =
-            squad_changes_of(match->outline, sk_rival(field->side), arena);
-        sweep->unopposed = field->scenarios.count == 1 && !match->scenario.squads[SK_BLUE].count;
+            squad_changes_of(match->outline, sk_rival(evaluator->side), arena);
+        sweep->unopposed =
+            evaluator->scenarios.count == 1 && !match->scenario.squads[SK_BLUE].count;
         sk_match_destroy(match);
     }
-    const bool pool = field->opponents.count > 1;
+    const bool pool = evaluator->opponents.count > 1;
     const size_t named = count + !(pool || sweep->duel || sweep->unopposed);
     tell_apart(sweep->labels, typed, named);
     // One lineup that is named twice still makes two curves.
@@ -163,8 +165,9 @@ static bool find_labels(Sweep *sweep, SkError *error) {
         }
         name_list_add(&taken, arena, sweep->labels[lineup]);
     }
-    sweep->opponents_label = pool ? sk_arena_format(arena, "%zu opponents", field->opponents.count)
-                                  : sweep->labels[count];
+    sweep->opponents_label =
+        pool ? sk_arena_format(arena, "%zu opponents", evaluator->opponents.count)
+             : sweep->labels[count];
     sweep->inequality = squad_changes_sentence(sweep->labels, sweep->squad_changes, named, arena);
     return true;
 }
@@ -176,7 +179,7 @@ int64_t sweep_plan(Sweep *sweep, SkError *error) {
     sweep->tallies = SK_NEW(&sweep->arena, Tally, sweep->point_count * sweep->lineups.count);
     return find_labels(sweep, error) && check_values(sweep, error)
                ? (int64_t)(sweep->point_count * players_of(sweep)) * samples_of(sweep) *
-                     field_seats(sweep->field)
+                     evaluator_seats(sweep->evaluator)
                : 0;
 }
 
@@ -207,7 +210,7 @@ bool sweep_play(Sweep *sweep, SkError *error) {
     for (size_t point = 0; point < sweep->point_count; point++) {
         make_trials(sweep, point, trials + point * players);
     }
-    if (!field_play(sweep->field, trials, sweep->point_count * players, error)) {
+    if (!evaluator_play(sweep->evaluator, trials, sweep->point_count * players, error)) {
         return false;
     }
     for (size_t point = 0; sweep->duel && point < sweep->point_count; point++) {

@@ -10,7 +10,7 @@ enum {
 
 // Start with the first five fields, and the rest zeroed.
 typedef struct {
-    Field *field;
+    Evaluator *evaluator;
     Texts lineups;
     bool duel;     // its two lineups play each other, not the field's opponents
     int64_t games; // for each lineup, point and fixture

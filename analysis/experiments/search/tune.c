@@ -56,7 +56,7 @@ static cJSON *document_of(const SkJson *source, const SkMatch *match, const SkMa
 }
 
 static bool read_brain(Tuning *tuning, SkError *error) {
-    const Field *field = tuning->field;
+    const Evaluator *evaluator = tuning->evaluator;
     const size_t name_length = strcspn(tuning->brain, "(");
     if (tuning->brain[name_length] && tuning->brain[strlen(tuning->brain) - 1] == ')') {
         return sk_reject(error,
@@ -66,12 +66,12 @@ static bool read_brain(Tuning *tuning, SkError *error) {
     }
     SkFiles files = {0};
     SkJson source;
-    SkMatch *match = field_find_brain(field, &files, tuning->brain, &source, error)
-                         ? field_match(field, 0, tuning->brain, error)
+    SkMatch *match = evaluator_find_brain(evaluator, &files, tuning->brain, &source, error)
+                         ? evaluator_match(evaluator, 0, tuning->brain, error)
                          : NULL;
     bool ok = match != NULL;
     if (ok) {
-        const SkRole *role = &match->roles[match->scenario.squads[field->side].first];
+        const SkRole *role = &match->roles[match->scenario.squads[evaluator->side].first];
         const SkMatchBrain *brain = &match->brains[role->brain];
         tuning->label = sk_path_stem(source.file, &tuning->arena);
         tuning->document = document_of(&source, match, brain);
@@ -84,18 +84,18 @@ static bool read_brain(Tuning *tuning, SkError *error) {
 
 int64_t tune_search_games(const Tuning *tuning) {
     return (int64_t)(tuning->generations * tuning->population) * tuning->samples *
-           field_seats(tuning->field);
+           evaluator_seats(tuning->evaluator);
 }
 
 // As many generations as samples for each member: more of either alone soon stops helping.
 int64_t tune_plan(Tuning *tuning, SkError *error) {
-    const Field *field = tuning->field;
+    const Evaluator *evaluator = tuning->evaluator;
     if (!read_brain(tuning, error) ||
-        !field_check(field, &(Trial){.lineup = tuning->brain}, 1, error)) {
+        !evaluator_check(evaluator, &(Trial){.lineup = tuning->brain}, 1, error)) {
         return 0;
     }
-    tuning->population = evolution_population(tuning->parameter_count);
-    const int64_t round = (int64_t)tuning->population * field_seats(field);
+    tuning->population = cma_es_population(tuning->parameter_count);
+    const int64_t round = (int64_t)tuning->population * evaluator_seats(evaluator);
     const int64_t rounds = tuning->budget / round;
     tuning->generations = (size_t)fmin(sqrt((double)rounds), MOST_GENERATIONS);
     if (tuning->generations < LEAST_GENERATIONS) {
@@ -104,7 +104,8 @@ int64_t tune_plan(Tuning *tuning, SkError *error) {
         return 0;
     }
     tuning->samples = rounds / (int64_t)tuning->generations;
-    return tune_search_games(tuning) + 2 * field_samples(field, tuning->games) * field_seats(field);
+    return tune_search_games(tuning) +
+           2 * evaluator_samples(evaluator, tuning->games) * evaluator_seats(evaluator);
 }
 
 static const char *value_text(Tuning *tuning, const SkParameter *parameter, double share) {
@@ -126,28 +127,28 @@ static const char *lineup_at(Tuning *tuning, const double *shares) {
 }
 
 // A generation's members share their luck, and each generation has new luck.
-static bool play_generation(Tuning *tuning, Evolution *evolution, size_t turn, SkError *error) {
+static bool play_generation(Tuning *tuning, CmaEs *cma_es, size_t turn, SkError *error) {
     const size_t count = tuning->population;
     Trial *trials = SK_NEW(&tuning->arena, Trial, count);
     Tally *tallies = SK_NEW(&tuning->arena, Tally, count);
     double *scores = SK_NEW(&tuning->arena, double, count);
-    const double *points = evolution_ask(evolution);
-    Trial member = {.seed = derive_seed(tuning->field->pattern.seed, SEED_OF_GENERATION, turn),
+    const double *points = cma_es_ask(cma_es);
+    Trial member = {.seed = derive_seed(tuning->evaluator->pattern.seed, SEED_OF_GENERATION, turn),
                     .samples = tuning->samples,
                     .turn = turn};
-    field_mark_search(tuning->field, "tune", &member, &tuning->arena);
+    evaluator_mark_search(tuning->evaluator, "tune", &member, &tuning->arena);
     for (size_t i = 0; i < count; i++) {
         member.lineup = lineup_at(tuning, points + i * tuning->parameter_count);
         member.tally = &tallies[i];
         trials[i] = member;
     }
-    const bool ok = field_play(tuning->field, trials, count, error);
+    const bool ok = evaluator_play(tuning->evaluator, trials, count, error);
     for (size_t i = 0; i < count; i++) {
         scores[i] = tally_estimate(&tallies[i]).score;
         tally_free(&tallies[i]);
     }
     if (ok) {
-        evolution_tell(evolution, scores);
+        cma_es_tell(cma_es, scores);
     }
     return ok;
 }
@@ -163,18 +164,18 @@ static bool search(Tuning *tuning, double *result, SkError *error) {
         centre[i] =
             (double)((parameter->value - parameter->low) / (parameter->high - parameter->low));
     }
-    Evolution *evolution =
-        evolution_create(centre, n, derive_seed(tuning->field->pattern.seed, SEED_OF_DICE, 0));
+    CmaEs *cma_es =
+        cma_es_create(centre, n, derive_seed(tuning->evaluator->pattern.seed, SEED_OF_RNG, 0));
     bool ok = true;
     for (size_t turn = 0; ok && turn < tuning->generations; turn++) {
-        ok = play_generation(tuning, evolution, turn, error);
+        ok = play_generation(tuning, cma_es, turn, error);
         centre += n;
         for (size_t i = 0; i < n; i++) {
-            centre[i] = evolution_mean(evolution)[i];
+            centre[i] = cma_es_mean(cma_es)[i];
             result[i] += turn + averaged >= tuning->generations ? centre[i] / (double)averaged : 0;
         }
     }
-    evolution_destroy(evolution);
+    cma_es_destroy(cma_es);
     return ok;
 }
 
@@ -190,20 +191,20 @@ static void write_values(Tuning *tuning, const double *shares) {
 }
 
 bool tune_play(Tuning *tuning, SkError *error) {
-    const Field *field = tuning->field;
+    const Evaluator *evaluator = tuning->evaluator;
     double *shares = SK_NEW(&tuning->arena, double, tuning->parameter_count);
     if (!search(tuning, shares, error)) {
         return false;
     }
     write_values(tuning, shares);
     Trial trials[2] = {{.lineup = tuning->brain,
-                        .seed = field->pattern.seed,
-                        .samples = field_samples(field, tuning->games),
+                        .seed = evaluator->pattern.seed,
+                        .samples = evaluator_samples(evaluator, tuning->games),
                         .tally = &tuning->before}};
     trials[1] = trials[0];
     trials[1].lineup = lineup_at(tuning, shares);
     trials[1].tally = &tuning->after;
-    const bool ok = field_play(field, trials, SK_COUNT(trials), error);
+    const bool ok = evaluator_play(evaluator, trials, SK_COUNT(trials), error);
     tuning->gain = gain_of(&tuning->after, &tuning->before);
     return ok;
 }

@@ -6,7 +6,7 @@
 
 // Start with the first five fields, and the rest zeroed.
 typedef struct {
-    Field *field;
+    Evaluator *evaluator;
     const char *brain;
     Texts chosen;          // the parameters to tune; none means all that have a range
     int64_t budget, games; // for the search; and for each of the two brains afterwards

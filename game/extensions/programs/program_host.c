@@ -49,7 +49,7 @@ typedef struct {
     bool consulted; // in this game
 } Commander;
 
-struct SkDirector {
+struct SkProgramHost {
     SkGame *game;
     const SkExtensionsDef *def;
     SkChildLimits limits;
@@ -63,53 +63,55 @@ struct SkDirector {
     SkError failure;
 };
 
-SkDirector *sk_director_create(SkGame *game) {
+SkProgramHost *sk_program_host_create(SkGame *game) {
     const SkMatch *match = game->match;
     const SkNames *commands = &match->extensions->commands;
     SkArena *arena = &game->arena;
-    SkDirector *director = SK_NEW(arena, SkDirector, 1);
-    director->game = game;
-    director->def = &match->extensions->def;
-    director->limits = (SkChildLimits){director->def->timeout_ms, director->def->interrupted};
-    director->commander_count = 2 * commands->count;
-    director->commanders = SK_NEW(arena, Commander, director->commander_count);
-    for (int i = 0; i < director->commander_count; i++) {
+    SkProgramHost *program_host = SK_NEW(arena, SkProgramHost, 1);
+    program_host->game = game;
+    program_host->def = &match->extensions->def;
+    program_host->limits =
+        (SkChildLimits){program_host->def->timeout_ms, program_host->def->interrupted};
+    program_host->commander_count = 2 * commands->count;
+    program_host->commanders = SK_NEW(arena, Commander, program_host->commander_count);
+    for (int i = 0; i < program_host->commander_count; i++) {
         const SkNamed *program = &commands->items[i / 2];
-        director->commanders[i] =
+        program_host->commanders[i] =
             (Commander){program->name, program->value, .squad = i % 2 ? SK_BLUE : SK_RED};
     }
-    director->programs = SK_NEW(arena, const char *, match->brain_count);
+    program_host->programs = SK_NEW(arena, const char *, match->brain_count);
     for (int i = 0; i < match->brain_count; i++) {
-        director->programs[i] = sk_program_name(match->brains[i].brain);
+        program_host->programs[i] = sk_program_name(match->brains[i].brain);
     }
-    director->orders = SK_NEW(arena, SkOrder, match->scenario.agent_count);
-    director->commanded = SK_NEW(arena, int32_t, match->scenario.agent_count);
-    director->words = sk_order_words(match, arena);
-    director->introductions = sk_introductions(&match->scenario, arena);
-    return director;
+    program_host->orders = SK_NEW(arena, SkOrder, match->scenario.agent_count);
+    program_host->commanded = SK_NEW(arena, int32_t, match->scenario.agent_count);
+    program_host->words = sk_order_words(match, arena);
+    program_host->introductions = sk_introductions(&match->scenario, arena);
+    return program_host;
 }
 
-void sk_director_reset(SkDirector *director) {
-    for (int agent = 0; agent < director->game->match->scenario.agent_count; agent++) {
-        sk_order_clear(&director->orders[agent]);
+void sk_program_host_reset(SkProgramHost *program_host) {
+    for (int agent = 0; agent < program_host->game->match->scenario.agent_count; agent++) {
+        sk_order_clear(&program_host->orders[agent]);
     }
-    for (int i = 0; i < director->commander_count; i++) {
-        director->commanders[i].forfeited = director->commanders[i].consulted = false;
+    for (int i = 0; i < program_host->commander_count; i++) {
+        program_host->commanders[i].forfeited = program_host->commanders[i].consulted = false;
     }
-    director->game->forfeited = false;
+    program_host->game->forfeited = false;
 }
 
-void sk_director_destroy(SkDirector *director) {
-    if (director) {
-        sk_director_reset(director);
-        for (int i = 0; i < director->commander_count; i++) {
-            sk_child_stop(&director->commanders[i].child, true);
+void sk_program_host_destroy(SkProgramHost *program_host) {
+    if (program_host) {
+        sk_program_host_reset(program_host);
+        for (int i = 0; i < program_host->commander_count; i++) {
+            sk_child_stop(&program_host->commanders[i].child, true);
         }
     }
 }
 
 const SkError *sk_game_failure(const SkGame *game) {
-    return game->director && game->director->failure.count ? &game->director->failure : NULL;
+    return game->program_host && game->program_host->failure.count ? &game->program_host->failure
+                                                                   : NULL;
 }
 
 bool sk_forfeited(const SkGameResult *result, SkSquad squad) {
@@ -149,11 +151,11 @@ static cJSON *exchange(Commander *commander, const cJSON *message, const char *c
     return reply;
 }
 
-static bool greet(const SkDirector *director, Commander *commander, SkError *error) {
-    if (!sk_child_start(&commander->child, commander->command, director->limits, error)) {
+static bool greet(const SkProgramHost *program_host, Commander *commander, SkError *error) {
+    if (!sk_child_start(&commander->child, commander->command, program_host->limits, error)) {
         return false;
     }
-    cJSON *hello = sk_hello_message(director->game->match, commander->squad);
+    cJSON *hello = sk_hello_message(program_host->game->match, commander->squad);
     cJSON *reply =
         exchange(commander, hello, (const char *[]){"text", "menu", "note", NULL}, error);
     const SkJson root = sk_json_root(reply, "its answer to hello");
@@ -167,8 +169,8 @@ static bool greet(const SkDirector *director, Commander *commander, SkError *err
 }
 
 // `told` is the agent's part of the message.
-static bool take_order(SkDirector *director, int32_t agent, const cJSON *told, const SkJson *at,
-                       SkError *error) {
+static bool take_order(SkProgramHost *program_host, int32_t agent, const cJSON *told,
+                       const SkJson *at, SkError *error) {
     const cJSON *menu = cJSON_GetObjectItem(told, "menu");
     const char *text = NULL;
     int choice = 0;
@@ -179,49 +181,50 @@ static bool take_order(SkDirector *director, int32_t agent, const cJSON *told, c
     } else {
         sk_json_string(at, &text, error);
     }
-    return text && sk_order_give(&director->orders[agent], &director->words, at->key, text, error);
+    return text &&
+           sk_order_give(&program_host->orders[agent], &program_host->words, at->key, text, error);
 }
 
 static int by_number(const void *a, const void *b) {
     return *(const int32_t *)a - *(const int32_t *)b;
 }
 
-static bool take_orders(SkDirector *director, int count, const cJSON *message, const cJSON *reply,
-                        SkError *error) {
+static bool take_orders(SkProgramHost *program_host, int count, const cJSON *message,
+                        const cJSON *reply, SkError *error) {
     const SkJson root = sk_json_root(reply, "its answer"), orders = sk_json_get(&root, "orders");
     const cJSON *told = cJSON_GetObjectItem(message, "agents");
     bool ok = sk_json_present(&orders, error) && sk_json_object(&orders, error);
     for (SkJson order = sk_json_first(&orders); ok && order.node; order = sk_json_next(&order)) {
-        const int32_t agent = sk_names_find(&director->words.agents, order.key);
+        const int32_t agent = sk_names_find(&program_host->words.agents, order.key);
         const int32_t *place =
-            bsearch(&agent, director->commanded, (size_t)count, sizeof agent, by_number);
+            bsearch(&agent, program_host->commanded, (size_t)count, sizeof agent, by_number);
         if (place) {
-            ok = take_order(director, agent,
-                            cJSON_GetArrayItem(told, (int)(place - director->commanded)), &order,
-                            error);
-        } else if (agent < 0 || sk_alive(sk_body(director->game->world, agent))) {
+            ok = take_order(program_host, agent,
+                            cJSON_GetArrayItem(told, (int)(place - program_host->commanded)),
+                            &order, error);
+        } else if (agent < 0 || sk_alive(sk_body(program_host->game->world, agent))) {
             ok = sk_json_reject(&order, error, "this is none of the agents in the message");
         }
     }
     return ok;
 }
 
-static void forfeit(SkDirector *director, Commander *commander, const char *cause) {
-    const SkGame *game = director->game;
+static void forfeit(SkProgramHost *program_host, Commander *commander, const char *cause) {
+    const SkGame *game = program_host->game;
     commander->forfeited = true;
     sk_child_stop(&commander->child, false);
-    if (sk_child_interrupted(&director->limits)) {
-        sk_fail(&director->failure, "--agent %s: interrupted", commander->name);
-    } else if (director->def->forfeited) {
+    if (sk_child_interrupted(&program_host->limits)) {
+        sk_fail(&program_host->failure, "--agent %s: interrupted", commander->name);
+    } else if (program_host->def->forfeited) {
         char *why = sk_format("%s (%s) forfeits game number %" PRIu64 " at tick %d: %s",
                               commander->name, sk_squad_name(commander->squad), game->head->number,
                               game->world->progress->tick, cause);
-        director->def->forfeited(director->def->context, why);
+        program_host->def->forfeited(program_host->def->context, why);
         free(why);
     }
 }
 
-static void consult(SkDirector *director, Commander *commander, int count) {
+static void consult(SkProgramHost *program_host, Commander *commander, int count) {
     SkError error = {0};
     // What a process does after one game is no fault in the next: a new one takes its place.
     if (!commander->consulted && commander->child.pid &&
@@ -229,65 +232,67 @@ static void consult(SkDirector *director, Commander *commander, int count) {
         sk_child_stop(&commander->child, false);
     }
     commander->consulted = true;
-    if (!commander->child.pid && !greet(director, commander, &error)) {
+    if (!commander->child.pid && !greet(program_host, commander, &error)) {
         sk_child_stop(&commander->child, false);
         commander->forfeited = true;
-        sk_fail(&director->failure,
+        sk_fail(&program_host->failure,
                 "--agent %s: `%s` never started, so nothing is scored:", commander->name,
                 commander->command);
-        sk_error_append(&director->failure, &error);
+        sk_error_append(&program_host->failure, &error);
         return;
     }
-    qsort(director->commanded, (size_t)count, sizeof(int32_t), by_number);
-    cJSON *message = sk_decide_message(director->game, director->commanded, count, director->orders,
-                                       director->introductions, commander->wishes);
+    qsort(program_host->commanded, (size_t)count, sizeof(int32_t), by_number);
+    cJSON *message =
+        sk_decide_message(program_host->game, program_host->commanded, count, program_host->orders,
+                          program_host->introductions, commander->wishes);
     cJSON *reply =
         exchange(commander, message, (const char *[]){"orders", "game", "note", NULL}, &error);
-    if (!reply || !take_orders(director, count, message, reply, &error)) {
-        forfeit(director, commander, error.text);
+    if (!reply || !take_orders(program_host, count, message, reply, &error)) {
+        forfeit(program_host, commander, error.text);
     }
     cJSON_Delete(reply);
     cJSON_Delete(message);
 }
 
-static void command(SkDirector *director, Commander *commander, const int32_t *agents, int count) {
-    SkActor *actors = director->game->steered.actors;
+static void command(SkProgramHost *program_host, Commander *commander, const int32_t *agents,
+                    int count) {
+    SkActor *actors = program_host->game->steered.actors;
     int commanded = 0;
     bool asked = false;
     for (const int32_t *agent = agents; agent < agents + count; agent++) {
         SkActor *actor = &actors[*agent];
-        const char *program = director->programs[actor->mind->brain];
+        const char *program = program_host->programs[actor->ai_state->brain];
         if (program && actor->percept.squad == commander->squad &&
             strcasecmp(program, commander->name) == 0) {
-            director->commanded[commanded++] = *agent;
+            program_host->commanded[commanded++] = *agent;
             asked |= actor->asks_program;
             actor->asks_program = false;
-            actor->mind->pacing.place = 0; // they think together, in one message
+            actor->ai_state->pacing.place = 0; // they think together, in one message
         }
     }
-    if (asked && director->failure.count == 0) {
-        consult(director, commander, commanded);
+    if (asked && program_host->failure.count == 0) {
+        consult(program_host, commander, commanded);
     }
     for (int i = 0; i < commanded; i++) {
-        SkActor *actor = &actors[director->commanded[i]];
+        SkActor *actor = &actors[program_host->commanded[i]];
         if (actor->decision.node != SK_BLUNDER_NODE &&
-            sk_order_obey(&director->orders[director->commanded[i]], actor)) {
-            actor->mind->pacing.events |= SK_ON_ACTION_ENDED;
+            sk_order_obey(&program_host->orders[program_host->commanded[i]], actor)) {
+            actor->ai_state->pacing.events |= SK_ON_ACTION_ENDED;
         }
     }
 }
 
-void sk_direct(SkDirector *director, const int32_t *agents, int count) {
-    for (int i = 0; i < director->commander_count; i++) {
-        command(director, &director->commanders[i], agents, count);
+void sk_ask_programs(SkProgramHost *program_host, const int32_t *agents, int count) {
+    for (int i = 0; i < program_host->commander_count; i++) {
+        command(program_host, &program_host->commanders[i], agents, count);
     }
 }
 
-static void announce_end(SkDirector *director) {
-    cJSON *message = sk_end_message(director->game);
+static void announce_end(SkProgramHost *program_host) {
+    cJSON *message = sk_end_message(program_host->game);
     char *line = sk_cjson_print(message);
-    for (int i = 0; i < director->commander_count; i++) {
-        SkChild *child = &director->commanders[i].child;
+    for (int i = 0; i < program_host->commander_count; i++) {
+        SkChild *child = &program_host->commanders[i].child;
         if (child->pid && !sk_child_tell(child, line, &(SkError){0})) {
             sk_child_stop(child, false);
         }
@@ -296,12 +301,12 @@ static void announce_end(SkDirector *director) {
     cJSON_Delete(message);
 }
 
-bool sk_director_judge(SkDirector *director, bool goes_on) {
-    SkGame *game = director->game;
+bool sk_program_host_judge(SkProgramHost *program_host, bool goes_on) {
+    SkGame *game = program_host->game;
     bool red = false, blue = false;
-    for (int i = 0; i < director->commander_count; i++) {
-        *(director->commanders[i].squad == SK_RED ? &red : &blue) |=
-            director->commanders[i].forfeited;
+    for (int i = 0; i < program_host->commander_count; i++) {
+        *(program_host->commanders[i].squad == SK_RED ? &red : &blue) |=
+            program_host->commanders[i].forfeited;
     }
     if (red || blue) {
         game->forfeited = true;
@@ -309,6 +314,6 @@ bool sk_director_judge(SkDirector *director, bool goes_on) {
     } else if (goes_on) {
         return true;
     }
-    announce_end(director);
+    announce_end(program_host);
     return false;
 }

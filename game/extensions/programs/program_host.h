@@ -10,13 +10,13 @@ extern const SkMethod SK_PROGRAM;
 // NULL for any other brain.
 const char *sk_program_name(const SkBrain *brain);
 
-typedef struct SkDirector SkDirector;
+typedef struct SkProgramHost SkProgramHost;
 
-SkDirector *sk_director_create(SkGame *game);
-void sk_director_destroy(SkDirector *director);
+SkProgramHost *sk_program_host_create(SkGame *game);
+void sk_program_host_destroy(SkProgramHost *program_host);
 // Before each game.
-void sk_director_reset(SkDirector *director);
+void sk_program_host_reset(SkProgramHost *program_host);
 // After a squad's brains have run: consults its programs, and makes their agents' decisions.
-void sk_direct(SkDirector *director, const int32_t *agents, int count);
+void sk_ask_programs(SkProgramHost *program_host, const int32_t *agents, int count);
 // After a tick is resolved: ends a game that was forfeited. Returns whether the game goes on.
-bool sk_director_judge(SkDirector *director, bool goes_on);
+bool sk_program_host_judge(SkProgramHost *program_host, bool goes_on);

@@ -7,10 +7,10 @@
 
 static const char FALLBACK_BRAIN[] = "bt";
 
-SkReader sk_squad_reader(SkWatchlist *watchlist, SkError *error) {
+SkReader sk_squad_reader(SkUnusedSettings *unused_settings, SkError *error) {
     return (SkReader){.error = error,
                       .is_sense = sk_is_sense,
-                      .watchlist = watchlist,
+                      .unused_settings = unused_settings,
                       .pathfinders = {SK_PATHFINDERS, SK_PATHFINDER_COUNT, sizeof(SkPathfinder)},
                       .unprepared_pathfinder = sk_pathfinder("jps"),
                       .steerings = {SK_STEERINGS, SK_STEERING_COUNT, sizeof(SkSteeringRow)}};

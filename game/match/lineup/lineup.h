@@ -38,7 +38,7 @@ typedef struct {
 } SkLineup;
 
 // Knows this game's pathfinders and ways of steering. `watchlist` may be NULL.
-SkReader sk_squad_reader(SkWatchlist *watchlist, SkError *error);
+SkReader sk_squad_reader(SkUnusedSettings *unused_settings, SkError *error);
 
 // An object of entries.
 void sk_lineup_read(SkReader *reader, const SkJson *at, SkLineup *lineup);

@@ -38,11 +38,11 @@ static bool fact_at_most(const SkTest *test, SkFrame *frame) {
 // No processor foresees a coin, so this one doesn't branch. The draws that pass are a range of the
 // 24-bit numbers behind sk_pcg_unit(): `other_fact` of them, from `fact` on.
 static bool draw_within(const SkTest *test, SkFrame *frame) {
-    SkPcg dice = *frame->subject.random;
+    SkPcg rng = *frame->subject.random;
     do {
-        test = test->next[(sk_pcg_next(&dice) >> 8) - test->fact < test->other_fact];
+        test = test->next[(sk_pcg_next(&rng) >> 8) - test->fact < test->other_fact];
     } while (test->run == draw_within);
-    frame->subject.random->state = dice.state;
+    frame->subject.random->state = rng.state;
     return sk_tests_hold(test, frame);
 }
 

@@ -47,7 +47,7 @@ static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
     if (row >= 0) {
         return (SkLanesSource){SK_IN_BATCH, (uint32_t)row};
     }
-    if (term->form == SK_CONSTANT || row == SK_ZERO_UNLESS_LOOSE) {
+    if (term->form == SK_CONSTANT || row == SK_ZERO_UNLESS_REMEMBERED) {
         return constant(program, term->form == SK_CONSTANT ? term->value.number : 0);
     }
     const bool varies = term->traits & SK_READS_IT;
@@ -72,7 +72,8 @@ static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
 }
 
 static void keep_within(Program *program, SkTerm *term, SkBounds accepted) {
-    if (row_of(program, term) == SK_ZERO_UNLESS_LOOSE && accepted.low <= 0 && accepted.high >= 0) {
+    if (row_of(program, term) == SK_ZERO_UNLESS_REMEMBERED && accepted.low <= 0 &&
+        accepted.high >= 0) {
         program->wants_loose &= accepted.high > 0;
         return;
     }

@@ -18,7 +18,7 @@ typedef enum {
 // For a member that has no row.
 enum {
     SK_NO_ROW = -1,
-    SK_ZERO_UNLESS_LOOSE = -2 // and above zero for the loose: those that lie in no rows
+    SK_ZERO_UNLESS_REMEMBERED = -2 // and above zero for the loose: those that lie in no rows
 };
 
 typedef struct SkBatching {

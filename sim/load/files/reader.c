@@ -37,11 +37,11 @@ SkWatch *sk_reader_watch(SkReader *reader, const SkJson *at, const char *who) {
     if (reader->setting) {
         reader->deferred = true;
         if (who && !reader->setting->who) {
-            reader->setting->who = sk_arena_text(&reader->watchlist->arena, who);
+            reader->setting->who = sk_arena_text(&reader->unused_settings->arena, who);
         }
         return reader->setting;
     }
-    return reader->watching ? sk_watchlist_add(reader->watchlist, at, who) : NULL;
+    return reader->watching ? sk_unused_settings_add(reader->unused_settings, at, who) : NULL;
 }
 
 static const SkJson *first_from(SkReader *reader, SkJson at) {

@@ -23,7 +23,7 @@ typedef struct {
     SkChoices pathfinders, steerings;   // the first of each is the default,
     int unprepared_pathfinder;          // but this one on maps that last for one game
     bool (*is_sense)(const char *name); // so that no variable hides one; may be NULL
-    SkWatchlist *watchlist;             // NULL when nothing is watched
+    SkUnusedSettings *unused_settings;  // NULL when nothing is watched
     bool watching;        // whether each value that is read now must come to affect something
     SkWatch *setting;     // the `--set` that is being read, or NULL
     bool deferred;        // whether it only shows later if that setting has an effect

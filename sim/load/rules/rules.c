@@ -227,7 +227,7 @@ static bool uses_rules(const SkScenario *scenario) {
     const SkRulesDef *def = &scenario->rules;
     bool used = def->subject_count > 0 || def->objective.row != 0 || def->objective.win_at > 0 ||
                 def->objective.play_on;
-    for (SkSquad squad = 0; squad < SK_PARTY_COUNT; squad++) {
+    for (SkSquad squad = 0; squad < SK_TEAM_COUNT; squad++) {
         used |= scenario->squads[squad].respawn > 0;
     }
     for (int agent = 0; agent < scenario->agent_count; agent++) {

@@ -61,7 +61,7 @@ cJSON *sk_write_recipe(const SkMapRecipe *recipe) {
 
 static void list_clearings(const SkScenario *scenario, SkMapRecipe *recipe, SkArena *arena) {
     SkClearing *next = SK_NEW(arena, SkClearing,
-                              SK_PARTY_COUNT + scenario->agent_count + scenario->rules.prop_count);
+                              SK_TEAM_COUNT + scenario->agent_count + scenario->rules.prop_count);
     recipe->clearings = next;
     for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
         *next++ = (SkClearing){scenario->squads[squad].base, recipe->clearing};

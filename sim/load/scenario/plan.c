@@ -255,7 +255,7 @@ void sk_plan_finish(SkReader *reader, SkFiles *files, SkPlan *plan) {
     }
     plan->time_limit = plan->time_limit ? plan->time_limit : DEFAULT_TIME_LIMIT;
     sk_types_inherit(reader, &plan->types);
-    for (SkSquad side = 0; side < sk_plan_parties(plan); side++) {
+    for (SkSquad side = 0; side < sk_plan_teams(plan); side++) {
         SkSquadPlan *squad = &plan->squads[side];
         if (squad->lives_at && !squad->respawn) {
             sk_json_reject(

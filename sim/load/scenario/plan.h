@@ -34,7 +34,7 @@ typedef struct {
     SkLayered objective, props, abilities, triggers, variables;
     int32_t time_limit;
     SkNames types; // of SkAgentType
-    SkSquadPlan squads[SK_PARTY_COUNT];
+    SkSquadPlan squads[SK_TEAM_COUNT];
     SkList doors;
     const SkJson *moment; // which game/fork/moment.h takes further
     bool watch_sets;      // whether each entry of a squad's `set` must affect something
@@ -47,7 +47,8 @@ typedef struct {
 } SkSetting;
 
 // Release the layer with cJSON_Delete().
-bool sk_setting_parse(const char *text, SkWatchlist *watchlist, SkSetting *setting, SkError *error);
+bool sk_setting_parse(const char *text, SkUnusedSettings *unused_settings, SkSetting *setting,
+                      SkError *error);
 
 bool sk_plan_read_builtin_types(SkReader *reader, SkFiles *files, SkPlan *plan);
 // The file over those that it extends. False if one of them can't be had.
@@ -61,8 +62,8 @@ void sk_plan_finish(SkReader *reader, SkFiles *files, SkPlan *plan);
 void sk_plan_check_point(SkReader *reader, const SkPlan *plan, const SkJson *at, SkVec2 point);
 
 // The squads that have a lineup.
-static inline unsigned sk_plan_parties(const SkPlan *plan) {
-    return plan->squads[SK_NEUTRAL].at ? SK_PARTY_COUNT : SK_SQUAD_COUNT;
+static inline unsigned sk_plan_teams(const SkPlan *plan) {
+    return plan->squads[SK_NEUTRAL].at ? SK_TEAM_COUNT : SK_SQUAD_COUNT;
 }
 
 static inline bool sk_plan_has_recipe(const SkPlan *plan) {

@@ -71,14 +71,14 @@ static const SkJson *split_path(char *path, SkJson places[LONGEST_PATH + 1]) {
     return place == places ? NULL : place;
 }
 
-static bool parse_setting(const SkJson *leaf, char *value, SkWatchlist *watchlist,
+static bool parse_setting(const SkJson *leaf, char *value, SkUnusedSettings *unused_settings,
                           SkSetting *setting, SkError *error) {
     if (sk_key_is(leaf, "note")) {
         return sk_json_reject(leaf, error, "affects nothing; remove it");
     }
-    const int watched = watchlist->watched.count;
-    setting->watch = sk_watchlist_add(watchlist, leaf, NULL);
-    if (watchlist->watched.count == watched) {
+    const int watched = unused_settings->watched.count;
+    setting->watch = sk_unused_settings_add(unused_settings, leaf, NULL);
+    if (unused_settings->watched.count == watched) {
         return sk_json_reject(leaf, error, "is set twice; keep one");
     }
     setting->layer = sk_parse_typed_value(sk_trim(value), leaf, error);
@@ -90,14 +90,14 @@ static bool parse_setting(const SkJson *leaf, char *value, SkWatchlist *watchlis
     return setting->layer != NULL;
 }
 
-bool sk_setting_parse(const char *text, SkWatchlist *watchlist, SkSetting *setting,
+bool sk_setting_parse(const char *text, SkUnusedSettings *unused_settings, SkSetting *setting,
                       SkError *error) {
     char *copy = sk_format("%s", text), *value = copy;
     SkJson places[LONGEST_PATH + 1];
     const SkJson *leaf = split_path(strsep(&value, "="), places);
     const bool ok =
         leaf && value
-            ? parse_setting(leaf, value, watchlist, setting, error)
+            ? parse_setting(leaf, value, unused_settings, setting, error)
             : sk_reject(error, "%s: \"%s\": write PATH=VALUE, as in types.soldier.damage=15",
                         SETTINGS_FILE, text);
     free(copy);

@@ -58,7 +58,7 @@ void sk_gather_tags(SkReader *reader, const SkPlan *plan, const SkSquadChanges *
     for (int i = 0; i < plan->types.count; i++) {
         gather_own_tags(reader, &((const SkAgentType *)plan->types.items[i].value)->traits, tags);
     }
-    for (SkSquad side = 0; side < SK_PARTY_COUNT; side++) {
+    for (SkSquad side = 0; side < SK_TEAM_COUNT; side++) {
         gather_squad_tags(reader, &plan->squads[side].roster, &plan->squads[side].set, tags);
     }
     if (changes) {
@@ -186,9 +186,10 @@ static void give_name(Resolver *resolver, Squad *squad, const SkGroup *group, Sk
         sk_json_reject(group->at, reader->error, "two agents are named %s; give one another name",
                        agent->name);
     }
-    for (int way = 0; reader->watchlist && way < SK_SELECTOR_COUNT; way++) {
-        SkWatchlist *watchlist = reader->watchlist;
-        sk_names_add(&watchlist->players, sk_agent_selector(agent, way), &watchlist->arena);
+    for (int way = 0; reader->unused_settings && way < SK_SELECTOR_COUNT; way++) {
+        SkUnusedSettings *unused_settings = reader->unused_settings;
+        sk_names_add(&unused_settings->players, sk_agent_selector(agent, way),
+                     &unused_settings->arena);
     }
 }
 
@@ -269,7 +270,7 @@ static int64_t count_agents(SkReader *reader, const SkSquadPlan *squad, const Sk
 }
 
 bool sk_plan_resolve(SkReader *reader, const SkPlan *plan,
-                     const SkSquadChanges *const changes[SK_PARTY_COUNT], SkArena *arena,
+                     const SkSquadChanges *const changes[SK_TEAM_COUNT], SkArena *arena,
                      SkScenario *scenario) {
     *scenario = (SkScenario){.file = sk_arena_text(arena, plan->at->file),
                              .map = plan->map,
@@ -277,9 +278,9 @@ bool sk_plan_resolve(SkReader *reader, const SkPlan *plan,
                              .doors = sk_copy_doors(&plan->doors, arena),
                              .door_count = plan->doors.count};
     Resolver resolver = {.reader = reader, .plan = plan, .arena = arena, .scenario = scenario};
-    const SkRoster *rosters[SK_PARTY_COUNT];
+    const SkRoster *rosters[SK_TEAM_COUNT];
     int64_t total = 0;
-    for (SkSquad side = 0; side < SK_PARTY_COUNT; side++) {
+    for (SkSquad side = 0; side < SK_TEAM_COUNT; side++) {
         const SkSquadPlan *squad = &plan->squads[side];
         rosters[side] =
             changes[side]->roster.groups.at && squad->at ? &changes[side]->roster : &squad->roster;
@@ -294,7 +295,7 @@ bool sk_plan_resolve(SkReader *reader, const SkPlan *plan,
         return false;
     }
     scenario->agents = resolver.agents = SK_NEW(arena, SkAgentDef, total);
-    for (SkSquad side = 0; side < SK_PARTY_COUNT; side++) {
+    for (SkSquad side = 0; side < SK_TEAM_COUNT; side++) {
         add_squad(&resolver, side, rosters[side], &changes[side]->set);
     }
     sk_resolve_rules(reader, plan, &resolver.tags, arena, scenario);

@@ -12,7 +12,7 @@ typedef struct {
 // The scenario lives in `arena`, and needs neither plan nor reader. False if errors left agents
 // out; it has its tags even so, so that brains can still be checked.
 bool sk_plan_resolve(SkReader *reader, const SkPlan *plan,
-                     const SkSquadChanges *const changes[SK_PARTY_COUNT], SkArena *arena,
+                     const SkSquadChanges *const changes[SK_TEAM_COUNT], SkArena *arena,
                      SkScenario *scenario);
 // Adds the tags that the plan and the changes know to a table of names; `changes` may be NULL.
 void sk_gather_tags(SkReader *reader, const SkPlan *plan, const SkSquadChanges *changes,

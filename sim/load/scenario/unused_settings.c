@@ -4,21 +4,24 @@
 
 #include <stdlib.h>
 
-SkWatch *sk_watchlist_add(SkWatchlist *watchlist, const SkJson *at, const char *who) {
+SkWatch *sk_unused_settings_add(SkUnusedSettings *unused_settings, const SkJson *at,
+                                const char *who) {
     SkError message = {0};
     sk_json_reject(at, &message, "affects nothing");
     char *key = sk_format("%s %s", message.text, who ? who : "");
-    SkWatch *watch = sk_names_value(&watchlist->watched, key, sizeof *watch, &watchlist->arena);
+    SkWatch *watch =
+        sk_names_value(&unused_settings->watched, key, sizeof *watch, &unused_settings->arena);
     free(key);
     if (!watch->place) {
-        watch->place = sk_arena_text(&watchlist->arena, message.text);
-        watch->who = who ? sk_arena_text(&watchlist->arena, who) : NULL;
+        watch->place = sk_arena_text(&unused_settings->arena, message.text);
+        watch->who = who ? sk_arena_text(&unused_settings->arena, who) : NULL;
     }
     return watch;
 }
 
-static void reject_idle(const SkWatchlist *watchlist, const SkWatch *watch, SkError *error) {
-    const SkNames *players = &watchlist->players;
+static void reject_idle(const SkUnusedSettings *unused_settings, const SkWatch *watch,
+                        SkError *error) {
+    const SkNames *players = &unused_settings->players;
     if (!watch->who) {
         sk_reject(error, "%s: it is overridden, or names what no scenario here has; remove it",
                   watch->place);
@@ -34,20 +37,20 @@ static void reject_idle(const SkWatchlist *watchlist, const SkWatch *watch, SkEr
     }
 }
 
-bool sk_watchlist_check(const SkWatchlist *watchlist, int first, SkError *error) {
+bool sk_unused_settings_check(const SkUnusedSettings *unused_settings, int first, SkError *error) {
     int idle = 0;
-    for (int i = first; i < watchlist->watched.count && idle < SK_MAX_MESSAGES; i++) {
-        const SkWatch *watch = watchlist->watched.items[i].value;
+    for (int i = first; i < unused_settings->watched.count && idle < SK_MAX_MESSAGES; i++) {
+        const SkWatch *watch = unused_settings->watched.items[i].value;
         if (!watch->seen) {
-            reject_idle(watchlist, watch, error);
+            reject_idle(unused_settings, watch, error);
             idle++;
         }
     }
     return idle == 0;
 }
 
-void sk_watchlist_forget(const SkWatchlist *watchlist, int first) {
-    for (int i = first; i < watchlist->watched.count; i++) {
-        sk_watch_seen(watchlist->watched.items[i].value);
+void sk_unused_settings_forget(const SkUnusedSettings *unused_settings, int first) {
+    for (int i = first; i < unused_settings->watched.count; i++) {
+        sk_watch_seen(unused_settings->watched.items[i].value);
     }
 }

@@ -16,13 +16,14 @@ typedef struct {
     SkNames watched; // of SkWatch
     SkNames players; // the types and agents that have played
     SkArena arena;
-} SkWatchlist;
+} SkUnusedSettings;
 
 // The same place gives the same watch in every match.
-SkWatch *sk_watchlist_add(SkWatchlist *watchlist, const SkJson *at, const char *who);
+SkWatch *sk_unused_settings_add(SkUnusedSettings *unused_settings, const SkJson *at,
+                                const char *who);
 // These two concern the watches that were added from index `first` on.
-bool sk_watchlist_check(const SkWatchlist *watchlist, int first, SkError *error);
-void sk_watchlist_forget(const SkWatchlist *watchlist, int first);
+bool sk_unused_settings_check(const SkUnusedSettings *unused_settings, int first, SkError *error);
+void sk_unused_settings_forget(const SkUnusedSettings *unused_settings, int first);
 
 // It has affected something. `watch` may be NULL.
 static inline void sk_watch_seen(SkWatch *watch) {

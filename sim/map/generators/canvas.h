@@ -6,7 +6,7 @@
 typedef struct SkCanvas {
     const SkMapRecipe *recipe;
     SkMap map;
-    SkPcg dice;
+    SkPcg rng;
     SkArena scratch;
 } SkCanvas;
 
@@ -16,7 +16,7 @@ typedef struct {
 
 // From `low` to `high`, both included.
 static inline int sk_roll(SkCanvas *canvas, int low, int high) {
-    return low + (int)sk_pcg_below(&canvas->dice, (uint32_t)(high - low + 1));
+    return low + (int)sk_pcg_below(&canvas->rng, (uint32_t)(high - low + 1));
 }
 
 static inline bool sk_chance(SkCanvas *canvas, int percent) {

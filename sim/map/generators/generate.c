@@ -46,7 +46,7 @@ SkMap sk_generate_map(const SkMapRecipe *recipe, int seed, SkArena *arena) {
     SkCanvas canvas = {.recipe = recipe,
                        .map = {recipe->width, recipe->height,
                                SK_NEW(arena, uint8_t, recipe->width * recipe->height)},
-                       .dice = sk_pcg_stream((uint64_t)seed, 0, 0, 0)};
+                       .rng = sk_pcg_stream((uint64_t)seed, 0, 0, 0)};
     SK_GENERATORS[recipe->generator].draw(&canvas);
     for (int index = 0; index < recipe->clearing_count; index++) {
         clear(&canvas, recipe->clearings[index]);

@@ -43,8 +43,8 @@ extern const size_t SK_GENERATOR_COUNT;
 // With no generator chosen, which is -1.
 SkMapRecipe sk_map_recipe_defaults(void);
 
-static inline int sk_draw_map_seed(SkPcg *dice) {
-    return 1 + (int)sk_pcg_below(dice, SK_MAX_MAP_SEED);
+static inline int sk_draw_map_seed(SkPcg *rng) {
+    return 1 + (int)sk_pcg_below(rng, SK_MAX_MAP_SEED);
 }
 
 // All its floor is connected, and a body `passage` wide gets from every clearing to every other.

@@ -98,10 +98,10 @@ SkBody play_body(const Play *play, int agent) {
 }
 
 const char *play_action(const Play *play, int agent) {
-    return play->match->host.actions[play->game->minds[agent].action].name;
+    return play->match->host.actions[play->game->ai_states[agent].action].name;
 }
 
-char *random_map_rows(SkPcg *dice, int width, int height, int blocks, int side) {
+char *random_map_rows(SkPcg *rng, int width, int height, int blocks, int side) {
     const size_t stride = (size_t)width + 3;
     char *rows = sk_alloc(stride, (size_t)height);
     for (char *row = rows; row < rows + stride * (size_t)height; row += stride) {
@@ -111,10 +111,10 @@ char *random_map_rows(SkPcg *dice, int width, int height, int blocks, int side) 
     }
     rows[stride * (size_t)height - 1] = 0;
     for (int block = 0; block < blocks; block++) {
-        const uint32_t across = 1 + sk_pcg_below(dice, (uint32_t)side);
-        const uint32_t down = 1 + sk_pcg_below(dice, (uint32_t)side);
-        const uint32_t left = sk_pcg_below(dice, (uint32_t)width - across + 1);
-        const uint32_t top = sk_pcg_below(dice, (uint32_t)height - down + 1);
+        const uint32_t across = 1 + sk_pcg_below(rng, (uint32_t)side);
+        const uint32_t down = 1 + sk_pcg_below(rng, (uint32_t)side);
+        const uint32_t left = sk_pcg_below(rng, (uint32_t)width - across + 1);
+        const uint32_t top = sk_pcg_below(rng, (uint32_t)height - down + 1);
         for (uint32_t y = top; y < top + down; y++) {
             memset(rows + y * stride + 1 + left, '#', across);
         }

@@ -36,5 +36,5 @@ SkBody play_body(const Play *play, int agent);
 const char *play_action(const Play *play, int agent);
 
 // Rows of a map for play_text(), with blocks of wall up to `side` wide. Release with free().
-char *random_map_rows(SkPcg *dice, int width, int height, int blocks, int side);
+char *random_map_rows(SkPcg *rng, int width, int height, int blocks, int side);
 double distance_to_walls(const SkGrid *floor, SkVec2 at);

@@ -61,11 +61,11 @@ bool call_curve(Call *call) {
                       .data = (uint32_t)((size_t)value.index * sizeof *facts)};
     }
     const SkExpr *expression = sk_expr_compile(&text, &vocabulary, &call->arena, call->error);
-    SkPcg dice = {0};
+    SkPcg rng = {0};
     cJSON *samples = cJSON_AddArrayToObject(call->reply, "samples");
     for (int i = 0; expression && i < CURVE_SAMPLES; i++) {
         facts[0] = from + (to - from) * (float)i / (CURVE_SAMPLES - 1);
-        const float sample = sk_expr_number(expression, &(SkSubject){NULL, facts, &dice});
+        const float sample = sk_expr_number(expression, &(SkSubject){NULL, facts, &rng});
         cJSON_AddItemToArray(samples, cJSON_CreateNumber((double)sample));
     }
     return call->error->count == 0;

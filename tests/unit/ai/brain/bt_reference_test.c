@@ -73,14 +73,14 @@ typedef struct Node {
 
 typedef struct {
     Toy *toy;
-    SkPcg dice, luck;
+    SkPcg rng, luck;
     int node_count, bids;
     Node *actor; // while it runs on
     SkOutcome outcome;
 } Reference;
 
 static int draw(Reference *r, uint32_t bound) {
-    return (int)sk_pcg_below(&r->dice, bound);
+    return (int)sk_pcg_below(&r->rng, bound);
 }
 
 static Node *grow(Reference *r, int depth, FILE *json) {
@@ -312,7 +312,7 @@ static Node *winning_bid(Node *n, Node *best) {
 }
 
 static int compare_on_one_tree(uint64_t seed) {
-    Reference r = {.toy = toy_with("{'do': 'idle'}"), .dice = sk_pcg_seed(seed, 0)};
+    Reference r = {.toy = toy_with("{'do': 'idle'}"), .rng = sk_pcg_seed(seed, 0)};
     Toy *toy = r.toy;
     char *text = NULL;
     size_t length = 0;

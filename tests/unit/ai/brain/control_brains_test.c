@@ -36,12 +36,12 @@ static void follows_the_policy(const char *method) {
     cJSON_Delete(json);
     free(path);
 
-    SkPcg dice = sk_pcg_seed(7, 0);
+    SkPcg rng = sk_pcg_seed(7, 0);
     const char *before = NULL;
     for (int tick = 0; tick < 5000; tick++) {
-        toy->health = (float)(23 + sk_pcg_below(&dice, 4));
-        toy->enemies = (float)sk_pcg_below(&dice, 3);
-        toy->entities[0] = (ToyEntity){.at = {(float)(3 + sk_pcg_below(&dice, 4)), 0},
+        toy->health = (float)(23 + sk_pcg_below(&rng, 4));
+        toy->enemies = (float)sk_pcg_below(&rng, 3);
+        toy->entities[0] = (ToyEntity){.at = {(float)(3 + sk_pcg_below(&rng, 4)), 0},
                                        .tags = toy->enemies > 0 ? TOY_ENEMY : 0};
         toy->sense_reads = 0;
         toy_play(toy, 1);

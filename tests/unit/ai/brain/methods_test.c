@@ -242,24 +242,24 @@ static float cheapest_plan(const SkPlanning *problem, int step_count) {
     return costs[problem->world];
 }
 
-static SkFacts random_facts(SkPcg *dice) {
-    const uint64_t first = sk_pcg_below(dice, 32), mask = first & sk_pcg_below(dice, 32);
-    return (SkFacts){mask, mask & sk_pcg_below(dice, 32)};
+static SkFacts random_facts(SkPcg *rng) {
+    const uint64_t first = sk_pcg_below(rng, 32), mask = first & sk_pcg_below(rng, 32);
+    return (SkFacts){mask, mask & sk_pcg_below(rng, 32)};
 }
 
 static void plans_are_the_cheapest(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(3, 3);
+    SkPcg rng = sk_pcg_seed(3, 3);
     int long_plans = 0;
     for (int round = 0; round < 2000; round++) {
         SkStep steps[10];
         float costs[10], cost = 0;
         for (int i = 0; i < 10; i++) {
-            steps[i].needs = random_facts(&dice);
-            steps[i].gives = random_facts(&dice);
-            costs[i] = (float)(1 + sk_pcg_below(&dice, 5));
+            steps[i].needs = random_facts(&rng);
+            steps[i].gives = random_facts(&rng);
+            costs[i] = (float)(1 + sk_pcg_below(&rng, 5));
         }
-        const SkPlanning problem = {steps, costs, 0x3ff, 0, {31, sk_pcg_below(&dice, 32)}, 32};
+        const SkPlanning problem = {steps, costs, 0x3ff, 0, {31, sk_pcg_below(&rng, 32)}, 32};
         const SkPlan plan = sk_plan(&problem);
         uint64_t world = 0;
         for (int i = 0; i < plan.length; i++) {

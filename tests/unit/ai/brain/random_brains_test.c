@@ -80,12 +80,12 @@ static const char *const SCORES[] = {
 static const char *const STATES[] = {"p", "q", "r"};
 
 typedef struct {
-    SkPcg dice;
+    SkPcg rng;
     FILE *out;
     int count;
 } Writer;
 
-#define ANY(table) (table)[sk_pcg_below(&writer->dice, SK_COUNT(table))]
+#define ANY(table) (table)[sk_pcg_below(&writer->rng, SK_COUNT(table))]
 
 static void expand(Writer *writer, const char *pattern, int depth) {
     for (const char *c = pattern; *c; c++) {
@@ -112,10 +112,10 @@ static void count_depth(void *depth, const SkTraceStep *step) {
     *(int *)depth += (step->kind == SK_TRACE_ENTER) - (step->kind == SK_TRACE_LEAVE);
 }
 
-static void change_world(Toy *toy, SkPcg dice) {
+static void change_world(Toy *toy, SkPcg rng) {
     float *const facts[] = {&toy->a, &toy->b, &toy->c, &toy->entities[0].health};
     for (size_t i = 0; i < SK_COUNT(facts); i++) {
-        *facts[i] = sk_pcg_below(&dice, 5) ? *facts[i] : (float)sk_pcg_below(&dice, 4);
+        *facts[i] = sk_pcg_below(&rng, 5) ? *facts[i] : (float)sk_pcg_below(&rng, 4);
     }
     toy->entities[0].tags = toy->entities[0].health > 0 ? TOY_ENEMY : 0;
 }
@@ -132,13 +132,13 @@ static char *random_brain(uint64_t seed) {
 
 static void compare_on_one_brain(uint64_t seed) {
     char *json = random_brain(seed);
-    SkPcg dice = sk_pcg_seed(seed, 6);
+    SkPcg rng = sk_pcg_seed(seed, 6);
     int depth = 0;
     const SkTracer tracer = {&depth, count_depth};
     Toy *quick = toy_with(json), *traced = toy_with(json);
     traced->tracer = &tracer;
     for (uint64_t tick = 0; tick < 80; tick++) {
-        const SkPace pace = (SkPace)sk_pcg_below(&dice, 3);
+        const SkPace pace = (SkPace)sk_pcg_below(&rng, 3);
         change_world(quick, sk_pcg_seed(seed, tick));
         change_world(traced, sk_pcg_seed(seed, tick));
         const bool same = seed % 4 ? strcmp(toy_play(quick, 1), toy_play(traced, 1)) == 0

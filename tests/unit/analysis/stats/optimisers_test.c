@@ -48,10 +48,10 @@ static double slope(const double *x) {
     return x[0] - x[1] + x[2] - x[3] + x[4];
 }
 
-static double share_won(double odds, int64_t games, SkPcg *dice) {
+static double share_won(double odds, int64_t games, SkPcg *rng) {
     int wins = 0;
     for (int64_t game = 0; game < games; game++) {
-        wins += (double)sk_pcg_unit(dice) < odds;
+        wins += (double)sk_pcg_unit(rng) < odds;
     }
     return wins / (double)games;
 }
@@ -59,29 +59,29 @@ static double share_won(double odds, int64_t games, SkPcg *dice) {
 // With `games`, the search only sees how many of those are won at odds of 0.8 + f.
 static double miss(double (*f)(const double *), const double *optimum, int generations, int games,
                    uint64_t seed) {
-    Evolution *evolution = evolution_create((double[N]){0.5, 0.5, 0.5, 0.5, 0.5}, N, seed);
-    double *scores = calloc(evolution_population(N), sizeof *scores), squares = 0;
-    SkPcg dice = sk_pcg_seed(seed, 1);
+    CmaEs *cma_es = cma_es_create((double[N]){0.5, 0.5, 0.5, 0.5, 0.5}, N, seed);
+    double *scores = calloc(cma_es_population(N), sizeof *scores), squares = 0;
+    SkPcg rng = sk_pcg_seed(seed, 1);
     for (int generation = 0; generation < generations; generation++) {
-        const double *points = evolution_ask(evolution);
-        for (size_t i = 0; i < evolution_population(N) * N; i++) {
+        const double *points = cma_es_ask(cma_es);
+        for (size_t i = 0; i < cma_es_population(N) * N; i++) {
             assert_true(points[i] >= 0 && points[i] <= 1);
         }
-        for (size_t i = 0; i < evolution_population(N); i++) {
+        for (size_t i = 0; i < cma_es_population(N); i++) {
             scores[i] = f(points + i * N);
-            scores[i] = games ? share_won(0.8 + scores[i], games, &dice) : scores[i];
+            scores[i] = games ? share_won(0.8 + scores[i], games, &rng) : scores[i];
         }
-        evolution_tell(evolution, scores);
+        cma_es_tell(cma_es, scores);
     }
     for (int i = 0; i < N; i++) {
-        squares += pow(evolution_mean(evolution)[i] - optimum[i], 2);
+        squares += pow(cma_es_mean(cma_es)[i] - optimum[i], 2);
     }
     free(scores);
-    evolution_destroy(evolution);
+    cma_es_destroy(cma_es);
     return sqrt(squares);
 }
 
-static void evolution_finds_known_optima(void **state) {
+static void cma_es_finds_known_optima(void **state) {
     (void)state;
     int valleys = 0;
     for (uint64_t seed = 0; seed < REPEATS; seed++) {
@@ -93,7 +93,7 @@ static void evolution_finds_known_optima(void **state) {
     assert_true(valleys >= REPEATS - 2); // it has a second, local optimum
 }
 
-static void evolution_sees_through_the_noise_of_games(void **state) {
+static void cma_es_sees_through_the_noise_of_games(void **state) {
     (void)state;
     double loss = 0;
     for (uint64_t seed = 0; seed < REPEATS; seed++) {
@@ -103,9 +103,9 @@ static void evolution_sees_through_the_noise_of_games(void **state) {
 }
 
 typedef struct {
-    RaceDef def;
-    double (*odds)(const RaceDef *def, size_t racer);
-    SkPcg dice;
+    HalvingDef def;
+    double (*odds)(const HalvingDef *def, size_t racer);
+    SkPcg rng;
     int64_t samples;
 } Course;
 
@@ -114,38 +114,38 @@ static bool run_laps(void *context, Lap *laps, size_t count) {
     Course *course = context;
     for (Lap *lap = laps; lap < laps + count; lap++) {
         const double odds = course->odds(&course->def, lap->racer) + (lap->heat % 2 ? 0.15 : -0.15);
-        lap->score = share_won(odds, lap->samples, &course->dice);
+        lap->score = share_won(odds, lap->samples, &course->rng);
         course->samples += lap->samples;
     }
     return true;
 }
 
-static double additive(const RaceDef *def, size_t racer) {
+static double additive(const HalvingDef *def, size_t racer) {
     double odds = 0.4;
     for (size_t factor = 0; factor < def->factor_count; factor++) {
-        odds += race_choice(def, racer, factor) == factor % 4 ? 0.04 : 0;
+        odds += halving_choice(def, racer, factor) == factor % 4 ? 0.04 : 0;
     }
     return odds;
 }
 
 // One pair of choices is only good together.
-static double partnered(const RaceDef *def, size_t racer) {
-    return race_choice(def, racer, 1) == 2 && race_choice(def, racer, 3) == 1 ? 0.6 : 0.45;
+static double partnered(const HalvingDef *def, size_t racer) {
+    return halving_choice(def, racer, 1) == 2 && halving_choice(def, racer, 3) == 1 ? 0.6 : 0.45;
 }
 
 // One racer stands out, and its choices say nothing.
-static double needle(const RaceDef *def, size_t racer) {
+static double needle(const HalvingDef *def, size_t racer) {
     (void)def;
     return racer == 37 ? 0.6 : 0.45;
 }
 
-static double mean_winner(RaceDef def, double (*odds)(const RaceDef *, size_t)) {
+static double mean_winner(HalvingDef def, double (*odds)(const HalvingDef *, size_t)) {
     double sum = 0;
     for (def.seed = 0; def.seed < REPEATS; def.seed++) {
-        Course course = {def, odds, .dice = sk_pcg_seed(def.seed, 1)};
+        Course course = {def, odds, .rng = sk_pcg_seed(def.seed, 1)};
         size_t winner = 0;
-        assert_true(race_run(&def, run_laps, &course, &winner));
-        assert_int_equal(course.samples, race_plan(&def).samples);
+        assert_true(halving_run(&def, run_laps, &course, &winner));
+        assert_int_equal(course.samples, halving_plan(&def).samples);
         sum += odds(&def, winner);
     }
     return sum / REPEATS;
@@ -153,20 +153,22 @@ static double mean_winner(RaceDef def, double (*odds)(const RaceDef *, size_t)) 
 
 static void races_find_the_best_of_known_odds(void **state) {
     (void)state;
-    const RaceDef squads = {5, {4, 4, 4, 4, 4}, .budget = 32000};
-    assert_int_equal(race_plan(&squads).rounds[0].racers, 1024);
+    const HalvingDef squads = {5, {4, 4, 4, 4, 4}, .budget = 32000};
+    assert_int_equal(halving_plan(&squads).rounds[0].racers, 1024);
     assert_true(mean_winner(squads, additive) > 0.595);
     assert_true(mean_winner(squads, partnered) > 0.595);
-    assert_true(mean_winner((RaceDef){3, {4, 4, 4}, .budget = 32000}, needle) > 0.58);
+    assert_true(mean_winner((HalvingDef){3, {4, 4, 4}, .budget = 32000}, needle) > 0.58);
     // Most of these never run.
-    assert_true(mean_winner((RaceDef){7, {4, 4, 4, 4, 4, 4, 4}, .budget = 32000}, additive) > 0.66);
+    assert_true(mean_winner((HalvingDef){7, {4, 4, 4, 4, 4, 4, 4}, .budget = 32000}, additive) >
+                0.66);
 }
 
 static void races_keep_to_any_budget(void **state) {
     (void)state;
-    for (int64_t budget = LEAST_RACE_BUDGET; budget < 100000; budget += 1 + budget / 7) {
+    for (int64_t budget = LEAST_HALVING_BUDGET; budget < 100000; budget += 1 + budget / 7) {
         for (size_t levels = 2; levels < 9; levels++) {
-            const RacePlan plan = race_plan(&(RaceDef){3, {levels, levels, 2}, .budget = budget});
+            const HalvingPlan plan =
+                halving_plan(&(HalvingDef){3, {levels, levels, 2}, .budget = budget});
             assert_in_range(plan.samples, budget - 1, budget);
             for (size_t round = 0; round < plan.round_count; round++) {
                 assert_true(plan.rounds[round].samples > 0);
@@ -182,14 +184,14 @@ static void intervals_of_gains_cover_the_truth(void **state) {
         TRIES = 1000
     };
     static const double ODDS[] = {0.7, 0.5, 0.45, 0.4};
-    SkPcg dice = sk_pcg_seed(1, 1);
+    SkPcg rng = sk_pcg_seed(1, 1);
     int covered[2] = {0};
     for (int attempt = 0; attempt < TRIES; attempt++) {
         float scores[4][SAMPLES];
         Tally t[4];
         for (int which = 0; which < 4; which++) {
             for (int i = 0; i < SAMPLES; i++) {
-                scores[which][i] = (float)share_won(ODDS[which], 2, &dice);
+                scores[which][i] = (float)share_won(ODDS[which], 2, &rng);
             }
             t[which] = (Tally){.scores = {scores[which], SAMPLES, SAMPLES}, .varies = true};
         }
@@ -203,8 +205,8 @@ static void intervals_of_gains_cover_the_truth(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(evolution_finds_known_optima),
-                                       cmocka_unit_test(evolution_sees_through_the_noise_of_games),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(cma_es_finds_known_optima),
+                                       cmocka_unit_test(cma_es_sees_through_the_noise_of_games),
                                        cmocka_unit_test(races_find_the_best_of_known_odds),
                                        cmocka_unit_test(races_keep_to_any_budget),
                                        cmocka_unit_test(intervals_of_gains_cover_the_truth)};

@@ -147,8 +147,8 @@ static void roaming_covers_the_map(void **state) {
 
 static void a_flock_aligns(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(1, 1);
-    char *rows = random_map_rows(&dice, 150, 150, 0, 1);
+    SkPcg rng = sk_pcg_seed(1, 1);
+    char *rows = random_map_rows(&rng, 150, 150, 0, 1);
     Play play = play_text(
         "{'map': [%s], 'red': {'base': [75, 75], 'ai': <<{'do': 'flock'}>>, 'agents': ["
         "{'type': 'soldier', 'count': 4, 'facing': 0}, {'type': 'soldier', 'count': 3,"

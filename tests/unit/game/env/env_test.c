@@ -56,10 +56,10 @@ static void an_action_plays_as_a_brain_of_that_action(void **state) {
 }
 
 static uint64_t play_at_random(SkEnv *env, int ticks) {
-    SkPcg dice = sk_pcg_seed(1, 1);
+    SkPcg rng = sk_pcg_seed(1, 1);
     for (int tick = 0; tick < ticks && sk_env_step(env); tick++) {
-        const int agent = (int)sk_pcg_below(&dice, (uint32_t)sk_env_agent_count(env));
-        assert_true(sk_env_act(env, agent, (int)sk_pcg_below(&dice, 5) - 1));
+        const int agent = (int)sk_pcg_below(&rng, (uint32_t)sk_env_agent_count(env));
+        assert_true(sk_env_act(env, agent, (int)sk_pcg_below(&rng, 5) - 1));
     }
     return sk_env_outcome(env).hash;
 }

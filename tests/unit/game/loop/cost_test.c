@@ -37,8 +37,8 @@ static void check_near(double value, double expected, double tolerance) {
     }
 }
 
-static void maybe_preempt(SkPcg *dice) {
-    wall_time += sk_pcg_below(dice, 20) == 0 ? 20000 + sk_pcg_below(dice, 4000000) : 0;
+static void maybe_preempt(SkPcg *rng) {
+    wall_time += sk_pcg_below(rng, 20) == 0 ? 20000 + sk_pcg_below(rng, 4000000) : 0;
 }
 
 static void heavy_ticks_count_and_preemption_does_not(void **state) {
@@ -47,27 +47,27 @@ static void heavy_ticks_count_and_preemption_does_not(void **state) {
         GAMES = 5,
         TICKS = 400
     };
-    static SkStopwatch watch;
+    static SkPhaseTimer watch;
     static int64_t red_ticks[GAMES * TICKS];
     Play play = play_shipped("arena", "bt", "bt", false);
-    SkPcg dice = sk_pcg_seed(3, 0);
+    SkPcg rng = sk_pcg_seed(3, 0);
     CostTotals red = {0}, blue = {0};
     int64_t red_total = 0;
     for (int game = 0; game < GAMES; game++) {
         sk_game_reset(play.game, 1, 1);
-        sk_start_stopwatch(&watch, play.game);
+        sk_start_phase_timer(&watch, play.game);
         for (int tick = 0; tick < TICKS; tick++) {
             const int64_t time =
-                tick % 25 ? 200 + sk_pcg_below(&dice, 300) : 50000 + sk_pcg_below(&dice, 900000);
+                tick % 25 ? 200 + sk_pcg_below(&rng, 300) : 50000 + sk_pcg_below(&rng, 900000);
             red_ticks[game * TICKS + tick] = time;
             red_total += time;
-            maybe_preempt(&dice);
+            maybe_preempt(&rng);
             sk_time_tick(&watch, play.game);
             work(time);
-            maybe_preempt(&dice);
+            maybe_preempt(&rng);
             sk_time_phase(&watch, SK_PHASE_DECIDE_RED);
             work(7000);
-            maybe_preempt(&dice);
+            maybe_preempt(&rng);
             sk_time_phase(&watch, SK_PHASE_DECIDE_BLUE);
         }
         const LabResult result = {.result.timing = sk_stopwatch_timing(&watch)};
@@ -90,10 +90,10 @@ static void heavy_ticks_count_and_preemption_does_not(void **state) {
 
 static void every_tick_of_a_timed_game_is_timed_and_none_of_the_next(void **state) {
     (void)state;
-    static SkStopwatch watch;
+    static SkPhaseTimer watch;
     Play play = play_shipped("arena", "bt", "fsm", false);
     sk_game_reset(play.game, 1, 1);
-    sk_start_stopwatch(&watch, play.game);
+    sk_start_phase_timer(&watch, play.game);
     while (sk_game_step(play.game)) {
     }
     const SkGameResult result = sk_game_result(play.game);

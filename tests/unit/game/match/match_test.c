@@ -60,9 +60,9 @@ static void matchups_share_their_map_and_brains(void **state) {
         SkMatch *b = sk_match_load(loader, SCENARIOS[i], "utility", "bt", &error);
         assert_string_equal(error.text, "");
         assert_ptr_equal(a->scenario.map.cells, b->scenario.map.cells);
-        assert_ptr_equal(sk_stage_model(a->stage)->spawn.floor.open,
-                         sk_stage_model(b->stage)->spawn.floor.open);
-        assert_ptr_equal(sk_stage_navs(a->stage), sk_stage_navs(b->stage));
+        assert_ptr_equal(sk_match_shared_model(a->shared)->spawn.floor.open,
+                         sk_match_shared_model(b->shared)->spawn.floor.open);
+        assert_ptr_equal(sk_match_shared_navs(a->shared), sk_match_shared_navs(b->shared));
         assert_ptr_equal(a->brains[0].brain, b->brains[1].brain);
         assert_in_range(strlen(a->outline), 1, 1500);
         sk_match_destroy(a);
@@ -202,10 +202,10 @@ static void a_definition_doesnt_grow_with_counts(void **state) {
 
 static void numbers_read_back_exactly(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(1, 1);
+    SkPcg rng = sk_pcg_seed(1, 1);
     for (int i = 0; i < 5000; i++) {
-        const float single = ldexpf(sk_pcg_unit(&dice), (int)sk_pcg_below(&dice, 60) - 30);
-        const double wide = nextafter(sk_pcg_below(&dice, 1000) / 10.0, i % 2 ? 0 : 1e9);
+        const float single = ldexpf(sk_pcg_unit(&rng), (int)sk_pcg_below(&rng, 60) - 30);
+        const double wide = nextafter(sk_pcg_below(&rng, 1000) / 10.0, i % 2 ? 0 : 1e9);
         cJSON *pair = cJSON_CreateArray();
         cJSON_AddItemToArray(pair, sk_write_float(single));
         cJSON_AddItemToArray(pair, cJSON_CreateNumber(wide));
@@ -217,12 +217,12 @@ static void numbers_read_back_exactly(void **state) {
     }
 }
 
-static cJSON *random_node(cJSON *node, SkPcg *dice, cJSON **parent) {
+static cJSON *random_node(cJSON *node, SkPcg *rng, cJSON **parent) {
     do {
         *parent = node;
         const uint32_t size = (uint32_t)cJSON_GetArraySize(node);
-        node = cJSON_GetArrayItem(node, (int)sk_pcg_below(dice, size));
-    } while (node->child && sk_pcg_below(dice, 4) > 0);
+        node = cJSON_GetArrayItem(node, (int)sk_pcg_below(rng, size));
+    } while (node->child && sk_pcg_below(rng, 4) > 0);
     return node;
 }
 
@@ -234,12 +234,12 @@ static void damaged_definitions_load_or_are_rejected(void **state) {
     put_file("team.json", RICH_LINEUP);
     const SkMatch *whole =
         LOAD(variant("'doors': [{'at': [5, 2], 'toggles': [1]}]"), "team", "shy");
-    SkPcg dice = sk_pcg_seed(2, 1);
+    SkPcg rng = sk_pcg_seed(2, 1);
     int rejected = 0;
     for (int i = 0; i < 1000; i++) {
         cJSON *document = sk_match_document(whole), *parent = NULL;
-        cJSON *node = random_node(document, &dice, &parent);
-        cJSON *value = cJSON_Parse(VALUES[sk_pcg_below(&dice, SK_COUNT(VALUES))]);
+        cJSON *node = random_node(document, &rng, &parent);
+        cJSON *value = cJSON_Parse(VALUES[sk_pcg_below(&rng, SK_COUNT(VALUES))]);
         cJSON_DetachItemViaPointer(parent, node);
         if (node->string) {
             cJSON_AddItemToObject(parent, node->string, value);

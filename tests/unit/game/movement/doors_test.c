@@ -12,19 +12,19 @@ enum {
     ROUTES = 12
 };
 
-static Play play_doors(SkPcg *dice, int blocks) {
-    char *rows = random_map_rows(dice, WIDTH, HEIGHT, blocks, 6);
+static Play play_doors(SkPcg *rng, int blocks) {
+    char *rows = random_map_rows(rng, WIDTH, HEIGHT, blocks, 6);
     for (char *cell = rows; (cell = strchr(cell, '#')); cell++) {
-        *cell = sk_pcg_below(dice, 4) ? '#' : '+';
+        *cell = sk_pcg_below(rng, 4) ? '#' : '+';
     }
     char doors[DOORS * 64], *end = doors;
     for (int door = 0; door < DOORS; door++) {
         // Each has a column of its own. The first four shut off the map's left end, rim and all.
-        const int x = door < 4 ? 6 : door * 7 + (int)sk_pcg_below(dice, 3);
-        const int y = door < 4 ? door * HEIGHT / 4 : (int)sk_pcg_below(dice, HEIGHT / 2);
-        const int height = door < 4 ? HEIGHT / 4 : 1 + (int)sk_pcg_below(dice, HEIGHT / 2);
+        const int x = door < 4 ? 6 : door * 7 + (int)sk_pcg_below(rng, 3);
+        const int y = door < 4 ? door * HEIGHT / 4 : (int)sk_pcg_below(rng, HEIGHT / 2);
+        const int height = door < 4 ? HEIGHT / 4 : 1 + (int)sk_pcg_below(rng, HEIGHT / 2);
         end += sprintf(end, "%s{'at': [%d, %d], 'size': [%d, %d]}", door ? "," : "", x, y,
-                       1 + (int)sk_pcg_below(dice, 3), height);
+                       1 + (int)sk_pcg_below(rng, 3), height);
     }
     const Play play = play_text("{'map': [%s], 'doors': [%s], 'red': {'base': [15, 15], 'agents': "
                                 "[{'type': 'soldier'}]}, 'blue': {'base': [99, 9], 'agents': "
@@ -34,15 +34,15 @@ static Play play_doors(SkPcg *dice, int blocks) {
     return play;
 }
 
-static uint64_t change_doors(SkPcg *dice, uint64_t doors) {
-    for (uint32_t left = 1 + sk_pcg_below(dice, 4); left > 0; left--) {
-        doors ^= UINT64_C(1) << sk_pcg_below(dice, DOORS);
+static uint64_t change_doors(SkPcg *rng, uint64_t doors) {
+    for (uint32_t left = 1 + sk_pcg_below(rng, 4); left > 0; left--) {
+        doors ^= UINT64_C(1) << sk_pcg_below(rng, DOORS);
     }
     return doors;
 }
 
-static SkCell random_open(SkPcg *dice, const SkGrid *grid) {
-    const float x = sk_pcg_unit(dice) * WIDTH, y = sk_pcg_unit(dice) * HEIGHT;
+static SkCell random_open(SkPcg *rng, const SkGrid *grid) {
+    const float x = sk_pcg_unit(rng) * WIDTH, y = sk_pcg_unit(rng) * HEIGHT;
     SkCell cell = {0};
     assert_true(sk_nearest_open(grid, (SkVec2){x, y}, false, &cell));
     return cell;
@@ -63,12 +63,12 @@ static void check_sight(SkTerrain *mended, SkTerrain *fresh) {
 
 static void a_mended_terrain_equals_a_new_one(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(18, 1);
+    SkPcg rng = sk_pcg_seed(18, 1);
     for (int blocks = 0; blocks <= 60; blocks += 20) {
-        Play play = play_doors(&dice, blocks);
+        Play play = play_doors(&rng, blocks);
         SkTerrain *mended = sk_terrain_create(&play.match->scenario, 0);
         for (int round = 0; round < 20; round++) {
-            sk_terrain_set_doors(mended, change_doors(&dice, mended->doors));
+            sk_terrain_set_doors(mended, change_doors(&rng, mended->doors));
             SkTerrain *fresh = sk_terrain_create(&play.match->scenario, mended->doors);
             const size_t cells = sk_grid_cells(&fresh->floor);
             assert_memory_equal(mended->map.cells, fresh->map.cells, cells);
@@ -86,11 +86,11 @@ static void a_mended_terrain_equals_a_new_one(void **state) {
 
 static void a_line_crosses_the_cells_that_block_it(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(18, 2);
+    SkPcg rng = sk_pcg_seed(18, 2);
     for (int round = 0; round < 20000; round++) {
         int at[8];
         for (size_t i = 0; i < SK_COUNT(at); i++) {
-            at[i] = (int)sk_pcg_below(&dice, i < 6 ? 12 : 4);
+            at[i] = (int)sk_pcg_below(&rng, i < 6 ? 12 : 4);
         }
         const SkSquare wall = {at[4], at[4] + at[6], at[5], at[5] + at[7]};
         uint8_t open[16 * 16];
@@ -128,26 +128,26 @@ static void check_route(const Planned *planned, const SkGrid *fit, SkNavSearch *
     assert_true(best.status != SK_PATH_FOUND || length <= best.length + slack + 1e-3);
 }
 
-static void plan(SkRouter *router, const SkTerrain *terrain, int size, int pathfinder,
+static void plan(SkRouteCache *route_cache, const SkTerrain *terrain, int size, int pathfinder,
                  bool mirrored, Planned *planned) {
-    SkWays *ways = sk_router_ways(router, terrain, size, pathfinder);
-    planned->route =
-        *sk_router_route(router, ways, planned->from, planned->to, mirrored, &planned->watched);
+    SkWays *ways = sk_route_cache_ways(route_cache, terrain, size, pathfinder);
+    planned->route = *sk_route_cache_route(route_cache, ways, planned->from, planned->to, mirrored,
+                                           &planned->watched);
     planned->doors = terrain->doors;
 }
 
 // Returns how many routes outlasted a change of the doors.
-static int check_routes(const Play *play, SkPcg *dice, int size, int pathfinder) {
+static int check_routes(const Play *play, SkPcg *rng, int size, int pathfinder) {
     SkTerrain *terrain = sk_terrain_create(&play->match->scenario, 0);
     Planned routes[ROUTES] = {0};
     int outlasted = 0;
     for (int round = 0; round < 12; round++) {
-        sk_terrain_set_doors(terrain, change_doors(dice, terrain->doors));
+        sk_terrain_set_doors(terrain, change_doors(rng, terrain->doors));
         SkArena arena = {0};
         const SkGrid fit = sk_fit_grid(&terrain->floor, size, &arena);
         SkNav *nav = sk_build_nav(&fit, sk_pathfinder("astar"));
         SkNavSearch *oracle = sk_nav_search_create(nav);
-        SkRouter *fresh = sk_router_create(play->match->stage);
+        SkRouteCache *fresh = sk_route_cache_create(play->match->shared);
         for (int index = 0; index < ROUTES; index++) {
             Planned *planned = &routes[index];
             if (round > 0 && !((planned->doors ^ terrain->doors) & planned->watched)) {
@@ -155,11 +155,11 @@ static int check_routes(const Play *play, SkPcg *dice, int size, int pathfinder)
                 outlasted++;
             }
             if (round == 0 || !sk_grid_open(&fit, planned->from.x, planned->from.y)) {
-                planned->from = random_open(dice, &fit);
-                planned->to = random_open(dice, &terrain->floor);
+                planned->from = random_open(rng, &fit);
+                planned->to = random_open(rng, &terrain->floor);
             }
             Planned again = *planned;
-            plan(play->game->router, terrain, size, pathfinder, index % 2, planned);
+            plan(play->game->route_cache, terrain, size, pathfinder, index % 2, planned);
             check_route(planned, &fit, oracle, 0);
             plan(fresh, terrain, size, pathfinder, index % 2, &again);
             assert_int_equal(again.watched, planned->watched);
@@ -167,7 +167,7 @@ static int check_routes(const Play *play, SkPcg *dice, int size, int pathfinder)
             assert_memory_equal(again.route.points, planned->route.points,
                                 again.route.count * sizeof(SkCell));
         }
-        sk_router_destroy(fresh);
+        sk_route_cache_destroy(fresh);
         sk_nav_search_destroy(oracle);
         sk_nav_destroy(nav);
         sk_arena_free(&arena);
@@ -178,12 +178,12 @@ static int check_routes(const Play *play, SkPcg *dice, int size, int pathfinder)
 
 static void routes_are_shortest_whatever_came_before(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(18, 3);
+    SkPcg rng = sk_pcg_seed(18, 3);
     int outlasted = 0;
     for (int row = 0; row < (int)SK_PATHFINDER_COUNT; row++) {
-        Play play = play_doors(&dice, 30);
+        Play play = play_doors(&rng, 30);
         for (int size = 1; size <= 2 && SK_PATHFINDERS[row].exact; size++) {
-            outlasted += check_routes(&play, &dice, size, row);
+            outlasted += check_routes(&play, &rng, size, row);
         }
         play_close(&play);
     }

@@ -28,18 +28,18 @@ static double ideal_seconds(const SkPath *path, Build build) {
     return seconds + corner_speed / acceleration;
 }
 
-static SkCell random_node(SkPcg *dice, const SkGrid *fit) {
+static SkCell random_node(SkPcg *rng, const SkGrid *fit) {
     SkCell node = {0, 0};
-    const float x = sk_pcg_unit(dice) * (float)fit->width;
+    const float x = sk_pcg_unit(rng) * (float)fit->width;
     assert_true(
-        sk_nearest_open(fit, (SkVec2){x, sk_pcg_unit(dice) * (float)fit->height}, false, &node));
+        sk_nearest_open(fit, (SkVec2){x, sk_pcg_unit(rng) * (float)fit->height}, false, &node));
     return node;
 }
 
-static SkVec2 spot_at(SkPcg *dice, SkCell node, float radius) {
+static SkVec2 spot_at(SkPcg *rng, SkCell node, float radius) {
     const int size = sk_body_size(radius);
-    const float play = (float)size - 2 * radius, across = play * (sk_pcg_unit(dice) - 0.5f);
-    return sk_add(sk_node_centre(node, size), (SkVec2){across, play * (sk_pcg_unit(dice) - 0.5f)});
+    const float play = (float)size - 2 * radius, across = play * (sk_pcg_unit(rng) - 0.5f);
+    return sk_add(sk_node_centre(node, size), (SkVec2){across, play * (sk_pcg_unit(rng) - 0.5f)});
 }
 
 static Play send(const char *map, Build build, SkVec2 from, SkVec2 to, SkVec2 aside) {
@@ -79,7 +79,7 @@ static void check_trip(const char *map, Build build, SkVec2 from, SkVec2 to, dou
 }
 
 // Returns how many of the trips were possible.
-static int check_trips(const char *map, Build build, SkPcg *dice, int trips) {
+static int check_trips(const char *map, Build build, SkPcg *rng, int trips) {
     Play play = play_text("{'map': %s, 'red': {'base': [15, 15], 'agents': [{'type': 'soldier'}]},"
                           "'blue': {'base': [1, 1], 'agents': [{'type': 'soldier'}]}}",
                           map);
@@ -91,11 +91,11 @@ static int check_trips(const char *map, Build build, SkPcg *dice, int trips) {
     SkNavSearch *search = sk_nav_search_create(nav);
     int possible = 0;
     for (int trip = 1; trip <= trips; trip++) {
-        const SkCell from = random_node(dice, &fit), to = random_node(dice, &fit);
+        const SkCell from = random_node(rng, &fit), to = random_node(rng, &fit);
         const SkPath path = sk_nav_find(search, from, to, false);
         if (path.status == SK_PATH_FOUND) {
-            const SkVec2 start = spot_at(dice, from, build.radius);
-            check_trip(map, build, start, spot_at(dice, to, build.radius),
+            const SkVec2 start = spot_at(rng, from, build.radius);
+            check_trip(map, build, start, spot_at(rng, to, build.radius),
                        ideal_seconds(&path, build), (uint64_t)trip);
             possible++;
         }
@@ -109,15 +109,15 @@ static int check_trips(const char *map, Build build, SkPcg *dice, int trips) {
 
 static void everyone_arrives_on_random_maps(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(5, 1);
+    SkPcg rng = sk_pcg_seed(5, 1);
     const int rounds = getenv("SKIRMISH_THOROUGH") ? 4000 : 64;
     int trips = 0;
     for (int round = 0; round < rounds; round++) {
         const Build build = BUILDS[round % (int)SK_COUNT(BUILDS)];
         const int size = sk_body_size(build.radius), side = round / 8 % 2 ? 1 : 6;
-        char *rows = random_map_rows(&dice, 40, 30, (side == 1 ? 330 : 45) / (size * size), side);
+        char *rows = random_map_rows(&rng, 40, 30, (side == 1 ? 330 : 45) / (size * size), side);
         char *map = sk_format("[%s]", rows);
-        trips += check_trips(map, build, &dice, 5);
+        trips += check_trips(map, build, &rng, 5);
         free(map);
         free(rows);
     }
@@ -131,12 +131,12 @@ static void everyone_arrives_on_real_maps(void **state) {
     if (!folder) {
         skip();
     }
-    SkPcg dice = sk_pcg_seed(6, 1);
+    SkPcg rng = sk_pcg_seed(6, 1);
     int trips = 0;
     for (size_t round = 0; round < SK_COUNT(names) * SK_COUNT(BUILDS);
          round += getenv("SKIRMISH_THOROUGH") ? 1 : 3) {
         char *map = sk_format("'%s/%s.map'", folder, names[round % SK_COUNT(names)]);
-        trips += check_trips(map, BUILDS[round % SK_COUNT(BUILDS)], &dice,
+        trips += check_trips(map, BUILDS[round % SK_COUNT(BUILDS)], &rng,
                              getenv("SKIRMISH_THOROUGH") ? 20 : 2);
         free(map);
     }

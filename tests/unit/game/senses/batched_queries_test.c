@@ -33,24 +33,24 @@ static const char *const KEYS[] = {"it.health",
                                    "nearest_enemy.health + it.x",
                                    "it.damage > 0 and it.ammo > 5"};
 
-#define ANY(table) (table)[sk_pcg_below(dice, SK_COUNT(table))]
+#define ANY(table) (table)[sk_pcg_below(rng, SK_COUNT(table))]
 
-static const char *random_filter(SkPcg *dice, SkArena *arena) {
+static const char *random_filter(SkPcg *rng, SkArena *arena) {
     const char *side = ANY(SIDES), *first = ANY(FILTERS), *second = ANY(FILTERS);
     return sk_arena_format(arena, "%s and (%s) and (%s)", side, first,
-                           sk_pcg_below(dice, 2) ? second : "true");
+                           sk_pcg_below(rng, 2) ? second : "true");
 }
 
-static const char *random_question(SkPcg *dice, const char *filter, SkArena *arena) {
+static const char *random_question(SkPcg *rng, const char *filter, SkArena *arena) {
     const char *key = ANY(KEYS);
     const char *const things[] = {sk_arena_format(arena, "nearest(%s)", filter),
                                   sk_arena_format(arena, "lowest(%s, %s)", key, filter),
                                   sk_arena_format(arena, "highest(%s, %s)", key, filter),
-                                  sk_pcg_below(dice, 2) ? "weakest_ally" : "weakest_enemy"};
+                                  sk_pcg_below(rng, 2) ? "weakest_ally" : "weakest_enemy"};
     const char *thing = ANY(things);
     const char *const numbers[] = {sk_arena_format(arena, "count(%s)", filter),
                                    sk_arena_format(arena, "sum(%s, %s)", key, filter)};
-    return sk_pcg_below(dice, 3)
+    return sk_pcg_below(rng, 3)
                ? sk_arena_format(arena, "%s.x + 100 * %s.y + %s.health", thing, thing, thing)
                : ANY(numbers);
 }
@@ -88,7 +88,7 @@ static Matches list_matches(const SkVocabulary *vocabulary, const char *filter,
 }
 
 static void compare_over_a_game(Play play, int ticks) {
-    SkPcg dice = sk_pcg_seed(1, 1);
+    SkPcg rng = sk_pcg_seed(1, 1);
     int answered = 0;
     for (int tick = 0; tick < ticks && sk_game_step(play.game); tick++) {
         SkArena arena = {0};
@@ -97,15 +97,15 @@ static void compare_over_a_game(Play play, int ticks) {
         for (int round = 0; round < 3000 / ticks; round++) {
             const uint32_t living = (uint32_t)play.world->progress->living_count;
             const SkActor *actor =
-                &play.game->steered.actors[play.world->living[sk_pcg_below(&dice, living)]];
-            const char *filter = random_filter(&dice, &arena);
+                &play.game->steered.actors[play.world->living[sk_pcg_below(&rng, living)]];
+            const char *filter = random_filter(&rng, &arena);
             const Matches listed = list_matches(&plain, filter, actor, &arena);
             const Matches batched =
                 list_matches(&play.match->host.vocabulary, filter, actor, &arena);
             assert_int_equal(batched.count, listed.count);
             assert_memory_equal(batched.things, listed.things,
                                 (size_t)listed.count * sizeof(SkThing));
-            const char *question = random_question(&dice, filter, &arena);
+            const char *question = random_question(&rng, filter, &arena);
             const float answer = ask(&plain, question, actor, &arena);
             if (ask(&play.match->host.vocabulary, question, actor, &arena) != answer) {
                 fail_msg("tick %d, agent %d: %s", tick, actor->percept.agent, question);

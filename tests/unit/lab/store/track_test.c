@@ -24,19 +24,19 @@ typedef struct {
     LabChunk chunk;
 } Film;
 
-static float within(SkPcg *dice, float reach) {
-    return (2 * sk_pcg_unit(dice) - 1) * reach;
+static float within(SkPcg *rng, float reach) {
+    return (2 * sk_pcg_unit(rng) - 1) * reach;
 }
 
-static void wander(SkPcg *dice, SkPose *pose) {
-    const uint32_t whim = sk_pcg_below(dice, 20);
-    const float reach = whim == 0 ? SK_MAX_GRID_SIDE : whim < 8 ? 0.1f : 0;
-    pose->at.x = sk_clamp(pose->at.x + within(dice, reach), 0, SK_MAX_GRID_SIDE);
-    pose->at.y = sk_clamp(pose->at.y + within(dice, reach), 0, SK_MAX_GRID_SIDE);
-    pose->facing = whim % 4 == 1 ? sk_heading(within(dice, 180)) : pose->facing;
-    pose->health = whim == 2 ? sk_pcg_unit(dice) * 1e6f : whim == 12 ? 0 : pose->health;
-    pose->ammo = whim == 14 ? (float)sk_pcg_below(dice, 1000000) : pose->ammo;
-    pose->supplies = whim == 15 ? (float)sk_pcg_below(dice, 9) : pose->supplies;
+static void wander(SkPcg *rng, SkPose *pose) {
+    const uint32_t action_rng = sk_pcg_below(rng, 20);
+    const float reach = action_rng == 0 ? SK_MAX_GRID_SIDE : action_rng < 8 ? 0.1f : 0;
+    pose->at.x = sk_clamp(pose->at.x + within(rng, reach), 0, SK_MAX_GRID_SIDE);
+    pose->at.y = sk_clamp(pose->at.y + within(rng, reach), 0, SK_MAX_GRID_SIDE);
+    pose->facing = action_rng % 4 == 1 ? sk_heading(within(rng, 180)) : pose->facing;
+    pose->health = action_rng == 2 ? sk_pcg_unit(rng) * 1e6f : action_rng == 12 ? 0 : pose->health;
+    pose->ammo = action_rng == 14 ? (float)sk_pcg_below(rng, 1000000) : pose->ammo;
+    pose->supplies = action_rng == 15 ? (float)sk_pcg_below(rng, 9) : pose->supplies;
 }
 
 static void add_frame(Film *film, int32_t tick, const SkPose *poses, uint64_t doors,
@@ -58,7 +58,7 @@ static void add_frame(Film *film, int32_t tick, const SkPose *poses, uint64_t do
 // The chunk is the writer's second, so nothing may carry over from the first.
 static int shoot_film(void **state) {
     Film *film = *state = sk_alloc(1, sizeof *film);
-    SkPcg dice = sk_pcg_seed(1, 2);
+    SkPcg rng = sk_pcg_seed(1, 2);
     SkPose poses[AGENTS];
     for (int i = 0; i < AGENTS; i++) {
         poses[i] = (SkPose){{5, 5}, sk_heading(90 * (float)i), 100, 3, 0};
@@ -72,10 +72,10 @@ static int shoot_film(void **state) {
     for (int frame = 0; frame < FRAMES; frame++) {
         memcpy(film->poses[frame], poses, sizeof poses);
         film->doors[frame] = (uint64_t)(frame / 100) << 62 | 5;
-        film->hashes[frame] = sk_pcg_next(&dice) * UINT64_C(0x100000003);
+        film->hashes[frame] = sk_pcg_next(&rng) * UINT64_C(0x100000003);
         add_frame(film, FIRST_TICK + frame, poses, film->doors[frame], film->hashes[frame]);
         for (int i = 0; i < AGENTS; i++) {
-            wander(&dice, &poses[i]);
+            wander(&rng, &poses[i]);
         }
     }
     film->chunk = lab_track_cut(film->writer);
@@ -125,13 +125,13 @@ static void every_frame_has_its_check(void **state) {
 static void short_and_damaged_chunks_are_harmless(void **state) {
     Film *film = *state;
     const size_t size = film->chunk.size;
-    SkPcg dice = sk_pcg_seed(3, 4);
+    SkPcg rng = sk_pcg_seed(3, 4);
     uint8_t *bytes = sk_alloc(size, 1);
     for (int trial = 0; trial < 500; trial++) {
         memcpy(bytes, film->chunk.bytes, size);
-        const size_t place = sk_pcg_below(&dice, (uint32_t)size);
+        const size_t place = sk_pcg_below(&rng, (uint32_t)size);
         assert_int_equal(lab_track_load(film->reader, (LabChunk){0, bytes, place}), 0);
-        bytes[place] = (uint8_t)sk_pcg_next(&dice);
+        bytes[place] = (uint8_t)sk_pcg_next(&rng);
         lab_track_load(film->reader, (LabChunk){0, bytes, size});
         const LabFrame *frame = lab_track_seek(film->reader, FRAMES - 1);
         assert_true(!frame || frame->tick == FRAMES - 1);

@@ -7,17 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static SkGrid random_grid(SkPcg *dice, int width, int height, float blocked, SkArena *arena) {
+static SkGrid random_grid(SkPcg *rng, int width, int height, float blocked, SkArena *arena) {
     const SkGrid grid = {width, height, SK_NEW(arena, uint8_t, width * height)};
     for (size_t index = 0; index < sk_grid_cells(&grid); index++) {
-        grid.open[index] = sk_pcg_unit(dice) >= blocked;
+        grid.open[index] = sk_pcg_unit(rng) >= blocked;
     }
     return grid;
 }
 
-static SkCell random_cell(SkPcg *dice, const SkGrid *grid) {
-    const uint32_t x = sk_pcg_below(dice, (uint32_t)grid->width);
-    return sk_cell((int)x, (int)sk_pcg_below(dice, (uint32_t)grid->height));
+static SkCell random_cell(SkPcg *rng, const SkGrid *grid) {
+    const uint32_t x = sk_pcg_below(rng, (uint32_t)grid->width);
+    return sk_cell((int)x, (int)sk_pcg_below(rng, (uint32_t)grid->height));
 }
 
 // Clips the segment to a square around the cell's centre.
@@ -47,13 +47,13 @@ static bool slowly_open(const SkGrid *grid, SkLine line, SkCell from, SkCell to)
 
 static void lines_match_clipping(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(1, 1);
+    SkPcg rng = sk_pcg_seed(1, 1);
     int open = 0;
     for (int round = 0; round < 40; round++) {
         SkArena arena = {0};
-        const SkGrid grid = random_grid(&dice, 3 + round, 24, 0.05f, &arena);
+        const SkGrid grid = random_grid(&rng, 3 + round, 24, 0.05f, &arena);
         for (int trial = 0; trial < 400; trial++) {
-            const SkCell from = random_cell(&dice, &grid), to = random_cell(&dice, &grid);
+            const SkCell from = random_cell(&rng, &grid), to = random_cell(&rng, &grid);
             const SkLine line = trial % 2 ? SK_RAY : SK_BODY;
             const bool expected = slowly_open(&grid, line, from, to);
             assert_int_equal(sk_line_open(&grid, line, from, to), expected);
@@ -90,15 +90,15 @@ static void lines_meet_exactly_their_cells(void **state) {
 
 static void cached_sight_matches_rays_both_ways(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(2, 1);
+    SkPcg rng = sk_pcg_seed(2, 1);
     SkArena arena = {0};
     const float densities[] = {0.005f, 0.03f, 0.1f, 0.5f};
     for (size_t round = 0; round < SK_COUNT(densities); round++) {
-        const SkGrid grid = random_grid(&dice, 131, 40, densities[round], &arena);
+        const SkGrid grid = random_grid(&rng, 131, 40, densities[round], &arena);
         // The small span makes cells evict each other's windows.
         SkSight sight = sk_sight_create(&grid, 8, &arena);
         for (int trial = 0; trial < 300; trial++) {
-            const SkCell from = random_cell(&dice, &grid);
+            const SkCell from = random_cell(&rng, &grid);
             for (int index = 0; index < 131 * 40 && sk_grid_open(&grid, from.x, from.y); index++) {
                 const SkCell to = sk_cell(index % 131, index / 131);
                 assert_int_equal(sk_in_sight(&sight, from, to),
@@ -111,17 +111,17 @@ static void cached_sight_matches_rays_both_ways(void **state) {
 
 static void sliding_never_enters_a_wall(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(3, 1);
+    SkPcg rng = sk_pcg_seed(3, 1);
     int touches = 0;
     for (int round = 0; round < 60; round++) {
         SkArena arena = {0};
-        const SkGrid grid = random_grid(&dice, 20, 20, 0.12f, &arena);
-        const float radius = 0.05f + sk_pcg_unit(&dice);
+        const SkGrid grid = random_grid(&rng, 20, 20, 0.12f, &arena);
+        const float radius = 0.05f + sk_pcg_unit(&rng);
         SkVec2 at = sk_free_body(&grid, (SkVec2){10, 10}, radius, round % 2);
         for (int step = 0; step < 200; step++) {
-            const SkVec2 way = sk_heading(360 * sk_pcg_unit(&dice));
+            const SkVec2 way = sk_heading(360 * sk_pcg_unit(&rng));
             const SkSlide slid =
-                sk_slide(&grid, at, sk_add(at, sk_scale(way, 3 * sk_pcg_unit(&dice))), radius);
+                sk_slide(&grid, at, sk_add(at, sk_scale(way, 3 * sk_pcg_unit(&rng))), radius);
             at = slid.at;
             touches += slid.touched;
             assert_true(distance_to_walls(&grid, at) >= (double)radius - 0.0011);
@@ -142,12 +142,12 @@ static void a_fast_body_stops_at_a_thin_wall(void **state) {
 
 static void nearest_open_is_nearest(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(4, 1);
+    SkPcg rng = sk_pcg_seed(4, 1);
     SkArena arena = {0};
-    const SkGrid grid = random_grid(&dice, 30, 17, 0.97f, &arena);
+    const SkGrid grid = random_grid(&rng, 30, 17, 0.97f, &arena);
     for (int trial = 0; trial < 500; trial++) {
-        const float x = 40 * sk_pcg_unit(&dice) - 5;
-        const SkVec2 at = {x, 27 * sk_pcg_unit(&dice) - 5};
+        const float x = 40 * sk_pcg_unit(&rng) - 5;
+        const SkVec2 at = {x, 27 * sk_pcg_unit(&rng) - 5};
         float least = INFINITY;
         for (int index = 0; index < 30 * 17; index++) {
             const float distance =
@@ -165,9 +165,9 @@ static void pcg_gives_the_published_numbers(void **state) {
     (void)state;
     const uint32_t expected[] = {0xa15c02b7, 0x7b47f409, 0xba1d3330,
                                  0x83d2f293, 0xbfa4784b, 0xcbed606e};
-    SkPcg dice = sk_pcg_seed(42, 54);
+    SkPcg rng = sk_pcg_seed(42, 54);
     for (size_t index = 0; index < SK_COUNT(expected); index++) {
-        assert_int_equal(sk_pcg_next(&dice), expected[index]);
+        assert_int_equal(sk_pcg_next(&rng), expected[index]);
     }
 }
 

@@ -37,8 +37,8 @@ static int count_parts(const SkMap *map, int side) {
     return parts;
 }
 
-static int pick(SkPcg *dice, int low, int high) {
-    return low + (int)sk_pcg_below(dice, (uint32_t)(high - low + 1));
+static int pick(SkPcg *rng, int low, int high) {
+    return low + (int)sk_pcg_below(rng, (uint32_t)(high - low + 1));
 }
 
 static void check_cells(const SkMapRecipe *recipe, const SkMap *map) {
@@ -57,20 +57,20 @@ static void check_cells(const SkMapRecipe *recipe, const SkMap *map) {
 
 static void any_recipe_gives_a_connected_map_with_its_clearings(void **state) {
     (void)state;
-    SkPcg dice = sk_pcg_seed(5, 5);
+    SkPcg rng = sk_pcg_seed(5, 5);
     for (int trial = 0; trial < 1200; trial++) {
         SkClearing clearings[3];
         SkMapRecipe recipe = {.generator = trial % (int)SK_GENERATOR_COUNT, .clearings = clearings};
-        recipe.width = pick(&dice, SK_LEAST_GENERATED_SIDE, 70);
-        recipe.height = pick(&dice, SK_LEAST_GENERATED_SIDE, 50);
-        recipe.symmetric = pick(&dice, 0, 1);
-        recipe.density = (float)pick(&dice, 0, 4) / 4;
-        recipe.passage = pick(&dice, 1, trial % 3 ? 3 : SK_WIDEST_PASSAGE);
-        recipe.clearing_count = pick(&dice, 1, SK_COUNT(clearings));
+        recipe.width = pick(&rng, SK_LEAST_GENERATED_SIDE, 70);
+        recipe.height = pick(&rng, SK_LEAST_GENERATED_SIDE, 50);
+        recipe.symmetric = pick(&rng, 0, 1);
+        recipe.density = (float)pick(&rng, 0, 4) / 4;
+        recipe.passage = pick(&rng, 1, trial % 3 ? 3 : SK_WIDEST_PASSAGE);
+        recipe.clearing_count = pick(&rng, 1, SK_COUNT(clearings));
         for (int i = 0; i < recipe.clearing_count; i++) {
-            clearings[i].centre.x = (float)recipe.width * sk_pcg_unit(&dice);
-            clearings[i].centre.y = (float)recipe.height * sk_pcg_unit(&dice);
-            clearings[i].radius = (float)pick(&dice, 0, 5);
+            clearings[i].centre.x = (float)recipe.width * sk_pcg_unit(&rng);
+            clearings[i].centre.y = (float)recipe.height * sk_pcg_unit(&rng);
+            clearings[i].radius = (float)pick(&rng, 0, 5);
         }
         SkArena arena = {0};
         const SkMap map = sk_generate_map(&recipe, trial + 1, &arena);

@@ -174,7 +174,7 @@ static void assert_knows_only_enemies(Play *play) {
         SkThing known[SK_CONSIDERED];
         for (int count = sk_list_known(&percept, SK_ENEMIES, 0, known); count-- > 0;) {
             assert_true(sk_is_enemy(&percept, known[count]));
-            assert_false(sk_has_fallen(&percept, known[count].id));
+            assert_false(sk_is_dead(&percept, known[count].id));
         }
     }
 }

@@ -149,8 +149,8 @@ static void check_tick(Oracle *oracle) {
 }
 
 static Play mixed_battle(uint64_t seed, int soldiers, int side) {
-    SkPcg dice = sk_pcg_seed(seed, 1);
-    char *rows = random_map_rows(&dice, side, side, side * side / 90, 3);
+    SkPcg rng = sk_pcg_seed(seed, 1);
+    char *rows = random_map_rows(&rng, side, side, side * side / 90, 3);
     char *squad = sk_format(
         "'spawn': 'random', 'ai': 'random', 'agents': [{'type': 'soldier', 'count': %d},"
         "{'type': 'scout', 'view_angle': 360, 'view_distance': 45, 'comm_range': %d, 'memory': 0},"
@@ -203,7 +203,7 @@ static void both_ways_of_finding_others_agree(void **state) {
     (void)state;
     Play few = play_shipped("arena", "bt", "random", false),
          crowd = play_shipped("arena", "bt", "random", false);
-    crowd.world->survey->is_large = true;
+    crowd.world->scratch->is_large = true;
     void *snapshot = sk_alloc(sk_game_snapshot_size(few.game), 1);
     for (uint64_t game = 1; game <= 5; game++) {
         sk_game_reset(few.game, 1, game);
