@@ -53,5 +53,5 @@ compare() {
 @test "the gallery is current (if not: make gallery)" {
     "$ROOT/.ci/gallery" "$SKIRMISH" .
     diff gallery.md "$ROOT/docs/reference/gallery.md"
-    diff -r gallery "$ROOT/docs/reference/gallery"
+    diff -r -x .skirmish-outputs gallery "$ROOT/docs/reference/gallery"
 }
