@@ -23,20 +23,22 @@ const CliCommand *cli_find_command(const char *name, SkError *error) {
     return NULL;
 }
 
-static void add_option(CliTable *table, const CliOption *option) {
-    cli_cell(table, "  --%s %s", option->name, option->value ? option->value : "");
-    cli_cell(table, "%s%s", option->meaning, option->repeats ? "; can be repeated" : "");
+static void add_option(Table *table, const CliOption *option) {
+    table_text(table, "  --%s %s", option->name, option->value ? option->value : "");
+    table_text(table, "%s%s", option->meaning, option->repeats ? "; can be repeated" : "");
 }
 
 void cli_print_help(const CliCommand *command) {
     printf("skirmish %s: %s\n\nUsage: skirmish %s %s%s[OPTION]...\n\nOptions:\n", command->name,
            command->summary, command->name, command->operands, *command->operands ? " " : "");
-    CliTable table = cli_table("|");
+    SkArena arena = {0};
+    Table *table = table_from_titles(&arena, "|");
     for (const CliOption *const *option = command->options; *option; option++) {
-        add_option(&table, *option);
+        add_option(table, *option);
     }
-    add_option(&table, &CLI_HELP);
-    cli_table_print(&table);
+    add_option(table, &CLI_HELP);
+    cli_print_table(table, 0);
+    sk_arena_free(&arena);
     if (command->details) {
         printf("\n%s\n", command->details);
     }
@@ -45,12 +47,14 @@ void cli_print_help(const CliCommand *command) {
 static void print_overview(void) {
     puts("Skirmish tells which game AI wins, how sure that is, and what it costs.\n\n"
          "Usage: skirmish COMMAND [OPTION]...\n\nCommands:");
-    CliTable table = cli_table("|");
+    SkArena arena = {0};
+    Table *table = table_from_titles(&arena, "|");
     for (const CliCommand *const *command = COMMANDS; *command; command++) {
-        cli_cell(&table, "  %s", (*command)->name);
-        cli_text_cell(&table, (*command)->summary);
+        table_text(table, "  %s", (*command)->name);
+        table_string(table, (*command)->summary);
     }
-    cli_table_print(&table);
+    cli_print_table(table, 0);
+    sk_arena_free(&arena);
     puts("\n`skirmish COMMAND --help` lists a command's options; `skirmish --version` names the "
          "engine.\nExit status: 0 done, 1 failed while running, 2 bad input or usage, 3 an "
          "expectation\nis false, 130 interrupted.");

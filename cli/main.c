@@ -1,5 +1,6 @@
 #include "analysis/stats/failures.h"
 #include "cli/args/extensions.h"
+#include "cli/args/parse.h"
 #include "cli/help.h"
 #include "cli/print/text.h"
 #include "game/extensions/extensions.h"

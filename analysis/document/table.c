@@ -1,6 +1,7 @@
 #include "analysis/document/table.h"
 
 #include "analysis/document/list.h"
+#include "analysis/document/thousands.h"
 #include "analysis/stats/missing.h"
 
 #include <math.h>
@@ -18,6 +19,17 @@ Table *table_create(SkArena *arena, const char *name, const char *title, const C
     return table;
 }
 
+Table *table_from_titles(SkArena *arena, const char *titles) {
+    Column *columns = SK_NEW(arena, Column, strlen(titles) + 1);
+    size_t count = 0;
+    char *rest = sk_arena_text(arena, titles);
+    for (const char *title; (title = strsep(&rest, "|"));) {
+        const bool numeric = *title == '>';
+        columns[count++] = (Column){title + numeric, .kind = numeric ? COLUMN_FIXED : COLUMN_TEXT};
+    }
+    return table_create(arena, NULL, NULL, columns, count);
+}
+
 static void add_cell(Table *table, Cell cell) {
     table->cells = list_grow(table->arena, table->cells, table->cell_count, &table->cell_capacity,
                              sizeof cell);
@@ -25,12 +37,16 @@ static void add_cell(Table *table, Cell cell) {
     table->row_count = table->cell_count / table->column_count;
 }
 
+void table_string(Table *table, const char *text) {
+    add_cell(table, (Cell){sk_arena_text(table->arena, text), MISSING, MISSING, NULL});
+}
+
 void table_text(Table *table, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *text = sk_format_list(format, arguments);
     va_end(arguments);
-    add_cell(table, (Cell){sk_arena_text(table->arena, text), MISSING, MISSING, NULL});
+    table_string(table, text);
     free(text);
 }
 
@@ -41,17 +57,12 @@ void table_link(Table *table, const char *file) {
 // With commas between thousands, and no sign on a value that rounds to zero.
 static const char *format_fixed(SkArena *arena, double value, int decimals, bool plus) {
     const char *plain = sk_arena_format(arena, "%.*f", decimals, fabs(value));
-    const size_t length = strlen(plain), whole = strcspn(plain, ".");
+    const size_t length = strlen(plain);
     char *text = SK_NEW(arena, char, 2 * length + 2), *end = text;
     if (strspn(plain, "0.") < length && (value < 0 || plus)) {
         *end++ = value < 0 ? '-' : '+';
     }
-    for (size_t i = 0; i < length; i++) {
-        if (i > 0 && i < whole && (whole - i) % 3 == 0) {
-            *end++ = ',';
-        }
-        *end++ = plain[i];
-    }
+    write_with_thousands(end, plain);
     return text;
 }
 

@@ -42,6 +42,10 @@ typedef struct {
 // Copies the columns, and lives in the arena.
 Table *table_create(SkArena *arena, const char *name, const char *title, const Column *columns,
                     size_t column_count);
+// A table without a name, for the terminal: "lineup|>games|>score". '>' marks a column of numbers.
+Table *table_from_titles(SkArena *arena, const char *titles);
+// Both add a cell of text, which is copied.
+void table_string(Table *table, const char *text);
 void table_text(Table *table, const char *format, ...) SK_PRINTF(2, 3);
 // Makes the latest cell a link in HTML and Markdown. The name is not copied.
 void table_link(Table *table, const char *file);

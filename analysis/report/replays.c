@@ -1,6 +1,5 @@
 // A typical game and an upset of each scenario, with pages that play them.
 #include "analysis/report/sections.h"
-#include "web/server/replay.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,7 +26,7 @@ static const char *attach_replay(const Source *source, int64_t game) {
     FILE *out = sk_allocated(open_memstream(&page, &size));
     LabHistory history;
     const bool written = lab_history_open(&history, source->store, game, &error) &&
-                         web_write_replay(out, &history, NULL, &error);
+                         source->write_replay(out, &history, &error);
     lab_history_close(&history);
     fclose(out);
     const char *name = sk_arena_format(&source->document->arena, "game-%" PRId64 ".html", game);

@@ -326,8 +326,9 @@ static void add_sections(const Source *source, const Overview *overview,
     add_reproduction(source, overview);
 }
 
-bool report_build(Document *document, LabStore *store, const ReportScope *scope, SkError *error) {
-    const Source source = {store, document};
+bool report_build(Document *document, LabStore *store, const ReportScope *scope,
+                  WriteReplayPage *write_replay, SkError *error) {
+    const Source source = {store, document, write_replay};
     source_prepare(&source, scope);
     const Overview overview = read_overview(&source);
     if (!lab_failed(store) && overview.epochs == 0 && overview.unchosen > 0) {

@@ -3,7 +3,8 @@
 
 #include "analysis/document/document.h"
 #include "analysis/report/scope.h"
-#include "lab/store/store.h"
+#include "analysis/report/source.h"
 
 // Close the store before the document is released.
-bool report_build(Document *document, LabStore *store, const ReportScope *scope, SkError *error);
+bool report_build(Document *document, LabStore *store, const ReportScope *scope,
+                  WriteReplayPage *write_replay, SkError *error);

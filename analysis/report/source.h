@@ -3,12 +3,17 @@
 
 #include "analysis/document/document.h"
 #include "analysis/report/scope.h"
+#include "lab/store/read/history.h"
 #include "lab/store/sql.h"
+
+// Writes the page that replays a logged game.
+typedef bool WriteReplayPage(FILE *out, const LabHistory *history, SkError *error);
 
 // Failures are remembered in the store. The document holds the SQL, so it outlives the store.
 typedef struct {
     LabStore *store;
     Document *document;
+    WriteReplayPage *write_replay;
 } Source;
 
 // Begins one consistent reading of the database, and runs prepare.sql. Rejects a scope that names

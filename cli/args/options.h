@@ -46,10 +46,9 @@ typedef struct {
     SkArena arena;
 } CliArgs;
 
-// argv[0] is the command's name. Release with sk_arena_free(&args->arena), also after errors.
-bool cli_parse(const struct CliCommand *command, int argc, char **argv, CliArgs *args,
-               SkError *error);
-
+// `start`, followed by the words as a shell would need them quoted.
+const char *cli_shell_line(const char *start, int argc, const char *const *argv, SkArena *arena);
+// Appends a word to `args->line`.
 void cli_extend_line(CliArgs *args, const char *word);
 
 CliList cli_values(const CliArgs *args, const CliOption *option);

@@ -6,6 +6,9 @@
 #include "lab/store/timings.h"
 #include "sim/load/files/files.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum {
     ROWS_AT_ONCE = 10000
 };
@@ -60,17 +63,21 @@ static void print_rows_as_json(const Listing *listing, LabQuery *row) {
     puts("]}");
 }
 
+// In batches, which keeps a long table in constant memory.
 static void print_rows(const Listing *listing, LabQuery *row) {
-    CliTable table = cli_table(listing->headings);
-    for (int64_t count = 1; lab_next(row); count++) {
-        for (int i = 0; i < sqlite3_column_count(row->statement); i++) {
-            cli_text_cell(&table, lab_text_at(row, i));
+    int *widths = sk_alloc(strlen(listing->headings), sizeof *widths);
+    for (bool first = true, more = true; more; first = false) {
+        SkArena arena = {0};
+        Table *table = table_from_titles(&arena, listing->headings);
+        while (table->row_count < ROWS_AT_ONCE && (more = lab_next(row))) {
+            for (int i = 0; i < sqlite3_column_count(row->statement); i++) {
+                table_string(table, lab_text_at(row, i));
+            }
         }
-        if (count % ROWS_AT_ONCE == 0) {
-            cli_table_flush(&table);
-        }
+        cli_print_table_lines(table, first ? 0 : 1, 0, widths);
+        sk_arena_free(&arena);
     }
-    cli_table_print(&table);
+    free(widths);
 }
 
 static bool list_stored(const CliArgs *args, const Listing *listing, SkError *error) {
@@ -109,12 +116,14 @@ static void print_files_as_json(const Listing *listing, const SkShipped *files, 
 }
 
 static void print_files(const Listing *listing, const SkShipped *files, int count) {
-    CliTable table = cli_table(listing->headings);
+    SkArena arena = {0};
+    Table *table = table_from_titles(&arena, listing->headings);
     for (int i = 0; i < count; i++) {
-        cli_text_cell(&table, files[i].name);
-        cli_text_cell(&table, files[i].summary);
+        table_string(table, files[i].name);
+        table_string(table, files[i].summary);
     }
-    cli_table_print(&table);
+    cli_print_table(table, 0);
+    sk_arena_free(&arena);
 }
 
 static bool list_shipped(const CliArgs *args, const Listing *listing, SkError *error) {

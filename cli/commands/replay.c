@@ -25,22 +25,25 @@ static double metres(int32_t steps) {
 static void print_agents(const CliPicture *picture, const LabFrame *frame,
                          const LabEntry *actions) {
     const LabMember *members = picture->playback->history->members;
-    CliTable table = cli_table("|agent|>x|>y|>facing|>health|>ammo|>supplies|action|target");
+    SkArena arena = {0};
+    Table *table =
+        table_from_titles(&arena, "|agent|>x|>y|>facing|>health|>ammo|>supplies|action|target");
     for (int i = 0; i < frame->agent_count; i++) {
         const LabPose *pose = &frame->poses[i];
         const bool alive = pose->vitals.health > 0;
-        cli_cell(&table, "%c", picture->letters[i]);
-        cli_text_cell(&table, members[i].name);
-        cli_cell(&table, "%.2f", metres(pose->x));
-        cli_cell(&table, "%.2f", metres(pose->y));
-        cli_cell(&table, "%d", lab_facing_degrees(pose->facing));
-        cli_cell(&table, "%g/%g", lab_tidy(pose->vitals.health), (double)members[i].max_health);
-        cli_cell(&table, "%.0f", (double)pose->vitals.ammo);
-        cli_cell(&table, "%.0f", (double)pose->vitals.supplies);
-        cli_text_cell(&table, !alive ? "(dead)" : actions[i].kind ? actions[i].kind : "");
-        cli_text_cell(&table, lab_target_name(&actions[i]) ? lab_target_name(&actions[i]) : "");
+        table_text(table, "%c", picture->letters[i]);
+        table_string(table, members[i].name);
+        table_text(table, "%.2f", metres(pose->x));
+        table_text(table, "%.2f", metres(pose->y));
+        table_text(table, "%d", lab_facing_degrees(pose->facing));
+        table_text(table, "%g/%g", lab_tidy(pose->vitals.health), (double)members[i].max_health);
+        table_text(table, "%.0f", (double)pose->vitals.ammo);
+        table_text(table, "%.0f", (double)pose->vitals.supplies);
+        table_string(table, !alive ? "(dead)" : actions[i].kind ? actions[i].kind : "");
+        table_string(table, lab_target_name(&actions[i]) ? lab_target_name(&actions[i]) : "");
     }
-    cli_table_print(&table);
+    cli_print_table(table, 0);
+    sk_arena_free(&arena);
 }
 
 // NULL if no squad carries or holds it.
@@ -50,19 +53,21 @@ static const char *holder_of(const float *figures) {
 }
 
 static void print_props(const LabHistory *history, const LabFrame *frame) {
-    CliTable table = cli_table("prop|>x|>y|>amount|held by");
+    SkArena arena = {0};
+    Table *table = table_from_titles(&arena, "prop|>x|>y|>amount|held by");
     for (int prop = 0; prop < lab_prop_count(history); prop++) {
         const float *figures = lab_prop_figures(frame, prop);
         if (figures[SK_PROP_STATE] != SK_PROP_ABSENT) {
-            cli_text_cell(&table, history->props.items[prop]);
-            cli_cell(&table, "%.2f", (double)figures[SK_PROP_X]);
-            cli_cell(&table, "%.2f", (double)figures[SK_PROP_Y]);
-            cli_cell(&table, "%g", lab_tidy(figures[SK_PROP_AMOUNT]));
-            cli_text_cell(&table, holder_of(figures) ? holder_of(figures) : "");
+            table_string(table, history->props.items[prop]);
+            table_text(table, "%.2f", (double)figures[SK_PROP_X]);
+            table_text(table, "%.2f", (double)figures[SK_PROP_Y]);
+            table_text(table, "%g", lab_tidy(figures[SK_PROP_AMOUNT]));
+            table_string(table, holder_of(figures) ? holder_of(figures) : "");
         }
     }
     putchar('\n');
-    cli_table_print(&table);
+    cli_print_table(table, 0);
+    sk_arena_free(&arena);
 }
 
 static void add_standing(cJSON *out, const LabHistory *history, const LabFrame *frame) {

@@ -2,6 +2,7 @@
 #include "cli/args/output.h"
 #include "cli/command.h"
 #include "cli/print/text.h"
+#include "web/server/replay.h"
 
 #include <string.h>
 
@@ -34,6 +35,10 @@ static ReportScope read_scope(const CliArgs *args, SkArena *arena, SkError *erro
                          ranges, (size_t)epochs.count};
 }
 
+static bool write_replay(FILE *out, const LabHistory *history, SkError *error) {
+    return web_write_replay(out, history, NULL, error);
+}
+
 static CliStatus report(const CliArgs *args, SkError *error) {
     static const char *const FORMATS[] = {"svg", "png", "pdf"};
     int format = 0;
@@ -50,7 +55,7 @@ static CliStatus report(const CliArgs *args, SkError *error) {
         document_free(&document);
         return CLI_ERROR;
     }
-    const bool built = report_build(&document, store, &scope, error);
+    const bool built = report_build(&document, store, &scope, write_replay, error);
     lab_close(store);
     const bool written = built && document_write(&document, files, error);
     if (written) {

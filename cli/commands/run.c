@@ -229,14 +229,16 @@ static cJSON *as_json(const LabEpoch *epoch, const Summary *summary) {
 
 static void print_outcomes(const LabEpoch *epoch, const Summary *summary) {
     const double *figures = summary->figures, games = figures[FIGURE_GAMES];
-    CliTable table = cli_table("winner|lineup|>games|>share");
+    SkArena arena = {0};
+    Table *table = table_from_titles(&arena, "winner|lineup|>games|>share");
     for (int winner = SK_RED_WINS; winner <= SK_DRAW; winner++) {
-        cli_text_cell(&table, cli_winner_name((SkWinner)winner));
-        cli_text_cell(&table, winner == SK_DRAW ? "" : summary->names[winner]);
-        cli_text_cell(&table, cli_count((int64_t)figures[FIGURE_RED_WINS + winner]).text);
-        cli_cell(&table, "%.1f%%", 100 * figures[FIGURE_RED_WINS + winner] / games);
+        table_string(table, cli_winner_name((SkWinner)winner));
+        table_string(table, winner == SK_DRAW ? "" : summary->names[winner]);
+        table_string(table, cli_count((int64_t)figures[FIGURE_RED_WINS + winner]).text);
+        table_text(table, "%.1f%%", 100 * figures[FIGURE_RED_WINS + winner] / games);
     }
-    cli_table_print(&table);
+    cli_print_table(table, 0);
+    sk_arena_free(&arena);
     printf("\nRed scores %.3f", figures[FIGURE_SCORE]);
     if (summary->varied) {
         printf(" (95%% interval %.3f to %.3f).\n", figures[FIGURE_CI_LOW], figures[FIGURE_CI_HIGH]);
@@ -264,20 +266,23 @@ static void print_outcomes(const LabEpoch *epoch, const Summary *summary) {
 }
 
 static void print_roles(const Summary *summary) {
-    CliTable table = cli_table("per agent|>count|>survives|>deals|>takes|>heals|>hits|>stuck");
+    SkArena arena = {0};
+    Table *table =
+        table_from_titles(&arena, "per agent|>count|>survives|>deals|>takes|>heals|>hits|>stuck");
     for (const Role *role = summary->roles; role < summary->roles + summary->role_count; role++) {
         double figures[ROLE_FIGURES];
         find_role_figures(summary, role, figures);
-        cli_cell(&table, "%s.%s", sk_squad_name(role->squad), role->type);
-        cli_text_cell(&table, cli_count(role->count).text);
-        cli_cell(&table, "%.0f%%", 100 * figures[ROLE_SURVIVES]);
-        cli_cell(&table, "%.1f", figures[ROLE_DEALS]);
-        cli_cell(&table, "%.1f", figures[ROLE_TAKES]);
-        cli_cell(&table, "%.1f", figures[ROLE_HEALS]);
-        cli_cell(&table, role->shots > 0 ? "%.0f%%" : "-", 100 * figures[ROLE_HITS]);
-        cli_cell(&table, role->ticks > 0 ? "%.1f%%" : "-", 100 * figures[ROLE_STUCK]);
+        table_text(table, "%s.%s", sk_squad_name(role->squad), role->type);
+        table_string(table, cli_count(role->count).text);
+        table_text(table, "%.0f%%", 100 * figures[ROLE_SURVIVES]);
+        table_text(table, "%.1f", figures[ROLE_DEALS]);
+        table_text(table, "%.1f", figures[ROLE_TAKES]);
+        table_text(table, "%.1f", figures[ROLE_HEALS]);
+        table_text(table, role->shots > 0 ? "%.0f%%" : "-", 100 * figures[ROLE_HITS]);
+        table_text(table, role->ticks > 0 ? "%.1f%%" : "-", 100 * figures[ROLE_STUCK]);
     }
-    cli_table_print(&table);
+    cli_print_table(table, 0);
+    sk_arena_free(&arena);
 }
 
 static void print_text(const CliArgs *args, const LabEpoch *epoch, const Summary *summary) {

@@ -26,21 +26,8 @@ static void print_wrapped(const char *indent, const char *text) {
 }
 
 static void print_table(const Table *table) {
-    // Titles may be users' text, so they go in as cells. An empty first column indents the rest.
-    char *layout = sk_alloc(2 * table->column_count + 1, 1), *end = layout;
-    for (size_t column = 0; column < table->column_count; column++) {
-        end = stpcpy(end, table->columns[column].kind == COLUMN_TEXT ? "|" : "|>");
-    }
-    CliTable text = cli_table(layout);
-    free(layout);
-    for (size_t line = 0; line <= table->row_count; line++) {
-        cli_cell(&text, "%s", "");
-        for (size_t column = 0; column < table->column_count; column++) {
-            cli_cell(&text, "%s", table_line_text(table, line, column));
-        }
-    }
     print_wrapped("", table->title);
-    cli_table_print(&text);
+    cli_print_table(table, 2);
     if (table->note) {
         print_wrapped("  ", table->note);
     }

@@ -1,82 +1,49 @@
+// Measures and pads a Table's cells for the terminal.
 #include "cli/print/table.h"
 
 #include "cli/print/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     GAP = 2
 };
 
-typedef struct CliColumn {
-    int width;
-    bool right;
-} Column;
-
-typedef struct CliCell {
-    const char *text;
-    int width;
-} Cell;
-
-CliTable cli_table(const char *headings) {
-    CliTable table = {0};
-    table.columns = SK_NEW(&table.arena, Column, strlen(headings) + 1);
-    const bool headed = headings[strspn(headings, "|>")] != '\0';
-    char *rest = sk_arena_text(&table.arena, headings);
-    for (const char *heading; (heading = strsep(&rest, "|"));) {
-        const bool right = *heading == '>';
-        table.columns[table.column_count++].right = right;
-        if (headed) {
-            cli_text_cell(&table, heading + right);
-        }
-    }
-    return table;
-}
-
-void cli_text_cell(CliTable *table, const char *text) {
-    const Cell cell = {sk_arena_text(&table->texts, text), cli_width(text)};
-    table->cells = sk_reserve(table->cells, &table->capacity, table->cell_count + 1, sizeof cell);
-    table->cells[table->cell_count++] = cell;
-}
-
-void cli_cell(CliTable *table, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = sk_format_list(format, arguments);
-    va_end(arguments);
-    cli_text_cell(table, text);
-    free(text);
-}
-
-void cli_table_flush(CliTable *table) {
-    for (size_t i = 0; i < table->cell_count; i++) {
-        Column *column = &table->columns[i % table->column_count];
-        const int width = table->cells[i].width;
-        column->width = width > column->width ? width : column->width;
-    }
-    int blanks = 0; // printed only when text follows, so that no line ends in any
-    for (size_t i = 0; i < table->cell_count; i++) {
-        const Column *column = &table->columns[i % table->column_count];
-        const int width = table->cells[i].width, spare = column->width - width;
-        blanks += column->right ? spare : 0;
+static void print_line(const Table *table, size_t line, int indent, const int *widths) {
+    int blanks = indent; // printed only when text follows, so that no line ends in any
+    for (size_t column = 0; column < table->column_count; column++) {
+        const char *text = table_line_text(table, line, column);
+        const bool right = table->columns[column].kind != COLUMN_TEXT;
+        const int width = cli_width(text), spare = widths[column] - width;
+        blanks += right ? spare : 0;
         if (width > 0) {
             cli_put_fitted(stdout, "", blanks);
-            cli_put_fitted(stdout, table->cells[i].text, width);
+            cli_put_fitted(stdout, text, width);
             blanks = 0;
         }
-        blanks += GAP + (column->right ? 0 : spare);
-        if ((i + 1) % table->column_count == 0 || i + 1 == table->cell_count) {
-            putchar('\n');
-            blanks = 0;
-        }
+        blanks += GAP + (right ? 0 : spare);
     }
-    sk_arena_free(&table->texts);
-    table->cell_count = 0;
+    putchar('\n');
 }
 
-void cli_table_print(CliTable *table) {
-    cli_table_flush(table);
-    free(table->cells);
-    sk_arena_free(&table->arena);
+void cli_print_table_lines(const Table *table, size_t first_line, int indent, int *widths) {
+    for (size_t line = first_line; line <= table->row_count; line++) {
+        for (size_t column = 0; column < table->column_count; column++) {
+            const int width = cli_width(table_line_text(table, line, column));
+            widths[column] = width > widths[column] ? width : widths[column];
+        }
+    }
+    for (size_t line = first_line; line <= table->row_count; line++) {
+        print_line(table, line, indent, widths);
+    }
+}
+
+void cli_print_table(const Table *table, int indent) {
+    bool titled = false;
+    for (size_t column = 0; column < table->column_count; column++) {
+        titled |= *table->columns[column].title != '\0';
+    }
+    int *widths = sk_alloc(table->column_count, sizeof *widths);
+    cli_print_table_lines(table, titled ? 0 : 1, indent, widths);
+    free(widths);
 }

@@ -1,27 +1,10 @@
-// Aligned columns of terminal-safe text:
-//
-//     CliTable table = cli_table("lineup|>games|>score");     // '>' aligns a column right
-//     cli_cell(&table, "%s", label); ...                      // cells fill row after row
-//     cli_table_print(&table);
+// Prints a Table to standard output, in aligned columns of terminal-safe text.
 #pragma once
 
-#include "sim/base/memory.h"
+#include "analysis/document/table.h"
 
-#include <stdbool.h>
-
-typedef struct {
-    struct CliColumn *columns;
-    size_t column_count;
-    struct CliCell *cells;
-    size_t cell_count, capacity;
-    SkArena arena, texts;
-} CliTable;
-
-// When every heading is empty, the table has no line of headings.
-CliTable cli_table(const char *headings);
-void cli_cell(CliTable *table, const char *format, ...) SK_PRINTF(2, 3);
-void cli_text_cell(CliTable *table, const char *text);
-// Prints the rows so far and forgets them, which keeps a long table in flat memory.
-void cli_table_flush(CliTable *table);
-// Prints the table to standard output, and releases it.
-void cli_table_print(CliTable *table);
+// Columns of numbers are aligned right. A line of titles that are all empty is left out.
+void cli_print_table(const Table *table, int indent);
+// For a long table that is printed in batches of rows, each a Table: the lines from `first_line`
+// on, where 0 is the titles. `widths` has one for each column, starts zeroed, and only grows.
+void cli_print_table_lines(const Table *table, size_t first_line, int indent, int *widths);

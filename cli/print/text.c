@@ -1,5 +1,6 @@
 #include "cli/print/text.h"
 
+#include "analysis/document/thousands.h"
 #include "sim/base/math/ticks.h"
 
 #include <inttypes.h>
@@ -118,15 +119,9 @@ CliWord cli_time(int32_t ticks) {
 
 CliWord cli_count(int64_t count) {
     char digits[24];
-    const int length = snprintf(digits, sizeof digits, "%" PRId64, count);
+    snprintf(digits, sizeof digits, "%" PRId64, count);
     CliWord word = {0};
-    char *next = word.text;
-    for (int i = 0; i < length; i++) {
-        if (i > (count < 0) && (length - i) % 3 == 0) {
-            *next++ = ',';
-        }
-        *next++ = digits[i];
-    }
+    write_with_thousands(word.text, digits);
     return word;
 }
 
