@@ -12,7 +12,7 @@ import {
 import { request } from "node:http";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
-import { parse, print, set } from "../../web/studio/json.js";
+import { parse, print, set } from "../../web/studio/files/json.js";
 import { scratch, skirmish } from "./browser.js";
 import { startStudio } from "./studio.js";
 

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef void WriteFile(FILE *out, const char *name, const char *text);
 
@@ -29,6 +30,12 @@ static void write_module(FILE *out, const char *name, const char *text) {
     fprintf(out, "//%%23 sourceURL=%s\",\n", name);
 }
 
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+// Those with this ending, in the folder and its subfolders.
 static bool write_files(FILE *out, const char *folder, const char *ending, WriteFile *write,
                         SkError *error) {
     SkArena arena = {0};
@@ -38,7 +45,10 @@ static bool write_files(FILE *out, const char *folder, const char *ending, Write
     bool ok = count >= 0 || sk_fail(error, "%s: cannot read: %s", path, strerror(errno));
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name, *dot = strrchr(name, '.');
-        if (ok && *name != '.' && dot && strcmp(dot, ending) == 0) {
+        if (ok && !dot && is_folder(sk_arena_format(&arena, "%s/%s", path, name))) {
+            ok = write_files(out, sk_arena_format(&arena, "%s/%s", folder, name), ending, write,
+                             error);
+        } else if (ok && *name != '.' && dot && strcmp(dot, ending) == 0) {
             char *text = sk_read_text(sk_arena_format(&arena, "%s/%s", path, name), error);
             ok = text;
             if (ok) {

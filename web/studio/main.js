@@ -1,22 +1,17 @@
 // The page around the editors: the list of files, the top bar, the problems and the keys.
 import { byId, element, fill, isTyping } from "#shared/dom.js";
-import { BrainEditor } from "#studio/brain.js";
-import {
-  docs,
-  events,
-  isShipped,
-  listing,
-  openDoc,
-  readFolder,
-  stem,
-  unsaved,
-} from "#studio/files.js";
-import { LevelEditor } from "#studio/level.js";
-import { newBrain, newLevel, saveCopy, saveVariant } from "#studio/starters.js";
-import { play, setup, setupControls, test } from "#studio/trials.js";
-import { button, guarded, hint, openDialog, refill, row, signButton } from "#studio/widgets.js";
+import { BrainEditor } from "#studio/brain/editor.js";
+import { events } from "#studio/files/doc.js";
+import { docs, listing, openDoc, readFolder, unsaved } from "#studio/files/folder.js";
+import { isShipped, stem } from "#studio/files/paths.js";
+import { refill } from "#studio/forms/refill.js";
+import { button, guarded, hint, openDialog, row, signButton } from "#studio/forms/widgets.js";
+import { LevelEditor } from "#studio/level/editor.js";
+import { newBrain, newLevel, saveCopy, saveVariant } from "#studio/shell/new_files.js";
+import { play, setup, setupControls, test } from "#studio/shell/trials.js";
 
-/** @import { Doc, Listed } from "#studio/files.js" */
+/** @import { Doc } from "#studio/files/doc.js" */
+/** @import { Listed } from "#studio/files/folder.js" */
 
 const CHECK_MILLISECONDS = 120; // after the last edit
 
@@ -212,6 +207,7 @@ events.addEventListener("edit", () => {
   void guarded(() => editor?.render());
   checkSoon();
 });
+events.addEventListener("refused", () => void guarded(() => editor?.render()));
 addEventListener("keydown", press);
 addEventListener("focus", () => void guarded(readFolder));
 addEventListener("beforeunload", (event) => unsaved().length > 0 && event.preventDefault());

@@ -1,4 +1,4 @@
-// What the brain editor leaves to the engine and to Graphviz.
+// The brain editor's calls: checking a brain, sampling a curve, and laying out a graph.
 #include "analysis/inspect/graph.h"
 #include "game/match/check.h"
 #include "sim/expr/expr.h"

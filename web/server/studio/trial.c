@@ -1,4 +1,4 @@
-// "Play" and "Test". Their games are kept in memory only.
+// The calls behind "Play" and "Test". Their games are kept in memory only.
 #include "analysis/experiments/compare/tournament.h"
 #include "lab/runner/play.h"
 #include "lab/runner/thread_pool.h"
@@ -9,7 +9,6 @@
 #include <string.h>
 
 enum {
-
     FIRST_PAIRS = 4,
     MOST_PAIRS = 20000,
     EDITED = 0,

@@ -1,12 +1,12 @@
 // A brain's JSON as a tree of nodes, found by the engine's tables of keys, and the edits to it. It
 // needs no sound brain, so one with errors can still be drawn and mended.
-import { blank, withRequired } from "#studio/form.js";
-import { entries, freeKey, get, items, place, same, set, startsWith } from "#studio/json.js";
-import { BRAIN_KEYS, FORMS, METHODS, NODE_KEYS } from "#studio/tables.js";
+import { entries, freeKey, get, items, place, same, set, startsWith } from "#studio/files/json.js";
+import { blank, withRequired } from "#studio/forms/form.js";
+import { BRAIN_KEYS, FORMS, METHODS, NODE_KEYS } from "#studio/forms/tables.js";
 
-/** @import { Doc } from "#studio/files.js" */
-/** @import { Json, Members, Path } from "#studio/json.js" */
-/** @import { Field, Kind } from "#studio/tables.js" */
+/** @import { Doc } from "#studio/files/doc.js" */
+/** @import { Json, Members, Path } from "#studio/files/json.js" */
+/** @import { Field, Kind } from "#studio/forms/tables.js" */
 /**
  * @typedef {object} BrainNode
  * @property {string} id its place
@@ -201,10 +201,7 @@ export function redirect(doc, state, name) {
   if (!parent || !keyOf(state) || isSubtree(state)) return;
   for (const node of [parent, ...parent.children]) {
     for (const { key } of exitsOf(node).filter(({ states }) => states.includes(state))) {
-      const at = [
-        ...(node === state && name ? [...node.path.slice(0, -1), name] : node.path),
-        key.name,
-      ];
+      const at = [...node.path, key.name];
       for (const [i, record] of entries(doc.get(at)).reverse()) {
         if (same(get(record, ["to"]), keyOf(state)))
           doc.set([...at, i], name && set(record, ["to"], name));

@@ -1,86 +1,17 @@
-// The server, and the files that are open: their edits, undo and saving.
-import { get, parse, place, print, set } from "#studio/json.js";
+// A document: one open file, with its edits, its undo history and its problems.
+import { follow, get, parse, place, print, set } from "#studio/files/json.js";
+import { isShipped } from "#studio/files/paths.js";
+import { call } from "#studio/files/server.js";
 
-/** @import { Json, Path } from "#studio/json.js" */
-/** @typedef {{path: string, kind: string}} Listed */
+/** @import { Json, Path } from "#studio/files/json.js" */
 /** @typedef {{text: string, own: boolean, warning: boolean}} Problem `own` if it is in this file */
+
+/** @typedef {{root: Json, next?: Revision}} Revision */
 
 const MOST_UNDOS = 500;
 
-/** Fires "edit" when any file changes, and "list" when the folder is read again. */
+/** Fires "edit" when any file changes, "refused" when an edit fails, and "list" when the folder is read again. */
 export const events = new EventTarget();
-/** @type {Map<string, Doc>} */
-export const docs = new Map();
-/** @type {{folder: string, files: Listed[], shipped: Listed[], cut: boolean}} */
-export const listing = { folder: "", files: [], shipped: [], cut: false };
-
-/** @param {string} name @param {object} request @returns {Promise<any>} */
-export async function call(name, request = {}) {
-  const options = { method: "POST", body: JSON.stringify(request) };
-  const response = await fetch(`api/${name}`, options).catch(() => {
-    throw new Error("The studio has stopped, so nothing can be saved. Your edits are still here.");
-  });
-  if (!response.ok) throw new Error((await response.text()).trim());
-  const bytes = await response.arrayBuffer();
-  try {
-    // Saving would spoil letters that had to be guessed.
-    return JSON.parse(new TextDecoder("utf-8", { fatal: name === "open" }).decode(bytes));
-  } catch {
-    throw new Error("This file isn't UTF-8; save it as UTF-8 in a text editor first.");
-  }
-}
-
-/** A call in which the engine reads the unsaved files. @param {string} name @param {object} request */
-export function callEngine(name, request) {
-  const drafts = Object.fromEntries(unsaved().map((doc) => [doc.path, doc.text]));
-  return call(name, { ...request, drafts });
-}
-
-export const unsaved = () => [...docs.values()].filter((doc) => doc.dirty);
-
-export async function readFolder() {
-  Object.assign(listing, await call("list"));
-  events.dispatchEvent(new Event("list"));
-}
-
-/** The folder's files of these kinds, then the shipped ones. @param {...string} kinds */
-export const filesOf = (...kinds) =>
-  [...listing.files, ...listing.shipped].filter((file) => kinds.includes(file.kind));
-
-export const isShipped = (/** @type {string} */ path) => path.startsWith("/");
-export const stem = (/** @type {string} */ path) => path.replace(/^.*\/|\.json$/g, "");
-export const folderOf = (/** @type {string} */ path) => path.replace(/[^/]*$/, "");
-
-/** What the file at `from` calls the one at `path`. @param {string} path @param {string} from */
-export function reference(path, from) {
-  const folder = folderOf(from);
-  if (isShipped(path)) {
-    // A bare name finds the file beside `from` first.
-    const twin = `${folder}${stem(path)}.json`;
-    const hidden = twin !== path && (twin === from || listing.files.some((f) => f.path === twin));
-    return hidden ? path : stem(path);
-  }
-  const up = "../".repeat(folder.split("/").length - 1);
-  return (path.startsWith(folder) ? path.slice(folder.length) : up + path).replace(/\.json$/, "");
-}
-
-/** @param {string} path @param {string} kind */
-export async function openDoc(path, kind) {
-  const known = docs.get(path);
-  if (known?.dirty) return known;
-  const { text, version } = await call("open", { path });
-  const doc = known?.version === version && known ? known : new Doc(path, kind, text, version);
-  docs.set(path, doc);
-  return doc;
-}
-
-/** @param {string} path @param {string} text */
-export async function createFile(path, text) {
-  const { conflict } = await call("save", { path, text });
-  if (conflict) throw new Error(`${path} exists already; choose another name.`);
-  await readFolder();
-}
-
 export class Doc {
   /** @type {Json[]} */
   past = [];
@@ -92,6 +23,8 @@ export class Doc {
   layers = [];
   /** @type {unknown} */
   #gesture;
+  /** The newest; bookmarks hold older ones. @type {Revision} */
+  #revision;
 
   /** @param {string} path @param {string} kind @param {string} text @param {string} version */
   constructor(path, kind, text, version) {
@@ -101,6 +34,7 @@ export class Doc {
     this.lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
     this.step = /\n([ \t]+)"/.exec(text)?.[1] ?? "  ";
     this.root = this.saved = parse(text.replaceAll("\r\n", "\n"));
+    this.#revision = { root: this.root };
   }
 
   get dirty() {
@@ -119,6 +53,20 @@ export class Doc {
     return get(owner, path);
   }
 
+  /**
+   * Keeps track of a place while edits rename or reorder what leads to it.
+   * @param {Path} start @returns {() => Path | undefined} where it is now, unless it was removed
+   */
+  bookmark(start) {
+    /** @type {Path | undefined} */
+    let path = start;
+    let seen = this.#revision;
+    return () => {
+      for (; seen.next; seen = seen.next) path &&= follow(seen.root, seen.next.root, path);
+      return path;
+    };
+  }
+
   /** Call within `edit`. @param {Path} path @param {Json | undefined} value */
   set(path, value) {
     // A variant replaces a list as a whole, so it needs its own copy first.
@@ -132,12 +80,13 @@ export class Doc {
    * @param {() => void} change @param {unknown} [gesture]
    */
   edit(change, gesture) {
-    if (isShipped(this.path)) throw new Error("A shipped file can't be changed; make a copy.");
     const before = this.root;
     try {
+      if (isShipped(this.path)) throw new Error("A shipped file can't be changed; make a copy.");
       change();
     } catch (error) {
       this.root = before;
+      events.dispatchEvent(new Event("refused"));
       throw error;
     }
     if (this.root === before) return;
@@ -145,7 +94,7 @@ export class Doc {
       this.past = [...this.past.slice(-MOST_UNDOS), before];
     this.#gesture = gesture;
     this.future = [];
-    events.dispatchEvent(new Event("edit"));
+    this.#announce();
   }
 
   undo() {
@@ -192,9 +141,16 @@ export class Doc {
     if (root === undefined) return;
     to.push(this.root);
     [this.root, this.#gesture] = [root, undefined];
+    this.#announce();
+  }
+
+  #announce() {
+    const next = { root: this.root };
+    this.#revision.next = next;
+    this.#revision = next;
     events.dispatchEvent(new Event("edit"));
   }
 }
 
 /** A problem without its place. @param {Problem} problem */
-export const gist = (problem) => problem.text.replace(/^[^:]*: /, "");
+export const withoutPlace = (problem) => problem.text.replace(/^[^:]*: /, "");

@@ -1,21 +1,11 @@
 // The level editor's panels: the selected pieces' settings, the level's own, and those of its types.
 import { element } from "#shared/dom.js";
 import { agentIcon } from "#shared/figures.js";
-import { filesOf, reference, stem } from "#studio/files.js";
-import { briefRows, fieldRows } from "#studio/form.js";
-import { freeKey, get, record, same } from "#studio/json.js";
-import { setForAgents } from "#studio/names.js";
-import {
-  append,
-  brainOf,
-  mapOf,
-  piecesOf,
-  setBrain,
-  singleOut,
-  SQUADS,
-  writeMap,
-} from "#studio/pieces.js";
-import { scenarioField } from "#studio/tables.js";
+import { filesOf, reference } from "#studio/files/folder.js";
+import { freeKey, get, record, same } from "#studio/files/json.js";
+import { stem } from "#studio/files/paths.js";
+import { briefRows, fieldRows } from "#studio/forms/form.js";
+import { scenarioField } from "#studio/forms/tables.js";
 import {
   ask,
   button,
@@ -26,13 +16,24 @@ import {
   section,
   select,
   signButton,
-} from "#studio/widgets.js";
+} from "#studio/forms/widgets.js";
+import { setForAgents } from "#studio/level/names.js";
+import {
+  append,
+  brainOf,
+  mapOf,
+  piecesOf,
+  setBrain,
+  singleOut,
+  SQUADS,
+  writeMap,
+} from "#studio/level/pieces.js";
 
 /** @import { Child } from "#shared/dom.js" */
-/** @import { Form } from "#studio/form.js" */
-/** @import { LevelEditor } from "#studio/level.js" */
-/** @import { Piece } from "#studio/pieces.js" */
-/** @import { Field } from "#studio/tables.js" */
+/** @import { Form } from "#studio/forms/form.js" */
+/** @import { Field } from "#studio/forms/tables.js" */
+/** @import { LevelEditor } from "#studio/level/editor.js" */
+/** @import { Piece } from "#studio/level/pieces.js" */
 
 const MAIN_STATS = ["max_health", "speed", "range", "damage", "accuracy", "view_distance"];
 

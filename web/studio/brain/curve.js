@@ -1,14 +1,14 @@
 // A response curve with handles to drag. The engine works out its shape.
 import { element, fill } from "#shared/dom.js";
-import { call } from "#studio/files.js";
-import { toText } from "#studio/form.js";
-import { shape } from "#studio/graph.js";
-import { entries, get, place } from "#studio/json.js";
-import { CURVES } from "#studio/tables.js";
-import { guarded } from "#studio/widgets.js";
+import { shape } from "#studio/brain/graph.js";
+import { entries, get, place } from "#studio/files/json.js";
+import { call } from "#studio/files/server.js";
+import { toText } from "#studio/forms/form.js";
+import { CURVES } from "#studio/forms/tables.js";
+import { guarded } from "#studio/forms/widgets.js";
 
-/** @import { Doc } from "#studio/files.js" */
-/** @import { Path } from "#studio/json.js" */
+/** @import { Doc } from "#studio/files/doc.js" */
+/** @import { Path } from "#studio/files/json.js" */
 /** @typedef {{name: string, x: number, y: number, move: (x: number, y: number) => void}} Handle */
 
 const [WIDTH, HEIGHT, PAD] = [280, 130, 18];

@@ -1,9 +1,10 @@
 // "Play" and "Test", and the choice of where and against whom.
 import { byId, element, fill } from "#shared/dom.js";
-import { callEngine, filesOf, isShipped, stem } from "#studio/files.js";
-import { hint, openDialog, button, select } from "#studio/widgets.js";
+import { callEngine, filesOf } from "#studio/files/folder.js";
+import { isShipped, stem } from "#studio/files/paths.js";
+import { button, hint, openDialog, select } from "#studio/forms/widgets.js";
 
-/** @import { Doc } from "#studio/files.js" */
+/** @import { Doc } from "#studio/files/doc.js" */
 /**
  * @typedef {object} Finding scores count a win as 1 and a draw as a half
  * @property {number} games of each version

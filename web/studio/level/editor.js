@@ -2,11 +2,13 @@
 import { Camera, distance } from "#shared/camera.js";
 import { clamp, element } from "#shared/dom.js";
 import { agentIcon } from "#shared/figures.js";
-import { callEngine } from "#studio/files.js";
-import { fromPlain } from "#studio/json.js";
-import { levelPanels, piecePanels, typePanels } from "#studio/level_panels.js";
-import { drawLevel, knobOf } from "#studio/level_picture.js";
-import { mirror } from "#studio/mirror.js";
+import { callEngine } from "#studio/files/folder.js";
+import { fromPlain } from "#studio/files/json.js";
+import { refill } from "#studio/forms/refill.js";
+import { ask, button, guarded, hint, labelled, select } from "#studio/forms/widgets.js";
+import { mirror } from "#studio/level/mirror.js";
+import { levelPanels, piecePanels, typePanels } from "#studio/level/panels.js";
+import { drawLevel, knobOf } from "#studio/level/picture.js";
 import {
   append,
   degrees,
@@ -17,13 +19,12 @@ import {
   removePieces,
   singleOut,
   SQUADS,
-} from "#studio/pieces.js";
-import { ask, button, guarded, hint, labelled, refill, select } from "#studio/widgets.js";
+} from "#studio/level/pieces.js";
 
 /** @import { Box, Point } from "#shared/camera.js" */
-/** @import { Doc, Problem } from "#studio/files.js" */
-/** @import { Json } from "#studio/json.js" */
-/** @import { Piece, Scene } from "#studio/pieces.js" */
+/** @import { Doc, Problem } from "#studio/files/doc.js" */
+/** @import { Json } from "#studio/files/json.js" */
+/** @import { Piece, Scene } from "#studio/level/pieces.js" */
 /** @typedef {(at: Point) => void} Drag */
 
 /** @type {Record<string, string | undefined>} */

@@ -4,8 +4,8 @@ import { COLOURS, faded, squadColour } from "#shared/palette.js";
 import { drawDoor, drawMap, paint } from "#shared/terrain.js";
 
 /** @import { Box } from "#shared/camera.js" */
-/** @import { LevelEditor } from "#studio/level.js" */
-/** @import { Piece } from "#studio/pieces.js" */
+/** @import { LevelEditor } from "#studio/level/editor.js" */
+/** @import { Piece } from "#studio/level/pieces.js" */
 
 const KNOB_PIXELS = 26; // from a body's edge
 const MOST_LABELS = 12;

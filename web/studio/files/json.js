@@ -1,4 +1,4 @@
-// JSON as people write it. Values are never changed in place: an edit copies the way down to it, so
+// Reads, edits and prints JSON, keeping its formatting. An edit copies the path down to a value, so
 // undo is a list of roots, and whatever no edit touched is written back letter for letter.
 
 /** A number with its spelling, such as 1.50 or 1e3. */
@@ -162,4 +162,44 @@ export function fromPlain(value) {
   return record(
     Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fromPlain(item)])),
   );
+}
+
+/**
+ * Where one edit took a place. Untouched values keep their identity, which tells a move from a change.
+ * @param {Json | undefined} before @param {Json | undefined} after @param {Path} path
+ * @returns {Path | undefined} nothing if the edit removed an item on the way
+ */
+export function follow(before, after, path) {
+  if (before === after || !path.length || get(before, [path[0]]) === undefined) return path;
+  const [key, ...rest] = path;
+  const moved = Array.isArray(before)
+    ? followItem(before, Array.isArray(after) ? after : [], Number(key))
+    : followKey(before, after, key);
+  // An emptied field is still a place to write to.
+  if (moved === undefined) return rest.length || isContainer(get(before, [key])) ? undefined : path;
+  const inner = follow(get(before, [key]), get(after, [moved]), rest);
+  return inner && [moved, ...inner];
+}
+
+/** @param {Json | undefined} before @param {Json | undefined} after @param {string | number} key */
+function followKey(before, after, key) {
+  const [old, now] = [before, after].map((table) => entries(table).map(([name]) => name));
+  const inItsPlace = now[old.findIndex((name) => same(name, key))];
+  if (old.length === now.length && !old.includes(inItsPlace)) return inItsPlace;
+  return get(after, [key]) === undefined ? undefined : key;
+}
+
+/** @param {Json[]} before @param {Json[]} after @param {number} index */
+function followItem(before, after, index) {
+  if (before.length === after.length && !isContainer(before[index])) return index;
+  // Pairs the items that are the same, those that stayed in place first, and then the changed ones.
+  const places = before.map((item, i) => (after[i] === item ? i : -1));
+  const free = new Set([...after.keys()].filter((i) => before[i] !== after[i]));
+  for (const [i, item] of before.entries()) {
+    if (places[i] < 0) places[i] = [...free].find((other) => after[other] === item) ?? -1;
+    free.delete(places[i]);
+  }
+  if (places[index] >= 0) return places[index];
+  const changed = [...places.keys()].filter((i) => places[i] < 0);
+  return changed.length === free.size ? [...free][changed.indexOf(index)] : undefined;
 }

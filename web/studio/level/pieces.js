@@ -1,13 +1,13 @@
 // What stands in a level, as pieces that can be picked up, and the edits to them and to the map.
 import { propKind } from "#shared/figures.js";
-import { entries, fromPlain, get, items, place, record, same, set } from "#studio/json.js";
-import { setForAgents } from "#studio/names.js";
-import { scenarioField } from "#studio/tables.js";
+import { entries, fromPlain, get, items, place, record, same, set } from "#studio/files/json.js";
+import { scenarioField } from "#studio/forms/tables.js";
+import { setForAgents } from "#studio/level/names.js";
 
 /** @import { Point } from "#shared/camera.js" */
 /** @import { GameMap } from "#shared/terrain.js" */
-/** @import { Doc } from "#studio/files.js" */
-/** @import { Json, Path } from "#studio/json.js" */
+/** @import { Doc } from "#studio/files/doc.js" */
+/** @import { Json, Path } from "#studio/files/json.js" */
 /**
  * What the engine makes of a level.
  * @typedef {object} Scene
@@ -15,7 +15,7 @@ import { scenarioField } from "#studio/tables.js";
  * @property {{name: string, traits: Record<string, any>}[]} [types]
  * @property {{name: string, at?: number[], heading?: number[], stats?: Record<string, number>}[]} [agents]
  * @property {{tags: string[]}[]} [places] the objective's, as props
- * @property {import("#studio/completion.js").Word[]} [words]
+ * @property {import("#studio/forms/completion.js").Word[]} [words]
  */
 /**
  * @typedef {object} Piece

@@ -1,5 +1,5 @@
 // The engine's tables, as fields that forms can be made from.
-import { call } from "#studio/files.js";
+import { call } from "#studio/files/server.js";
 
 /**
  * What may stand at one place. It has one or more of `scalar`, `fields`, `item` and `entry`.

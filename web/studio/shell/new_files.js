@@ -1,12 +1,14 @@
 // New files, from a few choices.
 import { element } from "#shared/dom.js";
-import { call, createFile, folderOf, isShipped, listing, reference, stem } from "#studio/files.js";
-import { freeKey, fromPlain, print, record } from "#studio/json.js";
-import { METHODS, scenarioField } from "#studio/tables.js";
-import { ask, hint, labelled, select } from "#studio/widgets.js";
+import { createFile, listing, reference } from "#studio/files/folder.js";
+import { freeKey, fromPlain, print, record } from "#studio/files/json.js";
+import { folderOf, isShipped, stem } from "#studio/files/paths.js";
+import { call } from "#studio/files/server.js";
+import { METHODS, scenarioField } from "#studio/forms/tables.js";
+import { ask, hint, labelled, select } from "#studio/forms/widgets.js";
 
 /** @import { Child } from "#shared/dom.js" */
-/** @import { Doc } from "#studio/files.js" */
+/** @import { Doc } from "#studio/files/doc.js" */
 /** @typedef {(path: string, kind: string) => unknown} Open */
 
 /** @type {Record<string, [number, number]>} */

@@ -1,9 +1,9 @@
 // Lineups and `set` refer to agents by name, and names are numbered in order. So removing, naming
 // or retyping one agent renames others, and their own brains and stats have to follow them.
-import { entries, get, place, same } from "#studio/json.js";
+import { entries, get, place, same } from "#studio/files/json.js";
 
-/** @import { Doc } from "#studio/files.js" */
-/** @import { Json, Path } from "#studio/json.js" */
+/** @import { Doc } from "#studio/files/doc.js" */
+/** @import { Json, Path } from "#studio/files/json.js" */
 
 const MOST_AGENTS = 100_000;
 

@@ -1,15 +1,16 @@
 // Draws a brain's nodes as cards, where Graphviz puts them.
 import { Camera } from "#shared/camera.js";
 import { element, fill } from "#shared/dom.js";
-import { call, gist } from "#studio/files.js";
-import { toText } from "#studio/form.js";
-import { entries, get, isContainer, same } from "#studio/json.js";
-import { CONDITION, held, isMany, keyOf, linksOf, slotsOf } from "#studio/nodes.js";
-import { METHODS } from "#studio/tables.js";
+import { CONDITION, held, isMany, keyOf, linksOf, slotsOf } from "#studio/brain/nodes.js";
+import { withoutPlace } from "#studio/files/doc.js";
+import { entries, get, isContainer, same } from "#studio/files/json.js";
+import { call } from "#studio/files/server.js";
+import { toText } from "#studio/forms/form.js";
+import { METHODS } from "#studio/forms/tables.js";
 
 /** @import { Child } from "#shared/dom.js" */
-/** @import { Problem } from "#studio/files.js" */
-/** @import { BrainNode } from "#studio/nodes.js" */
+/** @import { BrainNode } from "#studio/brain/nodes.js" */
+/** @import { Problem } from "#studio/files/doc.js" */
 /**
  * @typedef {object} GraphListener
  * @property {(id: string | undefined, event: MouseEvent) => void} clicked
@@ -29,7 +30,7 @@ export function shape(tag, attributes, ...children) {
   return made;
 }
 
-/** The class that colours it. @param {import("#studio/tables.js").Kind} kind */
+/** The class that colours it. @param {import("#studio/forms/tables.js").Kind} kind */
 export function colourOf(kind) {
   if (METHODS.includes(kind)) return "method";
   if (!kind.family) return { do: "action", use: "use", if: "condition" }[kind.name] ?? "effect";
@@ -82,7 +83,7 @@ function card(node, problems) {
     titleOf(node) && element("em", {}, kindName),
   );
   const faults = problems.map((p) =>
-    element("p", { class: p.warning ? "warning" : "bad" }, gist(p)),
+    element("p", { class: p.warning ? "warning" : "bad" }, withoutPlace(p)),
   );
   const state = problems.some((problem) => !problem.warning) ? "faulty" : "";
   const props = {

@@ -1,19 +1,6 @@
 // The brain editor: what is selected, and what the buttons, keys and drags do to it.
 import { element } from "#shared/dom.js";
-import {
-  brainForm,
-  brainPanel,
-  chooseKind,
-  declared,
-  nodePanel,
-  ruleOwner,
-  ruleTable,
-} from "#studio/brain_panels.js";
-import { plainWord } from "#studio/completion.js";
-import { callEngine, filesOf, reference } from "#studio/files.js";
-import { moveItem } from "#studio/form.js";
-import { Graph, titleOf } from "#studio/graph.js";
-import { entries, freeKey, get, place, record, same, set } from "#studio/json.js";
+import { Graph, titleOf } from "#studio/brain/graph.js";
 import {
   adopt,
   changeKind,
@@ -31,15 +18,29 @@ import {
   remove,
   slotsOf,
   wrap,
-} from "#studio/nodes.js";
-import { BRAIN_KEYS, FORMS } from "#studio/tables.js";
-import { button, guarded, hint, refill, row, section } from "#studio/widgets.js";
+} from "#studio/brain/nodes.js";
+import {
+  brainForm,
+  brainPanel,
+  chooseKind,
+  declared,
+  nodePanel,
+  ruleOwner,
+  ruleTable,
+} from "#studio/brain/panels.js";
+import { callEngine, filesOf, reference } from "#studio/files/folder.js";
+import { entries, freeKey, get, place, record, same, set } from "#studio/files/json.js";
+import { plainWord } from "#studio/forms/completion.js";
+import { moveItem } from "#studio/forms/form.js";
+import { refill } from "#studio/forms/refill.js";
+import { BRAIN_KEYS, FORMS } from "#studio/forms/tables.js";
+import { button, guarded, hint, row, section } from "#studio/forms/widgets.js";
 
-/** @import { Word } from "#studio/completion.js" */
-/** @import { Doc, Problem } from "#studio/files.js" */
-/** @import { Path } from "#studio/json.js" */
-/** @import { BrainNode } from "#studio/nodes.js" */
-/** @import { Field } from "#studio/tables.js" */
+/** @import { BrainNode } from "#studio/brain/nodes.js" */
+/** @import { Doc, Problem } from "#studio/files/doc.js" */
+/** @import { Path } from "#studio/files/json.js" */
+/** @import { Word } from "#studio/forms/completion.js" */
+/** @import { Field } from "#studio/forms/tables.js" */
 
 /** Shared by all brains. @type {BrainNode[]} */
 let clipboard = [];
@@ -376,7 +377,7 @@ export class BrainEditor {
     const name = freeKey(this.doc.get(["subtrees"]), titleOf(node) || "part");
     const own = ["method", ...node.kind.keys.map((key) => key.name)];
     const inner = entries(node.value).filter(([key]) => own.some((other) => same(other, key)));
-    const use = /** @type {import("#studio/tables.js").Kind} */ (
+    const use = /** @type {import("#studio/forms/tables.js").Kind} */ (
       FORMS.find((kind) => kind.name === "use")
     );
     this.#edit(() => {

@@ -1,20 +1,37 @@
 // The brain editor's panels: the selected nodes' settings, tables of rules, and the menu of kinds.
 import { element } from "#shared/dom.js";
-import { curveName, curvePicture } from "#studio/curve.js";
-import { filesOf, reference } from "#studio/files.js";
-import { addItem, briefRows, control, itemButtons, nameBox, problemLines } from "#studio/form.js";
-import { colourOf, titleOf } from "#studio/graph.js";
-import { entries, get, items, place, set } from "#studio/json.js";
-import { CONDITION, exitsOf, flatten, held, isSubtree, keyOf, redirect } from "#studio/nodes.js";
-import { BRAIN_KEYS, CURVES, FORMS, METHODS, NODE_KEYS, NOTE } from "#studio/tables.js";
-import { button, hint, labelled, openDialog, row, section } from "#studio/widgets.js";
+import { curveName, curvePicture } from "#studio/brain/curve.js";
+import { colourOf, titleOf } from "#studio/brain/graph.js";
+import {
+  CONDITION,
+  exitsOf,
+  flatten,
+  held,
+  isSubtree,
+  keyOf,
+  redirect,
+} from "#studio/brain/nodes.js";
+import { filesOf, reference } from "#studio/files/folder.js";
+import { entries, get, items, place, set } from "#studio/files/json.js";
+import {
+  addItem,
+  briefRows,
+  control,
+  itemButtons,
+  later,
+  nameBox,
+  problemLines,
+} from "#studio/forms/form.js";
+import { BRAIN_KEYS, CURVES, FORMS, METHODS, NODE_KEYS, NOTE } from "#studio/forms/tables.js";
+import { button, hint, labelled, openDialog, row, section } from "#studio/forms/widgets.js";
 
 /** @import { Child } from "#shared/dom.js" */
-/** @import { Word } from "#studio/completion.js" */
-/** @import { Doc } from "#studio/files.js" */
-/** @import { Form } from "#studio/form.js" */
-/** @import { BrainNode } from "#studio/nodes.js" */
-/** @import { Field, Kind } from "#studio/tables.js" */
+/** @import { BrainNode } from "#studio/brain/nodes.js" */
+/** @import { Doc } from "#studio/files/doc.js" */
+/** @import { Path } from "#studio/files/json.js" */
+/** @import { Word } from "#studio/forms/completion.js" */
+/** @import { Form } from "#studio/forms/form.js" */
+/** @import { Field, Kind } from "#studio/forms/tables.js" */
 
 const choices = (/** @type {(string | undefined)[]} */ names) =>
   names.map((name) => ({ name: name ?? "", meaning: "" }));
@@ -22,8 +39,7 @@ const choices = (/** @type {(string | undefined)[]} */ names) =>
 /** @param {Doc} doc @param {BrainNode} tree @param {Word[]} words @param {Record<string, number>} values @returns {Form} */
 export function brainForm(doc, tree, words, values) {
   const nodes = flatten(tree);
-  const at = (/** @type {import("#studio/json.js").Path} */ path) =>
-    nodes.find((node) => node.id === place(path));
+  const at = (/** @type {Path} */ path) => nodes.find((node) => node.id === place(path));
   const isCurve = (/** @type {Field} */ field) =>
     field.fields?.some(({ name }) => name === "curve");
   return {
@@ -64,7 +80,7 @@ export function brainForm(doc, tree, words, values) {
   };
 }
 
-/** Drops the settings of the curve that it was. @param {Doc} doc @param {import("#studio/json.js").Path} path */
+/** Drops the settings of the curve that it was. @param {Doc} doc @param {Path} path */
 function fitCurve(doc, path) {
   const own = CURVES[curveName(doc, path)] ?? {};
   const others = Object.values(CURVES)
@@ -156,7 +172,7 @@ export function ruleTable(form, owner, choose) {
   const [action] = FORMS[0].keys;
   const own = (rule.fields ?? []).filter((field) => field.name !== "name");
   const columns = [...named("name"), ...(rule.node ? [...named("if"), action] : []), ...own];
-  /** @param {Field} column @param {import("#studio/json.js").Path} at @returns {Child[]} */
+  /** @param {Field} column @param {Path} at @returns {Child[]} */
   const cell = (column, at) => {
     const node = owner.children.find((child) => child.id === place(at));
     if (column !== action || !node || [FORMS[0], CONDITION].includes(node.kind)) {
@@ -195,7 +211,10 @@ export function ruleTable(form, owner, choose) {
   const heads = columns.map((column) => element("th", { title: column.meaning }, column.name));
   return [
     element("table", {}, element("tr", {}, element("th"), ...heads, element("th")), ...rows),
-    button("Add a rule", () => addItem(form, key, path)),
+    button(
+      "Add a rule",
+      later(form.doc, path, (at) => addItem(form, key, at)),
+    ),
   ];
 }
 

@@ -1,11 +1,11 @@
 // Makes one half of a level the image of the other.
-import { entries, get, set } from "#studio/json.js";
-import { piecesOf, pointOf, position, removePieces, writeMap } from "#studio/pieces.js";
+import { entries, get, set } from "#studio/files/json.js";
+import { piecesOf, pointOf, position, removePieces, writeMap } from "#studio/level/pieces.js";
 
 /** @import { Point } from "#shared/camera.js" */
 /** @import { GameMap } from "#shared/terrain.js" */
-/** @import { Doc } from "#studio/files.js" */
-/** @import { Scene } from "#studio/pieces.js" */
+/** @import { Doc } from "#studio/files/doc.js" */
+/** @import { Scene } from "#studio/level/pieces.js" */
 
 /** @type {Record<string, string | undefined>} */
 const RIVALS = { red: "blue", blue: "red" };

@@ -1,15 +1,26 @@
 // Forms made from the engine's tables. One form can edit several places at once.
 import { element } from "#shared/dom.js";
-import { plainWord, textBox } from "#studio/completion.js";
-import { gist } from "#studio/files.js";
-import { entries, freeKey, get, inline, isContainer, items, place, renamed } from "#studio/json.js";
-import { button, guarded, row, select, signButton } from "#studio/widgets.js";
+import { withoutPlace } from "#studio/files/doc.js";
+import {
+  entries,
+  freeKey,
+  get,
+  inline,
+  isContainer,
+  items,
+  place,
+  renamed,
+  same,
+} from "#studio/files/json.js";
+import { plainWord, textBox } from "#studio/forms/completion.js";
+import { identify } from "#studio/forms/refill.js";
+import { button, guarded, row, select, signButton } from "#studio/forms/widgets.js";
 
 /** @import { Child } from "#shared/dom.js" */
-/** @import { Word } from "#studio/completion.js" */
-/** @import { Doc } from "#studio/files.js" */
-/** @import { Json, Path } from "#studio/json.js" */
-/** @import { Field } from "#studio/tables.js" */
+/** @import { Doc } from "#studio/files/doc.js" */
+/** @import { Json, Path } from "#studio/files/json.js" */
+/** @import { Word } from "#studio/forms/completion.js" */
+/** @import { Field } from "#studio/forms/tables.js" */
 /**
  * @typedef {object} Form
  * @property {Doc} doc
@@ -17,6 +28,7 @@ import { button, guarded, row, select, signButton } from "#studio/widgets.js";
  * @property {(field: Field, path: Path) => Field} [adapt] fits a field to its place
  * @property {(field: Field, path: Path) => Child} [picture] shown above a record's fields
  * @property {(paths: Path[], value: Json | undefined) => void} [write] in place of a plain set
+ * @property {(name: string, path: Path) => void} [redirect] mends references to an entry that gets this name
  */
 
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i;
@@ -43,6 +55,21 @@ function write(form, paths, value) {
   void guarded(() => form.doc.edit(() => (form.write ? form.write(paths, value) : plain())));
 }
 
+/**
+ * A control outlives the edit that renames or moves its place, as when a click leaves a name's box.
+ * @param {Doc} doc @param {Path[]} paths @returns {() => Path[]} those that are left, as they are now
+ */
+function bookmarks(doc, paths) {
+  const marks = paths.map((path) => doc.bookmark(path));
+  return () => marks.map((mark) => mark()).filter((path) => path !== undefined);
+}
+
+/** An action for later, on the place as it is by then. @param {Doc} doc @param {Path} path @param {(path: Path) => unknown} action */
+export function later(doc, path, action) {
+  const current = bookmarks(doc, [path]);
+  return () => current().forEach((now) => action(now));
+}
+
 /** @param {string} text @param {string | undefined} scalar @returns {Json | undefined} */
 function fromText(text, scalar) {
   const typed = text.trim();
@@ -60,6 +87,7 @@ export function toText(value) {
 /** The control for a lone value, or for a list of them. @param {Form} form @param {Field} field @param {Path[]} paths */
 export function control(form, field, paths) {
   const values = paths.map((path) => form.doc.get(path));
+  const current = bookmarks(form.doc, paths);
   const mixed = values.some((value) => toText(value) !== toText(values[0]));
   const text = mixed ? "" : toText(values[0]);
   const empty = mixed ? "mixed" : toText(field.fallback);
@@ -74,12 +102,12 @@ export function control(form, field, paths) {
       listed.map((name) => [name, name || empty || "default"]),
       text,
     );
-    box.addEventListener("change", () => write(form, paths, fromText(box.value, scalar)));
+    box.addEventListener("change", () => write(form, current(), fromText(box.value, scalar)));
   } else {
     const commit = (/** @type {string} */ typed) => {
       const parts = typed.split(",").flatMap((part) => fromText(part, scalar) ?? []);
       const listed = item && parts.length > (field.scalar && scalar !== "text" ? 1 : 0);
-      write(form, paths, listed ? parts : fromText(typed, scalar));
+      write(form, current(), listed ? parts : fromText(typed, scalar));
     };
     const code = scalar === "expression" || scalar === "action";
     const suggested = (field.choices ?? []).map((c) => plainWord("tag", c.name, c.meaning));
@@ -90,7 +118,7 @@ export function control(form, field, paths) {
     box.placeholder = empty;
   }
   box.ariaLabel = field.name;
-  box.dataset.at = place(paths[0]);
+  identify(box, () => place(current()[0] ?? []));
   box.classList.toggle("unset", !text);
   box.ariaInvalid = `${form.doc.problemsAt(paths[0]).some((problem) => !problem.warning)}`;
   return box;
@@ -99,7 +127,9 @@ export function control(form, field, paths) {
 /** @param {Form} form @param {Path} path */
 export function problemLines(form, path) {
   const lines = form.doc.problemsAt(path);
-  return lines.map((line) => element("p", { class: line.warning ? "warning" : "bad" }, gist(line)));
+  return lines.map((line) =>
+    element("p", { class: line.warning ? "warning" : "bad" }, withoutPlace(line)),
+  );
 }
 
 /** The fields of the objects at these places. @param {Form} form @param {Field[]} fields @param {Path[]} paths @returns {Child[]} */
@@ -128,12 +158,13 @@ function editor(form, field, paths) {
   }
   if (paths.length > 1) return null;
   const many = Boolean(field.entry ?? field.item) && !(field.fields && value instanceof Map);
+  const add = (/** @type {Path} */ at) =>
+    many ? addItem(form, field, at) : write(form, [at], blank(field));
+  const remove = (/** @type {Path} */ at) => write(form, [at], undefined);
   const action =
     many || value === undefined
-      ? signButton("+", `Add ${title}`, () =>
-          many ? addItem(form, field, path) : write(form, paths, blank(field)),
-        )
-      : signButton("✕", `Remove ${title}`, () => write(form, paths, undefined));
+      ? signButton("+", `Add ${title}`, later(form.doc, path, add))
+      : signButton("✕", `Remove ${title}`, later(form.doc, path, remove));
   const rows =
     value === undefined ? [] : many ? itemRows(form, field, path) : body(form, field, path);
   return element("div", { class: "group" }, row(label, action), ...rows);
@@ -184,25 +215,37 @@ export function moveItem(form, path, by) {
 /** @param {Form} form @param {Path} path of an item in a list or table */
 export function itemButtons(form, path) {
   const ordered = typeof path.at(-1) === "number";
+  /** @param {string} sign @param {string} title @param {(at: Path) => unknown} action */
+  const make = (sign, title, action) => signButton(sign, title, later(form.doc, path, action));
   return [
-    ordered && signButton("↑", "Move up", () => moveItem(form, path, -1)),
-    ordered && signButton("↓", "Move down", () => moveItem(form, path, 1)),
-    signButton("✕", "Remove", () => write(form, [path], undefined)),
+    ordered && make("↑", "Move up", (at) => moveItem(form, at, -1)),
+    ordered && make("↓", "Move down", (at) => moveItem(form, at, 1)),
+    make("✕", "Remove", (at) => write(form, [at], undefined)),
   ];
 }
 
-/** The name of an entry in a table. @param {Doc} doc @param {Path} path @param {(name: string) => void} [also] */
-export function nameBox(doc, path, also) {
-  const [table, key] = [path.slice(0, -1), path[path.length - 1]];
-  const rename = (/** @type {string} */ typed) => {
-    const others = new Map([...doc.get(table)].filter(([other]) => other !== key));
-    const name = freeKey(others, typed.trim() || String(key));
+/**
+ * The name of an entry in a table.
+ * @param {Doc} doc @param {Path} path
+ * @param {(name: string, path: Path) => void} [redirect] mends references, before the entry is renamed
+ */
+export function nameBox(doc, path, redirect) {
+  const current = bookmarks(doc, [path]);
+  const rename = (/** @type {Path} */ at, /** @type {string} */ name) => {
+    const [table, key] = [at.slice(0, -1), at[at.length - 1]];
+    if (name === key) return;
+    if (!name) throw new Error(`It needs a name, so it is still "${key}".`);
+    if (same(name, "note") || (!same(name, key) && doc.get([...table, name]) !== undefined)) {
+      throw new Error(`The name "${name}" is taken, so it is still "${key}".`);
+    }
+    redirect?.(name, at);
     doc.set(table, renamed(doc.get(table), key, name));
-    also?.(name);
   };
-  const commit = (/** @type {string} */ typed) => void guarded(() => doc.edit(() => rename(typed)));
-  const box = textBox(String(key), commit, { words: [], mode: "text" });
+  const commit = (/** @type {string} */ typed) =>
+    void guarded(() => doc.edit(() => current().forEach((at) => rename(at, typed.trim()))));
+  const box = textBox(String(path.at(-1)), commit, { words: [], mode: "text" });
   box.ariaLabel = "called";
+  identify(box, () => `name of ${place(current()[0] ?? [])}`);
   return box;
 }
 
@@ -215,7 +258,7 @@ function itemRows(form, field, path) {
   };
   return items(all).map(([key, value]) => {
     const at = [...path, key];
-    const name = typeof key === "string" && nameBox(form.doc, at);
+    const name = typeof key === "string" && nameBox(form.doc, at, form.redirect);
     const [first, ...rest] = body(form, item, at);
     if (!isContainer(value) || isLine(item, get(all, [key]))) {
       return element("div", { class: "item" }, row(name, first, ...itemButtons(form, at)), ...rest);
