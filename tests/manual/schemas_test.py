@@ -32,8 +32,8 @@ PLACES = {
     "switch": ('{"red": {"ai": {"switches": [@]}}}', "definitions.switch"),
 }
 SCHEMA = json.loads((ROOT / "analysis/reference/schemas/scenario.json").read_text())
-# Any object may have the first two, and the others decide what kind a file is.
-APART = {"note", "$schema", "extends", "suite", "method", "do", "use"}
+# Any object may have the first two, and the others decide what kind a file is, or that it is Tiled's.
+APART = {"note", "$schema", "extends", "suite", "method", "do", "use", "tiledversion", "tilesets"}
 
 
 def schema_keys(path: str) -> set[str]:
@@ -45,7 +45,7 @@ def schema_keys(path: str) -> set[str]:
 
 def candidates() -> list[str]:
     """A hint lists only so many keys, so every word that could be one is tried."""
-    files = [*ROOT.glob("sim/load/*/*.c"), *ROOT.glob("game/match/lineup*.c"), ROOT / "sim/world/stats.h"]
+    files = [*ROOT.glob("sim/load/*/*.c"), *ROOT.glob("game/match/lineup/*.c"), ROOT / "sim/world/stats.h"]
     words = re.findall(r'(?:"|FIELD\(|X\()([a-z_]+)[",]', "".join(map(Path.read_text, files)))
     return sorted(set(words).union(*(schema_keys(path) for _, path in PLACES.values())) - APART)
 
