@@ -2,6 +2,8 @@
 #include "cli/args/new_map.h"
 #include "cli/command.h"
 #include "cli/print/text.h"
+#include "sim/base/build_info.h"
+#include "sim/base/file.h"
 #include "sim/load/files/files.h"
 
 #include <ctype.h>
@@ -42,18 +44,36 @@ static bool create(const char *path, char *text, SkError *error) {
     return ok;
 }
 
+// The file names a hidden copy of its JSON Schema beside it. A path to the program's own would show
+// the user's folders, and lead nowhere on another machine.
+static bool create_with_schema(const Order *order, const char *kind, char *text, SkError *error) {
+    const char *name = sk_arena_format(order->arena, ".%s.schema.json", kind);
+    char *linked =
+        text ? sk_format("{\n  \"$schema\": \"./%s\",%s", name, text + strlen("{")) : NULL;
+    free(text);
+    if (!create(order->path, linked, error)) {
+        return false;
+    }
+    const char *copy =
+        sk_arena_format(order->arena, "%s%s", sk_path_folder(order->path, order->arena), name);
+    const char *source =
+        sk_arena_format(order->arena, "%s/analysis/reference/schemas/%s.json", sk_home(), kind);
+    return sk_is_file(copy) || create(copy, sk_read_text(source, error), error);
+}
+
 // Each of these gives the commands to try next, or NULL on errors.
 
 static const char *make_brain(const Order *order, SkError *error) {
     char *text = starter_brain(cli_value(order->args, &METHOD, "bt"), order->name, error);
-    return create(order->path, text, error)
+    return create_with_schema(order, "brain", text, error)
                ? sk_arena_format(order->arena, "skirmish compare arena --ai %s --ai random",
                                  order->path)
                : NULL;
 }
 
 static const char *make_scenario(const Order *order, SkError *error) {
-    return create(order->path, starter_text("scenario.json", order->name, error), error)
+    return create_with_schema(order, "scenario", starter_text("scenario.json", order->name, error),
+                              error)
                ? sk_arena_format(order->arena, "skirmish run %s", order->path)
                : NULL;
 }
@@ -70,7 +90,8 @@ static const char *make_map(const Order *order, SkError *error) {
 }
 
 static const char *make_lineup(const Order *order, SkError *error) {
-    return create(order->path, starter_text("lineup.json", order->name, error), error)
+    return create_with_schema(order, "lineup", starter_text("lineup.json", order->name, error),
+                              error)
                ? sk_arena_format(order->arena, "skirmish compare arena --ai %s --ai bt",
                                  order->path)
                : NULL;

@@ -19,7 +19,7 @@ validate() {
     for method in $methods; do
         "$SKIRMISH" new brain "my_$method" --method "$method"
         [ "$(jq -r .method "my_$method.json")" = "$method" ]
-        [ -f "$(jq -r '."$schema" | ltrimstr("file://")' "my_$method.json")" ]
+        cmp "$(jq -r '."$schema"' "my_$method.json")" "$ROOT/analysis/reference/schemas/brain.json"
         run -0 "$SKIRMISH" check "my_$method.json" --quiet --json
         [ "$(jq -c '.files[0].warnings' <<<"$output")" = '[]' ]
         play x.db arena --red "my_$method" --blue random --games 20 --log results --expect 'score > 0.7'
@@ -36,6 +36,21 @@ validate() {
     sed -i '/schema/d' field.json team.json
     play x.db field --red team --games 4
     [ "$(sql x.db 'SELECT count(*) FROM epochs')" = 1 ]
+}
+
+@test "a new file finds its schema after its folder has moved, and holds no absolute path" {
+    local kind
+    mkdir before
+    echo mine >before/.lineup.schema.json
+    for kind in brain scenario lineup; do
+        "$SKIRMISH" new "$kind" "before/$kind"
+    done
+    mv before after && cd after
+    for kind in brain scenario lineup; do
+        [ -f "$(jq -r '."$schema"' "$kind.json")" ]
+    done
+    run -1 grep -rF "$(realpath "$ROOT")" .
+    [ "$(cat .lineup.schema.json)" = mine ]
 }
 
 @test "new overwrites nothing, and names what is wrong" {
