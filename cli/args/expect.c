@@ -55,6 +55,45 @@ static bool mentions(const char *text, const char *name) {
     }
 }
 
+// The first of these names that the text mentions, or NULL.
+static const char *first_mentioned(const char *text, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (mentions(text, names[i])) {
+            return names[i];
+        }
+    }
+    return NULL;
+}
+
+bool cli_expect_split(CliExpectations *expectations, size_t first, SkArena *arena,
+                      CliExpectations *out, SkError *error) {
+    const CliExpectations all = *expectations;
+    CliExpectations *const parts[] = {expectations, out};
+    const char **texts[SK_COUNT(parts)];
+    for (size_t part = 0; part < SK_COUNT(parts); part++) {
+        texts[part] = SK_NEW(arena, const char *, all.texts.count);
+        *parts[part] = (CliExpectations){{.items = texts[part]},
+                                         SK_NEW(arena, const SkExpr *, all.texts.count),
+                                         all.names,
+                                         all.name_count};
+    }
+    for (int i = 0; i < all.texts.count; i++) {
+        const char *text = all.texts.items[i];
+        const char *early = first_mentioned(text, all.names, first);
+        const char *late = first_mentioned(text, all.names + first, all.name_count - first);
+        if (early && late) {
+            return sk_reject(error,
+                             "--expect '%s': %s and %s are figures of different things; give each "
+                             "its own --expect",
+                             text, early, late);
+        }
+        CliExpectations *part = parts[late != NULL];
+        texts[late != NULL][part->texts.count] = text;
+        part->conditions[part->texts.count++] = all.conditions[i];
+    }
+    return true;
+}
+
 static void explain(const CliExpectations *expectations, const char *text, const double *values,
                     const char *subject) {
     fflush(stdout);

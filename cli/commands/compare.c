@@ -1,3 +1,4 @@
+#include "analysis/experiments/compare/pool.h"
 #include "analysis/report/tournament_tables.h"
 #include "analysis/stats/missing.h"
 #include "cli/args/expect.h"
@@ -146,10 +147,53 @@ static void print_comparison(const Comparison *comparison) {
     document_free(&document);
 }
 
-static const char *const EXPECTED[] = {"score", "ci_low", "ci_high", "elo",    "p",   "p_holm",
-                                       "pairs", "wins",   "draws",   "losses", "llr", "passed"};
+static const char *const EXPECTED[] = {
+    "score", "ci_low",      "ci_high",      "elo",    "p",          "p_holm",
+    "pairs", "wins",        "draws",        "losses", "llr",        "passed",
+    "lead",  "lead.ci_low", "lead.ci_high", "lead.p", "lead.p_holm"};
+enum {
+    FIRST_LEAD = 12 // in EXPECTED; the names before it are a matchup's
+};
 
-static bool meets_expectations(const CliExpectations *expectations, Tournament *tournament) {
+typedef struct {
+    CliExpectations of_matchups, of_leads;
+} Expectations;
+
+static bool read_expectations(const CliArgs *args, Tournament *tournament, Expectations *out,
+                              SkError *error) {
+    SkArena *arena = &tournament->arena;
+    return cli_expect_compile(args, EXPECTED, SK_COUNT(EXPECTED), arena, &out->of_matchups,
+                              error) &&
+           cli_expect_split(&out->of_matchups, FIRST_LEAD, arena, &out->of_leads, error) &&
+           (out->of_leads.texts.count == 0 || pool_candidates(tournament) > 1 ||
+            sk_reject(error, "--expect: a lead needs several --ai and several --against, without "
+                             "--side; use score"));
+}
+
+static bool leads_hold(const CliExpectations *expectations, const Tournament *gauntlet) {
+    if (expectations->texts.count == 0) {
+        return true;
+    }
+    Tournament pool = pool_tournament(gauntlet);
+    bool met = true;
+    for (size_t i = 0; i < pool.rivalry_count; i++) {
+        const Rivalry *rivalry = &pool.rivalries[i];
+        const ScoreEstimate *found = &rivalry->finding.estimate;
+        const double values[SK_COUNT(EXPECTED)] = {[FIRST_LEAD] = lead_of(found->score),
+                                                   lead_of(found->interval.low),
+                                                   lead_of(found->interval.high),
+                                                   found->p,
+                                                   rivalry->finding.p_holm};
+        met &=
+            cli_expect_holds(expectations, values,
+                             sk_arena_format(&pool.arena, "%s and %s against the pool",
+                                             pool.lineups[rivalry->a], pool.lineups[rivalry->b]));
+    }
+    tournament_free(&pool);
+    return met;
+}
+
+static bool meets_expectations(const Expectations *expectations, Tournament *tournament) {
     const Sprt *sprt = &tournament->sprt;
     bool met = true;
     for (size_t m = 0; m < tournament->matchup_count; m++) {
@@ -167,20 +211,19 @@ static bool meets_expectations(const CliExpectations *expectations, Tournament *
                                                    (double)found->losses,
                                                    sprt->used ? sprt->ratio : MISSING,
                                                    sprt->decision == SPRT_UPPER};
-        met &= cli_expect_holds(expectations, values,
+        met &= cli_expect_holds(&expectations->of_matchups, values,
                                 sk_arena_format(&tournament->arena, "%s against %s in %s",
                                                 tournament->lineups[matchup->a],
                                                 tournament->lineups[matchup->b],
                                                 tournament->scenarios[matchup->scenario]));
     }
-    return met;
+    return leads_hold(&expectations->of_leads, tournament) && met;
 }
 
 static CliStatus play_and_show(const CliArgs *args, Comparison *comparison, SkError *error) {
-    CliExpectations expectations;
+    Expectations expectations;
     Player player = {args, NULL, stops_early(&comparison->def)};
-    if (!cli_expect_compile(args, EXPECTED, SK_COUNT(EXPECTED), &comparison->tournament.arena,
-                            &expectations, error) ||
+    if (!read_expectations(args, &comparison->tournament, &expectations, error) ||
         !(player.store = lab_open(args->db, LAB_WRITE, error))) {
         return CLI_ERROR;
     }
@@ -231,7 +274,9 @@ const CliCommand CLI_COMPARE_COMMAND = {
         "games. With --sprt or --precision it is the cap (100000).\n"
         "--expect must hold of every matchup, from the side of the lineup named first. It can\n"
         "use score, ci_low, ci_high, elo, p, p_holm, pairs, wins, draws and losses; and with\n"
-        "--sprt, llr and passed. docs/reference/statistics.md explains the figures.",
+        "--sprt, llr and passed. Against a pool, lead, lead.ci_low, lead.ci_high, lead.p and\n"
+        "lead.p_holm test every two of --ai.\n"
+        "docs/reference/statistics.md explains the figures.",
     .options = (const CliOption *const[]){&AI, &AGAINST, &SIDE, &SPRT, &PRECISION, &MEASURES,
                                           &CLI_EXPECT, &CLI_FILE, CLI_PLAY_OPTIONS, NULL},
     .run = compare,

@@ -113,6 +113,26 @@ write_weak() {
     [[ $output == *"are the same lineup"* ]]
 }
 
+@test "--expect tests a pool's leads" {
+    local pool=(duel --against random --against stand-and-fire --games 200) lead
+    local sharp=sharp:stand-and-fire,all.aim=1
+    write_weak
+    lead=$(compare "${pool[@]}" --ai $sharp --ai weak.json --json | jq '.leads[0].value')
+    compare "${pool[@]}" --ai $sharp --ai weak.json --expect 'pairs == 100' \
+        --expect "abs(lead - $lead) < 0.0001 and lead.ci_low > 0 and lead.ci_high > lead and lead.p_holm < 0.05"
+    run -3 compare "${pool[@]}" --ai weak.json --ai $sharp --expect 'lead > 0'
+    [[ $output == *"is false of weak and sharp against the pool: lead = -0."* ]]
+    run -2 compare "${pool[@]}" --ai weak.json --ai $sharp --expect 'lead > 0 or score > 0'
+    [[ $output == *"give each its own --expect"* ]]
+    run -2 compare "${pool[@]}" --ai weak.json --expect 'lead > 0'
+    [[ $output == *"a lead needs several --ai"* ]]
+}
+
+@test "candidates that play a pool alike are not sent for more games" {
+    compare arena --against bt --against random --ai control-bt --ai control-fsm --games 6 --json |
+        holds '.verdict[-1] | endswith("they played identical games.")'
+}
+
 @test "against a pool, more games are as many as the advice says" {
     local pool=(arena --against bt --against random --ai fsm --ai goap --ai utility --set time_limit=1)
     [[ $(compare "${pool[@]}" --games 2 --json | jq -r '.verdict[-1]') =~ about\ ([0-9,]+)\ more.*games\ ([0-9]+) ]]

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 typedef struct {
     LabResults *results;
@@ -32,6 +33,8 @@ static Pair pair_of(const Matchup *matchup, const Reader readers[2], uint32_t se
         const SkSquad squad = readers[side].squad;
         pair.results[side] = result_of(game, squad);
         pair.ticks += (float)game->result.ticks;
+        pair.hash =
+            (uint32_t)XXH3_64bits_withSeed(&game->result.hash, sizeof game->result.hash, pair.hash);
         pair.repeats &= game->result.hash == matchup->first_hashes[side];
         pair.timed_out[side] = strcmp(game->result.reason, "time_limit") == 0;
         pair.forfeits[side] = (uint8_t)(sk_forfeited(&game->result, squad) |

@@ -10,6 +10,7 @@ typedef struct {
     uint64_t luck;     // the same for pairs with the same seed and number; ascending in a matchup
     float results[2];  // of a in its game, and of b in its
     float ticks;       // of both games together
+    uint32_t hash;     // of how both games went
     bool repeats;      // both games went exactly as those of the first pair
     bool mirrored;     // both games went exactly alike
     bool timed_out[2]; // whether each game ended on the time limit

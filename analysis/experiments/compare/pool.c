@@ -11,7 +11,8 @@ static Matchup pair_up(const Matchup *of_a, const Matchup *of_b, size_t fixture)
         matchup.pairs[i] = (Pair){.luck = a->luck,
                                   .results = {pair_score(a), pair_score(b)},
                                   .ticks = a->ticks + b->ticks,
-                                  .repeats = a->repeats && b->repeats};
+                                  .repeats = a->repeats && b->repeats,
+                                  .mirrored = a->hash == b->hash};
     }
     return matchup;
 }
