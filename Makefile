@@ -22,8 +22,9 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -W
             -Wstrict-prototypes -Wmissing-prototypes -Wno-psabi $(if $(STRICT),-Werror)
 # Games must not depend on the compiler, so no operation may be fused or reordered.
 EXACT_FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math
-LANGUAGE := -std=c17 -D_GNU_SOURCE -I. -I$(BUILD)/generated -pthread
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(EXACT_FLOATS) $(OPTIMIZE) $(DEBUG) $(CFLAGS)
+LANGUAGE := -std=c17 -D_GNU_SOURCE -I. -Iinclude -I$(BUILD)/generated -pthread
+# Only what include/skirmish/ declares is exported.
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(EXACT_FLOATS) -fvisibility=hidden $(OPTIMIZE) $(DEBUG) $(CFLAGS)
 LINK = $(CC) -pthread $(OPTIMIZE) $(CFLAGS) $(LDFLAGS)
 ENGINE_LIBS := -lcjson -lxxhash -lm -ldl
 LDLIBS := -lsqlite3 -lzstd -lz -lgsl -lgslcblas $(ENGINE_LIBS)
@@ -36,7 +37,7 @@ ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512vl -mavx512dq -mavx512bw
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.simd.c,$(1))) \
           $(foreach isa,$(ISAS),$(patsubst %.simd.c,$(BUILD)/%.$(isa).o,$(filter %.simd.c,$(1))))
-ENGINE_FILES := $(sort $(shell find sim ai game -name '*.[ch]'))
+ENGINE_FILES := $(sort $(shell find include sim ai game -name '*.[ch]'))
 FINGERPRINT_OBJECT := $(BUILD)/sim/base/fingerprint.o
 ENGINE_OBJECTS := $(filter-out $(FINGERPRINT_OBJECT),$(call objects,$(call sources,sim ai game)))
 LIBRARY_OBJECTS := $(call objects,$(call sources,sim ai game lab analysis web/server))
@@ -81,7 +82,7 @@ unit-tests: $(UNIT_TESTS)
 lint:
 	@.ci/setup build test web lint
 	+@$(SUBMAKE) $(BUILD)/generated/build_facts.h $(NODE_TOOLS)
-	@.ci/lint $(LANGUAGE) -Iinclude -DSK_FINGERPRINT='""'
+	@.ci/lint $(LANGUAGE) -DSK_FINGERPRINT='""'
 
 results:
 	@.ci/setup build plots
@@ -113,7 +114,7 @@ gallery:
 clean:
 	rm -rf $(BUILD)
 
-# Plug-ins call into the program, so it exports its symbols.
+# Plug-ins call into the program, so it exports the public calls.
 link_program = @echo "link $@" && $(LINK) -rdynamic -o $@ $^ $(LDLIBS)
 $(BUILD)/skirmish: $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	$(link_program)

@@ -37,7 +37,7 @@ static int end_of_row(const SkBins *bins, int at) {
 }
 
 // Moves on to the next group, starting from a zeroed one; false after the last.
-SK_FLAT static bool next_group(Group *group, const SkCrowd *crowd, const SkNeighbourhood *near) {
+SK_FLAT static bool next_group(Group *group, const SkCrowd *crowd, const SkSortedCrowd *near) {
     const SkBins *bins = &near->bins;
     group->first += group->size;
     if (group->first == bins->count) {
@@ -72,7 +72,7 @@ static void hand_out(const Group *group, const SkBins *bins, Lanes results, SkVe
 }
 
 // The cells of everyone who may be within `radius` of anyone in the group.
-static inline SkBinBox candidates(const Group *group, const SkNeighbourhood *near, float radius) {
+static inline SkBinBox candidates(const Group *group, const SkSortedCrowd *near, float radius) {
     return sk_bins_near_box(&near->bins, group->low, group->high, radius);
 }
 
@@ -81,7 +81,7 @@ typedef struct {
     float count[GROUP];
 } Company;
 
-static inline Company sum_company(const Group *group, const SkNeighbourhood *near, float radius,
+static inline Company sum_company(const Group *group, const SkSortedCrowd *near, float radius,
                                   bool all_round, float view) {
     Company sums = {0};
     const SkBinBox box = candidates(group, near, radius);
@@ -106,7 +106,7 @@ static inline Company sum_company(const Group *group, const SkNeighbourhood *nea
 }
 
 // An agent offered to itself has a tie of zero, so it adds nothing.
-static inline Lanes sum_separation(const Group *group, const SkNeighbourhood *near, float radius,
+static inline Lanes sum_separation(const Group *group, const SkSortedCrowd *near, float radius,
                                    bool all_round, float view) {
     Lanes sums = {0};
     const SkBinBox box = candidates(group, near, radius);
@@ -129,13 +129,13 @@ static inline Lanes sum_separation(const Group *group, const SkNeighbourhood *ne
 }
 
 // Seeing all round is the common case, and gets a copy of each loop without the cone.
-SK_FLAT static Company company_of(const Group *group, const SkNeighbourhood *near, float radius,
+SK_FLAT static Company company_of(const Group *group, const SkSortedCrowd *near, float radius,
                                   float view) {
     return view < -1 ? sum_company(group, near, radius, true, view)
                      : sum_company(group, near, radius, false, view);
 }
 
-SK_FLAT static Lanes separation_of(const Group *group, const SkNeighbourhood *near, float radius,
+SK_FLAT static Lanes separation_of(const Group *group, const SkSortedCrowd *near, float radius,
                                    float view) {
     return view < -1 ? sum_separation(group, near, radius, true, view)
                      : sum_separation(group, near, radius, false, view);
@@ -154,8 +154,9 @@ SK_FLAT static Lanes flock_of(const Group *group, const Lanes *separation, const
     return desired;
 }
 
-void SK_ISA_NAME(sk_batch_flock)(const SkCrowd *crowd, const SkNeighbourhood *near,
+void SK_ISA_NAME(sk_batch_flock)(const SkCrowd *crowd, const SkNeighbourhood *neighbourhood,
                                  SkFlocking flocking, SkVec2s out) {
+    const SkSortedCrowd *near = neighbourhood->sorted;
     const SkFlockWeights weights = flocking.weights;
     const bool parts = weights.separation != 0,
                joins = weights.alignment != 0 || weights.cohesion != 0;
@@ -170,8 +171,7 @@ void SK_ISA_NAME(sk_batch_flock)(const SkCrowd *crowd, const SkNeighbourhood *ne
 }
 
 // An agent offered to itself is not closing in, so it adds nothing.
-SK_FLAT static Lanes pushes_of(const Group *group, const SkNeighbourhood *near,
-                               SkAvoiding avoiding) {
+SK_FLAT static Lanes pushes_of(const Group *group, const SkSortedCrowd *near, SkAvoiding avoiding) {
     Lanes sums = {0};
     const SkBinBox box = candidates(group, near, avoiding.range);
     for (int row = box.first_row; row <= box.last_row; row++) {
@@ -192,8 +192,10 @@ SK_FLAT static Lanes pushes_of(const Group *group, const SkNeighbourhood *near,
     return sums;
 }
 
-SK_FLAT void SK_ISA_NAME(sk_batch_avoid_agents)(const SkCrowd *crowd, const SkNeighbourhood *near,
+SK_FLAT void SK_ISA_NAME(sk_batch_avoid_agents)(const SkCrowd *crowd,
+                                                const SkNeighbourhood *neighbourhood,
                                                 SkAvoiding avoiding, SkVec2s out) {
+    const SkSortedCrowd *near = neighbourhood->sorted;
     for (Group group = {0}; next_group(&group, crowd, near);) {
         Lanes pushes = pushes_of(&group, near, avoiding);
         SK_EACH(k, GROUP) {

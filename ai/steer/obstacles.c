@@ -1,4 +1,6 @@
-#include "ai/steer/obstacles.h"
+#include "sim/base/math/grid.h"
+
+#include <skirmish/steer.h>
 
 #include "sim/base/memory.h"
 

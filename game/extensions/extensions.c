@@ -171,7 +171,7 @@ static bool load_plugin(SkExtensions *extensions, const char *path, SkError *err
     }
     plugin.tables = dlsym(plugin.library, "SKIRMISH_PLUGIN");
     if (!plugin.tables) {
-        sk_reject(error, "%s: it defines no SKIRMISH_PLUGIN; see game/extensions/plugin.h", path);
+        sk_reject(error, "%s: it defines no SKIRMISH_PLUGIN; see <skirmish/plugin.h>", path);
     } else if (plugin.tables->version != SK_PLUGIN_VERSION) {
         sk_reject(error, "%s: it was built for another version of Skirmish; build it again", path);
     } else if (hash_file(path, &plugin.hash, error) &&

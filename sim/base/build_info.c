@@ -2,6 +2,10 @@
 
 #include "build_facts.h"
 
+const char *sk_version(void) {
+    return SK_VERSION;
+}
+
 const char *sk_source_hash(void) {
     return SK_SOURCES;
 }

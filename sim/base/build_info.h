@@ -1,8 +1,8 @@
 // Facts fixed when the program was built.
 #pragma once
 
-// A hash of how the engine plays a fixed set of matches, as 16 hex digits.
-const char *sk_engine_fingerprint(void);
+#include <skirmish/base.h>
+
 // A hash of the engine's sources, for caches whose layout any edit may change.
 const char *sk_source_hash(void);
 // The folder that holds the shipped `scenarios/` and the scripts under `analysis/`.

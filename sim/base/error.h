@@ -6,24 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// The values are the program's exit statuses.
-typedef enum {
-    SK_OK = 0,
-    SK_FAILED = 1,
-    SK_BAD_INPUT = 2
-} SkErrorKind;
-
-// Collects messages, one a line, until `text` is full, which its last line then says. A zeroed
-// SkError holds none.
-typedef struct {
-    SkErrorKind kind; // of the first message
-    int count;
-    char text[4096];
-} SkError;
-
-// Both add a message and return false, for `return sk_reject(...)`.
-bool sk_reject(SkError *error, const char *format, ...) SK_PRINTF(2, 3); // bad input or usage
-bool sk_fail(SkError *error, const char *format, ...) SK_PRINTF(2, 3);   // failed while running
+// As sk_reject(), for a failure while running.
+bool sk_fail(SkError *error, const char *format, ...) SK_PRINTF(2, 3);
 // Adds the other's messages, each different one once.
 void sk_error_append(SkError *error, const SkError *other);
 

@@ -4,38 +4,13 @@
 
 #include "sim/base/error.h"
 
-#include <cjson/cJSON.h>
-
 enum {
     SK_MAX_NESTING = 200,
     SK_MAX_VALUES = 1000000 // in one file
 };
 
-// A value and the way to it. It points to its parent, which must outlive it.
-typedef struct SkJson {
-    const cJSON *node; // NULL for an absent key
-    const char *file;
-    const struct SkJson *parent;
-    const char *key; // NULL for the root and for items of an array
-    int index;
-} SkJson;
-
-// Both refuse repeated keys, trailing text, deep nesting and an escaped NUL. Release with
-// cJSON_Delete().
-cJSON *sk_json_parse(const char *text, const char *file, SkError *error);
-cJSON *sk_json_load(const char *path, SkError *error);
 // NULL for bad syntax or an escaped NUL, with no message and no other check.
 cJSON *sk_json_try_parse(const char *text);
-
-SkJson sk_json_root(const cJSON *node, const char *file);
-SkJson sk_json_get(const SkJson *object, const char *key);
-// The members of an object or the items of an array:
-//     for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item))
-SkJson sk_json_first(const SkJson *container);
-SkJson sk_json_next(const SkJson *item);
-
-// Adds `file: red.agents[2].type: message` and returns false.
-bool sk_json_reject(const SkJson *at, SkError *error, const char *format, ...) SK_PRINTF(3, 4);
 
 // Each of these rejects a value of another kind, and leaves `out` alone when the key is absent.
 bool sk_json_present(const SkJson *at, SkError *error);

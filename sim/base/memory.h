@@ -1,11 +1,9 @@
 // Allocation. Running out of memory ends the process with status 1, so no result is NULL.
 #pragma once
 
-#include <stdarg.h>
-#include <stddef.h>
+#include <skirmish/base.h>
 
-#define SK_COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define SK_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#include <stdarg.h>
 
 // Passes through the result of a library call that allocates.
 void *sk_allocated(void *memory) __attribute__((returns_nonnull));
@@ -19,19 +17,9 @@ char *sk_format(const char *format, ...) SK_PRINTF(1, 2) __attribute__((returns_
 char *sk_format_list(const char *format, va_list arguments) SK_PRINTF(1, 0)
     __attribute__((returns_nonnull));
 
-// Many allocations with one lifetime. A zeroed arena is empty.
-typedef struct {
-    struct SkArenaChunk *chunks;
-} SkArena;
-
-// Zeroed, and aligned for vectors: to 64 bytes from that size up, else to 16.
-void *sk_arena_alloc(SkArena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
-// The same but not zeroed, for a large cache of which little may get used.
+// As sk_arena_alloc() but not zeroed, for a large cache of which little may get used.
 void *sk_arena_alloc_unset(SkArena *arena, size_t count, size_t size)
     __attribute__((returns_nonnull));
 void *sk_arena_copy(SkArena *arena, const void *items, size_t count, size_t size);
 char *sk_arena_text(SkArena *arena, const char *text);
 char *sk_arena_format(SkArena *arena, const char *format, ...) SK_PRINTF(2, 3);
-void sk_arena_free(SkArena *arena);
-
-#define SK_NEW(arena, Type, count) ((Type *)sk_arena_alloc(arena, (size_t)(count), sizeof(Type)))

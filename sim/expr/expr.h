@@ -5,15 +5,6 @@
 #include "sim/base/math/pcg.h"
 #include "sim/expr/vocabulary.h"
 
-typedef struct SkExpr SkExpr;
-
-// The agent for which an expression is evaluated.
-typedef struct {
-    void *host;
-    const void *facts;
-    SkPcg *random;
-} SkSubject;
-
 // Compiles the string at `source`, which must give a number. NULL on errors.
 const SkExpr *sk_expr_compile(const SkJson *source, const SkVocabulary *vocabulary, SkArena *arena,
                               SkError *error);

@@ -1,8 +1,8 @@
-// An agent's numeric stats. One row here feeds loading, validation, senses and the reference.
+// An agent's numeric stats. A row here, with a field at the end of SkStats, feeds loading,
+// validation, senses and the reference.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <skirmish/host.h>
 
 // name, lowest, highest, whole numbers only, unit, meaning
 #define SK_FIXED_STATS(X)                                                                          \
@@ -39,12 +39,6 @@
     X(supplies, 0, 1e6f, true, "uses", "supplies at the start; full by default")
 
 #define SK_STATS(X) SK_FIXED_STATS(X) SK_STARTING_STATS(X)
-
-#define SK_STAT_FIELD(name, ...) float name;
-typedef struct {
-    SK_STATS(SK_STAT_FIELD)
-} SkStats;
-#undef SK_STAT_FIELD
 
 typedef struct {
     const char *name;

@@ -1,5 +1,5 @@
 // A plug-in whose sense crashes on its 20,000th reading, unless MENDED is set.
-#include "game/extensions/plugin.h"
+#include <skirmish/plugin.h>
 
 #include <signal.h>
 #include <stdatomic.h>

@@ -5,7 +5,7 @@ load lab
 
 # shared_library NAME
 shared_library() {
-    cc -shared -fPIC -I"$BATS_TEST_DIRNAME/../.." -o "$1.so" "$BATS_TEST_DIRNAME/$1.c"
+    cc -shared -fPIC -I"$BATS_TEST_DIRNAME/../../include" -o "$1.so" "$BATS_TEST_DIRNAME/$1.c"
 }
 
 # Writes ./remote, the program on a small network file system.

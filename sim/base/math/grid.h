@@ -1,27 +1,7 @@
-// A rectangle of open and blocked cells. Everything outside it is blocked.
+// Looking cells up in an SkGrid.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-enum {
-    SK_MAX_GRID_SIDE = 4096
-};
-
-typedef struct {
-    int16_t x, y;
-} SkCell;
-
-// A view: whoever made it owns the cells.
-typedef struct {
-    int width, height;
-    uint8_t *open; // row by row, 1 or 0
-} SkGrid;
-
-static inline SkCell sk_cell(int x, int y) {
-    return (SkCell){(int16_t)x, (int16_t)y};
-}
+#include <skirmish/math.h>
 
 static inline bool sk_same_cell(SkCell a, SkCell b) {
     return a.x == b.x && a.y == b.y;

@@ -6,14 +6,8 @@
 //     anywhere:      SK_ISA_PICK(isa, sk_move)(world);
 #pragma once
 
-typedef enum {
-    SK_ISA_BASELINE,
-    SK_ISA_AVX2,
-    SK_ISA_AVX512
-} SkIsa;
+#include <skirmish/math.h>
 
-// The widest available, or a narrower one named in SKIRMISH_ISA. Ask once, not in a loop.
-SkIsa sk_isa(void);
 const char *sk_isa_name(SkIsa isa);
 
 #ifndef SK_ISA

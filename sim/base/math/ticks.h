@@ -1,13 +1,7 @@
-// Time is counted in ticks.
+// Conversions between seconds and ticks.
 #pragma once
 
-#include <stdint.h>
-
-enum {
-    SK_TICKS_PER_SECOND = 10,
-    SK_FOREVER = 1 << 30
-};
-#define SK_TICK_SECONDS 0.1f
+#include <skirmish/math.h>
 
 // The nearest number of ticks; at least one if `seconds` is positive.
 static inline int32_t sk_ticks(float seconds) {

@@ -3,6 +3,6 @@ CFLAGS ?= -O2 -Wall -Wextra
 
 # Without -ffp-contract=off, games could differ from one processor to another.
 @NAME@.so: @NAME@.c
-	$(CC) -std=c17 -shared -fPIC -ffp-contract=off -MMD -I"$(SKIRMISH_HOME)" $(CFLAGS) -o $@ $<
+	$(CC) -std=c17 -shared -fPIC -ffp-contract=off -MMD -I"$(SKIRMISH_HOME)/include" $(CFLAGS) -o $@ $<
 
 -include @NAME@.d
