@@ -1,21 +1,5 @@
 #include "game/actions/actions.h"
 
-#include "ai/steer/behaviours.h"
-#include "sim/rules/rules.h"
-#include "sim/world/combat.h"
-
-float sk_touching_distance(const SkActor *actor, SkThing thing) {
-    return sk_is_other(&actor->percept, thing)
-               ? sk_reach(0, actor->percept.self, SK_STAT_OF(&actor->percept, thing, radius))
-           : sk_is_prop(thing) ? sk_prop_distance(actor, thing)
-                               : SK_ARRIVED;
-}
-
-SkVec2 sk_foreseen(const SkActor *actor, SkThing thing) {
-    return sk_predict(sk_here(actor), SK_STAT(actor->percept.self, speed), thing.at,
-                      sk_thing_velocity(&actor->percept, thing), SK_FORESIGHT);
-}
-
 static SkStatus check_known(__attribute__((unused)) void *host, const SkCall *call) {
     return sk_target(call).id == SK_NOTHING ? SK_FAILURE : SK_RUNNING;
 }

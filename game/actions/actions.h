@@ -1,6 +1,7 @@
 // What brains can do in the squad game. An action is a check, an act and a row of SK_ACTIONS.
 #pragma once
 
+#include "game/actions/targets.h"
 #include "game/movement/travel.h"
 
 extern const SkAction SK_ACTIONS[];
@@ -67,31 +68,7 @@ typedef struct {
 // objective_actions.c: on places and props, and with abilities
 SkCheck sk_check_occupy, sk_check_collect, sk_check_deliver, sk_check_use;
 SkAct sk_act_occupy, sk_act_collect, sk_act_deliver, sk_act_use;
-// The distance from a prop's centre at which it has come up to it.
-float sk_prop_distance(const SkActor *actor, SkThing prop);
-
 typedef struct {
     int32_t begun_by; // the tick after its first; 0 until then
     int32_t prop;
 } SkObjectiveActionState;
-
-// How near counts as there, in metres.
-#define SK_ARRIVED 0.25f
-// How far ahead a moving target's place is foreseen, in seconds.
-#define SK_FORESIGHT 2.0f
-
-// The target of an action, where it takes one, is its first argument.
-static inline SkThing sk_target(const SkCall *call) {
-    return call->arguments[0].thing;
-}
-
-// An optional number, kept within sense.
-static inline float sk_number_or(const SkCall *call, int index, float fallback) {
-    const bool given = index < call->argument_count && !isnan(call->arguments[index].number);
-    return given ? sk_clamp(call->arguments[index].number, 0, 1e6f) : fallback;
-}
-
-// The distance between centres at which it has come up to a thing.
-float sk_touching_distance(const SkActor *actor, SkThing thing);
-// Where it expects to meet a moving thing.
-SkVec2 sk_foreseen(const SkActor *actor, SkThing thing);

@@ -3,12 +3,12 @@
 #include "sim/world/combat.h"
 
 // Apart, so that the way to the other calls needs no registers saved.
-static __attribute__((noinline)) void act_if_in_sight(SkActor *actor, SkBody target,
+static __attribute__((noinline)) void act_if_in_sight(SkActor *actor, const SkThing *target,
                                                       SkInteractionKind deed) {
-    if (sk_has_line_to(&actor->percept, target)) {
-        sk_intend(&actor->percept, deed, sk_agent_of(target));
+    if (sk_has_line_to(&actor->percept, *target)) {
+        sk_intend(&actor->percept, deed, target->id);
     } else {
-        sk_travel(actor, sk_position(target), 0);
+        sk_travel(actor, target->at, 0);
     }
 }
 
@@ -29,19 +29,18 @@ static inline void close_in(SkActor *actor, const SkCall *call, SkInteractionKin
         }
         return;
     }
-    const SkBody body = sk_body_of(percept, *target);
-    const float reach = sk_reach(range, percept->self, SK_STAT(body, radius));
+    const float reach = sk_reach(range, percept->self, sk_stats_of(percept, *target)->radius[0]);
     if (distance2 > reach * reach) {
         sk_travel(actor, target->at, reach / 2);
-    } else if (sk_plainly_has_line_to(percept, body)) {
+    } else if (sk_plainly_has_line_to(percept, *target)) {
         sk_intend(percept, deed, target->id);
     } else {
-        act_if_in_sight(actor, body, deed);
+        act_if_in_sight(actor, target, deed);
     }
 }
 
 SkStatus sk_check_attack(void *host, const SkCall *call) {
-    const SkPercept *percept = &((const SkActor *)host)->percept;
+    const SkPercept *percept = sk_percept_of(host);
     const SkCombatActionState *state = call->state;
     if (sk_target(call).id == SK_NOTHING) {
         return state->last_target && sk_is_dead(percept, state->last_target - 1) ? SK_SUCCESS
@@ -52,7 +51,7 @@ SkStatus sk_check_attack(void *host, const SkCall *call) {
 }
 
 void sk_act_attack(void *host, const SkCall *call) {
-    const SkBody self = ((const SkActor *)host)->percept.self;
+    const SkBody self = sk_percept_of(host)->self;
     close_in(host, call, SK_SHOOT, sk_min(SK_STAT(self, range), SK_STAT(self, view_distance)));
 }
 
@@ -66,18 +65,18 @@ static SkStatus aid_status(const SkPercept *percept, const SkCall *call, bool ab
 }
 
 SkStatus sk_check_heal(void *host, const SkCall *call) {
-    const SkPercept *percept = &((const SkActor *)host)->percept;
+    const SkPercept *percept = sk_percept_of(host);
     const SkThing ally = sk_target(call);
     return aid_status(percept, call, sk_can_heal(percept->self),
                       SK_LOOK_OF(percept, ally, health) >= SK_STAT_OF(percept, ally, max_health));
 }
 
 void sk_act_heal(void *host, const SkCall *call) {
-    close_in(host, call, SK_HEAL, SK_STAT(((const SkActor *)host)->percept.self, aid_range));
+    close_in(host, call, SK_HEAL, SK_STAT(sk_percept_of(host)->self, aid_range));
 }
 
 SkStatus sk_check_resupply(void *host, const SkCall *call) {
-    const SkPercept *percept = &((const SkActor *)host)->percept;
+    const SkPercept *percept = sk_percept_of(host);
     const SkThing ally = sk_target(call);
     const bool full =
         SK_LOOK_OF(percept, ally, ammo) >= SK_STAT_OF(percept, ally, max_ammo) &&
@@ -88,5 +87,5 @@ SkStatus sk_check_resupply(void *host, const SkCall *call) {
 }
 
 void sk_act_resupply(void *host, const SkCall *call) {
-    close_in(host, call, SK_RESUPPLY, SK_STAT(((const SkActor *)host)->percept.self, aid_range));
+    close_in(host, call, SK_RESUPPLY, SK_STAT(sk_percept_of(host)->self, aid_range));
 }

@@ -1,36 +1,22 @@
 // Actions on the objective's places, on props, and with abilities.
 #include "game/actions/actions.h"
-#include "sim/objectives/common.h"
-
-// It makes for this share of a place's radius, so that a shove doesn't put it outside.
-#define WELL_INSIDE 0.5f
 
 static SkPlace place_of(const SkActor *actor, SkThing thing) {
-    const SkWorld *world = actor->percept.world;
     if (sk_is_prop(thing)) {
-        return sk_prop_place(world, sk_prop_of(thing));
+        return (SkPlace){thing, sk_prop_def(&actor->percept, sk_prop_of(thing))->radius};
     }
-    const SkPlace wanted = sk_objective_place(world, actor->percept.agent);
+    const SkPlace wanted = sk_own_objective(&actor->percept);
     return thing.id == SK_POINT && sk_distance2(thing.at, wanted.thing.at) == 0
                ? wanted
                : (SkPlace){thing, sk_touching_distance(actor, thing)};
 }
 
-static bool is_door(const SkActor *actor, SkThing thing) {
-    return sk_is_prop(thing) && sk_prop_of(thing) < sk_scenario(&actor->percept)->door_count;
-}
-
-float sk_prop_distance(const SkActor *actor, SkThing prop) {
-    const float radius = actor->percept.world->rules->def->props[sk_prop_of(prop)].radius;
-    return sk_max(is_door(actor, prop) ? radius : radius * WELL_INSIDE, SK_ARRIVED);
-}
-
 // In a crowd, anywhere inside will do.
 static void go_into(SkActor *actor, SkPlace place) {
-    const float near =
-        is_door(actor, place.thing) || sk_bumped(&actor->percept) || !actor->ai_state->trip.planned
-            ? place.radius
-            : place.radius * WELL_INSIDE;
+    const float near = sk_is_door(actor, place.thing) || sk_bumped(&actor->percept) ||
+                               !actor->ai_state->trip.planned
+                           ? place.radius
+                           : place.radius * SK_WELL_INSIDE;
     if (sk_distance(sk_here(actor), place.thing.at) > sk_max(near, SK_ARRIVED)) {
         sk_travel(actor, place.thing.at, 0);
     } else {
@@ -45,9 +31,8 @@ SkStatus sk_check_occupy(__attribute__((unused)) void *host, const SkCall *call)
 
 void sk_act_occupy(void *host, const SkCall *call) {
     SkActor *actor = host;
-    go_into(actor, call->argument_count
-                       ? place_of(actor, sk_target(call))
-                       : sk_objective_place(actor->percept.world, actor->percept.agent));
+    go_into(actor, call->argument_count ? place_of(actor, sk_target(call))
+                                        : sk_own_objective(&actor->percept));
 }
 
 static void begin(const SkActor *actor, const SkCall *call) {
@@ -62,29 +47,22 @@ static bool done_since_begun(const SkCall *call, int32_t until) {
 }
 
 SkStatus sk_check_collect(void *host, const SkCall *call) {
-    const SkPercept *percept = &((const SkActor *)host)->percept;
-    const SkRules *rules = percept->world->rules;
-    if (!rules) {
+    const SkPercept *percept = sk_percept_of(host);
+    const SkKit *kit = sk_own_kit(percept);
+    if (!kit) {
         return SK_FAILURE;
     }
-    const SkKit *kit = &rules->kits[percept->agent];
     const SkThing target = sk_target(call);
     if (done_since_begun(call, kit->touched_until) &&
         kit->touched_prop == ((const SkObjectiveActionState *)call->state)->prop) {
         return SK_SUCCESS;
     }
-    if (sk_is_prop(target) && rules->def->props[sk_prop_of(target)].touch) {
-        return sk_may_touch(percept->world, percept->agent, sk_prop_of(target)) ? SK_RUNNING
-                                                                                : SK_FAILURE;
+    if (sk_is_prop(target) && sk_prop_def(percept, sk_prop_of(target))->touch) {
+        return sk_can_touch(percept, target) ? SK_RUNNING : SK_FAILURE;
     }
-    const SkObjective *objective = SK_OBJECTIVES[rules->def->objective.row].rules;
-    return SK_FIELD(percept->self, carrying) > 0 ? SK_SUCCESS
-           : sk_is_prop(target) && objective->offers &&
-                   sk_is_place(percept->world, sk_prop_of(target)) &&
-                   sk_takes_part(percept->world, percept->agent) &&
-                   objective->offers(percept->world, percept->agent, sk_prop_of(target))
-               ? SK_RUNNING
-               : SK_FAILURE;
+    return SK_FIELD(percept->self, carrying) > 0                     ? SK_SUCCESS
+           : sk_is_prop(target) && sk_can_take_from(percept, target) ? SK_RUNNING
+                                                                     : SK_FAILURE;
 }
 
 void sk_act_collect(void *host, const SkCall *call) {
@@ -94,7 +72,7 @@ void sk_act_collect(void *host, const SkCall *call) {
 }
 
 SkStatus sk_check_deliver(void *host, const SkCall *call) {
-    const SkPercept *percept = &((const SkActor *)host)->percept;
+    const SkPercept *percept = sk_percept_of(host);
     return SK_FIELD(percept->self, carrying) > 0                     ? SK_RUNNING
            : ((const SkObjectiveActionState *)call->state)->begun_by ? SK_SUCCESS
                                                                      : SK_FAILURE;
@@ -104,7 +82,7 @@ SkStatus sk_check_deliver(void *host, const SkCall *call) {
 void sk_act_deliver(void *host, const SkCall *call) {
     SkActor *actor = host;
     begin(actor, call);
-    sk_travel(actor, sk_objective_place(actor->percept.world, actor->percept.agent).thing.at, 0);
+    sk_travel(actor, sk_own_objective(&actor->percept).thing.at, 0);
 }
 
 static int32_t ability_of(const SkPercept *percept, const SkCall *call) {
@@ -117,9 +95,9 @@ static SkThing aim_of(const SkPercept *percept, const SkCall *call, const SkAbil
 }
 
 SkStatus sk_check_use(void *host, const SkCall *call) {
-    const SkPercept *percept = &((const SkActor *)host)->percept;
+    const SkPercept *percept = sk_percept_of(host);
     const int32_t index = ability_of(percept, call);
-    if (done_since_begun(call, percept->world->rules->kits[percept->agent].used_until)) {
+    if (done_since_begun(call, sk_own_kit(percept)->used_until)) {
         return SK_SUCCESS;
     }
     const SkAbilityDef *ability = &sk_scenario(percept)->rules.abilities[index];
@@ -127,17 +105,14 @@ SkStatus sk_check_use(void *host, const SkCall *call) {
     const bool suits =
         ability->effect.radius > 0 || sk_passes(sk_scenario(percept), ability->effect.affects,
                                                 target.id, (int32_t)percept->squad);
-    return target.id != SK_NOTHING && suits && sk_is_ready(percept->world, percept->agent, index)
-               ? SK_RUNNING
-               : SK_FAILURE;
+    return target.id != SK_NOTHING && suits && sk_can_use(percept, index) ? SK_RUNNING : SK_FAILURE;
 }
 
 void sk_act_use(void *host, const SkCall *call) {
     SkActor *actor = host;
     const SkPercept *percept = &actor->percept;
-    SkRules *rules = percept->world->rules;
     const int32_t index = ability_of(percept, call);
-    const SkAbilityDef *ability = &rules->def->abilities[index];
+    const SkAbilityDef *ability = &sk_scenario(percept)->rules.abilities[index];
     SkThing target = aim_of(percept, call, ability);
     begin(actor, call);
     sk_order_look(actor, sk_sub(target.at, sk_here(actor)));
@@ -145,9 +120,8 @@ void sk_act_use(void *host, const SkCall *call) {
     if (!sk_is_current(target) && ability->effect.radius > 0) {
         target = sk_point(target.at);
     }
-    if (sk_is_current(target) &&
-        sk_ability_reaches(percept->world, percept->self, ability, target)) {
-        rules->uses[rules->use_count++] = (SkUse){percept->agent, index, target};
+    if (sk_is_current(target) && sk_can_use_on(percept, ability, target)) {
+        sk_intend_use(percept, index, target);
     } else {
         sk_travel(actor, target.at, 0);
     }

@@ -69,7 +69,7 @@ static SkStatus reached(const SkActor *actor, SkThing target, float least) {
 }
 
 SkStatus sk_check_seek(void *host, const SkCall *call) {
-    const float step = SK_STAT(((const SkActor *)host)->percept.self, speed) * SK_TICK_SECONDS;
+    const float step = SK_STAT(sk_percept_of(host)->self, speed) * SK_TICK_SECONDS;
     return reached(host, sk_target(call), step / 2);
 }
 

@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-SkSpan sk_inherit_span(const SkMoment *moment, SkSpan span) {
-    span.agent = moment->agent_remap[span.agent];
-    span.target = sk_remapped_agent(moment->agent_remap, span.target);
-    span.brain = moment->brains[span.brain];
-    return span;
-}
-
 static void inherit_log(SkGame *game) {
     const SkMoment *moment = game->match->moment;
     const SkStepLog log = sk_game_log(game->past);
@@ -37,7 +30,7 @@ static void inherit_ai_state(SkGame *game, int old, bool same_agents) {
     const SkMoment *moment = match->moment;
     const int agent = moment->agent_remap[old];
     const SkSquad squad = match->scenario.agents[agent].squad;
-    SkActor *actor = &game->steered.actors[agent];
+    SkActor *actor = &game->actors[agent];
     SkAiState *ai_state = actor->ai_state;
     const SkAiState *past = &game->past->ai_states[old];
     const int32_t had = moment->brains[past->brain];
@@ -51,7 +44,7 @@ static void inherit_ai_state(SkGame *game, int old, bool same_agents) {
     sk_give_brain(game, actor, keeps ? had : actor->role->brain);
     if (keeps && same_agents) {
         ai_state->pacing = past->pacing;
-        memcpy(actor->thinker.state, game->past->steered.actors[old].thinker.state,
+        memcpy(actor->thinker.state, game->past->actors[old].thinker.state,
                sk_brain_state_size(actor->brain));
     }
     ai_state->pacing.queued &= same_agents;
@@ -81,52 +74,13 @@ static void inherit_ai_states(SkGame *game) {
     }
 }
 
-// The past stays where it was last needed, so games that skip it share one playing of it.
-static void mirror_past(SkGame *game, int32_t tick) {
+void sk_copy_past(SkGame *game, int32_t tick) {
     const SkMoment *moment = game->match->moment;
-    SkGame *past = game->past;
-    if (past->number == 0 || past->world->progress->tick > tick) {
-        sk_game_reset(past, moment->seed, moment->number);
-    }
-    while (past->world->progress->tick < tick && sk_game_step(past)) {
-    }
     sk_start_game(game, moment->seed, moment->number);
     inherit_log(game);
-    const SkForkState fork_state = {past->world, moment->agent_remap, tick == moment->tick};
+    const SkForkState fork_state = {game->past->world, moment->agent_remap, tick == moment->tick};
     sk_world_copy_at_fork(game->world, &fork_state);
     if (fork_state.changes_apply) {
         inherit_ai_states(game);
     }
-}
-
-bool sk_follow_past(SkGame *game) {
-    mirror_past(game, game->world->progress->tick + 1);
-    return game->world->progress->winner == SK_UNDECIDED;
-}
-
-static void begin_at(SkGame *game, uint64_t seed, uint64_t number, int32_t tick) {
-    game->seed = seed;
-    game->number = number;
-    if (game->past) {
-        mirror_past(game, tick);
-    } else {
-        sk_start_game(game, seed, number);
-    }
-}
-
-void sk_game_reset(SkGame *game, uint64_t seed, uint64_t number) {
-    begin_at(game, seed, number, 0);
-}
-
-void sk_game_reset_to_moment(SkGame *game, uint64_t seed, uint64_t number) {
-    begin_at(game, seed, number, game->past_ticks);
-}
-
-bool sk_game_seek(SkGame *game, uint64_t seed, uint64_t number, int32_t tick) {
-    begin_at(game, seed, number, tick < game->past_ticks ? tick : game->past_ticks);
-    const SkProgress *progress = game->world->progress;
-    while (progress->winner == SK_UNDECIDED && progress->tick < tick) {
-        sk_game_step(game);
-    }
-    return progress->winner == SK_UNDECIDED;
 }

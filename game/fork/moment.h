@@ -19,8 +19,10 @@ cJSON *sk_moment_describe(const SkGame *game);
 const char *sk_moment_open(SkDraft *draft);
 // Adds the plan's moment, if it has one, to a definition.
 void sk_moment_write(const SkDraft *draft, cJSON *definition);
-// Fills a zeroed moment with its tick and its past. False on errors, or if the definition has none.
-bool sk_moment_read(const SkMatch *match, const SkJson *definition, SkMoment *moment,
-                    SkError *error);
-// Gives a match that has its agents and brains the moment in its definition, if there is one.
-void sk_moment_attach(SkMatch *match, const SkJson *definition, SkError *error);
+
+// From a "moment" object: the seed, number and tick; and the hash.
+bool sk_moment_read(const SkJson *at, SkMoment *moment, SkError *error);
+bool sk_moment_read_hash(const SkJson *at, uint64_t *hash, SkError *error);
+// Gives a match that has its agents and brains the moment of its definition. The match then owns
+// `moment.past`.
+void sk_moment_attach(SkMatch *match, SkMoment moment, const SkJson *definition, SkError *error);

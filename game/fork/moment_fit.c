@@ -118,12 +118,8 @@ static const int32_t *adopt_brains(SkMatch *match, const SkMatch *past) {
     return places;
 }
 
-void sk_moment_attach(SkMatch *match, const SkJson *definition, SkError *error) {
+void sk_moment_attach(SkMatch *match, SkMoment moment, const SkJson *definition, SkError *error) {
     const SkJson past = sk_json_get(definition, "past");
-    SkMoment moment = {0};
-    if (!sk_moment_read(match, definition, &moment, error)) {
-        return;
-    }
     const SkScenario ground = ground_of(&moment, &match->arena);
     // A recipe clears floor for agents and bases, so following it again could draw another map.
     if (cJSON_Compare(map_in(definition), map_in(&past), true)) {

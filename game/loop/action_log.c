@@ -2,6 +2,7 @@
 #include "game/actions/actions.h"
 #include "game/loop/game_internal.h"
 #include "sim/rules/rules.h"
+#include "sim/world/fork_state.h"
 
 const char *const SK_SPAN_END_NAMES[SK_SPAN_END_COUNT] = {"success",    "failure", "halted",
                                                           "retargeted", "died",    "game_over"};
@@ -68,4 +69,11 @@ void sk_log_endings(SkGame *game, bool game_over) {
     for (int index = 0; game_over && index < world->progress->living_count; index++) {
         close_span(game, &game->ai_states[world->living[index]].span, SK_SPAN_GAME_OVER);
     }
+}
+
+SkSpan sk_inherit_span(const SkMoment *moment, SkSpan span) {
+    span.agent = moment->agent_remap[span.agent];
+    span.target = sk_remapped_agent(moment->agent_remap, span.target);
+    span.brain = moment->brains[span.brain];
+    return span;
 }

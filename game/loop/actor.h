@@ -80,6 +80,11 @@ typedef struct {
     SkVec2 blunder_state; // for one tick, and as large as that of any blunder
 } SkActor;
 
+// From the `host` that senses and actions are given.
+static inline const SkPercept *sk_percept_of(const void *host) {
+    return &((const SkActor *)host)->percept;
+}
+
 static inline SkVec2 sk_here(const SkActor *actor) {
     return sk_position(actor->percept.self);
 }

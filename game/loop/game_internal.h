@@ -17,6 +17,7 @@ struct SkGame {
 
     SkGameHead *head;
     size_t ai_size; // of the memory that starts at `head`
+    SkActor *actors;
     SkAiState *ai_states;
     unsigned char *brain_states;
     size_t brain_stride;
@@ -43,32 +44,42 @@ struct SkGame {
     SkArena arena;
 };
 
-// The state of tick 0, whatever the match's moment.
+// game.c
+// Sets the state of tick 0, even in a fork.
 void sk_start_game(SkGame *game, uint64_t seed, uint64_t number);
-// Other luck from here on.
-void sk_seed_streams(SkGame *game, uint64_t seed, uint64_t number);
-// fork.c: a step before the moment
-bool sk_follow_past(SkGame *game);
-SkSpan sk_inherit_span(const SkMoment *moment, SkSpan span);
 
-// Points actors at their agents' present slots.
+// controllers.c
+void sk_start_controllers(SkGame *game, uint64_t seed, uint64_t number);
+// Rebuilds them from a state that has been restored.
+void sk_restore_controllers(SkGame *game);
+// Points them at their agents' present slots.
 void sk_bind_actors_to_slots(SkGame *game);
-// Clears the minds of those who have just respawned.
+// Reseeds every random stream, the world's too.
+void sk_seed_streams(SkGame *game, uint64_t seed, uint64_t number);
+// Clears the AI state of the agents that have just respawned.
 void sk_reset_respawned(SkGame *game);
 // Gives an agent a fresh start with one of the match's brains.
 void sk_give_brain(SkGame *game, SkActor *actor, int32_t brain);
 
-// switches.c: what can come between an agent and its brain
+// fork.c
+// Copies the state of `game->past`, which has been played up to that tick.
+void sk_copy_past(SkGame *game, int32_t tick);
+
+// switches.c
 void sk_fire_switches(SkGame *game, SkActor *actor);
-// For an agent that can: true if it blunders in this tick, and then its decision is made.
+
+// blunders.c
+// True if the agent blunders in this tick, and then its decision is made.
 bool sk_blunder(SkActor *actor);
 
-// pacing.c: for agents that don't think on every tick
-// Before a squad decides: notes who is due, and whom its budget admits.
+// pacing.c
+// Before a squad decides: notes who is due to think, and whom its budget admits.
 void sk_schedule_thinking(SkGame *game, const int32_t *agents, int count);
 void sk_decide_at_own_pace(SkActor *actor);
 
 // action_log.c
 void sk_log_decision(SkGame *game, SkActor *actor);
-// After a tick: closes the spans of the fallen, and at the end those of all.
+// After a tick: closes the spans of those who died, and at the end of the game all spans.
 void sk_log_endings(SkGame *game, bool game_over);
+// A span of a fork's past, with the fork's numbers for agents and brains.
+SkSpan sk_inherit_span(const SkMoment *moment, SkSpan span);

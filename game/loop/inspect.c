@@ -1,7 +1,6 @@
 #include "game/loop/inspect.h"
 
 #include "game/loop/game_internal.h"
-#include "game/senses/rule_senses.h"
 #include "sim/map/clearance.h"
 #include "sim/rules/rules.h"
 #include "sim/world/fork_state.h"
@@ -14,9 +13,8 @@ static bool sees(const SkWorld *world, SkBody observer, SkBody other) {
     return sk_sees(world, observer, sk_position(other), sk_body_cell(other));
 }
 
-static bool hears(const SkPercept *percept, SkThing other) {
-    const bool fired =
-        percept->world->lanes[other.detail / SK_BLOCK].fired >> other.detail % SK_BLOCK & 1;
+static bool hears(const SkWorld *world, const SkPercept *percept, SkThing other) {
+    const bool fired = world->lanes[other.detail / SK_BLOCK].fired >> other.detail % SK_BLOCK & 1;
     return fired && sk_distance2(other.at, sk_position(percept->self)) <=
                         SK_FIELD(percept->self, derived.hearing2);
 }
@@ -27,33 +25,35 @@ static bool reaches(SkBody sender, SkBody hearer) {
 }
 
 // The allies whose radio reaches it, and NULL. Release with free().
-static SkBody *find_senders(const SkPercept *percept) {
+static SkBody *find_senders(const SkWorld *world, const SkPercept *percept) {
     const SkSquadDef *squad = &sk_scenario(percept)->squads[percept->squad];
     SkBody *senders = sk_alloc((size_t)squad->count + 1, sizeof(SkBody)), *next = senders;
     for (int32_t ally = squad->first; ally < squad->first + squad->count; ally++) {
-        if (reaches(sk_body(percept->world, ally), percept->self)) {
-            *next++ = sk_body(percept->world, ally);
+        if (reaches(sk_body(world, ally), percept->self)) {
+            *next++ = sk_body(world, ally);
         }
     }
     return senders;
 }
 
-static int32_t find_teller(const SkPercept *percept, const SkBody *senders, SkThing thing) {
-    const SkBody other = sk_body_of(percept, thing);
+static int32_t find_teller(const SkWorld *world, const SkPercept *percept, const SkBody *senders,
+                           SkThing thing) {
+    const SkBody other = sk_body(world, thing.id);
     const SkSquadDef *squad = &sk_scenario(percept)->squads[percept->squad];
     if (thing.id >= squad->first && thing.id < squad->first + squad->count &&
         reaches(other, percept->self)) {
         return thing.id;
     }
     for (; *senders; senders++) {
-        if (*senders != other && sees(percept->world, *senders, other)) {
+        if (*senders != other && sees(world, *senders, other)) {
             return sk_agent_of(*senders);
         }
     }
     return SK_NOBODY;
 }
 
-static SkKnown describe(const SkPercept *percept, const SkBody *senders, SkThing thing) {
+static SkKnown describe(const SkWorld *world, const SkPercept *percept, const SkBody *senders,
+                        SkThing thing) {
     SkKnown known = {.agent = thing.id,
                      .source = SK_BY_MEMORY,
                      .teller = SK_NOBODY,
@@ -64,11 +64,12 @@ static SkKnown describe(const SkPercept *percept, const SkBody *senders, SkThing
     if (!sk_is_current(thing)) {
         return known;
     }
-    if (sees(percept->world, percept->self, sk_body_of(percept, thing))) {
+    if (sees(world, percept->self, sk_body(world, thing.id))) {
         known.source = SK_BY_SIGHT;
         return known;
     }
-    known.teller = hears(percept, thing) ? SK_NOBODY : find_teller(percept, senders, thing);
+    known.teller =
+        hears(world, percept, thing) ? SK_NOBODY : find_teller(world, percept, senders, thing);
     known.source = known.teller == SK_NOBODY ? SK_BY_HEARING : SK_BY_RADIO;
     return known;
 }
@@ -103,13 +104,13 @@ int sk_game_known(const SkGame *game, int agent, SkKnown *known) {
         }
         return count;
     }
-    SkActor *actor = &game->steered.actors[agent];
-    SkBody *senders = find_senders(&actor->percept);
+    SkActor *actor = &game->actors[agent];
+    SkBody *senders = find_senders(game->world, &actor->percept);
     int count = 0;
     for (int other = 0; other < game->match->scenario.agent_count; other++) {
         const SkThing thing = game->match->host.vocabulary.recall(actor, other);
         if (other != agent && thing.id != SK_NOTHING) {
-            known[count++] = describe(&actor->percept, senders, thing);
+            known[count++] = describe(game->world, &actor->percept, senders, thing);
         }
     }
     free(senders);
@@ -118,11 +119,11 @@ int sk_game_known(const SkGame *game, int agent, SkKnown *known) {
 
 bool sk_game_knows_prop(const SkGame *game, int agent, int prop, SkVec2 *at) {
     *at = game->world->rules->props[prop].at;
-    return sk_knows_prop(&game->steered.actors[agent].percept, prop);
+    return sk_knows_prop(&game->actors[agent].percept, prop);
 }
 
 void sk_game_trace(SkGame *game, int agent, const SkTracer *tracer) {
-    game->steered.actors[agent].thinker.tracer = tracer;
+    game->actors[agent].thinker.tracer = tracer;
     if (game->past) {
         sk_game_trace(game->past, forebear(game, agent), in_past(game) ? tracer : NULL);
     }

@@ -4,7 +4,7 @@ static uint32_t notice_events(SkActor *actor) {
     SkPacing *pacing = &actor->ai_state->pacing;
     const SkPercept *percept = &actor->percept;
     const float enemies = SK_FIELD(percept->self, knows[SK_ENEMIES].count);
-    const float damage_taken = percept->world->lives[percept->agent].damage_taken;
+    const float damage_taken = sk_damage_taken(percept);
     const uint32_t events = pacing->events | (enemies > pacing->enemies ? SK_ON_ENEMY_SEEN : 0) |
                             (damage_taken > pacing->damage_taken ? SK_ON_HIT : 0);
     pacing->enemies = enemies;
@@ -31,7 +31,7 @@ static void enqueue(SkGame *game, SkThinkQueue *queue, int32_t agent) {
 static void admit(SkGame *game, SkThinkQueue *queue) {
     for (int32_t admitted = 0, left = queue->length; left > 0; left--) {
         const int32_t agent = queue->first;
-        const SkActor *actor = &game->steered.actors[agent];
+        const SkActor *actor = &game->actors[agent];
         SkPacing *pacing = &actor->ai_state->pacing;
         const bool counts = sk_alive(actor->percept.self) && actor->think.budget > 0;
         if (counts && admitted++ >= actor->think.budget) {
@@ -53,9 +53,9 @@ void sk_schedule_thinking(SkGame *game, const int32_t *agents, int count) {
         return;
     }
     const int32_t tick = game->world->progress->tick;
-    SkThinkQueue *queue = &game->head->think_queues[game->steered.actors[agents[0]].percept.squad];
+    SkThinkQueue *queue = &game->head->think_queues[game->actors[agents[0]].percept.squad];
     for (int index = 0; index < count; index++) {
-        SkActor *actor = &game->steered.actors[agents[index]];
+        SkActor *actor = &game->actors[agents[index]];
         SkPacing *pacing = &actor->ai_state->pacing;
         if (!sk_is_paced(actor->think)) {
             continue;

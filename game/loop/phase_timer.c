@@ -68,7 +68,7 @@ SkTiming sk_stopwatch_timing(SkPhaseTimer *watch) {
 static bool has_program(const SkGame *game, SkSquad squad) {
     const int32_t *agents = sk_living_of(game->world, squad);
     for (int i = 0; i < game->world->progress->alive[squad]; i++) {
-        if (sk_program_name(game->steered.actors[agents[i]].brain)) {
+        if (sk_program_name(game->actors[agents[i]].brain)) {
             return true;
         }
     }

@@ -89,8 +89,8 @@ void sk_radio_post(void *host, int32_t channel, SkValue value) {
 }
 
 // The entry that the agent hears, or -1. A writer hears its own variable, but not its own message.
-static int nearest_sender(const SkBins *bins, const Traffic *traffic, bool is_message,
-                          const SkActor *hearer) {
+static int nearest_sender(const SkWorld *world, const SkBins *bins, const Traffic *traffic,
+                          bool is_message, const SkActor *hearer) {
     const SkPercept *percept = &hearer->percept;
     const SkBinBox box = sk_bins_around(bins, sk_here(hearer), traffic->longest_range);
     int nearest = -1;
@@ -105,7 +105,7 @@ static int nearest_sender(const SkBins *bins, const Traffic *traffic, bool is_me
                 continue;
             }
             const int32_t agent = traffic->agents[entry];
-            const float range = SK_STAT(sk_body(percept->world, agent), comm_range);
+            const float range = SK_STAT(sk_body(world, agent), comm_range);
             if (agent == percept->agent ? !is_message : range > 0 && distance2 <= range * range) {
                 nearest = entry;
                 least_distance2 = distance2;
@@ -123,10 +123,11 @@ static void broadcast(SkGame *game, const Channel *channel, SkSquad squad) {
     sk_bins_sort(senders, traffic->x, traffic->y, traffic->count,
                  sk_max(traffic->longest_range, 1));
     for (int index = 0; index < progress->alive[squad]; index++) {
-        SkActor *hearer = &game->steered.actors[agents[index]];
+        SkActor *hearer = &game->actors[agents[index]];
         const int32_t own = channel->in_brain[hearer->ai_state->brain];
-        const int entry =
-            own == NOT_TUNED ? -1 : nearest_sender(senders, traffic, channel->is_message, hearer);
+        const int entry = own == NOT_TUNED ? -1
+                                           : nearest_sender(game->world, senders, traffic,
+                                                            channel->is_message, hearer);
         if (entry >= 0) {
             sk_brain_receive(hearer->brain, hearer->thinker.state, own, traffic->values[entry],
                              progress->tick + 1);

@@ -1,152 +1,62 @@
-// One tick of a whole game: decide, act, resolve, and perceive for the next.
-#include "game/actions/actions.h"
-#include "game/extensions/programs/program_host.h"
-#include "game/loop/game_internal.h"
-#include "game/loop/phase_timer.h"
+// The game loop: plays one tick, or takes a game to its start or to a later tick.
+#include "game/loop/phases.h"
 
-// A crowd's agents don't all fit the processor's cache, and come in no order that it could guess.
-enum {
-    FETCH_AHEAD = 8,
-    CACHE_LINE = 64
-};
-
-static inline void fetch(const void *memory, size_t size) {
-#pragma GCC unroll 8
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)memory + offset);
-    }
-}
-
-static inline void fetch_actor(const SkGame *game, int agent) {
-    fetch(&game->steered.actors[agent], offsetof(SkActor, decision.call.arguments[2]));
-}
-
-// Not inlined, so that the usual loop stays short.
-static __attribute__((noinline)) void decide_on_slow_path(SkGame *game, const int32_t *agents,
-                                                          int count) {
-    if (game->paced) {
-        sk_schedule_thinking(game, agents, count);
-    }
-    for (int index = 0; index < count; index++) {
-        SkActor *actor = &game->steered.actors[agents[index]];
-        actor->thinker.tick = game->world->progress->tick;
-        if (actor->role->switch_count) {
-            sk_fire_switches(game, actor);
-        }
-        if ((SK_STAT(actor->percept.self, blunder_rate) > 0 && sk_blunder(actor)) ||
-            (game->override_decision && game->override_decision(game->override_context, actor))) {
-            continue;
-        }
-        if (sk_is_paced(actor->think)) {
-            sk_decide_at_own_pace(actor);
-        } else {
-            sk_brain_decide(actor->brain, &actor->thinker, &actor->decision);
-        }
-    }
-}
-
-static inline void decide(SkGame *game, const int32_t *agents, int count) {
-    const int32_t tick = game->world->progress->tick;
-    SkActor *const actors = game->steered.actors;
-    if (game->slow_path) {
-        decide_on_slow_path(game, agents, count);
-    } else {
-        for (int index = 0; index < count; index++) {
-            SkActor *actor = &actors[agents[index]];
-            if (index + FETCH_AHEAD < count) {
-                const int later = agents[index + FETCH_AHEAD];
-                fetch_actor(game, later);
-                fetch(game->brain_states + (size_t)later * game->brain_stride, 1);
-            }
-            actor->thinker.tick = tick;
-            sk_brain_decide(actor->brain, &actor->thinker, &actor->decision);
-        }
-    }
-    if (game->program_host) {
-        sk_ask_programs(game->program_host, agents, count);
-    }
-}
-
-// Not inlined, as few games have any.
-static __attribute__((noinline)) void decide_for_neutrals(SkGame *game) {
-    decide(game, sk_living_of(game->world, SK_NEUTRAL), game->world->progress->alive[SK_NEUTRAL]);
-}
-
-static inline void act(SkGame *game, const int32_t *agents, int count) {
-    const SkAction *actions = game->match->host.actions;
-    const int32_t tick = game->world->progress->tick;
-    for (int index = 0; index < count; index++) {
-        SkActor *actor = &game->steered.actors[agents[index]];
-        SkAiState *ai_state = actor->ai_state;
-        if (index + FETCH_AHEAD < count) {
-            fetch_actor(game, agents[index + FETCH_AHEAD]);
-            fetch(&game->ai_states[agents[index + FETCH_AHEAD]], offsetof(SkAiState, pacing));
-        }
-        const int32_t action =
-            actor->decision.action == SK_NO_ACTION ? SK_IDLE : actor->decision.action;
-        if (action != ai_state->action) {
-            ai_state->action = action;
-            ai_state->action_changes += tick > 0;
-        }
-        actions[action].act(actor, &actor->decision.call);
-        if (tick < ai_state->yield.until) {
-            sk_order_move(actor, ai_state->yield.way, SK_NO_BRAKING);
-        }
-
-        if (game->logged) {
-            sk_log_decision(game, actor);
-        }
-    }
-    game->steer(&game->steered);
-}
-
-static inline void end_phase(const SkGame *game, SkPhase phase) {
-    if (game->stopwatch) {
-        sk_time_phase(game->stopwatch, phase);
-    }
-}
+static bool step_in_past(SkGame *game);
 
 bool sk_game_step(SkGame *game) {
-    SkWorld *world = game->world;
-    const SkProgress *progress = world->progress;
-    if (progress->tick < game->past_ticks) {
-        return sk_follow_past(game);
+    if (game->world->progress->tick < game->past_ticks) {
+        return step_in_past(game);
     }
-    game->span_count = 0;
-    if (progress->tick > 0) {
-        world->event_count = 0;
-    }
-    if (game->stopwatch) {
-        sk_time_tick(game->stopwatch, game);
-    }
-
-    decide(game, world->living, progress->alive[SK_RED]);
-    end_phase(game, SK_PHASE_DECIDE_RED);
-    decide(game, world->living + progress->alive[SK_RED], progress->alive[SK_BLUE]);
-    end_phase(game, SK_PHASE_DECIDE_BLUE);
-    if (progress->alive[SK_NEUTRAL]) {
-        decide_for_neutrals(game);
-    }
-    if (game->radio) {
-        sk_radio_deliver(game);
-    }
-    act(game, world->living, progress->living_count);
-    end_phase(game, SK_PHASE_ACT);
-    bool goes_on = sk_resolve(world);
-    if (game->program_host) {
-        goes_on = sk_program_host_judge(game->program_host, goes_on);
-    }
-    end_phase(game, SK_PHASE_RESOLVE);
-    if (goes_on && sk_perceive(world)) {
-        sk_bind_actors_to_slots(game);
-    }
-    end_phase(game, SK_PHASE_PERCEIVE);
-
-    if (game->logged) {
-        sk_log_endings(game, !goes_on);
-    }
-    if (world->respawned_count) {
-        sk_reset_respawned(game);
-    }
+    begin_tick(game);
+    decide(game);
+    communicate(game);
+    act(game);
+    const bool goes_on = resolve(game);
+    perceive(game, goes_on);
+    end_tick(game, goes_on);
     return goes_on;
+}
+
+// Up to its moment, a fork copies a second game that plays the past. That game stays where it was
+// last needed, so the games that skip to the moment share one run of it.
+static void replay_past(SkGame *game, int32_t tick) {
+    SkGame *past = game->past;
+    if (past->number == 0 || past->world->progress->tick > tick) {
+        sk_game_reset(past, game->match->moment->seed, game->match->moment->number);
+    }
+    while (past->world->progress->tick < tick && sk_game_step(past)) {
+    }
+    sk_copy_past(game, tick);
+}
+
+__attribute__((noinline)) static bool step_in_past(SkGame *game) {
+    replay_past(game, game->world->progress->tick + 1);
+    return game->world->progress->winner == SK_UNDECIDED;
+}
+
+static void begin_at(SkGame *game, uint64_t seed, uint64_t number, int32_t tick) {
+    game->seed = seed;
+    game->number = number;
+    if (game->past) {
+        replay_past(game, tick);
+    } else {
+        sk_start_game(game, seed, number);
+    }
+}
+
+void sk_game_reset(SkGame *game, uint64_t seed, uint64_t number) {
+    begin_at(game, seed, number, 0);
+}
+
+void sk_game_reset_to_moment(SkGame *game, uint64_t seed, uint64_t number) {
+    begin_at(game, seed, number, game->past_ticks);
+}
+
+bool sk_game_seek(SkGame *game, uint64_t seed, uint64_t number, int32_t tick) {
+    begin_at(game, seed, number, tick < game->past_ticks ? tick : game->past_ticks);
+    const SkProgress *progress = game->world->progress;
+    while (progress->winner == SK_UNDECIDED && progress->tick < tick) {
+        sk_game_step(game);
+    }
+    return progress->winner == SK_UNDECIDED;
 }

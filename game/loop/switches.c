@@ -1,7 +1,5 @@
-#include "game/actions/actions.h"
+// Brain switches: an agent changes to another brain when a condition of its lineup first holds.
 #include "game/loop/game_internal.h"
-
-#include <string.h>
 
 // All that are due fire in order, since a condition may hold for only this tick.
 void sk_fire_switches(SkGame *game, SkActor *actor) {
@@ -16,30 +14,4 @@ void sk_fire_switches(SkGame *game, SkActor *actor) {
                           (float)actor->ai_state->brain);
         }
     }
-}
-
-bool sk_blunder(SkActor *actor) {
-    const SkPercept *percept = &actor->percept;
-    const float rate = SK_STAT(percept->self, blunder_rate);
-    SkPcg *rng = &actor->ai_state->blunder;
-    if (sk_pcg_unit(rng) >= rate) {
-        return false;
-    }
-    SkDecision *decision = &actor->decision;
-    SkThing known[SK_CONSIDERED];
-    const uint32_t enemies = (uint32_t)sk_list_known(percept, SK_ENEMIES, 0, known);
-    memset(&actor->blunder_state, 0, sizeof actor->blunder_state);
-    decision->action = (int32_t)sk_pcg_below(rng, enemies ? SK_ATTACK + 1 : SK_WANDER + 1);
-    decision->node = SK_BLUNDER_NODE;
-    decision->previous = SK_HALTED;
-    decision->call.state = &actor->blunder_state;
-    decision->call.argument_count = decision->action > SK_WANDER;
-    if (decision->call.argument_count) {
-        decision->call.arguments[0].thing = known[sk_pcg_below(rng, enemies)];
-        if (SK_ACTIONS[decision->action].check(actor, &decision->call) != SK_RUNNING) {
-            decision->action = SK_IDLE;
-            decision->call.argument_count = 0;
-        }
-    }
-    return true;
 }

@@ -33,3 +33,7 @@ bool sk_draft_cast(SkDraft *draft, SkMatch *match);
 // of the definition may be references to its parts.
 SkMatch *sk_match_build(const SkExtensions *extensions, SkBrainCache *brain_cache,
                         const char *definition, const char *file, SkError *error);
+
+// The same for the "past" of a fork, which is a definition too.
+SkMatch *sk_match_build_past(const SkExtensions *extensions, SkBrainCache *brain_cache,
+                             const SkJson *past, SkError *error);

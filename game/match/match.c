@@ -128,6 +128,29 @@ static void read_brains_and_labels(SkDraft *draft, const SkJson *root, SkMatch *
     }
 }
 
+SkMatch *sk_match_build_past(const SkExtensions *extensions, SkBrainCache *brain_cache,
+                             const SkJson *past, SkError *error) {
+    if (!sk_json_present(past, error)) {
+        return NULL;
+    }
+    char *text = sk_canonical_text(past->node);
+    SkMatch *match = sk_match_build(extensions, brain_cache, text, past->file, error);
+    free(text);
+    return match;
+}
+
+static void read_moment(SkMatch *match, const SkJson *root, SkError *error) {
+    const SkJson scenario = sk_json_get(root, "scenario");
+    const SkJson at = sk_json_get(&scenario, "moment"), past = sk_json_get(root, "past");
+    SkMoment moment = {0};
+    if (at.node && sk_moment_read(&at, &moment, error)) {
+        moment.past = sk_match_build_past(match->extensions, match->brain_cache, &past, error);
+    }
+    if (moment.past) {
+        sk_moment_attach(match, moment, root, error);
+    }
+}
+
 static bool read_definition(SkDraft *draft, const SkJson *root, SkMatch *match) {
     SkReader *reader = &draft->reader;
     const int errors = reader->error->count;
@@ -158,7 +181,7 @@ static bool read_definition(SkDraft *draft, const SkJson *root, SkMatch *match) 
                              draft->brain_ends[side], reader->error);
     }
     if (reader->error->count == errors) {
-        sk_moment_attach(match, root, reader->error);
+        read_moment(match, root, reader->error);
     }
     return reader->error->count == errors;
 }

@@ -1,8 +1,11 @@
+// Evaluates queries over agent blocks with SIMD; remembered agents take the scalar path. It loads
+// whole blocks and masks out the agents that aren't known, so it is part of the percept.
+#define SK_PERCEPT_IMPLEMENTATION
 #include "game/senses/batched_queries.h"
 
 #include "game/loop/actor.h"
 #include "game/senses/known_blocks.h"
-#include "game/senses/senses.h"
+#include "game/senses/weakest.h"
 
 _Static_assert(SK_TAG_BITS == 32, "a body has a bit for each tag that can be asked for");
 static const uint32_t SIDES = 1 << SK_TAG_ALLY | 1 << SK_TAG_ENEMY;
@@ -14,10 +17,6 @@ typedef struct {
     SkFrame *frame;
     float sign; // of the key, or 0 for none
 } Search;
-
-static const SkPercept *percept_of(void *host) {
-    return &((const SkActor *)host)->percept;
-}
 
 static bool admits(uint32_t tags, SkRelation relation) {
     return !(tags & SIDES & ~TAG_OF[relation]);
@@ -109,7 +108,7 @@ __attribute__((noinline)) static SkValue least_of_many(const SkTerm *term, SkFra
     bool told = true;
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
         told &= !admits(query->tag_bits, relation) ||
-                offer_known(&least, percept_of(frame->subject.host), &search, relation,
+                offer_known(&least, sk_percept_of(frame->subject.host), &search, relation,
                             query->tag_bits & ~SIDES, query->wants_loose);
     }
     return told && !least.tied ? (SkValue){.thing = least.thing}
@@ -122,7 +121,7 @@ SK_HOT SkValue least_of(const SkTerm *term, SkFrame *frame, float sign) {
     SkLeast least = sk_none_offered();
     SkBatch batch;
     if ((tags & SIDES) == TAG_OF[relation] &&
-        find_only_batch(percept_of(frame->subject.host), relation, tags & ~SIDES,
+        find_only_batch(sk_percept_of(frame->subject.host), relation, tags & ~SIDES,
                         term->query->wants_loose, &batch) &&
         offer_batch(&least, (Search){term, frame, sign}, batch, false) && !least.tied) {
         return (SkValue){.thing = least.thing};
@@ -189,7 +188,7 @@ SK_HOT bool knows_a_crowd(const SkPercept *percept, uint32_t tags) {
 // False if it can't tell.
 SK_HOT bool tally_known(Tally *tally, const SkTerm *term, SkFrame *frame) {
     const SkQuery *query = term->query;
-    const SkPercept *percept = percept_of(frame->subject.host);
+    const SkPercept *percept = sk_percept_of(frame->subject.host);
     if ((tally->sums || tally->lists) && knows_a_crowd(percept, query->tag_bits)) {
         return false;
     }
@@ -233,7 +232,7 @@ static const Search WEAKEST = {.sign = 1};
 
 __attribute__((noinline)) static SkValue weakest_of_many(void *host, SkRelation relation) {
     SkLeast least = sk_none_offered();
-    return offer_known(&least, percept_of(host), &WEAKEST, relation, 0, true) && !least.tied
+    return offer_known(&least, sk_percept_of(host), &WEAKEST, relation, 0, true) && !least.tied
                ? (SkValue){.thing = least.thing}
                : sk_read_weakest(host, NULL, relation);
 }
@@ -242,7 +241,7 @@ static SkValue read_weakest(void *host, __attribute__((unused)) const SkValue *a
                             uint32_t relation) {
     SkLeast least = sk_none_offered();
     SkBatch batch;
-    if (find_only_batch(percept_of(host), (SkRelation)relation, 0, true, &batch) &&
+    if (find_only_batch(sk_percept_of(host), (SkRelation)relation, 0, true, &batch) &&
         offer_batch(&least, WEAKEST, batch, false) && !least.tied) {
         return (SkValue){.thing = least.thing};
     }

@@ -23,7 +23,7 @@ typedef struct {
 } SkGathered;
 
 SK_HOT const SkBlock *sk_block_at(const SkPercept *percept, int slot) {
-    return &percept->world->blocks[(unsigned)slot / SK_BLOCK];
+    return &percept->private_world->blocks[(unsigned)slot / SK_BLOCK];
 }
 
 SK_HOT SkFloats sk_distances2_to(const SkPercept *percept, const SkBlock *block) {
@@ -50,15 +50,15 @@ SK_HOT uint32_t sk_lanes_with(const SkBlock *block, uint32_t tags) {
 
 static inline void sk_gather_remembered(const SkPercept *percept, SkRelation relation,
                                         uint32_t tags, SkGathered *all) {
-    const SkMemory *memory = sk_memory(percept->world, percept->agent, relation);
+    const SkMemory *memory = sk_memory(percept->private_world, percept->agent, relation);
     SkFloats *distances2 = all->distances2 + all->batch_count;
     distances2[0] = distances2[1] = sk_splat(NAN);
     unsigned count = 0;
     for (uint32_t used = (uint32_t)SK_FIELD(percept->self, knows[relation].remembered); used;
          used &= used - 1) {
         const SkThing thing = sk_remembered_thing(memory, relation, __builtin_ctz(used));
-        if (!tags ||
-            !(tags & ~(uint32_t)SK_FIELD(sk_body(percept->world, thing.id), derived.tags))) {
+        if (!tags || !(tags & ~(uint32_t)SK_FIELD(sk_body(percept->private_world, thing.id),
+                                                  derived.tags))) {
             ((float *)distances2)[count] = sk_distance2(thing.at, sk_position(percept->self));
             all->loose[count++] = thing;
         }

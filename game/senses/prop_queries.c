@@ -11,10 +11,6 @@ typedef struct {
     float hand;
 } Shortlist;
 
-static const SkPercept *percept_of(void *host) {
-    return &((const SkActor *)host)->percept;
-}
-
 // The game's hand decides between equals, since the order of a scenario's list may favour a side.
 static bool comes_before(const Shortlist *list, SkVec2 a, SkVec2 b) {
     const float nearer = sk_distance2(b, list->from) - sk_distance2(a, list->from);
@@ -40,20 +36,6 @@ static uint32_t bystanders_of(const SkScenario *scenario, SkSquad squad) {
     return all & ~(1u << squad | scenario->squads[squad].enemies);
 }
 
-bool sk_knows_prop(const SkPercept *percept, int prop) {
-    const SkRules *rules = percept->world->rules;
-    return rules->props[prop].present &&
-           (!rules->def->props[prop].hidden || sk_sees_point(percept, rules->props[prop].at));
-}
-
-static SkThing in_view(const SkPercept *percept, int agent) {
-    const SkBody body = sk_body(percept->world, agent);
-    return sk_alive(body) &&
-                   sk_sees(percept->world, percept->self, sk_position(body), sk_body_cell(body))
-               ? (SkThing){sk_position(body), agent, percept->world->slots[agent]}
-               : sk_nothing();
-}
-
 static bool asks_for_props(const SkScenario *scenario, const int32_t *tags, int tag_count) {
     bool asks = false;
     for (int index = 0; scenario->rules.prop_count && index < tag_count; index++) {
@@ -70,10 +52,8 @@ static bool takes_sides(const int32_t *tags, int tag_count) {
 static int list_props(const SkPercept *percept, SkFilter filter, Shortlist list) {
     const SkScenario *scenario = sk_scenario(percept);
     for (int prop = 0; prop < scenario->rules.prop_count; prop++) {
-        const SkThing thing = sk_prop_thing(percept->world, prop);
-        if (percept->world->rules->props[prop].present &&
-            sk_passes(scenario, filter, thing.id, (int32_t)percept->squad) &&
-            sk_knows_prop(percept, prop)) {
+        const SkThing thing = sk_known_prop_if(percept, prop, filter);
+        if (thing.id != SK_NOTHING) {
             offer(&list, thing);
         }
     }
@@ -85,7 +65,7 @@ static int list_bystanders(const SkPercept *percept, SkFilter filter, Shortlist 
     for (uint32_t left = bystanders_of(scenario, percept->squad); left; left &= left - 1) {
         const SkSquadDef *squad = &scenario->squads[__builtin_ctz(left)];
         for (int agent = squad->first; agent < squad->first + squad->count; agent++) {
-            const SkThing thing = in_view(percept, agent);
+            const SkThing thing = sk_sighting_of(percept, agent);
             if (thing.id != SK_NOTHING && sk_passes(scenario, filter, agent, SK_NONE)) {
                 offer(&list, thing);
             }
@@ -97,7 +77,7 @@ static int list_bystanders(const SkPercept *percept, SkFilter filter, Shortlist 
 static int candidates(void *host, const int32_t *tags, int tag_count,
                       SkThing out[SK_MAX_CANDIDATES]) {
     _Static_assert(SK_MAX_CANDIDATES >= 4 * SK_CONSIDERED, "enemies, allies, props, bystanders");
-    const SkPercept *percept = percept_of(host);
+    const SkPercept *percept = sk_percept_of(host);
     const SkFilter filter = {tags, tag_count};
     int count = sk_known_with_tags(host, tags, tag_count, out);
     Shortlist list = {out + count, 0, sk_position(percept->self), sk_hand(percept)};
@@ -115,17 +95,15 @@ static bool can_batch(const void *context, const int32_t *tags, int tag_count) {
 }
 
 static SkThing recall(void *host, int32_t id) {
-    const SkPercept *percept = percept_of(host);
+    const SkPercept *percept = sk_percept_of(host);
     const SkThing kept = {.id = id};
     if (sk_is_prop(kept)) {
-        return sk_knows_prop(percept, sk_prop_of(kept))
-                   ? sk_prop_thing(percept->world, sk_prop_of(kept))
-                   : sk_nothing();
+        return sk_known_prop(percept, sk_prop_of(kept));
     }
-    return bystanders_of(sk_scenario(percept), percept->squad) >> sk_squad_of(percept->world, id) &
-                   1
-               ? in_view(percept, id)
-               : sk_recall(percept, id);
+    const SkScenario *scenario = sk_scenario(percept);
+    const bool is_bystander =
+        bystanders_of(scenario, percept->squad) >> scenario->agents[id].squad & 1;
+    return is_bystander ? sk_sighting_of(percept, id) : sk_recall(percept, id);
 }
 
 void sk_add_scenery(SkVocabulary *vocabulary, const SkScenario *scenario) {

@@ -1,93 +1,60 @@
 #include "game/senses/rule_senses.h"
 
+#include "game/senses/define_sense.h"
 #include "game/senses/senses.h"
 #include "sim/objectives/common.h"
 
 #include <string.h>
 
-#define SENSE(name)                                                                                \
-    static SkValue name(void *host, __attribute__((unused)) const SkValue *arguments,              \
-                        __attribute__((unused)) uint32_t data)
-
-static const SkPercept *percept_of(void *host) {
-    return &((const SkActor *)host)->percept;
+SK_SENSE(read_objective) {
+    return sk_as_thing(sk_own_objective(percept).thing);
 }
 
-static SkValue as_number(float number) {
-    return (SkValue){.number = number};
+SK_SENSE(read_at_objective) {
+    const SkPlace place = sk_own_objective(percept);
+    return sk_as_truth(sk_is_at(percept->self, place.thing.at, place.radius));
 }
 
-static SkValue as_truth(bool truth) {
-    return as_number(truth ? 1 : 0);
+SK_SENSE(read_score) {
+    const SkSquad squad = percept->squad;
+    return sk_as_number(
+        squad == SK_NEUTRAL ? 0.0f : sk_squad_score(percept, data ? sk_rival(squad) : squad));
 }
 
-// In a game without rules, everyone has nothing.
-static const SkKit *kit_of(const SkPercept *percept) {
-    static const SkKit EMPTY = {0};
-    return percept->world->rules ? &percept->world->rules->kits[percept->agent] : &EMPTY;
+SK_SENSE(read_time_left) {
+    return sk_as_number(sk_seconds(sk_scenario(percept)->time_limit - sk_now(percept)));
 }
 
-SENSE(read_objective) {
-    return (SkValue){
-        .thing = sk_objective_place(percept_of(host)->world, percept_of(host)->agent).thing};
+SK_SENSE(read_attacking) {
+    return sk_as_truth(sk_scenario(percept)->rules.objective.attacker == (int32_t)percept->squad);
 }
 
-SENSE(read_at_objective) {
-    const SkPlace place = sk_objective_place(percept_of(host)->world, percept_of(host)->agent);
-    return as_truth(sk_is_at(percept_of(host)->self, place.thing.at, place.radius));
+SK_SENSE(read_flag) {
+    return sk_as_thing(sk_known_flag(percept, data));
 }
 
-SENSE(read_score) {
-    const SkSquad squad = percept_of(host)->squad;
-    return as_number(squad == SK_NEUTRAL
-                         ? 0.0f
-                         : sk_score(percept_of(host)->world, data ? sk_rival(squad) : squad));
+SK_SENSE(read_ready) {
+    return sk_as_truth(
+        sk_can_use(percept, sk_scenario(percept)->rules.ability_of[arguments[0].tag]));
 }
 
-SENSE(read_time_left) {
-    return as_number(
-        sk_seconds(sk_scenario(percept_of(host))->time_limit - sk_now(percept_of(host))));
-}
-
-SENSE(read_attacking) {
-    return as_truth(sk_objective(percept_of(host)->world)->attacker ==
-                    (int32_t)percept_of(host)->squad);
-}
-
-SENSE(read_flag) {
-    const SkPercept *percept = percept_of(host);
-    const SkWorld *world = percept->world;
-    const int flag = SK_OBJECTIVES[sk_objective(world)->row].rules->place_tag == SK_TAG_FLAG
-                         ? sk_nearest_flag(world, percept->agent, data)
-                         : SK_NONE;
-    return (SkValue){.thing = flag == SK_NONE ? sk_nothing() : sk_prop_thing(world, flag)};
-}
-
-SENSE(read_ready) {
-    const SkPercept *percept = percept_of(host);
+SK_SENSE(read_uses) {
     const int32_t ability = sk_scenario(percept)->rules.ability_of[arguments[0].tag];
-    return as_truth(sk_is_ready(percept->world, percept->agent, ability));
+    const int32_t uses = sk_uses_left(percept, ability);
+    return sk_as_number(uses == SK_FOREVER ? INFINITY : (float)uses);
 }
 
-SENSE(read_uses) {
-    const SkPercept *percept = percept_of(host);
-    const int32_t ability = sk_scenario(percept)->rules.ability_of[arguments[0].tag];
-    const int32_t uses = sk_charge(percept->world->rules, percept->agent, ability)->uses;
-    return as_number(uses == SK_FOREVER ? INFINITY : (float)uses);
+SK_SENSE(read_boosted) {
+    const SkKit *kit = sk_own_kit(percept);
+    return sk_as_number(kit ? sk_max(sk_seconds(kit->boosted_until - sk_now(percept)), 0) : 0);
 }
 
-SENSE(read_boosted) {
-    const SkPercept *percept = percept_of(host);
-    return as_number(sk_max(sk_seconds(kit_of(percept)->boosted_until - sk_now(percept)), 0));
+SK_SENSE(read_hurt) {
+    return sk_as_truth(sk_was_hurt(percept, data));
 }
 
-SENSE(read_hurt) {
-    const SkPercept *percept = percept_of(host);
-    return as_truth(sk_now(percept) < percept->world->lives[percept->agent].hurt_until[data]);
-}
-
-SENSE(read_variable) {
-    return as_number(percept_of(host)->world->rules->tally->variables[data]);
+SK_SENSE(read_variable) {
+    return sk_as_number(sk_scenario_variable(percept, data));
 }
 
 // The first is replaced under `eliminate`.
@@ -129,26 +96,25 @@ typedef enum {
 } PropMember;
 
 static float read_of_prop(void *host, SkThing thing, uint32_t member) {
-    const SkPercept *percept = percept_of(host);
-    const SkWorld *world = percept->world;
+    const SkPercept *percept = sk_percept_of(host);
     if (!sk_is_prop(thing)) {
         return member == RADIUS && thing.id >= 0 ? SK_STAT_OF(percept, thing, radius) : NAN;
     }
     const int prop = sk_prop_of(thing);
-    const SkProp *state = &world->rules->props[prop];
-    const int32_t holders = sk_holding_squad(world, prop);
+    const SkProp *state = sk_prop_state(percept, thing);
+    const int32_t holders = sk_prop_holders(percept, thing);
     switch ((PropMember)member) {
     case AMOUNT:
         return state->amount;
     case HELD:
         return holders == SK_NONE ? 0.0f : holders == (int32_t)percept->squad ? 1.0f : -1.0f;
     case OPEN:
-        return prop < sk_scenario(percept)->door_count ? (float)(world->progress->doors >> prop & 1)
+        return prop < sk_scenario(percept)->door_count ? (float)sk_door_is_open(percept, prop)
                                                        : NAN;
     case EXPIRES_IN:
         return state->due == SK_FOREVER ? INFINITY : sk_seconds(state->due - sk_now(percept));
     default:
-        return world->rules->def->props[prop].radius;
+        return sk_prop_def(percept, prop)->radius;
     }
 }
 

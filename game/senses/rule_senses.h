@@ -10,4 +10,3 @@ bool sk_is_sense(const char *name);
 
 // scenery.c: has queries find props and bystanders too.
 void sk_add_scenery(SkVocabulary *vocabulary, const SkScenario *scenario);
-bool sk_knows_prop(const SkPercept *percept, int prop);

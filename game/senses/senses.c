@@ -2,96 +2,55 @@
 
 #include "game/movement/cover.h"
 #include "game/senses/batched_queries.h"
+#include "game/senses/define_sense.h"
+#include "game/senses/weakest.h"
 #include "sim/rules/rules.h"
 #include "sim/world/combat.h"
 
-static const SkPercept *percept_of(void *host) {
-    return &((const SkActor *)host)->percept;
+SK_SENSE(read_self) {
+    return sk_as_thing(sk_itself(percept));
 }
 
-static SkValue as_thing(SkThing thing) {
-    return (SkValue){.thing = thing};
-}
-
-static SkValue as_number(float number) {
-    return (SkValue){.number = number};
-}
-
-static SkValue as_truth(bool truth) {
-    return as_number(truth ? 1 : 0);
-}
-
-// Most senses use only some of the parameters that all must take.
-#define SENSE(name)                                                                                \
-    static SkValue name(void *host, __attribute__((unused)) const SkValue *arguments,              \
-                        __attribute__((unused)) uint32_t data)
-
-SENSE(read_self) {
-    return as_thing(sk_itself(percept_of(host)));
-}
-
-void sk_offer_weak(SkLeast *least, const SkPercept *percept, const SkThing *agents, int count) {
-    for (const SkThing *agent = agents; agent < agents + count; agent++) {
-        const float share =
-            SK_LOOK_OF(percept, *agent, health) / SK_STAT_OF(percept, *agent, max_health);
-        if (sk_takes_lead(least, share, sk_distance2(agent->at, sk_position(percept->self)))) {
-            least->thing = *agent;
-        }
-    }
-}
-
-SkValue sk_read_weakest(void *host, __attribute__((unused)) const SkValue *arguments,
-                        uint32_t relation) {
-    SkThing known[SK_CONSIDERED];
-    const int count = sk_list_known(percept_of(host), (SkRelation)relation, 0, known);
-    SkLeast least = sk_none_offered();
-    sk_offer_weak(&least, percept_of(host), known, count);
-    return as_thing(least.thing);
-}
-
-SENSE(read_ahead) {
+SK_SENSE(read_ahead) {
     const SkThing thing = arguments[0].thing;
     const float metres = arguments[1].number;
     if (thing.id == SK_NOTHING || !isfinite(metres)) {
-        return as_thing(sk_nothing());
+        return sk_as_thing(sk_nothing());
     }
-    return as_thing(
-        sk_point(sk_add(thing.at, sk_scale(sk_thing_facing(percept_of(host), thing), metres))));
+    return sk_as_thing(
+        sk_point(sk_add(thing.at, sk_scale(sk_thing_facing(percept, thing), metres))));
 }
 
-SENSE(read_visible) {
+SK_SENSE(read_visible) {
     const SkThing thing = arguments[0].thing;
-    return as_truth(thing.id != SK_NOTHING && sk_is_current(thing) &&
-                    sk_sees_point(percept_of(host), thing.at));
+    return sk_as_truth(thing.id != SK_NOTHING && sk_is_current(thing) &&
+                       sk_sees_point(percept, thing.at));
 }
 
-SENSE(read_in_range) {
-    const SkPercept *percept = percept_of(host);
+SK_SENSE(read_in_range) {
     const SkThing thing = arguments[0].thing;
     const float reach =
         sk_reach(SK_STAT(percept->self, range), percept->self, SK_STAT_OF(percept, thing, radius));
-    return as_truth(thing.id != SK_NOTHING &&
-                    sk_distance2(thing.at, sk_position(percept->self)) <= reach * reach);
+    return sk_as_truth(thing.id != SK_NOTHING &&
+                       sk_distance2(thing.at, sk_position(percept->self)) <= reach * reach);
 }
 
-SENSE(read_in_cover) {
-    const SkPercept *percept = percept_of(host);
+SK_SENSE(read_in_cover) {
     const SkTerrain *terrain = sk_terrain(percept);
     const SkCell cell = sk_body_cell(percept->self);
     const SkThing threat = sk_nearest_of(percept, SK_ENEMIES);
-    return as_truth(threat.id == SK_NOTHING
-                        ? terrain->cover[sk_grid_index(&terrain->floor, cell.x, cell.y)] != 0
-                        : sk_is_covered(percept, cell, threat.at));
+    return sk_as_truth(threat.id == SK_NOTHING
+                           ? terrain->cover[sk_grid_index(&terrain->floor, cell.x, cell.y)] != 0
+                           : sk_is_covered(percept, cell, threat.at));
 }
 
-SENSE(read_reloading) {
-    const SkPercept *percept = percept_of(host);
-    return as_number(
+SK_SENSE(read_reloading) {
+    return sk_as_number(
         sk_max(sk_seconds(SK_FIELD(percept->self, weapon_ready) - sk_now(percept)), 0));
 }
 
-SENSE(read_stalled) {
-    return as_number(sk_seconds(sk_stalled_ticks(percept_of(host))));
+SK_SENSE(read_stalled) {
+    return sk_as_number(sk_seconds(sk_stalled_ticks(percept)));
 }
 
 #define READY(name, row, needs, meaning)                                                           \
@@ -136,15 +95,15 @@ static const SkSense SENSES[] = {
     SK_FIXED_STATS(STAT_SENSE)};
 
 static float read_look(void *host, SkThing thing, uint32_t offset) {
-    return thing.id < 0 ? NAN : sk_known_look(percept_of(host), thing, offset);
+    return thing.id < 0 ? NAN : sk_known_look(sk_percept_of(host), thing, offset);
 }
 
 static float read_stat(void *host, SkThing thing, uint32_t offset) {
-    return thing.id < 0 ? NAN : sk_row_value(&sk_body_of(percept_of(host), thing)->stats, offset);
+    return thing.id < 0 ? NAN : sk_row_value(sk_stats_of(sk_percept_of(host), thing), offset);
 }
 
 static float read_age(void *host, SkThing thing, __attribute__((unused)) uint32_t data) {
-    return sk_seconds(sk_age_ticks(percept_of(host), thing));
+    return sk_seconds(sk_age_ticks(sk_percept_of(host), thing));
 }
 
 #define STAT_MEMBER(name, lowest, highest, whole, unit, meaning)                                   \
@@ -158,13 +117,13 @@ static const SkMember MEMBERS[] = {
     SK_FIXED_STATS(STAT_MEMBER)};
 
 static bool has_tag(void *host, SkThing entity, int32_t tag) {
-    const SkPercept *percept = percept_of(host);
+    const SkPercept *percept = sk_percept_of(host);
     return sk_has_tag(sk_scenario(percept), entity.id, tag, (int32_t)percept->squad);
 }
 
 int sk_known_with_tags(void *host, const int32_t *tags, int tag_count,
                        SkThing out[SK_MAX_CANDIDATES]) {
-    const SkPercept *percept = percept_of(host);
+    const SkPercept *percept = sk_percept_of(host);
     const int enemies = sk_list_tagged(percept, SK_ENEMIES, tags, tag_count, out);
     return enemies + sk_list_tagged(percept, SK_ALLIES, tags, tag_count, out + enemies);
 }
@@ -174,7 +133,7 @@ static uint32_t query_needs(const int32_t *tags, int tag_count) {
 }
 
 static SkThing recall(void *host, int32_t id) {
-    return sk_recall(percept_of(host), id);
+    return sk_recall(sk_percept_of(host), id);
 }
 
 static int32_t row_of(const SkMember *member) {

@@ -1,7 +1,6 @@
 // What brains can ask about in the squad game. A sense is one row of the table in senses.c.
 #pragma once
 
-#include "sim/expr/eval/argmin.h"
 #include "sim/expr/vocabulary.h"
 #include "sim/perception/percept.h"
 #include "sim/world/scenario.h"
@@ -12,7 +11,3 @@ int sk_known_with_tags(void *host, const int32_t *tags, int tag_count,
                        SkThing out[SK_MAX_CANDIDATES]);
 // Has queries and `weakest_*` take a block of agents at once, and `in_range` go by distance.
 void sk_add_fast_paths(SkVocabulary *vocabulary, SkArena *arena);
-
-// For batched_queries.simd.c: `weakest_ally` and `weakest_enemy`, one agent after another.
-void sk_offer_weak(SkLeast *least, const SkPercept *percept, const SkThing *agents, int count);
-SkValue sk_read_weakest(void *host, const SkValue *arguments, uint32_t relation);

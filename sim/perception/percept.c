@@ -1,3 +1,5 @@
+// Lists and recalls the agents that one agent knows of: the percept's calls that aren't inline.
+#define SK_PERCEPT_IMPLEMENTATION
 #include "sim/perception/percept.h"
 
 #include <string.h>
@@ -61,7 +63,7 @@ static SkThing current_thing(SkBody body, int slot) {
 // Inlined, so that the usual case has no loop over a list.
 __attribute__((always_inline)) static inline int
 list_known(const SkPercept *percept, SkRelation relation, Tags tags, SkThing out[SK_CONSIDERED]) {
-    const SkWorld *world = percept->world;
+    const SkWorld *world = percept->private_world;
     const unsigned lane = (unsigned)percept->slot % SK_BLOCK;
     const SkWord *word, *end;
     sk_known_words(percept, relation, &word, &end);
@@ -123,7 +125,7 @@ SkThing sk_recall(const SkPercept *percept, int32_t agent) {
     if (agent == percept->agent) {
         return sk_itself(percept);
     }
-    const SkWorld *world = percept->world;
+    const SkWorld *world = percept->private_world;
     const SkRelation relation =
         sk_is_enemy(percept, (SkThing){.id = agent}) ? SK_ENEMIES : SK_ALLIES;
     const SkSets *known = &world->known[relation];

@@ -1,13 +1,20 @@
-// One agent's view of the game: its own body, the map, and what it knows of others. The AI layer
-// reads the world through this and nothing else.
+// The percept: one agent's view of the game, and the fog of war. It gives the agent's own body,
+// what is common knowledge (the map, doors, scores, the roster, stats and deaths), and what the
+// agent has perceived of others.
+//
+// Senses, actions and plug-ins have no other way to the world: the names that lead there are
+// poisoned at the end of this file. If a new sense needs more, add a call here that gives only what
+// the agent knows.
 #pragma once
 
 #include "sim/base/math/ticks.h"
 #include "sim/expr/vocabulary.h"
+#include "sim/objectives/common.h"
+#include "sim/rules/rules.h"
 #include "sim/world/world.h"
 
 typedef struct {
-    SkWorld *world;
+    SkWorld *private_world;
     SkBody self;
     int32_t agent, slot;
     SkSquad squad;
@@ -21,24 +28,26 @@ static inline SkPercept sk_percept(SkWorld *world, int agent) {
                        squad, world->model->is_enemy[squad]};
 }
 
+// The agent itself, and the map -------------------------------------------------------------------
+
 static inline int32_t sk_now(const SkPercept *percept) {
-    return percept->world->progress->tick;
+    return percept->private_world->progress->tick;
 }
 
 static inline const SkScenario *sk_scenario(const SkPercept *percept) {
-    return percept->world->model->scenario;
+    return percept->private_world->model->scenario;
 }
 
 static inline SkTerrain *sk_terrain(const SkPercept *percept) {
-    return percept->world->terrain;
+    return percept->private_world->terrain;
 }
 
 static inline bool sk_mirrored(const SkPercept *percept) {
-    return percept->world->progress->mirrored;
+    return percept->private_world->progress->mirrored;
 }
 
 static inline float sk_hand(const SkPercept *percept) {
-    return percept->world->progress->hand;
+    return percept->private_world->progress->hand;
 }
 
 static inline SkCell sk_cell_of(const SkPercept *percept, SkVec2 at) {
@@ -53,6 +62,17 @@ static inline bool sk_bumped(const SkPercept *percept) {
 static inline int32_t sk_stalled_ticks(const SkPercept *percept) {
     return sk_now(percept) - SK_FIELD(percept->self, anchor_tick);
 }
+
+static inline float sk_damage_taken(const SkPercept *percept) {
+    return percept->private_world->lives[percept->agent].damage_taken;
+}
+
+// Whether it lately took melee damage, or else damage of any other kind.
+static inline bool sk_was_hurt(const SkPercept *percept, bool in_melee) {
+    return sk_now(percept) < percept->private_world->lives[percept->agent].hurt_until[in_melee];
+}
+
+// Other agents ------------------------------------------------------------------------------------
 
 static inline SkThing sk_thing_in(const SkThingRows *rows) {
     return (SkThing){{rows->x[0], rows->y[0]}, rows->id[0], rows->detail[0]};
@@ -69,7 +89,7 @@ static inline SkThing sk_itself(const SkPercept *percept) {
 // The words whose bits, in its lane, are the slots of those that it knows of now.
 static inline void sk_known_words(const SkPercept *percept, SkRelation relation,
                                   const SkWord **first, const SkWord **end) {
-    const SkSets *known = &percept->world->known[relation];
+    const SkSets *known = &percept->private_world->known[relation];
     const int32_t *starts = known->starts + (unsigned)percept->slot / SK_BLOCK;
     *first = known->words + starts[0];
     *end = known->words + starts[1];
@@ -100,11 +120,14 @@ static inline bool sk_is_current(SkThing thing) {
     return thing.detail >= 0;
 }
 
-// Who is in the game, what their stats are and who has fallen is common knowledge. The rest of
-// this body is not, unless the thing is current.
-static inline SkBody sk_body_of(const SkPercept *percept, SkThing agent) {
-    return sk_is_current(agent) ? sk_slot_body(percept->world->blocks, agent.detail)
-                                : sk_body(percept->world, agent.id);
+// An agent's live body. Only its stats are common knowledge, unless the thing is current.
+static inline SkBody sk_private_body(const SkPercept *percept, SkThing agent) {
+    return sk_is_current(agent) ? sk_slot_body(percept->private_world->blocks, agent.detail)
+                                : sk_body(percept->private_world, agent.id);
+}
+
+static inline const SkStatRows *sk_stats_of(const SkPercept *percept, SkThing agent) {
+    return &sk_private_body(percept, agent)->stats;
 }
 
 static inline bool sk_is_enemy(const SkPercept *percept, SkThing thing) {
@@ -112,7 +135,7 @@ static inline bool sk_is_enemy(const SkPercept *percept, SkThing thing) {
 }
 
 static inline bool sk_is_dead(const SkPercept *percept, int agent) {
-    return !sk_alive(sk_body(percept->world, agent));
+    return !sk_alive(sk_body(percept->private_world, agent));
 }
 
 static inline SkThing sk_remembered_thing(const SkMemory *memory, SkRelation relation, int entry) {
@@ -122,32 +145,34 @@ static inline SkThing sk_remembered_thing(const SkMemory *memory, SkRelation rel
 }
 
 // The memory that holds a remembered thing, and its entry there.
-static inline const SkMemory *sk_memory_of(const SkPercept *percept, SkThing thing, int *entry) {
+static inline const SkMemory *sk_private_memory(const SkPercept *percept, SkThing thing,
+                                                int *entry) {
     *entry = ~thing.detail % SK_REMEMBERED;
-    return sk_memory(percept->world, percept->agent, (SkRelation)(~thing.detail / SK_REMEMBERED));
+    return sk_memory(percept->private_world, percept->agent,
+                     (SkRelation)(~thing.detail / SK_REMEMBERED));
 }
 
 static inline int32_t sk_age_ticks(const SkPercept *percept, SkThing thing) {
     int entry = 0;
-    const SkMemory *memory = sk_is_current(thing) ? NULL : sk_memory_of(percept, thing, &entry);
+    const SkMemory *memory =
+        sk_is_current(thing) ? NULL : sk_private_memory(percept, thing, &entry);
     return memory ? sk_now(percept) - memory->tick[entry] : 0;
 }
 
 // One field of an agent's SkLooks, by its offset, as it is or as it was last known.
 static inline float sk_known_look(const SkPercept *percept, SkThing agent, size_t offset) {
     if (sk_is_current(agent)) {
-        return sk_row_value(&sk_body_of(percept, agent)->now, offset);
+        return sk_row_value(&sk_private_body(percept, agent)->now, offset);
     }
     int entry = 0;
-    const SkMemory *memory = sk_memory_of(percept, agent, &entry);
+    const SkMemory *memory = sk_private_memory(percept, agent, &entry);
     return *(const float *)((const char *)&memory->looks[entry] + offset);
 }
 
 // Both are 0 for a point.
 #define SK_LOOK_OF(percept, thing, field)                                                          \
     ((thing).id < 0 ? 0 : sk_known_look(percept, thing, offsetof(SkLooks, field)))
-#define SK_STAT_OF(percept, thing, name)                                                           \
-    ((thing).id < 0 ? 0 : SK_STAT(sk_body_of(percept, thing), name))
+#define SK_STAT_OF(percept, thing, name) ((thing).id < 0 ? 0 : sk_stats_of(percept, thing)->name[0])
 
 static inline SkVec2 sk_thing_velocity(const SkPercept *percept, SkThing thing) {
     return (SkVec2){SK_LOOK_OF(percept, thing, vx), SK_LOOK_OF(percept, thing, vy)};
@@ -158,17 +183,19 @@ static inline SkVec2 sk_thing_facing(const SkPercept *percept, SkThing thing) {
 }
 
 static inline int sk_squad_strength(const SkPercept *percept) {
-    return percept->world->progress->alive[percept->squad];
+    return percept->private_world->progress->alive[percept->squad];
 }
 
-// Whether no wall stands between it and another body, whichever way it faces.
-static inline bool sk_has_line_to(const SkPercept *percept, SkBody other) {
+// Whether no wall stands between it and a current agent, whichever way it faces.
+static inline bool sk_has_line_to(const SkPercept *percept, SkThing agent) {
+    const SkBody other = sk_private_body(percept, agent);
     return sk_in_sight(&sk_terrain(percept)->sight, sk_body_cell(other),
                        sk_body_cell(percept->self));
 }
 
 // Quicker, and false also where it would take work to tell.
-static inline bool sk_plainly_has_line_to(const SkPercept *percept, SkBody other) {
+static inline bool sk_plainly_has_line_to(const SkPercept *percept, SkThing agent) {
+    const SkBody other = sk_private_body(percept, agent);
     const int x = SK_FIELD(other, cell_x), y = SK_FIELD(other, cell_y);
     return sk_plainly_in_sight(&sk_terrain(percept)->sight, x, y,
                                SK_FIELD(percept->self, cell_x) - x,
@@ -179,16 +206,143 @@ static inline bool sk_sees_point(const SkPercept *percept, SkVec2 at) {
     const SkGrid *map = &sk_terrain(percept)->floor;
     const bool on_map =
         at.x >= 0 && at.y >= 0 && at.x <= (float)map->width && at.y <= (float)map->height;
-    return on_map && sk_sees(percept->world, percept->self, at, sk_cell_of(percept, at));
+    return on_map && sk_sees(percept->private_world, percept->self, at, sk_cell_of(percept, at));
 }
+
+// The agent if it sees it now; else nothing. For bystanders, whom perception doesn't track.
+static inline SkThing sk_sighting_of(const SkPercept *percept, int agent) {
+    const SkWorld *world = percept->private_world;
+    const SkBody body = sk_body(world, agent);
+    return sk_alive(body) && sk_sees(world, percept->self, sk_position(body), sk_body_cell(body))
+               ? (SkThing){sk_position(body), agent, world->slots[agent]}
+               : sk_nothing();
+}
+
+// Props -------------------------------------------------------------------------------------------
+
+static inline const SkPropDef *sk_prop_def(const SkPercept *percept, int prop) {
+    return &percept->private_world->rules->def->props[prop];
+}
+
+static inline bool sk_knows_prop(const SkPercept *percept, int prop) {
+    const SkProp *state = &percept->private_world->rules->props[prop];
+    return state->present &&
+           (!sk_prop_def(percept, prop)->hidden || sk_sees_point(percept, state->at));
+}
+
+// The prop, or nothing if it doesn't know of it.
+static inline SkThing sk_known_prop(const SkPercept *percept, int prop) {
+    return sk_knows_prop(percept, prop) ? sk_prop_thing(percept->private_world, prop)
+                                        : sk_nothing();
+}
+
+// The same, and nothing also if the prop doesn't pass the filter.
+static inline SkThing sk_known_prop_if(const SkPercept *percept, int prop, SkFilter filter) {
+    const SkWorld *world = percept->private_world;
+    return world->rules->props[prop].present &&
+                   sk_passes(sk_scenario(percept), filter, sk_prop_thing(world, prop).id,
+                             (int32_t)percept->squad)
+               ? sk_known_prop(percept, prop)
+               : sk_nothing();
+}
+
+// Of a prop that one of these calls gave in this tick.
+static inline const SkProp *sk_prop_state(const SkPercept *percept, SkThing prop) {
+    return &percept->private_world->rules->props[sk_prop_of(prop)];
+}
+
+// The squad that carries or holds such a prop, or SK_NONE.
+static inline int32_t sk_prop_holders(const SkPercept *percept, SkThing prop) {
+    return sk_holding_squad(percept->private_world, sk_prop_of(prop));
+}
+
+// Whether the agent would set off the `touch` that the prop has.
+static inline bool sk_can_touch(const SkPercept *percept, SkThing prop) {
+    return sk_may_touch(percept->private_world, percept->agent, sk_prop_of(prop));
+}
+
+// The objective, whose places are common knowledge even if they are hidden ------------------------
+
+static inline const SkObjective *sk_objective_rules(const SkPercept *percept) {
+    return SK_OBJECTIVES[sk_scenario(percept)->rules.objective.row].rules;
+}
+
+// Where the agent is most useful to the objective now.
+static inline SkPlace sk_own_objective(const SkPercept *percept) {
+    return sk_objective_place(percept->private_world, percept->agent);
+}
+
+// The nearest of its squad's flags, or of the others; maybe nothing.
+static inline SkThing sk_known_flag(const SkPercept *percept, bool own) {
+    const SkWorld *world = percept->private_world;
+    const int flag = sk_objective_rules(percept)->place_tag == SK_TAG_FLAG
+                         ? sk_nearest_flag(world, percept->agent, own)
+                         : SK_NONE;
+    return flag == SK_NONE ? sk_nothing() : sk_prop_thing(world, flag);
+}
+
+// Whether the objective lets the agent take ore or a flag from the prop now.
+static inline bool sk_can_take_from(const SkPercept *percept, SkThing prop) {
+    const SkWorld *world = percept->private_world;
+    const SkObjective *objective = sk_objective_rules(percept);
+    return objective->offers && sk_is_place(world, sk_prop_of(prop)) &&
+           sk_takes_part(world, percept->agent) &&
+           objective->offers(world, percept->agent, sk_prop_of(prop));
+}
+
+static inline float sk_squad_score(const SkPercept *percept, SkSquad squad) {
+    return sk_score(percept->private_world, squad);
+}
+
+static inline float sk_scenario_variable(const SkPercept *percept, uint32_t variable) {
+    return percept->private_world->rules->tally->variables[variable];
+}
+
+static inline bool sk_door_is_open(const SkPercept *percept, int door) {
+    return percept->private_world->progress->doors >> door & 1;
+}
+
+// Its own abilities -------------------------------------------------------------------------------
+
+// Its part of the rules' state; NULL in a scenario that uses no rules.
+static inline const SkKit *sk_own_kit(const SkPercept *percept) {
+    const SkRules *rules = percept->private_world->rules;
+    return rules ? &rules->kits[percept->agent] : NULL;
+}
+
+static inline int32_t sk_uses_left(const SkPercept *percept, int ability) {
+    return sk_charge(percept->private_world->rules, percept->agent, ability)->uses;
+}
+
+static inline bool sk_can_use(const SkPercept *percept, int ability) {
+    return sk_is_ready(percept->private_world, percept->agent, ability);
+}
+
+// Whether the ability could act on the target from where the agent stands.
+static inline bool sk_can_use_on(const SkPercept *percept, const SkAbilityDef *ability,
+                                 SkThing target) {
+    return sk_ability_reaches(percept->private_world, percept->self, ability, target);
+}
+
+// Intents, which take effect when the tick is resolved --------------------------------------------
 
 // At most one for each agent in a tick. The kernel drops one that the rules don't allow yet.
 static inline void sk_intend(const SkPercept *percept, SkInteractionKind kind, int target) {
     const int32_t *ready =
         kind == SK_SHOOT ? percept->self->weapon_ready : percept->self->aid_ready;
-    SkWorld *world = percept->world;
+    SkWorld *world = percept->private_world;
     if (*ready <= sk_now(percept)) {
         world->interactions[world->interaction_count++] =
             (SkInteraction){kind, percept->agent, target};
     }
 }
+
+static inline void sk_intend_use(const SkPercept *percept, int32_t ability, SkThing target) {
+    SkRules *rules = percept->private_world->rules;
+    rules->uses[rules->use_count++] = (SkUse){percept->agent, ability, target};
+}
+
+// Only the files that implement the percept define this; .ci/check-includes lists them.
+#ifndef SK_PERCEPT_IMPLEMENTATION
+#pragma GCC poison private_world sk_private_body sk_private_memory
+#endif

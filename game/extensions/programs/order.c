@@ -9,7 +9,7 @@
 
 static SkValue read_agent(void *host, const SkValue *arguments,
                           __attribute__((unused)) uint32_t data) {
-    const SkPercept *percept = &((const SkActor *)host)->percept;
+    const SkPercept *percept = sk_percept_of(host);
     const float number = arguments[0].number;
     const bool exists = number >= 0 && number < (float)sk_scenario(percept)->agent_count;
     return (SkValue){.thing = exists ? sk_recall(percept, (int32_t)number) : sk_nothing()};

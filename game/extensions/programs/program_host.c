@@ -256,7 +256,7 @@ static void consult(SkProgramHost *program_host, Commander *commander, int count
 
 static void command(SkProgramHost *program_host, Commander *commander, const int32_t *agents,
                     int count) {
-    SkActor *actors = program_host->game->steered.actors;
+    SkActor *actors = program_host->game->actors;
     int commanded = 0;
     bool asked = false;
     for (const int32_t *agent = agents; agent < agents + count; agent++) {

@@ -148,13 +148,6 @@ void sk_lineup_read(SkReader *reader, const SkJson *at, SkLineup *lineup) {
     }
 }
 
-const SkJson *sk_brain_use_name(const SkBrainUse *use) {
-    while (use && !use->name) {
-        use = use->under;
-    }
-    return use ? use->name : NULL;
-}
-
 bool sk_lineup_has_default(const SkLineup *lineup) {
     const SkEntry *entry = sk_names_get(&lineup->entries, "all");
     return entry && sk_brain_use_name(entry->brain);
@@ -190,23 +183,6 @@ SkBrainUse *sk_lineup_brain(const SkLineup *lineup, int index) {
     const int entries = lineup->entries.count;
     return index < entries ? ((const SkEntry *)lineup->entries.items[index].value)->brain
                            : ((const SkSwitchPlan *)lineup->switches.items)[index - entries].to;
-}
-
-const SkJson *sk_brain_use_values(SkReader *reader, const SkBrainUse *use) {
-    if (!use->with) {
-        return NULL;
-    }
-    cJSON *values = cJSON_CreateObject();
-    SkNames given = {0};
-    for (const SkBrainUse *layer = use; layer->with; layer = layer->under) {
-        for (const SkJson *value = sk_first_member(reader, layer->with); value;
-             value = sk_following(reader, value)) {
-            if (sk_names_claim(&given, value->key, &reader->arena)) {
-                cJSON_AddItemToObject(values, value->key, cJSON_Duplicate(value->node, true));
-            }
-        }
-    }
-    return sk_reader_adopt(reader, use->with, values);
 }
 
 static cJSON *write_switches(const SkList *switches) {

@@ -43,6 +43,10 @@ SkReader sk_squad_reader(SkUnusedSettings *unused_settings, SkError *error);
 // An object of entries.
 void sk_lineup_read(SkReader *reader, const SkJson *at, SkLineup *lineup);
 void sk_lineup_read_entry(SkReader *reader, const SkJson *at, const char *who, SkLineup *lineup);
+// The first of these characters that is outside all brackets, or the end of the text.
+char *sk_find_outside(char *text, const char *wanted);
+// What to call a brain or lineup that is given as a name, a path or inline JSON.
+const char *sk_file_label(SkReader *reader, const char *name);
 // Like strsep(), but blind to separators inside brackets, and trimming.
 char *sk_cut_outside(char **rest, const char *separator);
 // A string in the command line's form.
