@@ -1,5 +1,5 @@
-// A command is one file that defines `const CliCommand CLI_NAME_COMMAND`, and one line in
-// cli/commands.def.
+// The interface of a command: one file in cli/commands/ that defines `const CliCommand
+// CLI_NAME_COMMAND`, and one line in cli/commands.def.
 #pragma once
 
 #include "cli/args/options.h"

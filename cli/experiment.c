@@ -1,3 +1,4 @@
+// Runs an experiment command: reads its options, plans, plays, and prints or writes the result.
 #include "cli/experiment.h"
 
 #include "cli/args/extensions.h"
@@ -82,7 +83,7 @@ static bool play(void *context, LabEpoch *epochs, size_t count, SkError *error) 
                           .command = args->line,
                           .watch = watch,
                           .context = session};
-    session->warned = session->warned || cli_warn_of(epochs, (int)count);
+    session->warned = session->warned || cli_print_notice(epochs, (int)count);
     LabProgress progress;
     const bool ok = lab_play(session->store, &plan, epochs, (int)count, &progress, error);
     watch(session, &progress);
@@ -139,8 +140,8 @@ static bool show(CliExperiment *experiment, const CliExperimentKind *kind, const
     return written;
 }
 
-static bool read_field(const CliArgs *args, SkLoader *loader, Evaluator *evaluator,
-                       SkError *error) {
+static bool read_evaluator(const CliArgs *args, SkLoader *loader, Evaluator *evaluator,
+                           SkError *error) {
     *evaluator = (Evaluator){.scenarios = {args->operands.items, (size_t)args->operands.count},
                              .opponents = cli_texts(args, &CLI_AGAINST, (Texts){0}),
                              .one_sided = cli_given(args, &CLI_SIDE),
@@ -190,7 +191,7 @@ CliStatus cli_run_experiment(const CliArgs *args, const CliExperimentKind *kind,
                         .output = cli_output(args, sk_arena_format(arena, "%s pages", name))};
     experiment.saving = cli_output(args, sk_arena_format(arena, "%s result", name));
     SkLoader *loader = cli_loader(args, error);
-    const int64_t games = loader && read_field(args, loader, &experiment.evaluator, error)
+    const int64_t games = loader && read_evaluator(args, loader, &experiment.evaluator, error)
                               ? kind->plan(&experiment, state, error)
                               : 0;
     const bool ok = games > 0 && document_check(experiment.files, kind->part_names, error) &&

@@ -1,7 +1,7 @@
-// What sweep, tune, draft and study share: plan, say how many games that takes, play, and show.
+// The driver of sweep, tune, draft and study: plan, say how many games that takes, play, show.
 #pragma once
 
-#include "analysis/experiments/search/saving.h"
+#include "analysis/experiments/search/save_json.h"
 #include "analysis/report/experiment_tables.h"
 #include "cli/args/output.h"
 #include "cli/command.h"

@@ -1,3 +1,4 @@
+// The table of commands, `--help`, and `skirmish help`, which lists that table.
 #include "cli/help.h"
 
 #include "cli/print/table.h"

@@ -1,4 +1,5 @@
-#include "analysis/stats/failures.h"
+// The entry point: sets up signals, runs the named command, and picks the exit status.
+#include "analysis/stats/gsl_errors.h"
 #include "cli/args/extensions.h"
 #include "cli/args/parse.h"
 #include "cli/help.h"
@@ -15,7 +16,7 @@
 #include <unistd.h>
 
 // Commands with something to finish defer these signals instead; see lab/runner/interrupt.h.
-static void leave(int signal_number) {
+static void exit_on_signal(int signal_number) {
     (void)signal_number;
     _exit(CLI_INTERRUPTED);
 }
@@ -55,8 +56,8 @@ int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8");
     setvbuf(stderr, NULL, _IOLBF, 0);
     exit_on_gsl_failure();
-    signal(SIGINT, leave);
-    signal(SIGTERM, leave);
+    signal(SIGINT, exit_on_signal);
+    signal(SIGTERM, exit_on_signal);
     signal(SIGXFSZ, SIG_IGN); // a file size limit is reported like a full disk
     lab_track_inputs();
 

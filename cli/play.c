@@ -1,3 +1,4 @@
+// Plays a command's epochs with its options, a progress bar and notes.
 #include "cli/play.h"
 
 #include "cli/args/extensions.h"
@@ -50,7 +51,7 @@ static void note_played(const CliArgs *args, const LabProgress *progress) {
     }
 }
 
-bool cli_warn_of(const LabEpoch *epochs, int epoch_count) {
+bool cli_print_notice(const LabEpoch *epochs, int epoch_count) {
     for (int i = 0; i < epoch_count; i++) {
         if (epochs[i].match->notice) {
             fprintf(stderr, "warning: %s\n", epochs[i].match->notice);
@@ -62,7 +63,7 @@ bool cli_warn_of(const LabEpoch *epochs, int epoch_count) {
 
 bool cli_play(const CliArgs *args, LabStore *store, LabEpoch *epochs, int epoch_count,
               SkError *error) {
-    cli_warn_of(epochs, epoch_count);
+    cli_print_notice(epochs, epoch_count);
     CliProgress bar = cli_progress(args);
     const LabPlan plan = {args->detail, args->jobs, args->line, cli_progress_watch, &bar};
     LabProgress progress;

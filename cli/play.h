@@ -11,7 +11,7 @@ SkLoader *cli_loader(const CliArgs *args, SkError *error);
 // An epoch with the command's --seed, --games, --shard and --set.
 LabEpoch cli_epoch(const CliArgs *args, const SkMatch *match);
 // Prints the first of their matches' notices. False if they have none.
-bool cli_warn_of(const LabEpoch *epochs, int epoch_count);
+bool cli_print_notice(const LabEpoch *epochs, int epoch_count);
 // Says so if stored games could not be reused, as they now differ.
 void cli_note_stale(const CliArgs *args, const LabProgress *progress);
 // lab_play() with the command's options, a progress bar, and a note of what was played. False on

@@ -1,3 +1,4 @@
+// Timing for benchmark suites: warm-up, repeats and quartiles, and their cells and plot points.
 #include "analysis/bench/bench.h"
 
 #include "analysis/stats/quartiles.h"

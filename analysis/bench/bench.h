@@ -1,4 +1,4 @@
-// The frame of `bench`. A suite is one file that defines a BenchSuite, and one row in suites.h:
+// The framework of `bench`. A suite is one file that defines a BenchSuite, and one row in suites.h:
 //
 //     static bool run(Bench *bench) {
 //         static const Column columns[] = {{.title = "work"}, TIMING_COLUMNS("time (ms)")};
@@ -13,7 +13,7 @@
 #pragma once
 
 #include "analysis/document/document.h"
-#include "lab/store/timings.h"
+#include "lab/store/bench_timings.h"
 
 enum {
     BENCH_MAX_OPTIONS = 4

@@ -1,3 +1,4 @@
+// Generates the coin-flip brains of `bench decisions`, and runs their agents frame by frame.
 #include "analysis/bench/decision_workload.h"
 
 #include <limits.h>
@@ -8,7 +9,7 @@ enum {
     FRAMES_IN_100_MS = 6
 };
 
-static void take_roots(DecisionAgents *agents) {
+static void do_square_roots(DecisionAgents *agents) {
     float x = agents->roots;
     for (int i = 0; i < ROOTS; i++) {
         x = sqrtf(x + 2);
@@ -16,14 +17,14 @@ static void take_roots(DecisionAgents *agents) {
     agents->roots = x;
 }
 
-static SkValue slowly(void *host, const SkValue *arguments, uint32_t data) {
+static SkValue heavy_sense(void *host, const SkValue *arguments, uint32_t data) {
     (void)data;
-    take_roots(host);
+    do_square_roots(host);
     return arguments[0];
 }
 
 // Like random(), but it keeps to its answer within a frame, as a fuzzy input must.
-static SkValue toss(void *host, const SkValue *arguments, uint32_t data) {
+static SkValue frame_random(void *host, const SkValue *arguments, uint32_t data) {
     (void)data;
     const DecisionAgents *agents = host;
     SkPcg rng =
@@ -39,12 +40,12 @@ static void rest(void *host, const SkCall *call) {
 
 static void work(void *host, const SkCall *call) {
     rest(host, call);
-    take_roots(host);
+    do_square_roots(host);
 }
 
 static const SkSense SENSES[] = {
-    {.name = "slowly", .parameters = "n", .result = SK_NUMBER, .read = slowly},
-    {.name = "toss", .parameters = "n", .result = SK_NUMBER, .read = toss}};
+    {.name = "slowly", .parameters = "n", .result = SK_NUMBER, .read = heavy_sense},
+    {.name = "toss", .parameters = "n", .result = SK_NUMBER, .read = frame_random}};
 static const SkAction ACTIONS[] = {{.name = "rest", .parameters = "", .act = rest},
                                    {.name = "work", .parameters = "", .act = work}};
 static const SkHost HOST = {.vocabulary = {.senses = SENSES, .sense_count = SK_COUNT(SENSES)},
@@ -178,7 +179,7 @@ static void write_any_state(FILE *out, Workload workload) {
     write_states(out, 0, workload);
 }
 
-const ThinkerKind THINKER_KINDS[] = {
+const BrainGenerator BRAIN_GENERATORS[] = {
     {"bt", write_bt, INT_MAX},
     {"decision_tree", write_decision_tree, INT_MAX},
     {"fsm, state to state", write_state_to_state, INT_MAX},
@@ -191,9 +192,9 @@ const ThinkerKind THINKER_KINDS[] = {
     {0},
 };
 
-const ThinkerKind THINKER_RING = {"fsm, ring", write_ring, INT_MAX};
+const BrainGenerator RING_FSM_GENERATOR = {"fsm, ring", write_ring, INT_MAX};
 
-bool decision_agents_make(DecisionAgents *agents, const ThinkerKind *kind, Workload workload,
+bool decision_agents_make(DecisionAgents *agents, const BrainGenerator *kind, Workload workload,
                           int count, SkError *error) {
     char *text = NULL;
     size_t length = 0;
@@ -219,11 +220,11 @@ bool decision_agents_make(DecisionAgents *agents, const ThinkerKind *kind, Workl
 }
 
 static bool is_due(const DecisionAgents *agents, int agent) {
-    if (agents->pace == NOW_AND_THEN) {
+    if (agents->pace == PERIODIC) {
         return (agents->frame + agent) % FRAMES_IN_100_MS == 0 && sk_pcg_below(agents->rng, 2);
     }
     const int wait = agent - agents->next_in_turn;
-    return (wait < 0 ? wait + agents->count : wait) < THINKER_BUDGET;
+    return (wait < 0 ? wait + agents->count : wait) < DECISIONS_PER_FRAME;
 }
 
 // Inlined for each pace, as a user's loop has only one. Gives the number of decisions.
@@ -255,6 +256,6 @@ void decision_agents_frame(void *context) {
     DecisionAgents *agents = context;
     agents->decisions +=
         agents->pace == EACH_FRAME ? play_frame(agents, false) : play_frame(agents, true);
-    agents->next_in_turn = (agents->next_in_turn + THINKER_BUDGET) % agents->count;
+    agents->next_in_turn = (agents->next_in_turn + DECISIONS_PER_FRAME) % agents->count;
     agents->frame++;
 }

@@ -11,34 +11,34 @@ typedef struct {
     int actions; // a power of two
 } Workload;
 
-// One method's way of writing the balanced tree.
+// Writes the benchmark's balanced tree as a brain of one method.
 typedef struct {
     const char *name;
     void (*write)(FILE *out, Workload workload);
     int most_actions;
-} ThinkerKind;
+} BrainGenerator;
 
 // Ends with a row that has no name.
-extern const ThinkerKind THINKER_KINDS[];
+extern const BrainGenerator BRAIN_GENERATORS[];
 // Each state has one transition, to the next.
-extern const ThinkerKind THINKER_RING;
+extern const BrainGenerator RING_FSM_GENERATOR;
 
 typedef enum {
     EACH_FRAME,
-    NOW_AND_THEN, // every 100 ms at 60 frames a second, with chance 0.5
-    ON_A_BUDGET,  // THINKER_BUDGET agents a frame, in turn
+    PERIODIC,    // every 100 ms at 60 frames a second, with chance 0.5
+    ON_A_BUDGET, // DECISIONS_PER_FRAME agents a frame, in turn
     PACE_COUNT
-} ThinkerPace;
+} DecisionPace;
 
 enum {
-    THINKER_BUDGET = 100
+    DECISIONS_PER_FRAME = 100
 };
 
 typedef struct {
     const SkBrain *brain;
     int count;
-    ThinkerPace pace;
-    size_t agent_bytes; // its dice and its brain's state
+    DecisionPace pace;
+    size_t agent_bytes; // its random stream and its brain's state
     unsigned char *agents;
     int32_t frame, next_in_turn;
     int64_t decisions, actions; // so far
@@ -48,7 +48,7 @@ typedef struct {
 } DecisionAgents;
 
 // Release the arena afterwards, also when it fails.
-bool decision_agents_make(DecisionAgents *agents, const ThinkerKind *kind, Workload workload,
+bool decision_agents_make(DecisionAgents *agents, const BrainGenerator *kind, Workload workload,
                           int count, SkError *error);
-// Every agent decides, at its pace, and acts. `context` is a Thinkers.
+// Every agent decides, at its pace, and acts. `context` is a DecisionAgents.
 void decision_agents_frame(void *context);

@@ -30,8 +30,8 @@ static double heap_bytes(void) {
 }
 
 // Every agent has decided once before the clock starts, so that all have an action to carry on.
-static Measurement measure(Bench *bench, const ThinkerKind *kind, Workload workload, int count,
-                           ThinkerPace pace) {
+static Measurement measure(Bench *bench, const BrainGenerator *kind, Workload workload, int count,
+                           DecisionPace pace) {
     DecisionAgents agents;
     Measurement result = {0};
     if (decision_agents_make(&agents, kind, workload, count, bench->error)) {
@@ -60,8 +60,9 @@ static void run_targets(Bench *bench) {
     table->note =
         "Actions are empty and conditions are coin flips. An agent's bytes include its 16 of dice.";
     const Measurement rows[] = {
-        measure(bench, THINKER_KINDS, (Workload){false, USUAL_ACTIONS}, USUAL_AGENTS, EACH_FRAME),
-        measure(bench, &THINKER_RING, (Workload){false, 4}, USUAL_AGENTS, EACH_FRAME)};
+        measure(bench, BRAIN_GENERATORS, (Workload){false, USUAL_ACTIONS}, USUAL_AGENTS,
+                EACH_FRAME),
+        measure(bench, &RING_FSM_GENERATOR, (Workload){false, 4}, USUAL_AGENTS, EACH_FRAME)};
     for (size_t i = 0; i < SK_COUNT(rows); i++) {
         table_text(table, "%s",
                    i ? "state machine, 4 states in a ring" : "behaviour tree, 16 actions");
@@ -96,8 +97,8 @@ static Section add_section(Bench *bench, const char *name, const char *title,
                                                                      .log_y = true})};
 }
 
-static void add_series(Bench *bench, Section section, const char *series, const ThinkerKind *kind,
-                       bool heavy, ThinkerPace pace) {
+static void add_series(Bench *bench, Section section, const char *series,
+                       const BrainGenerator *kind, bool heavy, DecisionPace pace) {
     for (const int *count = bench->quick ? QUICK_AGENT_COUNTS : AGENT_COUNTS; *count; count++) {
         const Measurement result =
             measure(bench, kind, (Workload){heavy, USUAL_ACTIONS}, *count, pace);
@@ -122,7 +123,7 @@ static void run_methods(Bench *bench, bool heavy) {
                     "method",
                     "A balanced tree of 16 actions, with a coin flip at each branch. Counts are "
                     "for one frame.");
-    for (const ThinkerKind *kind = THINKER_KINDS; kind->name; kind++) {
+    for (const BrainGenerator *kind = BRAIN_GENERATORS; kind->name; kind++) {
         add_series(bench, section, kind->name, kind, heavy, EACH_FRAME);
     }
 }
@@ -133,8 +134,8 @@ static void run_paces(Bench *bench, bool heavy) {
         heavy ? "Deciding less often, with 100 square roots"
               : "Deciding less often, with empty conditions and actions",
         "decides", "The behaviour tree at 60 frames a second. Actions run on every frame.");
-    for (ThinkerPace pace = 0; pace < PACE_COUNT; pace++) {
-        add_series(bench, section, PACES[pace], THINKER_KINDS, heavy, pace);
+    for (DecisionPace pace = 0; pace < PACE_COUNT; pace++) {
+        add_series(bench, section, PACES[pace], BRAIN_GENERATORS, heavy, pace);
     }
 }
 
@@ -155,7 +156,7 @@ static void run_sizes(Bench *bench) {
                                                           .y_label = "time an agent (ns)",
                                                           .log_x = true,
                                                           .log_y = true});
-    for (const ThinkerKind *kind = THINKER_KINDS; kind->name; kind++) {
+    for (const BrainGenerator *kind = BRAIN_GENERATORS; kind->name; kind++) {
         for (const int *actions = bench->quick ? QUICK_ACTION_COUNTS : ACTION_COUNTS;
              *actions && *actions <= kind->most_actions; actions++) {
             const Measurement result =

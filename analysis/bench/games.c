@@ -1,11 +1,11 @@
-// Whole games, timed as users meet them: one `skirmish run` process, from start to exit.
+// `bench games`: whole games, timed as one `skirmish run` process from start to exit.
 #include "analysis/bench/process_timer.h"
 #include "lab/store/sql.h"
 
 #include <sched.h>
 
 enum {
-    SHORTER = 10 // a warm-up than a run, and --quick than the full suite
+    SHORTER = 10 // times: a warm-up against a run, and --quick against the full suite
 };
 
 static const char DATABASE[] = "games.db";

@@ -1,3 +1,4 @@
+// Reads the processor's name and the build's facts for a benchmark run.
 #include "analysis/bench/machine.h"
 
 #include "lab/store/sql.h"

@@ -1,7 +1,7 @@
-// What a benchmark runs on.
+// The processor and build that a benchmark runs on.
 #pragma once
 
-#include "lab/store/timings.h"
+#include "lab/store/bench_timings.h"
 #include "sim/base/memory.h"
 
 // The running program's file.

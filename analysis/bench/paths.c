@@ -27,11 +27,11 @@ typedef struct {
     SkGrid grid;
     ScenQuery *queries;
     size_t count;
-} Course;
+} GridQueries;
 
 typedef struct {
     const char *label;
-    Course courses[MOST_GRIDS];
+    GridQueries grids[MOST_GRIDS];
     size_t count;
     int region_size; // 0 for the default
 } Workload;
@@ -51,8 +51,8 @@ typedef struct {
     size_t queries;
 } Result;
 
-static SkNavDef define(const Workload *workload, size_t course, int pathfinder, int threads) {
-    SkNavDef def = sk_nav_defaults(&workload->courses[course].grid);
+static SkNavDef define(const Workload *workload, size_t grid_queries, int pathfinder, int threads) {
+    SkNavDef def = sk_nav_defaults(&workload->grids[grid_queries].grid);
     def.pathfinder = pathfinder;
     def.threads = threads;
     def.region_size = workload->region_size ? workload->region_size : def.region_size;
@@ -88,9 +88,9 @@ static void run_queries(void *context) {
     trial->queries = 0;
     trial->length = trial->shortest_length = 0;
     for (size_t c = 0; c < trial->workload->count; c++) {
-        const Course *course = &trial->workload->courses[c];
-        for (size_t i = trial->stride / 2; i < course->count; i += trial->stride) {
-            const ScenQuery *query = &course->queries[i];
+        const GridQueries *grid_queries = &trial->workload->grids[c];
+        for (size_t i = trial->stride / 2; i < grid_queries->count; i += trial->stride) {
+            const ScenQuery *query = &grid_queries->queries[i];
             const SkPath path = sk_nav_find(trial->searches[c], query->from, query->to, false);
             trial->queries++;
             trial->length += path.length;
@@ -101,7 +101,7 @@ static void run_queries(void *context) {
 
 // A slow pathfinder gets an even sample of a long list, so that a pass takes a bounded time.
 static void choose_stride(const Bench *bench, Trial *trial) {
-    const size_t count = trial->workload->courses[0].count;
+    const size_t count = trial->workload->grids[0].count;
     trial->stride = count / PILOT_QUERIES + 1;
     if (trial->stride > 1) {
         run_queries(trial);
@@ -137,34 +137,36 @@ static Result measure(const Bench *bench, const Workload *workload, int pathfind
 }
 
 // Replaces the queries' lengths with exact ones. False if the first has no path.
-static bool solve(Course *course) {
-    SkNavDef def = sk_nav_defaults(&course->grid);
+static bool solve(GridQueries *grid_queries) {
+    SkNavDef def = sk_nav_defaults(&grid_queries->grid);
     def.pathfinder = sk_pathfinder("jps");
     SkNav *nav = sk_nav_create(&def);
     SkNavSearch *search = sk_nav_search_create(nav);
-    for (ScenQuery *query = course->queries; query < course->queries + course->count; query++) {
+    for (ScenQuery *query = grid_queries->queries;
+         query < grid_queries->queries + grid_queries->count; query++) {
         query->length = length_to_goal(sk_nav_find(search, query->from, query->to, false));
     }
     sk_nav_search_destroy(search);
     sk_nav_destroy(nav);
-    return isfinite(course->queries[0].length);
+    return isfinite(grid_queries->queries[0].length);
 }
 
 // As near to a square as the number of cells allows. It is crossed both ways.
-static Course random_course(int cells, SkPcg *random, SkArena *arena) {
+static GridQueries random_grid(int cells, SkPcg *random, SkArena *arena) {
     int height = (int)sqrt(cells);
     while (cells % height) {
         height--;
     }
-    Course course = {
+    GridQueries grid_queries = {
         {cells / height, height, SK_NEW(arena, uint8_t, cells)}, SK_NEW(arena, ScenQuery, 2), 2};
-    course.queries[0].to = course.queries[1].from = sk_cell(course.grid.width - 1, height - 1);
+    grid_queries.queries[0].to = grid_queries.queries[1].from =
+        sk_cell(grid_queries.grid.width - 1, height - 1);
     do {
         for (int i = 0; i < cells; i++) {
-            course.grid.open[i] = sk_pcg_below(random, 100) >= OBSTACLE_PERCENT;
+            grid_queries.grid.open[i] = sk_pcg_below(random, 100) >= OBSTACLE_PERCENT;
         }
-    } while (!solve(&course));
-    return course;
+    } while (!solve(&grid_queries));
+    return grid_queries;
 }
 
 typedef struct {
@@ -189,7 +191,7 @@ static void compare_pathfinders(Bench *bench, const Section *section, const Work
     for (size_t row = 0; row < SK_PATHFINDER_COUNT; row++) {
         results[row] = measure(bench, workload, (int)row);
     }
-    const double cells = (double)sk_grid_cells(&workload->courses[0].grid);
+    const double cells = (double)sk_grid_cells(&workload->grids[0].grid);
     for (size_t row = 0; row < SK_PATHFINDER_COUNT; row++) {
         const Result *result = &results[row];
         const char *name = SK_PATHFINDERS[row].name;
@@ -227,8 +229,8 @@ static void compare_threads(Bench *bench, Table *table, Plot *plot, const Worklo
         table_timing(bench, table, time);
         table_number(table, alone / time.median);
         if (plot) {
-            plot_timing(plot, COUNTS[i].name, NULL,
-                        (double)sk_grid_cells(&workload->courses[0].grid), time);
+            plot_timing(plot, COUNTS[i].name, NULL, (double)sk_grid_cells(&workload->grids[0].grid),
+                        time);
         }
     }
 }
@@ -280,7 +282,7 @@ static void run_random_grids(Bench *bench) {
                              .count = bench->quick ? QUICK_GRIDS : MOST_GRIDS,
                              .region_size = bench->options[REGION_SIZE_OPTION]};
         for (size_t i = 0; i < workload.count; i++) {
-            workload.courses[i] = random_course(cells, &random, arena);
+            workload.grids[i] = random_grid(cells, &random, arena);
         }
         compare_pathfinders(bench, &section, &workload);
         compare_threads(bench, threads, threads_plot, &workload);
@@ -313,7 +315,7 @@ static bool load_workloads(Bench *bench, const char *path, Workload *workloads, 
             workloads[(*count)++] = (Workload){
                 .label = sk_arena_format(arena, "%s%s", basename(path),
                                          ground == SK_WATER ? ", in water" : ""),
-                .courses = {{sk_map_ground(&map, ground, arena), part.queries, part.count}},
+                .grids = {{sk_map_ground(&map, ground, arena), part.queries, part.count}},
                 .count = 1};
         }
     }
@@ -337,7 +339,7 @@ static bool run_files(Bench *bench) {
         add_dots(bench, "paths-maps-preprocessing", "Preprocessing of maps", "time (ms)");
     Table *threads = add_threads_table(bench, "paths-maps-threads", "file");
     for (size_t i = 0; i < count; i++) {
-        solve(&workloads[i].courses[0]);
+        solve(&workloads[i].grids[0]);
         compare_pathfinders(bench, &section, &workloads[i]);
         compare_threads(bench, threads, NULL, &workloads[i]);
     }

@@ -1,7 +1,8 @@
+// Runs `skirmish` commands as child processes, and measures their time and memory.
 #include "analysis/bench/process_timer.h"
 
 #include "analysis/bench/machine.h"
-#include "analysis/document/process.h"
+#include "analysis/document/subprocess.h"
 #include "lab/runner/interrupt.h"
 #include "lab/runner/thread_pool.h"
 

@@ -14,7 +14,7 @@ typedef struct {
     const char *warm_up; // a shorter command to run first; NULL for the same
     const char *fresh;   // a file to remove before each run; or NULL
     const char *set_up;  // a command to run before each, after that; or NULL
-    size_t repeats;      // up to RIG_MOST_REPEATS; with --quick it is LEAST_REPEATS
+    size_t repeats;      // up to PROCESS_TIMER_MOST_REPEATS; with --quick it is LEAST_REPEATS
 } TimedCommand;
 
 enum {

@@ -1,3 +1,4 @@
+// Finds performance regressions between two stored runs of `bench`.
 #include "analysis/bench/regressions.h"
 
 #include "lab/store/sql.h"
@@ -55,7 +56,7 @@ static void describe(Document *document, LabStore *store, const char *side, int6
     }
 }
 
-bool add_comparison(Document *document, LabStore *store, Comparison comparison, int *slower,
+bool add_comparison(Document *document, LabStore *store, BenchComparison comparison, int *slower,
                     SkError *error) {
     static const Column COLUMNS[] = {{.title = "timing"},
                                      {.title = "measure"},

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "analysis/document/document.h"
-#include "lab/store/timings.h"
+#include "lab/store/bench_timings.h"
 
 typedef struct {
     int64_t before, after; // runs
     double tolerance;      // by how much the quartiles must be apart, as a share
-} Comparison;
+} BenchComparison;
 
 // Refuses a run whose times say nothing about those of `after`.
 bool check_comparable(LabStore *store, int64_t before, const LabBenchRun *after, SkError *error);
 // Adds the timings that changed, and a verdict. `slower` gets how many became worse.
-bool add_comparison(Document *document, LabStore *store, Comparison comparison, int *slower,
+bool add_comparison(Document *document, LabStore *store, BenchComparison comparison, int *slower,
                     SkError *error);

@@ -1,3 +1,4 @@
+// The parser of Moving AI `.scen` pathfinding benchmarks.
 #include "analysis/bench/scen_file.h"
 
 #include "sim/base/file.h"

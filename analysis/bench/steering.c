@@ -11,30 +11,30 @@ static const int QUICK_COUNTS[] = {1000, 10000, 0};
 
 typedef struct {
     const char *name, *title, *note;
-    const SteeringFrame *works;
+    const TimedBehaviour *works;
     const int *counts;
     bool rewinds; // every frame starts from the same state, as bunching up would change its cost
 } Section;
 
-static const SteeringFrame FLOCKING_WORK[] = {
+static const TimedBehaviour FLOCKING_BEHAVIOURS[] = {
     {"scattered", steering_workload_flock, 0}, {"after 10 s", steering_workload_flock, 10}, {0}};
 
 static const Section SECTIONS[] = {
     {"steering-simple", "Steering by one target",
      "A frame is the behaviour and the move. Each agent has its own target, speed and "
      "acceleration.",
-     WORKLOAD_SIMPLE_WORK, SINGLE_COUNTS, false},
+     SIMPLE_BEHAVIOURS, SINGLE_COUNTS, false},
     {"steering-surroundings", "Steering by the surroundings",
      "A wedge; a circuit of 12 corners; 16 circles; 16 walls; a grid with 2% of its cells blocked, "
      "probed 3.4 cells ahead.",
-     WORKLOAD_SURROUNDINGS_WORK, SINGLE_COUNTS, false},
+     SURROUNDINGS_BEHAVIOURS, SINGLE_COUNTS, false},
     {"steering-neighbours", "Steering by neighbours",
-     "A frame includes finding the neighbours, about 18 for each agent.", WORKLOAD_NEIGHBOUR_WORK,
+     "A frame includes finding the neighbours, about 18 for each agent.", NEIGHBOUR_BEHAVIOURS,
      SINGLE_COUNTS, true},
     {"steering-flocking", "Flocking",
      "10,000 boids to each 1200 x 900, separation 25, perception 50. Every neighbour counts, so "
      "formed flocks cost more than scattered boids.",
-     FLOCKING_WORK, FLOCK_COUNTS, true},
+     FLOCKING_BEHAVIOURS, FLOCK_COUNTS, true},
 };
 
 typedef struct {
@@ -61,19 +61,19 @@ static void rewind_and_play_frame(void *context) {
 }
 
 // In long steps, to keep the wait for 100,000 boids short.
-static void play_lead_in(SteeringWorkload *workload, const SteeringFrame *work) {
+static void warm_up(SteeringWorkload *workload, const TimedBehaviour *work) {
     const int steps_per_second = 10;
     const float frame_seconds = workload->seconds;
     workload->seconds = 1 / (float)steps_per_second;
-    for (int step = 0; step < work->lead_in * steps_per_second; step++) {
+    for (int step = 0; step < work->warm_up_seconds * steps_per_second; step++) {
         work->frame(workload);
     }
     workload->seconds = frame_seconds;
 }
 
-static Timing time_frame(const Bench *bench, const SteeringFrame *work, int count, bool rewinds) {
+static Timing time_frame(const Bench *bench, const TimedBehaviour *work, int count, bool rewinds) {
     Trial trial = {.workload = steering_workload_make(count), .frame = work->frame};
-    play_lead_in(&trial.workload, work);
+    warm_up(&trial.workload, work);
     trial.position = sk_vec2s_make(&trial.workload.arena, count);
     trial.velocity = sk_vec2s_make(&trial.workload.arena, count);
     copy_vectors(trial.position, trial.workload.crowd.position, count);
@@ -100,7 +100,7 @@ static void run_section(Bench *bench, const Section *section) {
                                                  .y_label = "time a frame (ms)",
                                                  .log_x = section->counts == FLOCK_COUNTS,
                                                  .log_y = section->counts == FLOCK_COUNTS});
-    for (const SteeringFrame *work = section->works; work->name; work++) {
+    for (const TimedBehaviour *work = section->works; work->name; work++) {
         for (const int *count = bench->quick ? QUICK_COUNTS : section->counts; *count; count++) {
             const Timing seconds = time_frame(bench, work, *count, section->rewinds);
             const Timing milliseconds = timing_scaled(seconds, 1e3);

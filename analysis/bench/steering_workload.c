@@ -1,3 +1,4 @@
+// The crowd of `bench steering`, and one frame of each steering behaviour.
 #include "analysis/bench/steering_workload.h"
 
 #include <string.h>
@@ -7,34 +8,34 @@ static const float SPEED = 60, ACCELERATION = 120, BODY = 2, SEPARATION = 25, PE
 static const float GRID_BODY = 0.4f, GRID_HORIZON = 0.05f;
 static const uint32_t CELLS_PER_BLOCKED = 50;
 
-static SkVec2 somewhere(SteeringWorkload *workload) {
+static SkVec2 random_position(SteeringWorkload *workload) {
     const float x = sk_pcg_unit(&workload->pcg) * workload->size.x;
     return (SkVec2){x, sk_pcg_unit(&workload->pcg) * workload->size.y};
 }
 
-static SkVec2 some_heading(SteeringWorkload *workload) {
+static SkVec2 random_heading(SteeringWorkload *workload) {
     return sk_heading(360 * sk_pcg_unit(&workload->pcg));
 }
 
 static void place_agents(SteeringWorkload *workload) {
     for (int agent = 0; agent < workload->crowd.count; agent++) {
-        const SkVec2 heading = some_heading(workload);
-        sk_put(workload->crowd.position, agent, somewhere(workload));
+        const SkVec2 heading = random_heading(workload);
+        sk_put(workload->crowd.position, agent, random_position(workload));
         sk_put(workload->crowd.heading, agent, heading);
         sk_put(workload->crowd.velocity, agent, sk_scale(heading, SPEED));
-        sk_put(workload->targets.position, agent, somewhere(workload));
-        sk_put(workload->targets.velocity, agent, sk_scale(some_heading(workload), SPEED));
+        sk_put(workload->targets.position, agent, random_position(workload));
+        sk_put(workload->targets.velocity, agent, sk_scale(random_heading(workload), SPEED));
     }
 }
 
 static void place_scenery(SteeringWorkload *workload) {
     for (int at = 0; at < WORKLOAD_CORNERS; at++) {
-        workload->corners[at] = somewhere(workload);
+        workload->corners[at] = random_position(workload);
     }
     for (int at = 0; at < WORKLOAD_OBSTACLES; at++) {
-        workload->circles[at] = (SkCircle){somewhere(workload), workload->size.y / 20};
-        workload->walls[at].from = somewhere(workload);
-        workload->walls[at].to = somewhere(workload);
+        workload->circles[at] = (SkCircle){random_position(workload), workload->size.y / 20};
+        workload->walls[at].from = random_position(workload);
+        workload->walls[at].to = random_position(workload);
     }
     workload->grid = (SkGrid){.width = (int)workload->size.x, .height = (int)workload->size.y};
     workload->grid.open = SK_NEW(&workload->arena, uint8_t, sk_grid_cells(&workload->grid));
@@ -74,7 +75,7 @@ static void wrap(float *values, int count, float side) {
     }
 }
 
-// Where the cost depends on what is near, nobody may thin the world out by leaving it.
+// Agents wrap around the edges, as the cost depends on a constant density.
 static void move_and_wrap(SteeringWorkload *workload) {
     move(workload);
     wrap(workload->crowd.position.x, workload->crowd.count, workload->size.x);
@@ -199,18 +200,18 @@ void steering_workload_flock(SteeringWorkload *workload) {
     flock(workload, PERCEPTION, (SkFlockWeights){1.5f, 1, 1});
 }
 
-const SteeringFrame WORKLOAD_SIMPLE_WORK[] = {
+const TimedBehaviour SIMPLE_BEHAVIOURS[] = {
     {"seek", seek, 0},     {"flee", flee, 0},   {"arrive", arrive, 0},
     {"pursue", pursue, 0}, {"evade", evade, 0}, {"face", face, 0},
     {"wander", wander, 0}, {"orbit", orbit, 0}, {0}};
 
-const SteeringFrame WORKLOAD_SURROUNDINGS_WORK[] = {
+const TimedBehaviour SURROUNDINGS_BEHAVIOURS[] = {
     {"follow leader", follow_leader, 0}, {"follow path", follow_corridor, 0},
     {"avoid circles", avoid_circles, 0}, {"avoid walls", avoid_walls, 0},
     {"avoid cells", avoid_cells, 0},     {0}};
 
-const SteeringFrame WORKLOAD_NEIGHBOUR_WORK[] = {{"separation", separation, 0},
-                                                 {"alignment", alignment, 0},
-                                                 {"cohesion", cohesion, 0},
-                                                 {"avoid agents", avoid_agents, 0},
-                                                 {0}};
+const TimedBehaviour NEIGHBOUR_BEHAVIOURS[] = {{"separation", separation, 0},
+                                               {"alignment", alignment, 0},
+                                               {"cohesion", cohesion, 0},
+                                               {"avoid agents", avoid_agents, 0},
+                                               {0}};

@@ -30,13 +30,12 @@ typedef struct {
 typedef struct {
     const char *name;
     void (*frame)(SteeringWorkload *workload); // the behaviour and the move
-    int lead_in;                               // seconds played before the timing
-} SteeringFrame;
+    int warm_up_seconds;                       // seconds played before the timing
+} TimedBehaviour;
 
 // Each ends with a zeroed row.
-extern const SteeringFrame WORKLOAD_SIMPLE_WORK[], WORKLOAD_SURROUNDINGS_WORK[],
-    WORKLOAD_NEIGHBOUR_WORK[];
+extern const TimedBehaviour SIMPLE_BEHAVIOURS[], SURROUNDINGS_BEHAVIOURS[], NEIGHBOUR_BEHAVIOURS[];
 
-// The same for the same count. Release with sk_arena_free(&herd.arena).
+// The same for the same count. Release with sk_arena_free(&workload.arena).
 SteeringWorkload steering_workload_make(int count);
 void steering_workload_flock(SteeringWorkload *workload);

@@ -1,3 +1,4 @@
+// Builds a Document: appends headings, paragraphs, tables and plots.
 #include "analysis/document/document.h"
 
 #include <stdarg.h>

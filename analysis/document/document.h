@@ -1,4 +1,4 @@
-// Headings, paragraphs, tables and plots in order, for the terminal or a folder of files.
+// A document: headings, paragraphs, tables and plots in order, for the terminal or a folder.
 #pragma once
 
 #include "analysis/document/plot.h"
@@ -33,7 +33,7 @@ typedef struct {
     Part *parts;
     size_t part_count, part_capacity;
     const Attachment *attachments;
-    NameList pinned; // the lineups that it is about
+    NameList pinned; // the lineups that it is about, in a fixed order
     PlotStyle style;
     SkArena arena;
 } Document;

@@ -225,7 +225,7 @@ static void draw_part(void *context, size_t index) {
 static bool draw_plots(Writer *writer, const char *format) {
     const size_t count = writer->document->part_count;
     Drawing drawing = {writer, format, SK_NEW(&writer->arena, SkError, count)};
-    lab_share_out(count, draw_part, &drawing);
+    lab_parallel_for(count, draw_part, &drawing);
     for (size_t i = 0; i < count; i++) {
         if (drawing.errors[i].count > 0) {
             sk_error_append(writer->error, &drawing.errors[i]);

@@ -1,3 +1,4 @@
+// The escaping rules of Markdown, CSV, LaTeX, HTML and gnuplot.
 #include "analysis/document/escape.h"
 
 #include "sim/base/portable_paths.h"

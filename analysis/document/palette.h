@@ -1,7 +1,7 @@
 // The colours of plots. A lineup's follows from its label, so that it is the same in every plot.
 #pragma once
 
-#include "analysis/document/list.h"
+#include "analysis/document/name_list.h"
 
 // A zeroed one is empty.
 typedef struct {

@@ -1,7 +1,8 @@
+// Collects a plot's points, writes its data file, and runs gnuplot on it.
 #include "analysis/document/plot.h"
 
 #include "analysis/document/escape.h"
-#include "analysis/document/process.h"
+#include "analysis/document/subprocess.h"
 #include "sim/base/build_info.h"
 
 #include <math.h>

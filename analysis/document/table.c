@@ -1,6 +1,7 @@
+// Builds a Table, and formats its numbers.
 #include "analysis/document/table.h"
 
-#include "analysis/document/list.h"
+#include "analysis/document/name_list.h"
 #include "analysis/document/thousands.h"
 #include "analysis/stats/missing.h"
 

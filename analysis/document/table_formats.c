@@ -1,3 +1,4 @@
+// Writes a Table as Markdown, CSV, LaTeX or HTML.
 #include "analysis/document/escape.h"
 #include "analysis/document/table.h"
 

@@ -1,3 +1,4 @@
+// Replays a stored game up to a tick, and saves that moment as a scenario.
 #include "analysis/experiments/fork.h"
 
 #include "game/fork/moment.h"

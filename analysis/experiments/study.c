@@ -1,7 +1,8 @@
+// Plans and plays the study of all methods: round robins, tuning, a draft and a sweep.
 #include "analysis/experiments/study.h"
 
 #include "ai/brain/method.h"
-#include "analysis/experiments/search/saving.h"
+#include "analysis/experiments/search/save_json.h"
 
 enum {
     FINALISTS = 4, // the strongest tuned brains, which are drafted from and made to think less
@@ -66,7 +67,7 @@ static void free_finals(Study *study) {
 // How many games these take doesn't depend on who the finalists are.
 static int64_t plan_finals(Study *study, Texts finalists, SkError *error) {
     free_finals(study);
-    Evaluator *evaluator = &study->later_field;
+    Evaluator *evaluator = &study->finals_evaluator;
     *evaluator = *study->evaluator;
     evaluator->pattern.seed += evaluator->scenarios.count; // past those that chose the finalists
     evaluator->opponents = finalists;

@@ -1,4 +1,4 @@
-// Every shipped method on a suite: as written, after equal tuning, mixed, and thinking less often.
+// The study: all shipped methods on a suite, as written, tuned, mixed, and thinking less often.
 #pragma once
 
 #include "analysis/experiments/search/draft.h"
@@ -22,7 +22,7 @@ typedef struct {
     Texts methods; // those that have a shipped brain of their name
     Tuning *tunings;
     Comparison comparisons[STUDY_ROUND_ROBINS];
-    Evaluator later_field; // against the finalists
+    Evaluator finals_evaluator; // against the finalists
     Draft draft;
     Sweep thinking;
     SkArena arena;

@@ -1,3 +1,4 @@
+// Sums the logged ticks of an epoch by brain node.
 #include "analysis/inspect/node_time.h"
 
 #include "ai/brain/outline.h"
@@ -33,7 +34,7 @@ static const SkMatchBrain *find_brain(SkMatch *match, const char *name, SkError 
 }
 
 // False if the log numbers its nodes otherwise than this engine does.
-static bool add_ticks(Shares *shares, const int64_t *codes, const LabQuery *row) {
+static bool add_ticks(NodeTimeShares *shares, const int64_t *codes, const LabQuery *row) {
     const SkBrain *brain = shares->brain->brain;
     const SkOutline *outline = sk_brain_outline(brain);
     for (int i = 0; i < shares->match->brain_count; i++) {
@@ -53,7 +54,7 @@ static bool add_ticks(Shares *shares, const int64_t *codes, const LabQuery *row)
     return true;
 }
 
-static bool count_ticks(Shares *shares, LabStore *store, int64_t epoch, SkError *error) {
+static bool count_ticks(NodeTimeShares *shares, LabStore *store, int64_t epoch, SkError *error) {
     const int32_t nodes = sk_brain_node_count(shares->brain->brain);
     int64_t *codes = lab_node_codes(shares->match);
     shares->shares = SK_NEW(&shares->match->arena, double, nodes);
@@ -78,9 +79,9 @@ static bool count_ticks(Shares *shares, LabStore *store, int64_t epoch, SkError 
     return true;
 }
 
-bool shares_read(Shares *shares, LabStore *store, int64_t epoch, const char *name,
-                 const SkExtensions *extensions, SkError *error) {
-    *shares = (Shares){0};
+bool node_time_read(NodeTimeShares *shares, LabStore *store, int64_t epoch, const char *name,
+                    const SkExtensions *extensions, SkError *error) {
+    *shares = (NodeTimeShares){0};
     LabQuery *row = lab_query(store, "SELECT definition FROM epoch_rows WHERE epoch = ?",
                               LAB_VALUES(lab_int(epoch)));
     if (lab_next(row)) {

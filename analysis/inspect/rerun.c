@@ -1,3 +1,4 @@
+// Simulates a stored game again with tracing on, and checks it against what is stored.
 #include "analysis/inspect/rerun.h"
 
 #include "lab/store/definitions.h"
@@ -10,7 +11,7 @@
 #include <string.h>
 
 typedef struct {
-    Thought thought;
+    AgentTrace trace;
     bool recorded;
     SkTracer tracer;
     SkTraceStep *steps;
@@ -23,7 +24,7 @@ struct Rerun {
     RerunFacts facts;
     SkMatch *match;
     SkGame *game;
-    LabChecks stored_checks;
+    LabChecksums stored_checks;
     uint64_t stored_hash;
     bool over;
     int32_t tick;
@@ -39,7 +40,7 @@ static const char *keep_text(SkArena *arena, const char *text) {
 
 static void record_step(void *context, const SkTraceStep *step) {
     Recorder *recorder = context;
-    const size_t count = (size_t)recorder->thought.step_count++;
+    const size_t count = (size_t)recorder->trace.step_count++;
     recorder->steps =
         sk_reserve(recorder->steps, &recorder->step_capacity, count + 1, sizeof *step);
     SkTraceStep *kept = &recorder->steps[count];
@@ -49,17 +50,17 @@ static void record_step(void *context, const SkTraceStep *step) {
     if (step->type == SK_THING) {
         kept->value.thing.id = sk_game_traced_agent(recorder->game, step->value.thing.id);
     }
-    recorder->thought.steps = recorder->steps;
+    recorder->trace.steps = recorder->steps;
 }
 
 // Frame n + 1 shows what tick n did. Without a log, only the end can be compared.
 static void compare_with_stored(Rerun *rerun) {
     RerunFacts *facts = &rerun->facts;
-    const LabChecks *checks = &rerun->stored_checks;
+    const LabChecksums *checks = &rerun->stored_checks;
     const size_t frame = (size_t)rerun->tick;
     const uint64_t hash = sk_game_hash(rerun->game);
-    const bool same_frame =
-        checks->count == 0 || (frame < checks->count && checks->items[frame] == lab_check_of(hash));
+    const bool same_frame = checks->count == 0 || (frame < checks->count &&
+                                                   checks->items[frame] == lab_checksum_of(hash));
     const bool same_end =
         !rerun->over || (hash == rerun->stored_hash && rerun->tick == facts->ticks);
     if (facts->differs_from == SK_FOREVER && !(same_frame && same_end)) {
@@ -109,7 +110,7 @@ Rerun *rerun_open(LabStore *store, int64_t game, const SkExtensions *extensions,
         lab_damaged(store, "the epoch of game", game);
     }
     lab_end(row);
-    lab_read_checks(store, game, &rerun->stored_checks);
+    lab_read_checksums(store, game, &rerun->stored_checks);
     if (!lab_check(store, error) || !rerun->match) {
         rerun_close(rerun);
         return NULL;
@@ -140,13 +141,13 @@ const RerunFacts *rerun_facts(const Rerun *rerun) {
     return &rerun->facts;
 }
 
-static void begin_thought(Rerun *rerun, int agent) {
+static void begin_trace(Rerun *rerun, int agent) {
     Recorder *recorder = &rerun->recorders[agent];
     const int count = sk_game_known(rerun->game, agent, rerun->known);
     recorder->arena = &rerun->tick_arena;
     recorder->game = rerun->game;
     recorder->tracer = (SkTracer){recorder, record_step};
-    recorder->thought = (Thought){
+    recorder->trace = (AgentTrace){
         .agent = agent,
         .tick = rerun->tick,
         .pose = rerun->poses[agent],
@@ -154,19 +155,19 @@ static void begin_thought(Rerun *rerun, int agent) {
         .known_count = count};
     const int prop_count = rerun->match->scenario.rules.prop_count;
     KnownProp *props = SK_NEW(recorder->arena, KnownProp, prop_count);
-    recorder->thought.props = props;
+    recorder->trace.props = props;
     for (int prop = 0; prop < prop_count; prop++) {
-        KnownProp *next = &props[recorder->thought.prop_count];
+        KnownProp *next = &props[recorder->trace.prop_count];
         next->prop = prop;
-        recorder->thought.prop_count += sk_game_knows_prop(rerun->game, agent, prop, &next->at);
+        recorder->trace.prop_count += sk_game_knows_prop(rerun->game, agent, prop, &next->at);
     }
     sk_game_trace(rerun->game, agent, &recorder->tracer);
 }
 
-static void end_thought(Rerun *rerun, int agent) {
-    Thought *thought = &rerun->recorders[agent].thought;
-    thought->deed = sk_game_action(rerun->game, agent);
-    thought->route_count = sk_game_route(rerun->game, agent, thought->route);
+static void end_trace(Rerun *rerun, int agent) {
+    AgentTrace *trace = &rerun->recorders[agent].trace;
+    trace->action = sk_game_action(rerun->game, agent);
+    trace->route_count = sk_game_route(rerun->game, agent, trace->route);
     sk_game_trace(rerun->game, agent, NULL);
 }
 
@@ -181,19 +182,19 @@ bool rerun_step(Rerun *rerun, int watched) {
         rerun->recorders[agent].recorded =
             (watched == agent || watched == RERUN_EVERYONE) && rerun->poses[agent].health > 0;
         if (rerun->recorders[agent].recorded) {
-            begin_thought(rerun, agent);
+            begin_trace(rerun, agent);
         }
     }
     play_tick(rerun);
     for (int agent = 0; agent < agents; agent++) {
         if (rerun->recorders[agent].recorded) {
-            end_thought(rerun, agent);
+            end_trace(rerun, agent);
         }
     }
     return true;
 }
 
-void rerun_settle(Rerun *rerun) {
+void rerun_finish_check(Rerun *rerun) {
     const bool in_doubt = rerun->facts.other_engine || rerun->stored_checks.count == 0;
     while (in_doubt && !rerun->over) {
         play_tick(rerun);
@@ -204,6 +205,6 @@ bool rerun_was_alive(const Rerun *rerun, int agent) {
     return rerun->poses[agent].health > 0;
 }
 
-const Thought *rerun_thought(const Rerun *rerun, int agent) {
-    return rerun->recorders[agent].recorded ? &rerun->recorders[agent].thought : NULL;
+const AgentTrace *rerun_trace(const Rerun *rerun, int agent) {
+    return rerun->recorders[agent].recorded ? &rerun->recorders[agent].trace : NULL;
 }

@@ -2,7 +2,7 @@
 //
 //     Rerun *rerun = rerun_open(store, game, extensions, error);
 //     while (rerun_step(rerun, RERUN_EVERYONE)) {
-//         const Thought *thought = rerun_thought(rerun, agent);
+//         const AgentTrace *trace = rerun_trace(rerun, agent);
 //     }
 //     rerun_close(rerun);
 #pragma once
@@ -16,7 +16,7 @@ typedef struct {
     SkVec2 at;
 } KnownProp;
 
-// What one agent knew, weighed and did in one tick.
+// What one agent knew, evaluated and did in one tick.
 typedef struct {
     int32_t agent, tick;
     SkPose pose; // before the tick, as is `known`
@@ -24,12 +24,12 @@ typedef struct {
     int known_count;
     const KnownProp *props;
     int prop_count;
-    const SkTraceStep *steps; // their nodes are those of the match's brain `deed.brain`
+    const SkTraceStep *steps; // their nodes are those of the match's brain `action.brain`
     int step_count;
-    SkSpan deed; // its `tick` is the one on which the action began
+    SkSpan action; // its `tick` is the one on which the action began
     SkVec2 route[SK_ROUTE_POINTS];
     int route_count;
-} Thought;
+} AgentTrace;
 
 typedef struct {
     const SkMatch *match;
@@ -53,13 +53,13 @@ Rerun *rerun_open(LabStore *store, int64_t game, const SkExtensions *extensions,
 void rerun_close(Rerun *rerun);
 const RerunFacts *rerun_facts(const Rerun *rerun);
 
-// Plays the next tick, the first time tick 0, and records the thought of one agent, of everyone or
+// Plays the next tick, the first time tick 0, and records the trace of one agent, of everyone or
 // of nobody. False, without playing, once the game is over.
 bool rerun_step(Rerun *rerun, int watched);
-// Makes the facts hold for the ticks played so far, which takes the rest of the game if it has no
-// log or another engine stored it. The last step's thoughts stay valid.
-void rerun_settle(Rerun *rerun);
+// Settles `differs_from` for the ticks played so far. That plays the rest of the game if it has no
+// log or another engine stored it. The last step's traces stay valid.
+void rerun_finish_check(Rerun *rerun);
 // Before the last step.
 bool rerun_was_alive(const Rerun *rerun, int agent);
 // Valid until the next step. NULL for an agent that was dead or wasn't watched.
-const Thought *rerun_thought(const Rerun *rerun, int agent);
+const AgentTrace *rerun_trace(const Rerun *rerun, int agent);

@@ -1,3 +1,4 @@
+// Generates the JSON Schema of brains from the methods' tables of keys.
 #include "analysis/reference/key_schema.h"
 
 #include <stdlib.h>

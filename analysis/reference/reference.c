@@ -1,3 +1,4 @@
+// Writes the reference page: senses, expressions, stats, actions and nodes.
 #include "analysis/reference/reference.h"
 
 #include "ai/brain/method.h"

@@ -5,6 +5,6 @@
 #include "ai/brain/host.h"
 #include "sim/load/files/files.h"
 
-// Of a brain, a scenario or a lineup. The host lends its methods. NULL on errors. Release with
+// Of a brain, a scenario or a lineup. The host supplies the methods. NULL on errors. Release with
 // cJSON_Delete().
 cJSON *schema_of(SkFileKind kind, const SkHost *host, SkError *error);

@@ -1,3 +1,4 @@
+// Reads the templates of `skirmish new`, and fills in their placeholders.
 #include "analysis/reference/starters.h"
 
 #include "ai/brain/method.h"

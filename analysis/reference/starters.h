@@ -1,4 +1,4 @@
-// Working files to start from. They are data, under starters/.
+// The templates of `skirmish new`: working files to start from, kept under starters/.
 #pragma once
 
 #include "sim/base/error.h"

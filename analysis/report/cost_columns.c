@@ -1,3 +1,4 @@
+// Fills a table's two cells of decision cost.
 #include "analysis/report/cost_columns.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+// The tables, plots and verdicts of `tune` and `draft`, and the cells that `sweep` shares.
 #include "analysis/report/experiment_tables.h"
 
 #include <stdlib.h>
@@ -73,16 +74,16 @@ void add_tuning(Document *document, const Tuning *tuning) {
     add_search_plot(document, tuning);
     const Gain gain = tuning->gain;
     document_say(document, "%s: %s.",
-                 isnan(gain.p)          ? "Tuning changed the score"
-                 : !gain_is_shown(gain) ? "No gain from tuning is shown"
-                 : gain.value > 0       ? "The tuned brain is stronger"
-                                        : "The tuned brain is weaker, so keep the original",
+                 isnan(gain.p)                ? "Tuning changed the score"
+                 : !gain_is_significant(gain) ? "No gain from tuning is shown"
+                 : gain.value > 0             ? "The tuned brain is stronger"
+                                              : "The tuned brain is weaker, so keep the original",
                  gain_text(&document->arena, gain));
 }
 
-static void add_rival(Table *table, const Draft *draft, size_t rival) {
-    add_score_cells(table, &draft->rivals[rival].tally);
-    add_gain_cells(table, draft->gains[rival]);
+static void add_lineup(Table *table, const Draft *draft, size_t lineup_entry) {
+    add_score_cells(table, &draft->lineups[lineup_entry].tally);
+    add_gain_cells(table, draft->gains[lineup_entry]);
 }
 
 static void add_squads(Document *document, const Draft *draft) {
@@ -91,14 +92,14 @@ static void add_squads(Document *document, const Draft *draft) {
                                   COLUMNS, SK_COUNT(COLUMNS));
     table->note = "A gain is over the drafted squad, in points of score. p has Holm's correction.";
     table_text(table, "drafted");
-    add_rival(table, draft, 0);
+    add_lineup(table, draft, 0);
     if (draft->conditions.count) {
         table_text(table, "drafted, with a switch");
-        add_rival(table, draft, draft->rival_count - 1);
+        add_lineup(table, draft, draft->lineup_count - 1);
     }
     for (size_t brain = 0; brain < draft->brains.count; brain++) {
         table_text(table, "all %s", draft->labels[brain]);
-        add_rival(table, draft, draft_pure_rival(brain));
+        add_lineup(table, draft, draft_pure_lineup(brain));
     }
 }
 
@@ -118,12 +119,12 @@ static void add_roles(Document *document, const Draft *draft) {
     for (size_t role = 0; role < draft->roles.count; role++) {
         for (size_t brain = 0; brain < draft->brains.count; brain++) {
             document_pin(document, draft->labels[brain]);
-            const size_t rival = draft_swap_rival(draft, role, brain);
-            const Gain gain = rival ? draft->gains[rival] : (Gain){0};
+            const size_t lineup_entry = draft_swap_lineup(draft, role, brain);
+            const Gain gain = lineup_entry ? draft->gains[lineup_entry] : (Gain){0};
             plot_add(plot, (PlotPoint){draft->labels[brain], draft->roles.items[role], 0,
                                        100 * gain.value, 100 * fmin(gain.value, gain.interval.low),
                                        100 * fmax(gain.value, gain.interval.high)});
-            if (rival) {
+            if (lineup_entry) {
                 table_text(table, "%s", draft->roles.items[role]);
                 table_text(table, "%s", draft->labels[draft->picks[role]]);
                 table_text(table, "%s", draft->labels[brain]);
@@ -145,12 +146,12 @@ static void add_mixing_verdict(Document *document, const Draft *draft) {
     size_t best = 0;
     bool beats_all = true;
     for (size_t brain = 0; brain < draft->brains.count; brain++) {
-        const Gain gain = draft->gains[draft_pure_rival(brain)];
-        best = gain.value > draft->gains[draft_pure_rival(best)].value ? brain : best;
-        beats_all &= gain_is_shown(gain) && gain.value < 0;
+        const Gain gain = draft->gains[draft_pure_lineup(brain)];
+        best = gain.value > draft->gains[draft_pure_lineup(best)].value ? brain : best;
+        beats_all &= gain_is_significant(gain) && gain.value < 0;
     }
     const Gain lead =
-        gain_of(&draft->rivals[0].tally, &draft->rivals[draft_pure_rival(best)].tally);
+        gain_of(&draft->lineups[0].tally, &draft->lineups[draft_pure_lineup(best)].tally);
     document_say(document, "The draft chose %s.", squad + 1);
     if (mixed) {
         document_say(document, "%s: over the best of them, %s, it gains %s.",
@@ -173,7 +174,7 @@ void add_draft_verdict(Document *document, const Draft *draft) {
                                                : "No gain from switching in mid-game is shown",
                      draft_who(draft, change), draft->labels[change.to],
                      draft->conditions.items[change.condition],
-                     gain_text(&document->arena, draft->gains[draft->rival_count - 1]));
+                     gain_text(&document->arena, draft->gains[draft->lineup_count - 1]));
     }
 }
 

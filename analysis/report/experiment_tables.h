@@ -1,4 +1,4 @@
-// What sweeps, tunings and drafts show: tables, plots, and a verdict in plain words.
+// The results of sweeps, tunings and drafts, as tables, plots and a verdict.
 #pragma once
 
 #include "analysis/document/document.h"

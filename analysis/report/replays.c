@@ -1,4 +1,4 @@
-// A typical game and an upset of each scenario, with pages that play them.
+// The report's games to watch: a typical game and an upset of each scenario, with replay pages.
 #include "analysis/report/sections.h"
 
 #include <inttypes.h>
@@ -19,7 +19,7 @@ enum {
 };
 
 // Gives the page's name.
-static const char *attach_replay(const Source *source, int64_t game) {
+static const char *attach_replay(const ReportSource *source, int64_t game) {
     SkError error = {0};
     char *page = NULL;
     size_t size = 0;
@@ -39,7 +39,7 @@ static const char *attach_replay(const Source *source, int64_t game) {
     return name;
 }
 
-void add_games_to_watch(const Source *source) {
+void add_games_to_watch(const ReportSource *source) {
     static const Column COLUMNS[] = {{.title = "scenario"}, {.title = "game"},
                                      {.title = "red"},      {.title = "blue"},
                                      {.title = "winner"},   {"length (s)", COLUMN_FIXED, 1, false},

@@ -1,3 +1,4 @@
+// Assembles the report, section by section.
 #include "analysis/report/report.h"
 
 #include "analysis/report/sections.h"
@@ -14,7 +15,7 @@ typedef struct {
     double searched, unchosen, half_deleted;
 } Overview;
 
-static Overview read_overview(const Source *source) {
+static Overview read_overview(const ReportSource *source) {
     Document *document = source->document;
     Overview overview = {.engine = "", .other_engines = ""};
     for (LabQuery *query = source_query(source, "overview"); source_next(query);) {
@@ -32,7 +33,7 @@ static Overview read_overview(const Source *source) {
     return overview;
 }
 
-static void pin_lineups(const Source *source) {
+static void pin_lineups(const ReportSource *source) {
     Document *document = source->document;
     for (LabQuery *query = source_query(source, "colours"); source_next(query);) {
         palette_add(&document->style.palette, &document->arena, lab_text_at(query, 0));
@@ -42,7 +43,7 @@ static void pin_lineups(const Source *source) {
     }
 }
 
-static void add_introduction(const Source *source, const Overview *overview) {
+static void add_introduction(const ReportSource *source, const Overview *overview) {
     Document *document = source->document;
     SkArena *arena = &document->arena;
     document_say(document, "Games: %s, of which %s have every action stored. Epochs: %s.",
@@ -125,7 +126,7 @@ static void note_unpaired(Document *document, const Overview *overview,
     }
 }
 
-static void add_strength(const Source *source, const Overview *overview,
+static void add_strength(const ReportSource *source, const Overview *overview,
                          const Tournament *tournament) {
     Document *document = source->document;
     document_text(document, PART_HEADING, "Strength");
@@ -162,7 +163,7 @@ static void add_strength(const Source *source, const Overview *overview,
 }
 
 // For the sections that pool each lineup's games.
-static void note_uneven_scenarios(const Source *source) {
+static void note_uneven_scenarios(const ReportSource *source) {
     for (LabQuery *query = source_query(source, "uneven"); source_next(query);) {
         document_say(
             source->document,
@@ -173,7 +174,7 @@ static void note_uneven_scenarios(const Source *source) {
 }
 
 // Gives the plot of survivors, still empty.
-static Plot *add_roles(const Source *source) {
+static Plot *add_roles(const ReportSource *source) {
     static const Column COLUMNS[] = {{.title = "scenario"},
                                      {.title = "role"},
                                      {.title = "lineup"},
@@ -195,8 +196,8 @@ static Plot *add_roles(const Source *source) {
     return plot;
 }
 
-static void add_roles_and_course(const Source *source) {
-    CoursePlots plots = {.roles = add_roles(source)};
+static void add_roles_and_survival(const ReportSource *source) {
+    SurvivalPlots plots = {.roles = add_roles(source)};
     document_text(source->document, PART_HEADING, "Course of a game");
     note_uneven_scenarios(source);
     plots.lengths = document_plot(source->document,
@@ -215,13 +216,13 @@ static void add_roles_and_course(const Source *source) {
                           "Squads that respawn are left out.",
                   .x_label = "time (s)",
                   .y_label = "agents alive (%)"});
-    fill_course_plots(source, plots);
+    fill_survival_plots(source, plots);
     if (plots.survival->point_count == 0) {
         document_say(source->document, "Every squad respawns, so none has a curve of survival.");
     }
 }
 
-static void add_behaviour(const Source *source, const Overview *overview) {
+static void add_behaviour(const ReportSource *source, const Overview *overview) {
     static const Column COLUMNS[] = {{.title = "lineup"},
                                      {.title = "action"},
                                      {"share of time", COLUMN_PERCENT, 1, false},
@@ -248,7 +249,7 @@ static void add_behaviour(const Source *source, const Overview *overview) {
     add_heat_maps(source);
 }
 
-static void add_games(const Source *source, const Overview *overview) {
+static void add_games(const ReportSource *source, const Overview *overview) {
     static const Column EPOCHS[] = {{"epoch", COLUMN_FIXED, 0, false},
                                     {.title = "scenario"},
                                     {.title = "red"},
@@ -268,7 +269,7 @@ static void add_games(const Source *source, const Overview *overview) {
     source_table(source, "epochs", "Epochs", EPOCHS, SK_COUNT(EPOCHS));
 }
 
-static void add_labels(const Source *source) {
+static void add_labels(const ReportSource *source) {
     static const Column COLUMNS[] = {{.title = "lineup"}, {.title = "stored as"}};
     LabQuery *query = source_query(source, "labels");
     if (source_next(query)) {
@@ -278,7 +279,7 @@ static void add_labels(const Source *source) {
     }
 }
 
-static void add_reproduction(const Source *source, const Overview *overview) {
+static void add_reproduction(const ReportSource *source, const Overview *overview) {
     static const Column COLUMNS[] = {
         {.title = "scenario"}, {.title = "content"}, {.title = "seeds"}, {.title = "settings"}};
     document_text(source->document, PART_HEADING, "Reproducing this");
@@ -294,7 +295,7 @@ static void add_reproduction(const Source *source, const Overview *overview) {
     }
 }
 
-static void add_sections(const Source *source, const Overview *overview,
+static void add_sections(const ReportSource *source, const Overview *overview,
                          const Tournament *tournament) {
     Document *document = source->document;
     pin_lineups(source);
@@ -316,7 +317,7 @@ static void add_sections(const Source *source, const Overview *overview,
         }
         add_matchups(document, tournament);
     }
-    add_roles_and_course(source);
+    add_roles_and_survival(source);
     add_behaviour(source, overview);
     if (tournament->matchup_count > 0) {
         document_text(document, PART_HEADING, "Measures");
@@ -328,7 +329,7 @@ static void add_sections(const Source *source, const Overview *overview,
 
 bool report_build(Document *document, LabStore *store, const ReportScope *scope,
                   WriteReplayPage *write_replay, SkError *error) {
-    const Source source = {store, document, write_replay};
+    const ReportSource source = {store, document, write_replay};
     source_prepare(&source, scope);
     const Overview overview = read_overview(&source);
     if (!lab_failed(store) && overview.epochs == 0 && overview.unchosen > 0) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/document/document.h"
+#include "analysis/report/queries.h"
 #include "analysis/report/scope.h"
-#include "analysis/report/source.h"
 
 // Close the store before the document is released.
 bool report_build(Document *document, LabStore *store, const ReportScope *scope,

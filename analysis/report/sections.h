@@ -2,10 +2,10 @@
 #pragma once
 
 #include "analysis/experiments/compare/tournament.h"
-#include "analysis/report/source.h"
+#include "analysis/report/queries.h"
 
 // Every pair of games with swapped sides, judged. It has no matchups if there is none.
-Tournament read_tournament(const Source *source);
+Tournament read_tournament(const ReportSource *source);
 
 PlotDef win_rate_plot(const char *title);
 void add_score_plot(Document *document, const Tournament *tournament);
@@ -13,14 +13,14 @@ void add_matchup_plot(Document *document, const Tournament *tournament);
 void add_value_plot(Document *document, const Tournament *tournament);
 
 // Decision cost by lineup, and time by phase. The lineups must be pinned in the document.
-void add_timing(const Source *source);
+void add_timing(const ReportSource *source);
 
 typedef struct {
     Plot *roles, *lengths, *survival;
-} CoursePlots;
+} SurvivalPlots;
 
 // In percent, for each lineup: survivors by type; games that have ended, and agents alive, by time.
-void fill_course_plots(const Source *source, CoursePlots plots);
+void fill_survival_plots(const ReportSource *source, SurvivalPlots plots);
 
-void add_heat_maps(const Source *source);
-void add_games_to_watch(const Source *source);
+void add_heat_maps(const ReportSource *source);
+void add_games_to_watch(const ReportSource *source);

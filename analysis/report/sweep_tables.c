@@ -1,3 +1,4 @@
+// The tables, plots and verdict of `sweep`.
 #include "analysis/report/cost_columns.h"
 #include "analysis/report/experiment_tables.h"
 
@@ -142,12 +143,13 @@ static void add_heat_map(Document *document, const Sweep *sweep, size_t lineup) 
 }
 
 // Returns how many are shown, and finds the largest of those.
-static size_t count_shown(const Sweep *sweep, const Gain *gains, size_t lineup, size_t *largest) {
+static size_t count_significant(const Sweep *sweep, const Gain *gains, size_t lineup,
+                                size_t *largest) {
     const size_t stride = sweep->lineups.count;
     size_t shown = 0;
     for (size_t point = 0; point < sweep->point_count; point++) {
         const Gain gain = gains[point * stride + lineup];
-        if (gain_is_shown(gain) &&
+        if (gain_is_significant(gain) &&
             (shown++ == 0 || fabs(gain.value) > fabs(gains[*largest * stride + lineup].value))) {
             *largest = point;
         }
@@ -158,7 +160,7 @@ static size_t count_shown(const Sweep *sweep, const Gain *gains, size_t lineup, 
 static void say_what_differs(Document *document, const Sweep *sweep, const Gain *gains,
                              size_t lineup, const char *subject) {
     size_t largest = 0;
-    const size_t shown = count_shown(sweep, gains, lineup, &largest);
+    const size_t shown = count_significant(sweep, gains, lineup, &largest);
     if (shown == 0) {
         document_say(document, "%s is not shown to change along the sweep.", subject);
         return;
@@ -197,7 +199,7 @@ void add_sweep(Document *document, const Sweep *sweep) {
                          sk_arena_format(arena, "The lead of %s over %s", sweep->labels[lineup],
                                          sweep->labels[0]));
     }
-    if (sweep->inequality) {
-        document_text(document, PART_PARAGRAPH, sweep->inequality);
+    if (sweep->squad_changes_note) {
+        document_text(document, PART_PARAGRAPH, sweep->squad_changes_note);
     }
 }

@@ -1,4 +1,4 @@
-// What the lineups cost: means over the games that were timed, and the 99th-percentile tick.
+// The report's timings: each lineup's mean decision cost and 99th-percentile tick, and the phases.
 #include "analysis/report/cost_columns.h"
 #include "analysis/report/sections.h"
 
@@ -53,7 +53,7 @@ static double shared_mean(const Times *times, int phase) {
 
 // Adds a row to the table for each scenario and lineup. Returns the times of each pinned lineup
 // over all scenarios, and a spare for any other.
-static Times *read_times(const Source *source, Table *table) {
+static Times *read_times(const ReportSource *source, Table *table) {
     Document *document = source->document;
     Times *all = SK_NEW(&document->arena, Times, document->pinned.count + 1);
     const char **methods = SK_NEW(&document->arena, const char *, document->pinned.count + 1);
@@ -85,7 +85,7 @@ static Times *read_times(const Source *source, Table *table) {
     return all;
 }
 
-void add_timing(const Source *source) {
+void add_timing(const ReportSource *source) {
     static const Column COLUMNS[] = {{.title = "scenario"},
                                      {.title = "lineup"},
                                      {.title = "method"},

@@ -1,3 +1,4 @@
+// A tournament's tables: standings, matchups, measures, and the verdict.
 #include "analysis/report/tournament_tables.h"
 
 #include "analysis/experiments/compare/verdict.h"
@@ -18,7 +19,7 @@ void add_standings(Document *document, const Tournament *tournament) {
                                      {"Elo", COLUMN_SIGNED, 0, false},
                                      {"Elo interval", COLUMN_SIGNED, 0, true},
                                      COST_COLUMNS};
-    const char *title = tournament->opponent && !tournament->lone
+    const char *title = tournament->opponent && !tournament->single_candidate
                             ? sk_arena_format(&document->arena, "Standings, as %s against %s",
                                               sk_squad_name(tournament->side), tournament->opponent)
                             : "Standings";
@@ -100,11 +101,11 @@ void add_matchups(Document *document, const Tournament *tournament) {
     Table *table =
         document_table(document, "matchups", several ? "Matchups, over all scenarios" : "Matchups",
                        MATCHUP_COLUMNS + 1, SK_COUNT(MATCHUP_COLUMNS) - 1);
-    for (size_t i = 0; i < tournament->rivalry_count; i++) {
-        const Rivalry *rivalry = &tournament->rivalries[i];
-        add_finding(table, tournament, rivalry->a, rivalry->b, &rivalry->finding);
+    for (size_t i = 0; i < tournament->head_to_head_count; i++) {
+        const HeadToHead *head_to_head = &tournament->head_to_heads[i];
+        add_finding(table, tournament, head_to_head->a, head_to_head->b, &head_to_head->finding);
     }
-    if (tournament->opponent && !tournament->lone) {
+    if (tournament->opponent && !tournament->single_candidate) {
         table->note = "Here a win is a game number on which the lineup did better than the other "
                       "candidate, and a score of 50% means that both did as well.";
     }

@@ -1,4 +1,4 @@
-// Names follow the tutorial, whose figure 6 this is, with positive weights only.
+// CMA-ES, as in figure 6 of Hansen's tutorial and with its names, with positive weights only.
 #include "analysis/stats/cma_es.h"
 
 #include "sim/base/math/pcg.h"
@@ -179,8 +179,8 @@ void cma_es_tell(CmaEs *cma_es, const double *scores) {
         e->mean[i] += e->sigma * e->shift[i];
     }
     const double length = extend_sigma_path(e);
-    const double warmth = sqrt(1 - pow(1 - e->c_sigma, 2 * (double)++e->generation));
-    adapt_covariance(e, length / warmth >= 1.4 + 2 / ((double)e->n + 1));
+    const double bias_correction = sqrt(1 - pow(1 - e->c_sigma, 2 * (double)++e->generation));
+    adapt_covariance(e, length / bias_correction >= 1.4 + 2 / ((double)e->n + 1));
     const double growth = exp(fmin(1, e->c_sigma / e->d_sigma * (length - 1)));
     e->sigma = fmax(e->sigma * growth, LEAST_STEP);
 }

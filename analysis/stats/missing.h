@@ -1,3 +1,4 @@
+// MISSING, a figure that has no value; test for it with isnan(). Tables show a dash, and JSON null.
 #pragma once
 
 #include <math.h>

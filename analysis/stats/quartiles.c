@@ -1,3 +1,4 @@
+// Quartiles by selection, without a sort.
 #include "analysis/stats/quartiles.h"
 
 #include "analysis/stats/missing.h"

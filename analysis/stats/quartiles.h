@@ -1,3 +1,4 @@
+// The median and quartiles of a sample.
 #pragma once
 
 #include <stddef.h>

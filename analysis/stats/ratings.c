@@ -33,7 +33,7 @@ static bool have_met(const Model *model, size_t a, size_t b) {
     return model->points[a * model->players + b] + model->points[b * model->players + a] > 0;
 }
 
-// Whether a chain of points taken leads from each player to each of its opponents.
+// Ford's condition: a chain of points won leads from each player to each of its opponents.
 static bool has_finite_fit(Model *model) {
     const size_t n = model->players;
     bool *reaches = SK_NEW(&model->arena, bool, n *n);
@@ -168,7 +168,7 @@ static void add_intervals(Model *model, Rating *ratings) {
     double *totals = SK_NEW(&model->arena, double, model->cluster_count);
     const Spread all =
         spread_residuals(series, model->contest_count, model->cluster_count, residuals);
-    if (spread_uncertainty(&all).freedom == 0) {
+    if (spread_uncertainty(&all).degrees_of_freedom == 0) {
         return;
     }
     const double credit = GUARD * (double)n / (double)meetings;
@@ -178,8 +178,9 @@ static void add_intervals(Model *model, Rating *ratings) {
         const Spread spread = weighted_spread(model, all, residuals, influences, totals);
         const Uncertainty uncertainty = spread_uncertainty(&spread);
         const double guard = credit_variance(model, credit, centres, influences);
-        const double half_width = gsl_cdf_tdist_Qinv(SIGNIFICANCE / 2, uncertainty.freedom) *
-                                  sqrt(uncertainty.variance + uncertainty.lump * guard);
+        const double half_width =
+            gsl_cdf_tdist_Qinv(SIGNIFICANCE / 2, uncertainty.degrees_of_freedom) *
+            sqrt(uncertainty.variance + uncertainty.design_effect * guard);
         ratings[i].interval =
             (Interval){fmin(ratings[i].elo, ELO_PER_LOGIT * (centres[i] - half_width)),
                        fmax(ratings[i].elo, ELO_PER_LOGIT * (centres[i] + half_width))};
@@ -199,7 +200,7 @@ void rate_players(const Contest *contests, size_t contest_count, size_t cluster_
             model.points[contest->b * n + contest->a] += 1 - (double)contest->series.scores[i];
         }
     }
-    const double *strengths = fit(&model, has_finite_fit(&model) ? 0 : CONSOLATION);
+    const double *strengths = fit(&model, has_finite_fit(&model) ? 0 : PSEUDO_COUNT);
     for (size_t i = 0; i < n; i++) {
         ratings[i] = (Rating){ELO_PER_LOGIT * strengths[i], {MISSING, MISSING}};
     }

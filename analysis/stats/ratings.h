@@ -15,7 +15,7 @@ typedef struct {
 } Rating;
 
 // The maximum-likelihood ratings. Where they would be infinite, because some players never took a
-// point from the rest, any two who met are each credited with CONSOLATION. The intervals come from
+// point from the rest, any two who met are each credited with PSEUDO_COUNT. The intervals come from
 // the cluster-robust (sandwich) variance. Nothing depends on the order of players or contests.
 void rate_players(const Contest *contests, size_t contest_count, size_t cluster_count,
                   Rating *ratings, size_t player_count);

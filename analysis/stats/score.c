@@ -1,3 +1,4 @@
+// Wilson intervals, p-values and sample sizes for mean scores; Elo; Holm's correction.
 #include "analysis/stats/score.h"
 
 #include "analysis/stats/missing.h"
@@ -22,28 +23,29 @@ void scores_add(Scores *scores, double score) {
     scores->sum_of_squares += score * score;
 }
 
-// How many independent wins and losses would vary as much as the results.
+// The effective sample size: how many independent wins and losses would vary as much.
 static double effective_count(const Spread *spread, Uncertainty uncertainty) {
-    const double results = (double)spread->results, lump = uncertainty.lump;
+    const double results = (double)spread->results, design_effect = uncertainty.design_effect;
     const double binomial = results * spread->mean * (1 - spread->mean);
-    const double polar = binomial > 0 ? 1 - spread->ceiling / binomial : 0;
-    const double guard =
-        lump * spread->grain * spread->grain * (GUARD + POLAR_GUARD * pow(polar, 4));
-    return results * hypot(binomial, guard) / hypot(uncertainty.variance, guard * lump);
+    const double polar = binomial > 0 ? 1 - spread->binomial_variance / binomial : 0;
+    const double guard = design_effect * spread->outcome_size * spread->outcome_size *
+                         (GUARD + POLAR_GUARD * pow(polar, 4));
+    return results * hypot(binomial, guard) / hypot(uncertainty.variance, guard * design_effect);
 }
 
-// What is shown of the leading side: its interval's ends, which may pass 1, and p.
+// The estimate for the leading side: its interval's ends, which may pass 1, and p.
 typedef struct {
     double low, high, p;
 } Lead;
 
-static Lead wilson(double score, double count, double freedom) {
-    const double t = gsl_cdf_tdist_Qinv(SIGNIFICANCE / 2, freedom), padded = count + t * t;
+static Lead wilson(double score, double count, double degrees_of_freedom) {
+    const double t = gsl_cdf_tdist_Qinv(SIGNIFICANCE / 2, degrees_of_freedom),
+                 padded = count + t * t;
     const double centre = (score * count + t * t / 2) / padded;
     // The upper end is Agresti and Coull's, as Wilson's stops short after one or two losses.
     return (Lead){centre - t * sqrt(count * score * (1 - score) + t * t / 4) / padded,
                   centre + t * sqrt(centre * (1 - centre) / padded),
-                  2 * gsl_cdf_tdist_Q((2 * score - 1) * sqrt(count), freedom)};
+                  2 * gsl_cdf_tdist_Q((2 * score - 1) * sqrt(count), degrees_of_freedom)};
 }
 
 // Clopper and Pearson's lower end, with each cluster as a single win or loss. No spread is greater,
@@ -62,14 +64,15 @@ static void tighten_to_worst_case(const Spread *spread, double score, Lead *lead
 
 ScoreEstimate spread_estimate(const Spread *spread) {
     const Uncertainty uncertainty = spread_uncertainty(spread);
-    if (uncertainty.freedom == 0) {
+    if (uncertainty.degrees_of_freedom == 0) {
         return (ScoreEstimate){spread->mean, {0, 1}, .half_width = HUGE_VAL, .p = 1};
     }
     const double score = fmax(spread->mean, 1 - spread->mean);
-    Lead lead = wilson(score, effective_count(spread, uncertainty), uncertainty.freedom);
-    // Nothing is surer than a clean sweep, which shows no spread and so counts each lump once.
-    const Lead sweep =
-        wilson(1, (double)spread->results / uncertainty.unseen_lump, uncertainty.freedom);
+    Lead lead = wilson(score, effective_count(spread, uncertainty), uncertainty.degrees_of_freedom);
+    // Nothing is surer than a clean sweep, which shows no spread and so counts correlated results
+    // once.
+    const Lead sweep = wilson(1, (double)spread->results / uncertainty.unseen_design_effect,
+                              uncertainty.degrees_of_freedom);
     lead.low = fmin(lead.low, sweep.low);
     lead.p = fmax(lead.p, sweep.p);
     tighten_to_worst_case(spread, score, &lead);
@@ -89,9 +92,9 @@ ScoreEstimate scores_estimate(const Scores *scores) {
                                      .largest = 1,
                                      .strata = 1,
                                      .mean = mean,
-                                     .grain = 1,
+                                     .outcome_size = 1,
                                      .variances = {variance, variance},
-                                     .ceiling = count * mean * (1 - mean)});
+                                     .binomial_variance = count * mean * (1 - mean)});
 }
 
 // The best guess at the total's variance, where an interval errs on the safe side: what correlation
@@ -115,8 +118,8 @@ double scores_needed(const Spread *spread, double gap, double level) {
         const double total = variance * (double)grown.results;
         const double scale = (double)grown.results / results;
         grown.variances = (Variances){total, fmin(total, scale * spread->variances.independent)};
-        grown.ceiling *= scale;
-        // The lead that four runs in five exceed.
+        grown.binomial_variance *= scale;
+        // The lead that is exceeded with 80% power.
         const double lead =
             gap - gsl_cdf_ugaussian_Pinv(POWER) * sqrt(total) / (double)grown.results;
         grown.mean = 0.5 + lead;
@@ -127,7 +130,7 @@ double scores_needed(const Spread *spread, double gap, double level) {
 }
 
 double elo_of_score(double score, size_t count) {
-    const double least = CONSOLATION / ((double)count + 2 * CONSOLATION);
+    const double least = PSEUDO_COUNT / ((double)count + 2 * PSEUDO_COUNT);
     const double bounded = fmin(fmax(score, least), 1 - least);
     return 400 * log10(bounded / (1 - bounded));
 }

@@ -1,7 +1,7 @@
 // The mean of results from 0 to 1: its interval, p and Elo.
 #pragma once
 
-#include "analysis/stats/spread.h"
+#include "analysis/stats/variance.h"
 
 #define SIGNIFICANCE 0.05
 
@@ -32,9 +32,9 @@ double scores_needed(const Spread *spread, double gap, double level);
 
 // What the loser of a clean sweep is credited with, so that ratings stay finite: half of the
 // least that a pair can give.
-#define CONSOLATION 0.125
+#define PSEUDO_COUNT 0.125
 
-// Finite, as a score is taken to be no nearer to 0 or 1 than CONSOLATION over `count` results.
+// Finite, as a score is taken to be no nearer to 0 or 1 than PSEUDO_COUNT over `count` results.
 double elo_of_score(double score, size_t count);
 double score_of_elo(double elo);
 

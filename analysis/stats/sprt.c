@@ -1,3 +1,4 @@
+// The generalised SPRT's log-likelihood ratio, by constrained maximum likelihood.
 #include "analysis/stats/sprt.h"
 
 #include "analysis/stats/score.h"
@@ -12,7 +13,7 @@ enum {
 };
 
 // The likeliest distribution with a given mean weighs each observed score by
-// 1 / (1 + tilt * (score - mean)), for the one tilt that makes slope() zero.
+// 1 / (1 + m * (score - mean)), for the Lagrange multiplier m that makes slope() zero.
 typedef struct {
     const size_t *counts;
     size_t bins;
@@ -23,17 +24,17 @@ static double offset_of(const Constraint *constraint, size_t bin) {
     return (double)bin / (double)(constraint->bins - 1) - constraint->mean;
 }
 
-static double slope(double tilt, void *context) {
+static double slope(double multiplier, void *context) {
     const Constraint *constraint = context;
     double sum = 0;
     for (size_t bin = 0; bin < constraint->bins; bin++) {
         const double offset = offset_of(constraint, bin);
-        sum += (double)constraint->counts[bin] * offset / (1 + tilt * offset);
+        sum += (double)constraint->counts[bin] * offset / (1 + multiplier * offset);
     }
     return sum;
 }
 
-static double find_tilt(Constraint *constraint) {
+static double find_multiplier(Constraint *constraint) {
     const double inside = 1 - 1e-12;
     const double low = -inside / (1 - constraint->mean), high = inside / constraint->mean;
     // With no zero between them, the missing weight goes to a score of 0 or 1 that was never seen.
@@ -52,18 +53,18 @@ static double find_tilt(Constraint *constraint) {
         status = gsl_root_test_interval(gsl_root_fsolver_x_lower(solver),
                                         gsl_root_fsolver_x_upper(solver), 1e-12, 1e-12);
     }
-    const double tilt = gsl_root_fsolver_root(solver);
+    const double multiplier = gsl_root_fsolver_root(solver);
     gsl_root_fsolver_free(solver);
-    return tilt;
+    return multiplier;
 }
 
 // Less the log-likelihood of the observed frequencies, which cancels in a ratio.
 static double log_likelihood(const size_t *counts, size_t bins, double elo) {
     Constraint constraint = {counts, bins, score_of_elo(elo)};
-    const double tilt = find_tilt(&constraint);
+    const double multiplier = find_multiplier(&constraint);
     double sum = 0;
     for (size_t bin = 0; bin < bins; bin++) {
-        sum -= (double)counts[bin] * log1p(tilt * offset_of(&constraint, bin));
+        sum -= (double)counts[bin] * log1p(multiplier * offset_of(&constraint, bin));
     }
     return sum;
 }

@@ -1,3 +1,4 @@
+// Wilcoxon's signed-rank and rank-sum tests, exact and approximate.
 #include "analysis/stats/wilcoxon.h"
 
 #include "sim/base/memory.h"

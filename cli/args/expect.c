@@ -1,3 +1,4 @@
+// Compiles and evaluates --expect conditions, and explains those that are false.
 #include "cli/args/expect.h"
 
 #include "cli/print/text.h"

@@ -1,3 +1,4 @@
+// Loads the plug-ins and outside programs that the command line names.
 #include "cli/args/extensions.h"
 
 #include "cli/print/text.h"
@@ -12,7 +13,7 @@ enum {
     LONGEST_TIMEOUT = 86400
 };
 
-static void tell_forfeit(void *count, const char *why) {
+static void warn_of_forfeit(void *count, const char *why) {
     const int earlier = atomic_fetch_add((atomic_int *)count, 1);
     if (earlier <= MOST_FORFEITS_TOLD) {
         flockfile(stderr);
@@ -26,7 +27,7 @@ static const char *unversioned_program(const CliArgs *args) {
     return args->extensions ? args->extensions->unversioned : NULL;
 }
 
-static void tell_of_versions(const CliArgs *args) {
+static void warn_of_versions(const CliArgs *args) {
     const char *name = unversioned_program(args);
     if (name && args->shard.count > 1) {
         fprintf(stderr,
@@ -60,10 +61,10 @@ bool cli_load_extensions(CliArgs *args, SkError *error) {
                                  .program_count = programs.count,
                                  .timeout_ms = (int)(seconds * 1000),
                                  .interrupted = lab_interrupted,
-                                 .forfeited = tell_forfeit,
+                                 .forfeited = warn_of_forfeit,
                                  .context = SK_NEW(&args->arena, atomic_int, 1)};
     args->extensions = sk_extensions_create(&def, error);
-    tell_of_versions(args);
+    warn_of_versions(args);
     return args->extensions;
 }
 

@@ -1,3 +1,4 @@
+// --plugin and --agent: the user's own code.
 #pragma once
 
 #include "cli/args/options.h"

@@ -1,3 +1,4 @@
+// Defines the shared options, and reads options' values.
 #include "cli/args/options.h"
 
 #include "cli/command.h"

@@ -1,5 +1,5 @@
-// The command line. An option that several commands take is defined once, here, so that it has one
-// meaning everywhere; a command's own options are static in its file.
+// Command-line options and their values. One that several commands take is defined once, here, so
+// that it has one meaning everywhere; a command's own options are static in its file.
 #pragma once
 
 #include "lab/store/epoch.h"

@@ -1,3 +1,4 @@
+// Reads a command's operands and options from the JSON file of --file.
 #include "cli/args/options_file.h"
 
 #include "cli/args/output.h"
@@ -67,7 +68,7 @@ static bool read_values(CliArgs *args, const CliOption *option, const SkJson *at
 }
 
 // The stored command line spells the values out, as the file may change or be lost.
-static void adopt(CliArgs *args, const CliOption *option, CliList values, CliList *into) {
+static void use_if_absent(CliArgs *args, const CliOption *option, CliList values, CliList *into) {
     if (into->count > 0) {
         return;
     }
@@ -108,7 +109,7 @@ static bool read_member(CliArgs *args, const SkJson *member, SkError *error) {
                 return sk_json_reject(member, error, "a file can't allow that; type --overwrite");
             }
             const bool ok = read_values(args, option, member, &values, error);
-            adopt(args, option, values, &args->values[i]);
+            use_if_absent(args, option, values, &args->values[i]);
             return ok;
         }
         sk_hint_offer(&hint, option->name);
@@ -117,7 +118,7 @@ static bool read_member(CliArgs *args, const SkJson *member, SkError *error) {
         return sk_json_reject(member, error, "%s has no such option%s", name, sk_hint_text(&hint));
     }
     const bool ok = read_values(args, &OPERANDS, member, &values, error);
-    adopt(args, NULL, values, &args->operands);
+    use_if_absent(args, NULL, values, &args->operands);
     return ok;
 }
 

@@ -1,3 +1,4 @@
+// Defines --overwrite, and builds a command's LabOutput.
 #include "cli/args/output.h"
 
 const CliOption CLI_OVERWRITE = {"overwrite", NULL, "replace files that you wrote or changed, too",

@@ -1,4 +1,4 @@
-// What the commands that write files share.
+// --overwrite, for the commands that write files.
 #pragma once
 
 #include "cli/args/options.h"
@@ -6,5 +6,5 @@
 
 extern const CliOption CLI_OVERWRITE;
 
-// `purpose` is stored with the files, so a new wording disowns those that were written before.
+// `purpose` is stored with the files, so after a new wording, earlier files count as the user's.
 LabOutput cli_output(const CliArgs *args, const char *purpose);

@@ -1,3 +1,4 @@
+// Options that name a side: red or blue.
 #pragma once
 
 #include "cli/args/options.h"

@@ -1,3 +1,4 @@
+// `skirmish bench`: runs benchmark suites, stores their timings, and compares builds.
 #include "analysis/bench/machine.h"
 #include "analysis/bench/regressions.h"
 #include "analysis/bench/suites.h"
@@ -48,7 +49,7 @@ typedef struct {
     bool wanted;
     Bench bench;
     const char **files;
-} Choice;
+} SuiteChoice;
 
 static bool ends_with(const char *text, const char *suffix) {
     const size_t length = strlen(text);
@@ -56,7 +57,7 @@ static bool ends_with(const char *text, const char *suffix) {
 }
 
 // A word names a suite, or a file for the suite that reads its kind.
-static bool take_operand(const char *word, Choice *choices, SkError *error) {
+static bool take_operand(const char *word, SuiteChoice *choices, SkError *error) {
     SkHint hint = {.typed = word};
     for (size_t s = 0; s < SUITE_COUNT; s++) {
         const bool is_file = SUITES[s]->file_suffix && ends_with(word, SUITES[s]->file_suffix);
@@ -73,7 +74,7 @@ static bool take_operand(const char *word, Choice *choices, SkError *error) {
                      sk_hint_text(&hint));
 }
 
-static void take_options(const CliArgs *args, size_t suite, Choice *choice, SkError *error) {
+static void take_options(const CliArgs *args, size_t suite, SuiteChoice *choice, SkError *error) {
     for (size_t i = 0; i < BENCH_MAX_OPTIONS && SUITES[suite]->options[i].name; i++) {
         const BenchOption *option = &SUITES[suite]->options[i];
         int64_t value = option->fallback;
@@ -86,7 +87,7 @@ static void take_options(const CliArgs *args, size_t suite, Choice *choice, SkEr
     }
 }
 
-static bool choose(const CliArgs *args, Document *document, Choice *choices, SkError *error) {
+static bool choose(const CliArgs *args, Document *document, SuiteChoice *choices, SkError *error) {
     for (size_t s = 0; s < SUITE_COUNT; s++) {
         const char **files = SK_NEW(&document->arena, const char *, args->operands.count);
         const Bench bench = {.quick = cli_given(args, &QUICK),
@@ -94,7 +95,7 @@ static bool choose(const CliArgs *args, Document *document, Choice *choices, SkE
                              .document = document,
                              .error = error,
                              .suite = SUITES[s]->name};
-        choices[s] = (Choice){args->operands.count == 0, bench, files};
+        choices[s] = (SuiteChoice){args->operands.count == 0, bench, files};
     }
     for (int i = 0; i < args->operands.count; i++) {
         take_operand(args->operands.items[i], choices, error);
@@ -105,7 +106,7 @@ static bool choose(const CliArgs *args, Document *document, Choice *choices, SkE
     return error->count == 0;
 }
 
-static const char *chosen_suites(const Choice *choices, SkArena *arena) {
+static const char *chosen_suites(const SuiteChoice *choices, SkArena *arena) {
     const char *names = "";
     for (size_t s = 0; s < SUITE_COUNT; s++) {
         if (choices[s].wanted) {
@@ -116,7 +117,7 @@ static const char *chosen_suites(const Choice *choices, SkArena *arena) {
 }
 
 // A suite's tables and plots start with its name.
-static const char *part_names(const Choice *choices, SkArena *arena) {
+static const char *part_names(const SuiteChoice *choices, SkArena *arena) {
     const char *names = "changes";
     for (size_t s = 0; s < SUITE_COUNT; s++) {
         if (choices[s].wanted) {
@@ -126,7 +127,7 @@ static const char *part_names(const Choice *choices, SkArena *arena) {
     return names;
 }
 
-static bool read_comparison(const CliArgs *args, Comparison *comparison, SkError *error) {
+static bool read_comparison(const CliArgs *args, BenchComparison *comparison, SkError *error) {
     int64_t percent = USUAL_TOLERANCE;
     cli_integer(args, &TOLERANCE, 0, INT32_MAX, &percent, error);
     comparison->tolerance = (double)percent / 100;
@@ -143,7 +144,8 @@ static bool read_comparison(const CliArgs *args, Comparison *comparison, SkError
     return error->count == 0;
 }
 
-static bool find_rival(LabStore *store, const LabBenchRun *facts, int64_t *run, SkError *error) {
+static bool find_baseline_run(LabStore *store, const LabBenchRun *facts, int64_t *run,
+                              SkError *error) {
     *run = *run ? *run : lab_last_other_bench_run(store, facts);
     return *run ? check_comparable(store, *run, facts, error)
                 : sk_reject(error,
@@ -154,8 +156,8 @@ static bool find_rival(LabStore *store, const LabBenchRun *facts, int64_t *run, 
 }
 
 // Each suite is printed and stored as it ends. Returns the run's number, or 0 on errors.
-static int64_t measure(const CliArgs *args, Document *document, Choice *choices, LabStore *store,
-                       const LabBenchRun *facts, SkError *error) {
+static int64_t measure(const CliArgs *args, Document *document, SuiteChoice *choices,
+                       LabStore *store, const LabBenchRun *facts, SkError *error) {
     document_text(document, PART_PARAGRAPH, describe_machine(&document->arena));
     document_say(
         document,
@@ -180,8 +182,8 @@ static int64_t measure(const CliArgs *args, Document *document, Choice *choices,
 
 static CliStatus bench(const CliArgs *args, SkError *error) {
     Document document = {.title = "Skirmish benchmarks"};
-    Choice choices[SUITE_COUNT] = {0};
-    Comparison comparison = {0};
+    SuiteChoice choices[SUITE_COUNT] = {0};
+    BenchComparison comparison = {0};
     const char *folder = cli_value(args, &CLI_OUT, NULL);
     const DocumentFiles files = {folder, .output = cli_output(args, "bench pages")};
     const bool compares = cli_given(args, &AGAINST), measures = !cli_given(args, &STORED);
@@ -200,7 +202,7 @@ static CliStatus bench(const CliArgs *args, SkError *error) {
         (measures ? read_machine(&facts, cli_given(args, &QUICK),
                                  chosen_suites(choices, &document.arena), &document.arena, error)
                   : lab_read_bench_run(store, comparison.after, &facts, error)) &&
-        (!compares || find_rival(store, &facts, &comparison.before, error)) &&
+        (!compares || find_baseline_run(store, &facts, &comparison.before, error)) &&
         (!measures || (comparison.after = measure(args, &document, choices, store, &facts, error)));
     int slower = 0;
     const size_t printed = document.part_count;

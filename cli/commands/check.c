@@ -1,3 +1,4 @@
+// `skirmish check`: finds the faults in scenarios, brains and lineups without playing.
 #include "game/match/check.h"
 
 #include "cli/command.h"

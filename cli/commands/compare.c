@@ -1,4 +1,5 @@
-#include "analysis/experiments/compare/pool.h"
+// `skirmish compare`: plays lineups against each other, and says which is stronger.
+#include "analysis/experiments/compare/opponent_pool.h"
 #include "analysis/report/tournament_tables.h"
 #include "analysis/stats/missing.h"
 #include "cli/args/expect.h"
@@ -97,14 +98,14 @@ typedef struct {
     const CliArgs *args;
     LabStore *store;
     bool in_rounds;
-} Player;
+} PlayContext;
 
 static bool play(void *context, LabEpoch *epochs, size_t count, SkError *error) {
-    const Player *player = context;
+    const PlayContext *play_context = context;
     // A note for each of many rounds would bury the result; a terminal still shows their progress.
-    CliArgs args = *player->args;
-    args.quiet |= player->in_rounds && !cli_progress(&args).wanted;
-    return cli_play(&args, player->store, epochs, (int)count, error);
+    CliArgs args = *play_context->args;
+    args.quiet |= play_context->in_rounds && !cli_progress(&args).wanted;
+    return cli_play(&args, play_context->store, epochs, (int)count, error);
 }
 
 static const char *headline(const Comparison *comparison, SkArena *arena) {
@@ -176,18 +177,18 @@ static bool leads_hold(const CliExpectations *expectations, const Tournament *ga
     }
     Tournament pool = pool_tournament(gauntlet);
     bool met = true;
-    for (size_t i = 0; i < pool.rivalry_count; i++) {
-        const Rivalry *rivalry = &pool.rivalries[i];
-        const ScoreEstimate *found = &rivalry->finding.estimate;
+    for (size_t i = 0; i < pool.head_to_head_count; i++) {
+        const HeadToHead *head_to_head = &pool.head_to_heads[i];
+        const ScoreEstimate *found = &head_to_head->finding.estimate;
         const double values[SK_COUNT(EXPECTED)] = {[FIRST_LEAD] = lead_of(found->score),
                                                    lead_of(found->interval.low),
                                                    lead_of(found->interval.high),
                                                    found->p,
-                                                   rivalry->finding.p_holm};
-        met &=
-            cli_expect_holds(expectations, values,
-                             sk_arena_format(&pool.arena, "%s and %s against the pool",
-                                             pool.lineups[rivalry->a], pool.lineups[rivalry->b]));
+                                                   head_to_head->finding.p_holm};
+        met &= cli_expect_holds(expectations, values,
+                                sk_arena_format(&pool.arena, "%s and %s against the pool",
+                                                pool.lineups[head_to_head->a],
+                                                pool.lineups[head_to_head->b]));
     }
     tournament_free(&pool);
     return met;
@@ -222,15 +223,16 @@ static bool meets_expectations(const Expectations *expectations, Tournament *tou
 
 static CliStatus play_and_show(const CliArgs *args, Comparison *comparison, SkError *error) {
     Expectations expectations;
-    Player player = {args, NULL, stops_early(&comparison->def)};
+    PlayContext play_context = {args, NULL, stops_early(&comparison->def)};
     if (!read_expectations(args, &comparison->tournament, &expectations, error) ||
-        !(player.store = lab_open(args->db, LAB_WRITE, error))) {
+        !(play_context.store = lab_open(args->db, LAB_WRITE, error))) {
         return CLI_ERROR;
     }
     cli_note(args, "The comparison takes up to %s games%s.",
              cli_count((int64_t)comparison->epoch_count * comparison->def.pattern.games).text,
              args->shard.count > 1 ? " over all shards" : "");
-    CliStatus status = cli_status(compare_play(comparison, player.store, play, &player, error));
+    CliStatus status =
+        cli_status(compare_play(comparison, play_context.store, play, &play_context, error));
     if (status == CLI_DONE) {
         if (args->json) {
             cli_print_json(comparison_json(comparison));
@@ -244,7 +246,7 @@ static CliStatus play_and_show(const CliArgs *args, Comparison *comparison, SkEr
             status = CLI_UNEXPECTED;
         }
     }
-    lab_close(player.store);
+    lab_close(play_context.store);
     return status;
 }
 

@@ -1,3 +1,4 @@
+// `skirmish contrast`: rank-sum tests between the games of two stored epochs.
 #include "analysis/experiments/compare/stored_lineup.h"
 #include "analysis/report/tournament_tables.h"
 #include "cli/args/expect.h"
@@ -54,11 +55,11 @@ static void say_sources(Document *document, const Seat seats[2], const Sources *
                      label_with_source(own[i].label, own[i].typed, arena),
                      label_with_source(other[i].label, other[i].typed, arena), own[i].scenario);
     }
-    const char *inequality =
+    const char *squad_changes_note =
         squad_changes_sentence((const char *[]){own[0].label, own[1].label},
                                (SquadChanges[]){own[0].changes, own[1].changes}, 2, arena);
-    if (inequality) {
-        document_text(document, PART_PARAGRAPH, inequality);
+    if (squad_changes_note) {
+        document_text(document, PART_PARAGRAPH, squad_changes_note);
     }
 }
 

@@ -1,3 +1,4 @@
+// `skirmish delete`: removes epochs, or only their logs, from a database.
 #include "lab/store/delete.h"
 #include "cli/command.h"
 #include "cli/print/text.h"
@@ -20,7 +21,7 @@ static void print_removed(const CliArgs *args, LabRemoved removed) {
 }
 
 static bool delete_epochs(const CliArgs *args, const int64_t *epochs, SkError *error) {
-    LabStore *store = lab_open(args->db, LAB_ALONE, error);
+    LabStore *store = lab_open(args->db, LAB_EXCLUSIVE, error);
     const LabRemoval what = cli_given(args, &ACTIONS) ? LAB_LOGS_ONLY : LAB_WHOLE_EPOCH;
     LabRemoved removed;
     lab_defer_interrupts();

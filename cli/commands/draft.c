@@ -1,3 +1,4 @@
+// `skirmish draft`: searches for the best brain for each role.
 #include "cli/experiment.h"
 #include "cli/print/compare_json.h"
 
@@ -51,9 +52,9 @@ static bool play(CliExperiment *experiment, void *context, SkError *error) {
     return draft_save(&state->draft, experiment->saving, state->path, error);
 }
 
-static cJSON *add_rival(cJSON *object, const Draft *draft, size_t rival) {
-    cli_json_score(object, &draft->rivals[rival].tally);
-    cli_json_gain(object, "gain", draft->gains[rival]);
+static cJSON *add_lineup(cJSON *object, const Draft *draft, size_t lineup_entry) {
+    cli_json_score(object, &draft->lineups[lineup_entry].tally);
+    cli_json_gain(object, "gain", draft->gains[lineup_entry]);
     return object;
 }
 
@@ -62,20 +63,21 @@ static void write_json(const CliExperiment *experiment, const void *context, cJS
     const State *state = context;
     const Draft *draft = &state->draft;
     cJSON *winner = cJSON_AddObjectToObject(object, "winner");
-    cli_json_score(object, &draft->rivals[0].tally);
+    cli_json_score(object, &draft->lineups[0].tally);
     cJSON *pure = cJSON_AddArrayToObject(object, "pure");
     for (size_t brain = 0; brain < draft->brains.count; brain++) {
-        cJSON_AddStringToObject(add_rival(json_append_object(pure), draft, draft_pure_rival(brain)),
-                                "brain", draft->labels[brain]);
+        cJSON_AddStringToObject(
+            add_lineup(json_append_object(pure), draft, draft_pure_lineup(brain)), "brain",
+            draft->labels[brain]);
     }
     cJSON *swaps = cJSON_AddArrayToObject(object, "swaps");
     for (size_t role = 0; role < draft->roles.count; role++) {
         cJSON_AddStringToObject(winner, draft->roles.items[role],
                                 draft->labels[draft->picks[role]]);
         for (size_t brain = 0; brain < draft->brains.count; brain++) {
-            const size_t rival = draft_swap_rival(draft, role, brain);
-            if (rival) {
-                cJSON *swap = add_rival(json_append_object(swaps), draft, rival);
+            const size_t lineup_entry = draft_swap_lineup(draft, role, brain);
+            if (lineup_entry) {
+                cJSON *swap = add_lineup(json_append_object(swaps), draft, lineup_entry);
                 cJSON_AddStringToObject(swap, "role", draft->roles.items[role]);
                 cJSON_AddStringToObject(swap, "brain", draft->labels[brain]);
             }
@@ -84,7 +86,7 @@ static void write_json(const CliExperiment *experiment, const void *context, cJS
     if (draft->conditions.count) {
         const DraftSwitch change = draft->best_switch;
         cJSON *own =
-            add_rival(cJSON_AddObjectToObject(object, "switch"), draft, draft->rival_count - 1);
+            add_lineup(cJSON_AddObjectToObject(object, "switch"), draft, draft->lineup_count - 1);
         cJSON_AddStringToObject(own, "who", draft_who(draft, change));
         cJSON_AddStringToObject(own, "if", draft->conditions.items[change.condition]);
         cJSON_AddStringToObject(own, "to", draft->labels[change.to]);

@@ -1,3 +1,4 @@
+// `skirmish draw`: draws a scenario's map, props and squads as SVG.
 #include "cli/args/output.h"
 #include "cli/command.h"
 #include "cli/play.h"

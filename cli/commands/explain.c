@@ -1,4 +1,5 @@
-#include "analysis/inspect/thought.h"
+// `skirmish explain`: what one agent knew, evaluated and did in one tick of a stored game.
+#include "analysis/inspect/agent_trace.h"
 #include "cli/command.h"
 #include "cli/print/text.h"
 
@@ -23,7 +24,7 @@ static int64_t play_until(Rerun *rerun, int agent, int64_t tick) {
          now++) {
         last_alive = rerun_was_alive(rerun, agent) ? now : last_alive;
     }
-    rerun_settle(rerun);
+    rerun_finish_check(rerun);
     return last_alive;
 }
 
@@ -41,19 +42,19 @@ static bool check_tick(const RerunFacts *facts, int agent, int64_t tick, int64_t
         facts->match->scenario.agents[agent].name, tick, last_alive);
 }
 
-static void print_json(const RerunFacts *facts, const Thought *thought) {
-    cJSON *root = thought_json(facts->match, thought);
+static void print_json(const RerunFacts *facts, const AgentTrace *trace) {
+    cJSON *root = agent_trace_json(facts->match, trace);
     cJSON_AddNumberToObject(root, "game", (double)facts->game);
     cJSON_AddBoolToObject(root, "other_engine", facts->other_engine);
-    cJSON_AddBoolToObject(root, "as_stored", thought->tick < facts->differs_from);
+    cJSON_AddBoolToObject(root, "as_stored", trace->tick < facts->differs_from);
     cli_print_json(root);
 }
 
-static void print_text(const RerunFacts *facts, const Thought *thought) {
+static void print_text(const RerunFacts *facts, const AgentTrace *trace) {
     char *text = NULL;
     size_t size = 0;
     FILE *out = sk_allocated(open_memstream(&text, &size));
-    thought_write(out, facts->match, thought);
+    agent_trace_write(out, facts->match, trace);
     fclose(out);
     cli_put(stdout, text);
     free(text);
@@ -79,7 +80,7 @@ static bool explain_game(const CliArgs *args, Rerun *rerun, int64_t tick, SkErro
     if (!check_tick(facts, agent, tick, last_alive, error)) {
         return false;
     }
-    (args->json ? print_json : print_text)(facts, rerun_thought(rerun, agent));
+    (args->json ? print_json : print_text)(facts, rerun_trace(rerun, agent));
     return true;
 }
 

@@ -1,3 +1,4 @@
+// `skirmish fork`: plays on from a tick of a stored game, with changes.
 #include "analysis/experiments/fork.h"
 #include "cli/experiment.h"
 #include "cli/play.h"

@@ -1,4 +1,5 @@
-#include "analysis/inspect/graph.h"
+// `skirmish graph`: draws a brain with Graphviz.
+#include "analysis/inspect/brain_graph.h"
 #include "game/match/brain_library.h"
 
 #include "analysis/inspect/node_time.h"
@@ -35,9 +36,9 @@ static bool write_graph(const CliArgs *args, const Graph *graph, SkError *error)
 
 static bool draw_as_played(const CliArgs *args, int64_t epoch, SkError *error) {
     LabStore *store = lab_open(args->db, LAB_READ, error);
-    Shares shares = {0};
-    bool ok = store &&
-              shares_read(&shares, store, epoch, args->operands.items[0], args->extensions, error);
+    NodeTimeShares shares = {0};
+    bool ok = store && node_time_read(&shares, store, epoch, args->operands.items[0],
+                                      args->extensions, error);
     if (ok) {
         char *title = sk_format("%s in epoch %" PRId64 ": shares of %s agent-ticks",
                                 shares.brain->name, epoch, cli_count(shares.ticks).text);

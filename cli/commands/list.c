@@ -1,9 +1,10 @@
+// `skirmish list`: lists what a database holds, or the shipped files.
 #include "cli/command.h"
 #include "cli/print/table.h"
 #include "cli/print/text.h"
+#include "lab/store/bench_timings.h"
 #include "lab/store/read/results.h"
 #include "lab/store/sql.h"
-#include "lab/store/timings.h"
 #include "sim/load/files/files.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-#include "cli/print/story.h"
+// `skirmish log`: prints a stored game's actions and events.
+#include "cli/print/game_log.h"
 #include "cli/print/text.h"
 
 #include <inttypes.h>
@@ -11,7 +12,7 @@ static const CliOption AGENT = {"agent", "A", "only lines by or about this agent
 static const CliOption EVENT = {"event", "E", "only this kind of event or action", true};
 
 // red.soldier1 is also soldier1, soldier, red.soldier and red.
-static bool is_called(const LabMember *member, const char *word) {
+static bool is_called(const LabAgentInfo *member, const char *word) {
     if (!member) {
         return false;
     }
@@ -22,7 +23,7 @@ static bool is_called(const LabMember *member, const char *word) {
            strcasecmp(rest, dot ? dot + 1 : member->name) == 0;
 }
 
-static bool passes(const LabEntry *entry, CliList words) {
+static bool passes(const LabLogEntry *entry, CliList words) {
     for (int i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         if (strcasecmp(word, entry->kind) == 0 ||
@@ -57,7 +58,7 @@ static bool check_word(const LabHistory *history, const CliOption *option, const
         }
     }
     for (int i = 0; i < history->member_count; i++) {
-        const LabMember *member = &history->members[i];
+        const LabAgentInfo *member = &history->members[i];
         sk_hint_offer(&members, member->name);
         if (i == 0 || strcmp(member->type, member[-1].type) != 0) {
             sk_hint_offer(&members, member->type);
@@ -77,7 +78,7 @@ static bool check_words(const CliArgs *args, const LabHistory *history, const Cl
     return ok;
 }
 
-static void print_entry(const CliArgs *args, const LabEntry *entry, int64_t *printed) {
+static void print_entry(const CliArgs *args, const LabLogEntry *entry, int64_t *printed) {
     if (!passes(entry, cli_values(args, &AGENT)) || !passes(entry, cli_values(args, &EVENT))) {
         return;
     }
@@ -96,7 +97,7 @@ static void print_entry(const CliArgs *args, const LabEntry *entry, int64_t *pri
 static void print_entries(const CliArgs *args, const LabHistory *history) {
     LabQuery *events = lab_events_from(history, 0);
     LabQuery *actions = lab_actions_during(history, 0, history->ticks);
-    LabEntry event, action;
+    LabLogEntry event, action;
     bool has_event = lab_next_event(history, events, &event);
     bool has_action = lab_next_action(history, actions, &action);
     for (int64_t printed = 0; has_event || has_action;) {

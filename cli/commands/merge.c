@@ -1,3 +1,4 @@
+// `skirmish merge`: combines databases, and names the shards that are still missing.
 #include "lab/store/merge.h"
 #include "cli/command.h"
 #include "cli/print/text.h"

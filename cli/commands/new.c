@@ -1,5 +1,6 @@
+// `skirmish new`: writes a starter brain, scenario, map, lineup, agent or plug-in.
 #include "analysis/reference/starters.h"
-#include "cli/args/new_map.h"
+#include "cli/args/map_options.h"
 #include "cli/command.h"
 #include "cli/print/text.h"
 #include "sim/base/build_info.h"
@@ -20,7 +21,7 @@ typedef struct {
     const CliArgs *args;
     const char *path, *name; // the name has no folder or extension
     SkArena *arena;
-} Order;
+} Request;
 
 static bool cannot_create(const char *path, SkError *error) {
     return errno == EEXIST
@@ -46,88 +47,89 @@ static bool create(const char *path, char *text, SkError *error) {
 
 // The file names a hidden copy of its JSON Schema beside it. A path to the program's own would show
 // the user's folders, and lead nowhere on another machine.
-static bool create_with_schema(const Order *order, const char *kind, char *text, SkError *error) {
-    const char *name = sk_arena_format(order->arena, ".%s.schema.json", kind);
+static bool create_with_schema(const Request *request, const char *kind, char *text,
+                               SkError *error) {
+    const char *name = sk_arena_format(request->arena, ".%s.schema.json", kind);
     char *linked =
         text ? sk_format("{\n  \"$schema\": \"./%s\",%s", name, text + strlen("{")) : NULL;
     free(text);
-    if (!create(order->path, linked, error)) {
+    if (!create(request->path, linked, error)) {
         return false;
     }
-    const char *copy =
-        sk_arena_format(order->arena, "%s%s", sk_path_folder(order->path, order->arena), name);
+    const char *copy = sk_arena_format(request->arena, "%s%s",
+                                       sk_path_folder(request->path, request->arena), name);
     const char *source =
-        sk_arena_format(order->arena, "%s/analysis/reference/schemas/%s.json", sk_home(), kind);
+        sk_arena_format(request->arena, "%s/analysis/reference/schemas/%s.json", sk_home(), kind);
     return sk_is_file(copy) || create(copy, sk_read_text(source, error), error);
 }
 
 // Each of these gives the commands to try next, or NULL on errors.
 
-static const char *make_brain(const Order *order, SkError *error) {
-    char *text = starter_brain(cli_value(order->args, &METHOD, "bt"), order->name, error);
-    return create_with_schema(order, "brain", text, error)
-               ? sk_arena_format(order->arena, "skirmish compare arena --ai %s --ai random",
-                                 order->path)
+static const char *make_brain(const Request *request, SkError *error) {
+    char *text = starter_brain(cli_value(request->args, &METHOD, "bt"), request->name, error);
+    return create_with_schema(request, "brain", text, error)
+               ? sk_arena_format(request->arena, "skirmish compare arena --ai %s --ai random",
+                                 request->path)
                : NULL;
 }
 
-static const char *make_scenario(const Order *order, SkError *error) {
-    return create_with_schema(order, "scenario", starter_text("scenario.json", order->name, error),
-                              error)
-               ? sk_arena_format(order->arena, "skirmish run %s", order->path)
+static const char *make_scenario(const Request *request, SkError *error) {
+    return create_with_schema(request, "scenario",
+                              starter_text("scenario.json", request->name, error), error)
+               ? sk_arena_format(request->arena, "skirmish run %s", request->path)
                : NULL;
 }
 
-static const char *make_map(const Order *order, SkError *error) {
+static const char *make_map(const Request *request, SkError *error) {
     SkVec2 bases[2] = {0};
-    return create(order->path, cli_new_map(order->args, bases, error), error)
-               ? sk_arena_format(order->arena,
+    return create(request->path, cli_new_map(request->args, bases, error), error)
+               ? sk_arena_format(request->arena,
                                  "skirmish run arena --set map=%s --set 'red.base=[%g, %g]' "
                                  "--set 'blue.base=[%g, %g]'",
-                                 order->path, (double)bases[0].x, (double)bases[0].y,
+                                 request->path, (double)bases[0].x, (double)bases[0].y,
                                  (double)bases[1].x, (double)bases[1].y)
                : NULL;
 }
 
-static const char *make_lineup(const Order *order, SkError *error) {
-    return create_with_schema(order, "lineup", starter_text("lineup.json", order->name, error),
+static const char *make_lineup(const Request *request, SkError *error) {
+    return create_with_schema(request, "lineup", starter_text("lineup.json", request->name, error),
                               error)
-               ? sk_arena_format(order->arena, "skirmish compare arena --ai %s --ai bt",
-                                 order->path)
+               ? sk_arena_format(request->arena, "skirmish compare arena --ai %s --ai bt",
+                                 request->path)
                : NULL;
 }
 
-static const char *make_agent(const Order *order, SkError *error) {
-    return create(order->path, starter_text("agent.py", order->name, error), error)
-               ? sk_arena_format(order->arena,
+static const char *make_agent(const Request *request, SkError *error) {
+    return create(request->path, starter_text("agent.py", request->name, error), error)
+               ? sk_arena_format(request->arena,
                                  "skirmish run arena --agent '%s=python3 %s' --red %s --games 10",
-                                 order->name, order->path, order->name)
+                                 request->name, request->path, request->name)
                : NULL;
 }
 
-static const char *make_plugin(const Order *order, SkError *error) {
-    if (mkdir(order->path, ACCESSPERMS) != 0) {
-        cannot_create(order->path, error);
+static const char *make_plugin(const Request *request, SkError *error) {
+    if (mkdir(request->path, ACCESSPERMS) != 0) {
+        cannot_create(request->path, error);
         return NULL;
     }
-    SkArena *arena = order->arena;
-    const char *stem = sk_arena_format(arena, "%s/%s", order->path, order->name);
+    SkArena *arena = request->arena;
+    const char *stem = sk_arena_format(arena, "%s/%s", request->path, request->name);
     const char *const files[][2] = {
         {sk_arena_format(arena, "%s.c", stem), "plugin/plugin.c.in"},
         {sk_arena_format(arena, "%s.json", stem), "plugin/brain.json"},
-        {sk_arena_format(arena, "%s/Makefile", order->path), "plugin/Makefile"}};
+        {sk_arena_format(arena, "%s/Makefile", request->path), "plugin/Makefile"}};
     for (size_t i = 0; i < SK_COUNT(files); i++) {
-        if (!create(files[i][0], starter_text(files[i][1], order->name, error), error)) {
+        if (!create(files[i][0], starter_text(files[i][1], request->name, error), error)) {
             return NULL;
         }
     }
     return sk_arena_format(arena, "make -C %s\n  skirmish run arena --plugin %s.so --red %s.json",
-                           order->path, stem, stem);
+                           request->path, stem, stem);
 }
 
 typedef struct {
     const char *name, *extension;
-    const char *(*make)(const Order *order, SkError *error);
+    const char *(*make)(const Request *request, SkError *error);
     const CliOption *const *options; // its own; ends with NULL, or is NULL
 } Kind;
 
@@ -153,17 +155,17 @@ static bool check_options(const CliArgs *args, const Kind *kind, SkError *error)
 }
 
 // The name goes into C, JSON, lineups and commands, so it holds nothing that they would read.
-static bool read_name(const char *typed, const Kind *kind, Order *order, SkError *error) {
+static bool read_name(const char *typed, const Kind *kind, Request *request, SkError *error) {
     size_t length = strlen(typed);
     const size_t extension = strlen(kind->extension);
     length -= length > extension && strcasecmp(typed + length - extension, kind->extension) == 0
                   ? extension
                   : 0;
-    const char *stem = sk_arena_format(order->arena, "%.*s", (int)length, typed);
-    order->path = sk_arena_format(order->arena, "%s%s", stem, kind->extension);
-    order->name = stem + strlen(sk_path_folder(stem, order->arena));
-    bool plain = *order->name && *order->name != '-';
-    for (const unsigned char *c = (const unsigned char *)order->name; *c; c++) {
+    const char *stem = sk_arena_format(request->arena, "%.*s", (int)length, typed);
+    request->path = sk_arena_format(request->arena, "%s%s", stem, kind->extension);
+    request->name = stem + strlen(sk_path_folder(stem, request->arena));
+    bool plain = *request->name && *request->name != '-';
+    for (const unsigned char *c = (const unsigned char *)request->name; *c; c++) {
         plain &= isalnum(*c) || *c == '_' || *c == '-' || !isascii(*c);
     }
     return plain || sk_reject(error, "NAME: \"%s\": use letters, digits, _ and -", typed);
@@ -171,15 +173,15 @@ static bool read_name(const char *typed, const Kind *kind, Order *order, SkError
 
 static CliStatus make_new(const CliArgs *args, SkError *error) {
     SkArena arena = {0};
-    Order order = {.args = args, .arena = &arena};
+    Request request = {.args = args, .arena = &arena};
     int row = 0;
     const bool ready = cli_parse_choice(args->operands.items[0], "KIND", KINDS, SK_COUNT(KINDS),
                                         sizeof *KINDS, &row, error) &&
                        check_options(args, &KINDS[row], error) &&
-                       read_name(args->operands.items[1], &KINDS[row], &order, error);
-    const char *next = ready ? KINDS[row].make(&order, error) : NULL;
+                       read_name(args->operands.items[1], &KINDS[row], &request, error);
+    const char *next = ready ? KINDS[row].make(&request, error) : NULL;
     if (next) {
-        cli_note(args, "Wrote %s. Try it:\n  %s", order.path, next);
+        cli_note(args, "Wrote %s. Try it:\n  %s", request.path, next);
     }
     sk_arena_free(&arena);
     return cli_status(next);

@@ -1,3 +1,4 @@
+// `skirmish path`: finds paths on a map, for one query or a `.scen` file.
 #include "analysis/bench/bench.h"
 #include "analysis/bench/scen_file.h"
 #include "cli/args/output.h"
@@ -287,8 +288,8 @@ static void print_path(const Request *request, SkPath path) {
     }
 }
 
-static CliWord describe_length(double length) {
-    CliWord word = {"no path"};
+static CliShortText describe_length(double length) {
+    CliShortText word = {"no path"};
     if (isfinite(length)) {
         snprintf(word.text, sizeof word.text, "%.2f", length);
     }

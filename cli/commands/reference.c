@@ -1,3 +1,4 @@
+// `skirmish reference`: prints the reference page, or a JSON Schema.
 #include "analysis/reference/reference.h"
 
 #include "analysis/reference/schema.h"

@@ -1,11 +1,12 @@
+// `skirmish replay`: shows a stored game in the terminal, or writes its replay page.
 #include "web/server/replay.h"
 #include "cli/args/output.h"
-#include "cli/print/story.h"
+#include "cli/print/game_log.h"
 #include "cli/print/table.h"
 #include "cli/print/text.h"
 #include "cli/tui/terminal.h"
 #include "cli/tui/viewer.h"
-#include "lab/store/rows.h"
+#include "lab/store/packed_rows.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -23,8 +24,8 @@ static double metres(int32_t steps) {
 }
 
 static void print_agents(const CliPicture *picture, const LabFrame *frame,
-                         const LabEntry *actions) {
-    const LabMember *members = picture->playback->history->members;
+                         const LabLogEntry *actions) {
+    const LabAgentInfo *members = picture->playback->history->members;
     SkArena arena = {0};
     Table *table =
         table_from_titles(&arena, "|agent|>x|>y|>facing|>health|>ammo|>supplies|action|target");
@@ -36,7 +37,8 @@ static void print_agents(const CliPicture *picture, const LabFrame *frame,
         table_text(table, "%.2f", metres(pose->x));
         table_text(table, "%.2f", metres(pose->y));
         table_text(table, "%d", lab_facing_degrees(pose->facing));
-        table_text(table, "%g/%g", lab_tidy(pose->vitals.health), (double)members[i].max_health);
+        table_text(table, "%g/%g", lab_round_amount(pose->vitals.health),
+                   (double)members[i].max_health);
         table_text(table, "%.0f", (double)pose->vitals.ammo);
         table_text(table, "%.0f", (double)pose->vitals.supplies);
         table_string(table, !alive ? "(dead)" : actions[i].kind ? actions[i].kind : "");
@@ -61,7 +63,7 @@ static void print_props(const LabHistory *history, const LabFrame *frame) {
             table_string(table, history->props.items[prop]);
             table_text(table, "%.2f", (double)figures[SK_PROP_X]);
             table_text(table, "%.2f", (double)figures[SK_PROP_Y]);
-            table_text(table, "%g", lab_tidy(figures[SK_PROP_AMOUNT]));
+            table_text(table, "%g", lab_round_amount(figures[SK_PROP_AMOUNT]));
             table_string(table, holder_of(figures) ? holder_of(figures) : "");
         }
     }
@@ -71,24 +73,24 @@ static void print_props(const LabHistory *history, const LabFrame *frame) {
 }
 
 static void add_standing(cJSON *out, const LabHistory *history, const LabFrame *frame) {
-    cJSON_AddNumberToObject(out, "red_score", lab_tidy(frame->standing[SK_RED]));
-    cJSON_AddNumberToObject(out, "blue_score", lab_tidy(frame->standing[SK_BLUE]));
+    cJSON_AddNumberToObject(out, "red_score", lab_round_amount(frame->standing[SK_RED]));
+    cJSON_AddNumberToObject(out, "blue_score", lab_round_amount(frame->standing[SK_BLUE]));
     cJSON *list = cJSON_AddArrayToObject(out, "props");
     for (int prop = 0; prop < lab_prop_count(history); prop++) {
         const float *figures = lab_prop_figures(frame, prop);
         if (figures[SK_PROP_STATE] != SK_PROP_ABSENT) {
             cJSON *item = cJSON_CreateObject();
             cli_json_text(item, "prop", history->props.items[prop]);
-            cJSON_AddNumberToObject(item, "x", lab_tidy(figures[SK_PROP_X]));
-            cJSON_AddNumberToObject(item, "y", lab_tidy(figures[SK_PROP_Y]));
-            cJSON_AddNumberToObject(item, "amount", lab_tidy(figures[SK_PROP_AMOUNT]));
+            cJSON_AddNumberToObject(item, "x", lab_round_amount(figures[SK_PROP_X]));
+            cJSON_AddNumberToObject(item, "y", lab_round_amount(figures[SK_PROP_Y]));
+            cJSON_AddNumberToObject(item, "amount", lab_round_amount(figures[SK_PROP_AMOUNT]));
             cli_json_text(item, "held_by", holder_of(figures));
             cJSON_AddItemToArray(list, item);
         }
     }
 }
 
-static void print_text(CliPicture *picture, const LabFrame *frame, const LabEntry *actions) {
+static void print_text(CliPicture *picture, const LabFrame *frame, const LabLogEntry *actions) {
     const LabHistory *history = picture->playback->history;
     const int columns =
         isatty(STDOUT_FILENO) ? cli_terminal_size(STDOUT_FILENO).columns : COLUMNS_IN_FILE;
@@ -109,7 +111,7 @@ static void print_text(CliPicture *picture, const LabFrame *frame, const LabEntr
     }
     const char *gap = "\n";
     LabQuery *events = lab_events_from(history, frame->tick);
-    for (LabEntry event; lab_next_event(history, events, &event) && event.tick == frame->tick;
+    for (LabLogEntry event; lab_next_event(history, events, &event) && event.tick == frame->tick;
          gap = "") {
         char *line = cli_entry_line(&event);
         cli_print("%s%s\n", gap, line);
@@ -118,7 +120,8 @@ static void print_text(CliPicture *picture, const LabFrame *frame, const LabEntr
     lab_end(events);
 }
 
-static void print_json(const LabHistory *history, const LabFrame *frame, const LabEntry *actions) {
+static void print_json(const LabHistory *history, const LabFrame *frame,
+                       const LabLogEntry *actions) {
     cJSON *out = cJSON_CreateObject();
     cJSON_AddNumberToObject(out, "game", (double)history->game);
     cJSON_AddNumberToObject(out, "tick", frame->tick);
@@ -131,7 +134,7 @@ static void print_json(const LabHistory *history, const LabFrame *frame, const L
         cJSON_AddNumberToObject(item, "x", metres(pose->x));
         cJSON_AddNumberToObject(item, "y", metres(pose->y));
         cJSON_AddNumberToObject(item, "facing", lab_facing_degrees(pose->facing));
-        cJSON_AddNumberToObject(item, "health", lab_tidy(pose->vitals.health));
+        cJSON_AddNumberToObject(item, "health", lab_round_amount(pose->vitals.health));
         cJSON_AddNumberToObject(item, "ammo", (double)pose->vitals.ammo);
         cJSON_AddNumberToObject(item, "supplies", (double)pose->vitals.supplies);
         cli_json_text(item, "action", actions[i].kind);
@@ -141,7 +144,7 @@ static void print_json(const LabHistory *history, const LabFrame *frame, const L
     add_standing(out, history, frame);
     list = cJSON_AddArrayToObject(out, "events");
     LabQuery *events = lab_events_from(history, frame->tick);
-    for (LabEntry event; lab_next_event(history, events, &event) && event.tick == frame->tick;) {
+    for (LabLogEntry event; lab_next_event(history, events, &event) && event.tick == frame->tick;) {
         cJSON_AddItemToArray(list, cli_entry_json(&event));
     }
     lab_end(events);
@@ -158,7 +161,7 @@ static bool print_tick(const CliArgs *args, LabPlayback *playback, CliPicture *p
     if (!frame) {
         return false;
     }
-    LabEntry *actions = cli_frame_actions(history, frame);
+    LabLogEntry *actions = cli_frame_actions(history, frame);
     if (args->json) {
         print_json(history, frame, actions);
     } else {

@@ -1,3 +1,4 @@
+// `skirmish report`: writes the report on a database.
 #include "analysis/report/report.h"
 #include "cli/args/output.h"
 #include "cli/command.h"

@@ -1,5 +1,6 @@
-#include "analysis/document/list.h"
-#include "analysis/experiments/compare/naming.h"
+// `skirmish run`: plays games of one matchup, and prints their summary.
+#include "analysis/document/name_list.h"
+#include "analysis/experiments/compare/display_names.h"
 #include "analysis/stats/score.h"
 #include "cli/args/expect.h"
 #include "cli/command.h"
@@ -78,7 +79,7 @@ typedef struct {
     const char *scenario; // as typed, if another of its suite has the same label; else NULL
     const char *typed[SK_SQUAD_COUNT], *names[SK_SQUAD_COUNT];
     SquadChanges changes[SK_SQUAD_COUNT];
-    const char *inequality;
+    const char *squad_changes_note;
 } Summary;
 
 static void describe_lineups(const SkMatch *match, SkArena *arena, Summary *summary) {
@@ -86,10 +87,10 @@ static void describe_lineups(const SkMatch *match, SkArena *arena, Summary *summ
         summary->names[side] = match->labels[side];
         summary->changes[side] = squad_changes_of(match->outline, side, arena);
     }
-    tell_apart(summary->names, summary->typed, SK_SQUAD_COUNT);
+    disambiguate_names(summary->names, summary->typed, SK_SQUAD_COUNT);
     const bool opposed = match->scenario.squads[SK_BLUE].count > 0;
-    summary->inequality = squad_changes_sentence(summary->names, summary->changes,
-                                                 opposed ? SK_SQUAD_COUNT : 1, arena);
+    summary->squad_changes_note = squad_changes_sentence(summary->names, summary->changes,
+                                                         opposed ? SK_SQUAD_COUNT : 1, arena);
 }
 
 static const char *scenario_name(const LabEpoch *epoch, const Summary *summary) {
@@ -132,9 +133,9 @@ static bool sum_roles(LabStore *store, const LabEpoch *epoch, Summary *summary, 
     for (int i = 0; i < count; i++) {
         Role *role = &summary->roles[summary->role_of[i]];
         role->survived += sums[i].survived;
-        role->dealt += sums[i].dealt / LAB_PARTS;
-        role->taken += sums[i].taken / LAB_PARTS;
-        role->healed += sums[i].healed / LAB_PARTS;
+        role->dealt += sums[i].dealt / LAB_FIXED_POINT_SCALE;
+        role->taken += sums[i].taken / LAB_FIXED_POINT_SCALE;
+        role->healed += sums[i].healed / LAB_FIXED_POINT_SCALE;
         role->shots += sums[i].shots;
         role->hits += sums[i].hits;
         role->ticks += sums[i].ticks;
@@ -245,8 +246,8 @@ static void print_outcomes(const LabEpoch *epoch, const Summary *summary) {
     } else {
         puts(games > 1 ? "; chance played no part, as every game was the same." : ".");
     }
-    if (summary->inequality) {
-        cli_print("%s\n", summary->inequality);
+    if (summary->squad_changes_note) {
+        cli_print("%s\n", summary->squad_changes_note);
     }
     for (SkSquad squad = SK_RED; squad <= SK_BLUE; squad++) {
         const int64_t forfeits = (int64_t)figures[FIGURE_RED_FORFEITS + squad];
@@ -340,7 +341,7 @@ static bool load(const CliArgs *args, SkLoader *loader, Runs *runs, SkError *err
         names[i] = match->scenario_label;
         runs->epochs[runs->count++] = cli_epoch(args, match);
     }
-    tell_apart(names, scenarios, count);
+    disambiguate_names(names, scenarios, count);
     for (size_t i = 0; i < count; i++) {
         runs->summaries[i].scenario = names[i] == scenarios[i] ? names[i] : NULL;
     }

@@ -1,3 +1,4 @@
+// `skirmish studio`: serves the editor to a browser.
 #include "web/server/studio/studio.h"
 
 #include "cli/command.h"

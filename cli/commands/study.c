@@ -1,4 +1,5 @@
-#include "analysis/report/study_text.h"
+// `skirmish study`: compares every shipped method on a suite.
+#include "analysis/report/study_report.h"
 #include "cli/experiment.h"
 #include "cli/print/compare_json.h"
 

@@ -1,3 +1,4 @@
+// `skirmish sweep`: plays lineups over a grid of values.
 #include "cli/args/expect.h"
 #include "cli/experiment.h"
 #include "cli/print/compare_json.h"

@@ -1,4 +1,5 @@
-#include "analysis/experiments/compare/naming.h"
+// `skirmish tune`: searches a brain's parameters.
+#include "analysis/experiments/compare/display_names.h"
 #include "cli/experiment.h"
 #include "cli/print/text.h"
 

@@ -1,3 +1,4 @@
+// `skirmish verify`: plays stored games again, and reports those that differ.
 #include "lab/runner/verify.h"
 #include "cli/command.h"
 #include "cli/print/progress.h"
@@ -23,12 +24,12 @@ static void add_outcome(cJSON *difference, const char *key, LabOutcome outcome) 
     cli_json_text(item, "hash", lab_hex(outcome.hash).text);
 }
 
-static void print_json(const LabVerdict *verdict) {
+static void print_json(const LabVerifyResult *verified) {
     printf("{\"games\":%" PRId64 ",\"from_other_engines\":%" PRId64 ",\"unrepeatable\":%" PRId64
            ",\"differences\":[",
-           verdict->checked, verdict->from_other_engines, verdict->unrepeatable);
-    for (size_t i = 0; i < verdict->difference_count; i++) {
-        const LabDifference *game = &verdict->differences[i];
+           verified->checked, verified->from_other_engines, verified->unrepeatable);
+    for (size_t i = 0; i < verified->difference_count; i++) {
+        const LabDifference *game = &verified->differences[i];
         cJSON *item = cJSON_CreateObject();
         cJSON_AddNumberToObject(item, "game", (double)game->game);
         cJSON_AddNumberToObject(item, "epoch", (double)game->epoch);
@@ -47,10 +48,10 @@ static void print_outcome(const char *lead, LabOutcome outcome) {
            lab_hex(outcome.hash).text);
 }
 
-static void print_text(const LabVerdict *verdict) {
-    const int64_t different = (int64_t)verdict->difference_count;
+static void print_text(const LabVerifyResult *verified) {
+    const int64_t different = (int64_t)verified->difference_count;
     for (int64_t i = 0; i < different && i < MOST_PRINTED; i++) {
-        const LabDifference *game = &verdict->differences[i];
+        const LabDifference *game = &verified->differences[i];
         printf("game %" PRId64, game->game);
         if (game->tick == LAB_UNKNOWN_TICK) {
             printf(" differs in its result:");
@@ -64,15 +65,15 @@ static void print_text(const LabVerdict *verdict) {
     if (different > MOST_PRINTED) {
         printf("and %s more, which --json lists\n", cli_count(different - MOST_PRINTED).text);
     }
-    printf("%s of %s game%s came out as stored.\n", cli_count(verdict->checked - different).text,
-           cli_count(verdict->checked).text, cli_plural(verdict->checked));
-    if (verdict->unrepeatable > 0) {
+    printf("%s of %s game%s came out as stored.\n", cli_count(verified->checked - different).text,
+           cli_count(verified->checked).text, cli_plural(verified->checked));
+    if (verified->unrepeatable > 0) {
         printf("Outside programs played %s more, which can't be played again.\n",
-               cli_count(verdict->unrepeatable).text);
+               cli_count(verified->unrepeatable).text);
     }
-    if (verdict->from_other_engines > 0) {
+    if (verified->from_other_engines > 0) {
         printf("Another engine than this one (%s) stored %s of them.\n", sk_engine_fingerprint(),
-               cli_count(verdict->from_other_engines).text);
+               cli_count(verified->from_other_engines).text);
     }
 }
 
@@ -85,16 +86,16 @@ static bool verify_games(const CliArgs *args, const int64_t *games, SkError *err
     const LabVerifyPlan plan = {games,           args->operands.count, cli_given(args, &CURRENT),
                                 args->jobs,      cli_progress_watch,   &bar,
                                 args->extensions};
-    LabVerdict verdict;
+    LabVerifyResult verified;
     lab_defer_interrupts();
-    const bool ok = lab_verify(store, &plan, &verdict, error);
+    const bool ok = lab_verify(store, &plan, &verified, error);
     cli_progress_clear(&bar);
     if (ok) {
-        (args->json ? print_json : print_text)(&verdict);
+        (args->json ? print_json : print_text)(&verified);
     }
-    free(verdict.differences);
+    free(verified.differences);
     lab_close(store);
-    return ok && verdict.difference_count == 0;
+    return ok && verified.difference_count == 0;
 }
 
 static CliStatus verify(const CliArgs *args, SkError *error) {

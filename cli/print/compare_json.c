@@ -1,6 +1,7 @@
+// Builds the JSON of a comparison: matchups, standings, measures and SPRT.
 #include "cli/print/compare_json.h"
 
-#include "analysis/experiments/compare/pool.h"
+#include "analysis/experiments/compare/opponent_pool.h"
 #include "analysis/experiments/compare/verdict.h"
 #include "analysis/report/tournament_tables.h"
 #include "cli/print/text.h"
@@ -91,17 +92,17 @@ static void add_standings_json(cJSON *array, const Tournament *tournament) {
 
 static void add_leads(cJSON *array, const Tournament *gauntlet) {
     Tournament pool = pool_tournament(gauntlet);
-    for (const Rivalry *rivalry = pool.rivalries; rivalry < pool.rivalries + pool.rivalry_count;
-         rivalry++) {
-        const ScoreEstimate *found = &rivalry->finding.estimate;
+    for (const HeadToHead *head_to_head = pool.head_to_heads;
+         head_to_head < pool.head_to_heads + pool.head_to_head_count; head_to_head++) {
+        const ScoreEstimate *found = &head_to_head->finding.estimate;
         cJSON *object = json_append_object(array);
-        cJSON_AddStringToObject(object, "a", pool.lineups[rivalry->a]);
-        cJSON_AddStringToObject(object, "b", pool.lineups[rivalry->b]);
+        cJSON_AddStringToObject(object, "a", pool.lineups[head_to_head->a]);
+        cJSON_AddStringToObject(object, "b", pool.lineups[head_to_head->b]);
         cJSON_AddNumberToObject(object, "value", lead_of(found->score));
         json_add_interval(object, "ci",
                           (Interval){lead_of(found->interval.low), lead_of(found->interval.high)});
         cJSON_AddNumberToObject(object, "p", found->p);
-        cJSON_AddNumberToObject(object, "p_holm", rivalry->finding.p_holm);
+        cJSON_AddNumberToObject(object, "p_holm", head_to_head->finding.p_holm);
     }
     tournament_free(&pool);
 }
@@ -135,10 +136,10 @@ cJSON *comparison_json(const Comparison *comparison) {
     add_matchups_json(matchups, tournament);
     add_standings_json(standings, tournament);
     cJSON *overall = cJSON_AddArrayToObject(root, "overall");
-    for (size_t i = 0; i < tournament->rivalry_count; i++) {
-        const Rivalry *rivalry = &tournament->rivalries[i];
-        add_finding(json_append_object(overall), tournament, rivalry->a, rivalry->b,
-                    &rivalry->finding);
+    for (size_t i = 0; i < tournament->head_to_head_count; i++) {
+        const HeadToHead *head_to_head = &tournament->head_to_heads[i];
+        add_finding(json_append_object(overall), tournament, head_to_head->a, head_to_head->b,
+                    &head_to_head->finding);
     }
     if (pool_candidates(tournament) > 1) {
         add_leads(cJSON_AddArrayToObject(root, "leads"), tournament);

@@ -1,3 +1,4 @@
+// Prints a Document's paragraphs, wrapped, and its tables.
 #include "cli/print/document.h"
 
 #include "cli/print/table.h"

@@ -1,4 +1,4 @@
-// A document of analysis/report on the terminal.
+// Prints a Document to the terminal.
 #pragma once
 
 #include "analysis/document/document.h"

@@ -1,3 +1,4 @@
+// Draws the progress bar, and warns of a disk that is too small.
 #include "cli/print/progress.h"
 
 #include "cli/print/text.h"

@@ -10,6 +10,6 @@ typedef struct {
 } CliProgress;
 
 CliProgress cli_progress(const CliArgs *args);
-// A `watch` for the lab's plans, whose context is a CliProgress.
+// The `watch` callback of a LabPlan, whose context is a CliProgress.
 void cli_progress_watch(void *context, const LabProgress *progress);
 void cli_progress_clear(CliProgress *bar);

@@ -1,3 +1,4 @@
+// Terminal-safe printing, text widths, and the formats of counts, sizes and times.
 #include "cli/print/text.h"
 
 #include "analysis/document/thousands.h"
@@ -110,17 +111,17 @@ void cli_json_text(cJSON *object, const char *key, const char *text) {
     cJSON_AddItemToObject(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
 }
 
-CliWord cli_time(int32_t ticks) {
-    CliWord word;
+CliShortText cli_time(int32_t ticks) {
+    CliShortText word;
     snprintf(word.text, sizeof word.text, "%d.%ds", ticks / SK_TICKS_PER_SECOND,
              ticks % SK_TICKS_PER_SECOND);
     return word;
 }
 
-CliWord cli_count(int64_t count) {
+CliShortText cli_count(int64_t count) {
     char digits[24];
     snprintf(digits, sizeof digits, "%" PRId64, count);
-    CliWord word = {0};
+    CliShortText word = {0};
     write_with_thousands(word.text, digits);
     return word;
 }
@@ -136,22 +137,22 @@ static const char *scale(double *amount, size_t least_prefix) {
     return PREFIXES[prefix];
 }
 
-CliWord cli_bytes(double bytes) {
+CliShortText cli_bytes(double bytes) {
     const char *prefix = scale(&bytes, 1);
-    CliWord word;
+    CliShortText word;
     snprintf(word.text, sizeof word.text, "%.3g %sB", bytes, prefix);
     return word;
 }
 
-CliWord cli_rate(double rate) {
+CliShortText cli_rate(double rate) {
     const char *prefix = scale(&rate, 0);
-    CliWord word;
+    CliShortText word;
     snprintf(word.text, sizeof word.text, "%.3g%s%s", rate, *prefix ? " " : "", prefix);
     return word;
 }
 
-CliWord cli_duration(double seconds) {
-    CliWord word;
+CliShortText cli_duration(double seconds) {
+    CliShortText word;
     const int whole = seconds < INT_MAX ? (int)seconds : INT_MAX;
     if (whole < 60) {
         snprintf(word.text, sizeof word.text, "%.*f s", whole < 1 ? 2 : whole < 10, seconds);

@@ -31,13 +31,13 @@ void cli_put_fitted(FILE *out, const char *text, int width);
 // For use within one expression: cli_print("%s games", cli_count(n).text).
 typedef struct {
     char text[32];
-} CliWord;
+} CliShortText;
 
-CliWord cli_time(int32_t ticks);      // "12.4s"
-CliWord cli_count(int64_t count);     // "1,234,567"
-CliWord cli_bytes(double bytes);      // "3.2 GB"
-CliWord cli_rate(double rate);        // "12.3 M", "45.6 k", "789"
-CliWord cli_duration(double seconds); // "0.42 s", "3 min 20 s", "2 h 05 min"
+CliShortText cli_time(int32_t ticks);      // "12.4s"
+CliShortText cli_count(int64_t count);     // "1,234,567"
+CliShortText cli_bytes(double bytes);      // "3.2 GB"
+CliShortText cli_rate(double rate);        // "12.3 M", "45.6 k", "789"
+CliShortText cli_duration(double seconds); // "0.42 s", "3 min 20 s", "2 h 05 min"
 
 static inline const char *cli_plural(int64_t count) {
     return count == 1 ? "" : "s";

@@ -1,3 +1,4 @@
+// Draws a map's cells as SVG rectangles.
 #include "cli/svg/map_picture.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+// Draws a path and its two ends over a map, as SVG.
 #include "cli/svg/path_picture.h"
 
 #include "cli/svg/map_picture.h"

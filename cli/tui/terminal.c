@@ -1,3 +1,4 @@
+// Raw mode, the alternate screen and key codes, through termios and ANSI escapes.
 #include "cli/tui/terminal.h"
 
 #include <poll.h>

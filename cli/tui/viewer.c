@@ -1,11 +1,12 @@
+// The terminal replay viewer: its layout, keys and main loop.
 #include "cli/tui/viewer.h"
 
-#include "cli/print/story.h"
+#include "cli/print/game_log.h"
 #include "cli/print/text.h"
 #include "cli/tui/terminal.h"
 #include "lab/runner/interrupt.h"
 #include "lab/runner/thread_pool.h"
-#include "lab/store/rows.h"
+#include "lab/store/packed_rows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,7 +79,7 @@ static void put_line(FILE *out, int row, const char *text, CliSize screen) {
 }
 
 static void put_agent(const Viewer *viewer, FILE *out, const LabFrame *frame, int agent,
-                      const LabEntry *action, int columns) {
+                      const LabLogEntry *action, int columns) {
     const float health = frame->poses[agent].vitals.health;
     fprintf(out, " %c%c ", agent == viewer->followed ? '>' : ' ', viewer->picture->letters[agent]);
     cli_put_fitted(out, viewer->playback->history->members[agent].name, NAME_COLUMNS);
@@ -94,7 +95,7 @@ static void put_map(const Viewer *viewer, FILE *out, const LabFrame *frame, CliS
     const int rows = screen.rows - LINES_ABOVE - LINES_BELOW,
               spare = screen.columns - 1 - view->columns;
     const bool listed = spare >= LEAST_PANEL_COLUMNS && frame->agent_count <= MOST_LISTED;
-    LabEntry *actions = listed ? cli_frame_actions(viewer->playback->history, frame) : NULL;
+    LabLogEntry *actions = listed ? cli_frame_actions(viewer->playback->history, frame) : NULL;
     const int first_listed = at_least(viewer->followed + 1 - rows, 0);
     for (int row = 0; row < rows; row++) {
         fprintf(out, "\033[%dH\033[K", LINES_ABOVE + row + 1);
@@ -111,9 +112,9 @@ static void put_map(const Viewer *viewer, FILE *out, const LabFrame *frame, CliS
 }
 
 static void put_events(const LabHistory *history, FILE *out, int32_t tick, CliSize screen) {
-    LabEntry latest[EVENT_LINES] = {0};
+    LabLogEntry latest[EVENT_LINES] = {0};
     LabQuery *events = lab_events_from(history, tick - EVENT_TICKS);
-    for (LabEntry event; lab_next_event(history, events, &event) && event.tick < tick;) {
+    for (LabLogEntry event; lab_next_event(history, events, &event) && event.tick < tick;) {
         memmove(latest, latest + 1, sizeof latest - sizeof *latest);
         latest[EVENT_LINES - 1] = event;
     }

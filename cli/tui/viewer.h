@@ -1,7 +1,7 @@
-// Watching a stored game in the terminal.
+// The interactive replay viewer for the terminal.
 #pragma once
 
-#include "cli/tui/picture.h"
+#include "cli/tui/frame_renderer.h"
 
 // Until the user quits. Standard input and output must be a terminal.
 bool cli_watch(LabPlayback *playback, CliPicture *picture, SkError *error);

@@ -1,3 +1,4 @@
+// Makes a folder and its parents, like `mkdir -p`.
 #include "lab/output/folder.h"
 
 #include "sim/base/memory.h"

@@ -1,3 +1,4 @@
+// Making folders for output.
 #pragma once
 
 #include "sim/base/error.h"

@@ -1,3 +1,4 @@
+// Keeps the set of files that this process has read, by device and inode.
 #include "lab/output/inputs.h"
 
 #include "sim/base/file.h"

@@ -1,3 +1,4 @@
+// Reads, locks and saves a folder's manifest of output files.
 #include "lab/output/manifest.h"
 
 #include <fcntl.h>
@@ -17,7 +18,7 @@ void lab_manifest_add(LabManifest *manifest, LabManifestEntry entry) {
                            sk_arena_text(&manifest->arena, entry.name)};
 }
 
-// A line that isn't understood vouches for no file, and none can name a file in another folder.
+// A line that isn't understood is ignored, and none can name a file in another folder.
 static void read_entries(LabManifest *manifest) {
     char *line = NULL;
     size_t capacity = 0;

@@ -1,3 +1,4 @@
+// Writes output files atomically: stages them, checks what they would replace, then renames.
 #include "lab/output/output.h"
 
 #include "lab/output/folder.h"
@@ -14,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// Output on its way into one folder.
+// One update of a folder's output files.
 typedef struct {
     LabOutput output;
     const char *folder; // empty, or ending with a slash
@@ -25,24 +26,23 @@ typedef struct {
     LabManifest manifest;
     SkArena arena;
     SkError *error;
-} Delivery;
+} FolderUpdate;
 
 static bool cannot_write(const char *path, SkError *error) {
     return sk_fail(error, "%s: cannot write: %s", path, strerror(errno));
 }
 
-static const char *target_path(Delivery *delivery, const char *name) {
-    return sk_arena_format(&delivery->arena, "%s%s", delivery->folder, name);
+static const char *target_path(FolderUpdate *update, const char *name) {
+    return sk_arena_format(&update->arena, "%s%s", update->folder, name);
 }
 
-static const char *staged_path(Delivery *delivery, int index) {
-    return sk_arena_format(&delivery->arena, "%s/%s", delivery->staging,
-                           delivery->staged[index]->d_name);
+static const char *staged_path(FolderUpdate *update, int index) {
+    return sk_arena_format(&update->arena, "%s/%s", update->staging, update->staged[index]->d_name);
 }
 
 // Why the file that is there must stay, or NULL if it is this purpose's own.
-static const char *reason_to_keep(Delivery *delivery, const char *name, const struct stat *file) {
-    const char *path = target_path(delivery, name);
+static const char *reason_to_keep(FolderUpdate *update, const char *name, const struct stat *file) {
+    const char *path = target_path(update, name);
     const char *reason = "it exists, and Skirmish has no record of writing it";
     if (!S_ISREG(file->st_mode)) {
         return reason;
@@ -50,17 +50,16 @@ static const char *reason_to_keep(Delivery *delivery, const char *name, const st
     if (access(path, W_OK) != 0) {
         return "it is write-protected";
     }
-    for (size_t i = 0; i < delivery->manifest.count; i++) {
-        const LabManifestEntry *entry = &delivery->manifest.entries[i];
+    for (size_t i = 0; i < update->manifest.count; i++) {
+        const LabManifestEntry *entry = &update->manifest.entries[i];
         uint64_t hash = 0;
         if (strcmp(entry->name, name) != 0) {
             continue;
         }
-        if (strcmp(entry->purpose, delivery->output.purpose) != 0) {
-            reason = sk_arena_format(&delivery->arena, "Skirmish wrote it for another purpose (%s)",
+        if (strcmp(entry->purpose, update->output.purpose) != 0) {
+            reason = sk_arena_format(&update->arena, "Skirmish wrote it for another purpose (%s)",
                                      entry->purpose);
-        } else if (delivery->output.is_cache ||
-                   (lab_hash_file(path, &hash) && hash == entry->hash)) {
+        } else if (update->output.is_cache || (lab_hash_file(path, &hash) && hash == entry->hash)) {
             return NULL;
         } else {
             reason = "it was changed after Skirmish wrote it";
@@ -69,9 +68,9 @@ static const char *reason_to_keep(Delivery *delivery, const char *name, const st
     return file->st_size == 0 ? NULL : reason;
 }
 
-static bool may_replace(Delivery *delivery, const char *name) {
-    const char *path = target_path(delivery, name);
-    SkError *error = delivery->error;
+static bool may_replace(FolderUpdate *update, const char *name) {
+    const char *path = target_path(update, name);
+    SkError *error = update->error;
     struct stat file;
     if (strchr(name, '\n') || strcmp(name, LAB_MANIFEST_NAME) == 0) {
         return sk_reject(error, "%s: no output can have that name; choose another", path);
@@ -89,15 +88,15 @@ static bool may_replace(Delivery *delivery, const char *name) {
                          "somewhere else",
                          path);
     }
-    const char *reason = delivery->output.overwrite ? NULL : reason_to_keep(delivery, name, &file);
+    const char *reason = update->output.overwrite ? NULL : reason_to_keep(update, name, &file);
     return lab_may_overwrite(path, error) &&
            (!reason ||
             sk_reject(error, "%s: %s; write somewhere else, or add --overwrite", path, reason));
 }
 
-static bool is_staged(const Delivery *delivery, const char *name) {
-    for (int i = 0; i < delivery->staged_count; i++) {
-        if (strcmp(delivery->staged[i]->d_name, name) == 0) {
+static bool is_staged(const FolderUpdate *update, const char *name) {
+    for (int i = 0; i < update->staged_count; i++) {
+        if (strcmp(update->staged[i]->d_name, name) == 0) {
             return true;
         }
     }
@@ -105,18 +104,17 @@ static bool is_staged(const Delivery *delivery, const char *name) {
 }
 
 // Drops those of the first `earlier` entries whose files are replaced, gone, or removed here.
-static void prune(Delivery *delivery, size_t earlier) {
-    LabManifest *manifest = &delivery->manifest;
-    bool *dropped = SK_NEW(&delivery->arena, bool, manifest->count);
+static void prune(FolderUpdate *update, size_t earlier) {
+    LabManifest *manifest = &update->manifest;
+    bool *dropped = SK_NEW(&update->arena, bool, manifest->count);
     for (size_t i = 0; i < earlier; i++) {
         const LabManifestEntry *entry = &manifest->entries[i];
-        const char *path = target_path(delivery, entry->name);
+        const char *path = target_path(update, entry->name);
         struct stat file;
-        dropped[i] =
-            is_staged(delivery, entry->name) || lstat(path, &file) != 0 ||
-            (delivery->removes_leftovers && strcmp(entry->purpose, delivery->output.purpose) == 0 &&
-             !lab_is_input(&file) && !reason_to_keep(delivery, entry->name, &file) &&
-             unlink(path) == 0);
+        dropped[i] = is_staged(update, entry->name) || lstat(path, &file) != 0 ||
+                     (update->removes_leftovers &&
+                      strcmp(entry->purpose, update->output.purpose) == 0 && !lab_is_input(&file) &&
+                      !reason_to_keep(update, entry->name, &file) && unlink(path) == 0);
     }
     size_t kept = 0;
     for (size_t i = 0; i < manifest->count; i++) {
@@ -127,51 +125,51 @@ static void prune(Delivery *delivery, size_t earlier) {
     manifest->count = kept;
 }
 
-static bool move_in(Delivery *delivery, int index) {
-    const char *from = staged_path(delivery, index);
-    const char *to = target_path(delivery, delivery->staged[index]->d_name);
+static bool move_in(FolderUpdate *update, int index) {
+    const char *from = staged_path(update, index);
+    const char *to = target_path(update, update->staged[index]->d_name);
     struct stat old;
     if (stat(to, &old) == 0) {
         chmod(from, old.st_mode & ACCESSPERMS);
     }
-    return rename(from, to) == 0 || cannot_write(to, delivery->error);
+    return rename(from, to) == 0 || cannot_write(to, update->error);
 }
 
 // Opens the manifest, and says whether every staged file may move in.
-static bool open_and_check(Delivery *delivery, bool to_write) {
-    delivery->manifest = lab_manifest_open(delivery->folder, to_write);
+static bool open_and_check(FolderUpdate *update, bool to_write) {
+    update->manifest = lab_manifest_open(update->folder, to_write);
     bool ok = true;
-    for (int i = 0; i < delivery->staged_count; i++) {
-        ok &= may_replace(delivery, delivery->staged[i]->d_name);
+    for (int i = 0; i < update->staged_count; i++) {
+        ok &= may_replace(update, update->staged[i]->d_name);
     }
     return ok;
 }
 
 // While files move, the manifest lists both their old and their new bytes, so that after a kill
 // the same command still knows them all.
-static bool commit(Delivery *delivery) {
-    LabManifest *manifest = &delivery->manifest;
+static bool commit(FolderUpdate *update) {
+    LabManifest *manifest = &update->manifest;
     // Reading first, as a refusal must not leave a new manifest behind.
-    bool ok = open_and_check(delivery, false);
+    bool ok = open_and_check(update, false);
     if (ok) {
         lab_manifest_close(manifest);
-        ok = open_and_check(delivery, true);
+        ok = open_and_check(update, true);
     }
     const size_t earlier = manifest->count;
-    for (int i = 0; ok && i < delivery->staged_count; i++) {
-        LabManifestEntry entry = {0, delivery->output.purpose, delivery->staged[i]->d_name};
-        ok = lab_hash_file(staged_path(delivery, i), &entry.hash) ||
-             cannot_write(target_path(delivery, entry.name), delivery->error);
+    for (int i = 0; ok && i < update->staged_count; i++) {
+        LabManifestEntry entry = {0, update->output.purpose, update->staged[i]->d_name};
+        ok = lab_hash_file(staged_path(update, i), &entry.hash) ||
+             cannot_write(target_path(update, entry.name), update->error);
         lab_manifest_add(manifest, entry);
     }
     if (ok) {
         lab_manifest_save(manifest);
     }
-    for (int i = 0; ok && i < delivery->staged_count; i++) {
-        ok = move_in(delivery, i);
+    for (int i = 0; ok && i < update->staged_count; i++) {
+        ok = move_in(update, i);
     }
     if (ok) {
-        prune(delivery, earlier);
+        prune(update, earlier);
         lab_manifest_save(manifest);
     }
     lab_manifest_close(manifest);
@@ -182,50 +180,49 @@ static int is_not_dots(const struct dirent *entry) {
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
 }
 
-static bool stage_and_commit(Delivery *delivery, LabFillFolder *fill, const void *context) {
-    char *staging = sk_arena_format(&delivery->arena, "%s.skirmish-XXXXXX", delivery->folder);
-    delivery->staging = mkdtemp(staging);
-    if (!delivery->staging) {
-        return cannot_write(*delivery->folder ? delivery->folder : ".", delivery->error);
+static bool stage_and_commit(FolderUpdate *update, LabFillFolder *fill, const void *context) {
+    char *staging = sk_arena_format(&update->arena, "%s.skirmish-XXXXXX", update->folder);
+    update->staging = mkdtemp(staging);
+    if (!update->staging) {
+        return cannot_write(*update->folder ? update->folder : ".", update->error);
     }
-    const bool filled = fill(context, staging, delivery->error);
-    delivery->staged_count = scandir(staging, &delivery->staged, is_not_dots, alphasort);
-    const bool ok = filled &&
-                    (delivery->staged_count >= 0 || cannot_write(staging, delivery->error)) &&
-                    commit(delivery);
-    for (int i = 0; i < delivery->staged_count; i++) {
-        unlink(staged_path(delivery, i));
-        free(delivery->staged[i]);
+    const bool filled = fill(context, staging, update->error);
+    update->staged_count = scandir(staging, &update->staged, is_not_dots, alphasort);
+    const bool ok = filled && (update->staged_count >= 0 || cannot_write(staging, update->error)) &&
+                    commit(update);
+    for (int i = 0; i < update->staged_count; i++) {
+        unlink(staged_path(update, i));
+        free(update->staged[i]);
     }
-    free(delivery->staged);
+    free(update->staged);
     rmdir(staging);
     return ok;
 }
 
-static bool deliver(Delivery delivery, const char *folder, LabFillFolder *fill,
-                    const void *context) {
+static bool update_folder(FolderUpdate update, const char *folder, LabFillFolder *fill,
+                          const void *context) {
     const bool needs_slash = *folder && folder[strlen(folder) - 1] != '/';
-    delivery.folder = sk_arena_format(&delivery.arena, "%s%s", folder, needs_slash ? "/" : "");
+    update.folder = sk_arena_format(&update.arena, "%s%s", folder, needs_slash ? "/" : "");
     sigset_t mask;
     pthread_sigmask(SIG_BLOCK, NULL, &mask);
     lab_defer_interrupts(); // or Ctrl-C would leave the staging folder behind
     const bool ok =
-        (!delivery.output.makes_folder || !*folder || lab_make_folder(folder, delivery.error)) &&
-        stage_and_commit(&delivery, fill, context);
+        (!update.output.makes_folder || !*folder || lab_make_folder(folder, update.error)) &&
+        stage_and_commit(&update, fill, context);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
-    sk_arena_free(&delivery.arena);
+    sk_arena_free(&update.arena);
     return ok;
 }
 
 bool lab_add_outputs(LabOutput output, const char *folder, LabFillFolder *fill, const void *context,
                      SkError *error) {
-    return deliver((Delivery){output, .error = error}, folder, fill, context);
+    return update_folder((FolderUpdate){output, .error = error}, folder, fill, context);
 }
 
 bool lab_replace_outputs(LabOutput output, const char *folder, LabFillFolder *fill,
                          const void *context, SkError *error) {
-    return deliver((Delivery){output, .removes_leftovers = true, .error = error}, folder, fill,
-                   context);
+    return update_folder((FolderUpdate){output, .removes_leftovers = true, .error = error}, folder,
+                         fill, context);
 }
 
 static bool is_stream(const char *path) {
@@ -246,29 +243,29 @@ static const char *follow_link(const char *path, SkArena *arena) {
 }
 
 // Of a folder that is yet to be made, its nearest ancestor counts.
-static bool can_write_in(Delivery *delivery, const char *folder) {
+static bool can_write_in(FolderUpdate *update, const char *folder) {
     if (access(*folder ? folder : ".", W_OK | X_OK) == 0) {
         return true;
     }
-    if (errno != ENOENT || !delivery->output.makes_folder || !*folder) {
+    if (errno != ENOENT || !update->output.makes_folder || !*folder) {
         return false;
     }
-    const char *name = sk_arena_format(&delivery->arena, "%.*s", (int)strlen(folder) - 1, folder);
-    return can_write_in(delivery, sk_path_folder(name, &delivery->arena));
+    const char *name = sk_arena_format(&update->arena, "%.*s", (int)strlen(folder) - 1, folder);
+    return can_write_in(update, sk_path_folder(name, &update->arena));
 }
 
 bool lab_check_output(LabOutput output, const char *path, SkError *error) {
     if (is_stream(path)) {
         return true;
     }
-    Delivery delivery = {output, .error = error};
-    path = follow_link(path, &delivery.arena);
-    delivery.folder = sk_path_folder(path, &delivery.arena);
-    delivery.manifest = lab_manifest_open(delivery.folder, false);
-    const bool ok = (can_write_in(&delivery, delivery.folder) || cannot_write(path, error)) &&
-                    may_replace(&delivery, path + strlen(delivery.folder));
-    lab_manifest_close(&delivery.manifest);
-    sk_arena_free(&delivery.arena);
+    FolderUpdate update = {output, .error = error};
+    path = follow_link(path, &update.arena);
+    update.folder = sk_path_folder(path, &update.arena);
+    update.manifest = lab_manifest_open(update.folder, false);
+    const bool ok = (can_write_in(&update, update.folder) || cannot_write(path, error)) &&
+                    may_replace(&update, path + strlen(update.folder));
+    lab_manifest_close(&update.manifest);
+    sk_arena_free(&update.arena);
     return ok;
 }
 

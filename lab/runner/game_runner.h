@@ -6,11 +6,11 @@
 
 #include <stdatomic.h>
 
-// A zeroed player has no match.
+// A zeroed runner has no match.
 typedef struct {
     const SkMatch *match;
     SkGame *game;
-    SkPhaseTimer stopwatch;
+    SkPhaseTimer phase_timer;
     // The rest is NULL unless games are logged.
     LabTrackWriter *track;
     SkPoseRows *poses;
@@ -18,9 +18,9 @@ typedef struct {
     int64_t *node_codes;
 } LabGameRunner;
 
-// The player is zeroed, or has played another match, which must then last until it ends.
-void lab_game_runner_start(LabGameRunner *player, const SkMatch *match, bool logged);
-void lab_game_runner_end(LabGameRunner *player);
-// Plays game `record->number`. False if `stop` came first; the player is then only fit to end.
-bool lab_game_runner_play(LabGameRunner *player, uint64_t seed, LabRecord *record,
+// The runner is zeroed, or has played another match, which must then last until it ends.
+void lab_game_runner_start(LabGameRunner *runner, const SkMatch *match, bool logged);
+void lab_game_runner_end(LabGameRunner *runner);
+// Plays game `record->number`. False if `stop` came first; the runner can then only be ended.
+bool lab_game_runner_play(LabGameRunner *runner, uint64_t seed, LabRecord *record,
                           const atomic_bool *stop);

@@ -1,3 +1,4 @@
+// Blocks SIGINT and SIGTERM, and polls for them.
 #include "lab/runner/interrupt.h"
 
 #include <signal.h>

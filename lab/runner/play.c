@@ -1,5 +1,6 @@
-// There is no thread set aside for writing: whoever fills the queue empties it, so `jobs` threads
-// use `jobs` cores. The watching thread only sees to it that no finished game waits for long.
+// The worker threads that play games, and the queue that stores them in order. No thread is set
+// aside for writing: whoever fills the queue empties it, so `jobs` threads use `jobs` cores. The
+// calling thread only makes sure that no finished game waits for long.
 #include "lab/runner/play.h"
 
 #include "lab/runner/game_runner.h"
@@ -18,20 +19,20 @@ enum {
     // file, and an epoch deleted.
     DISK_RESERVE = 64 * 1000 * 1000,
     BATCH_BYTES = 8 * 1024 * 1024,
-    MOST_QUEUED_BYTES = 10 * 1024 * 1024 // from here on, players wait for the writer
+    MOST_QUEUED_BYTES = 10 * 1024 * 1024 // from here on, workers wait for the writer
 };
 
 // A finished game is stored by the second batch after it, so within a second.
 static const double BATCH_SECONDS = 0.3;
 
 // Games queue in the order in which they began, so that their ids follow their numbers.
-typedef struct Entry {
+typedef struct QueuedGame {
     LabRecord record;
     const LabEpoch *epoch;
     bool finished;
     bool passed_over; // by a batch, as an earlier game was unfinished
-    struct Entry *next;
-} Entry;
+    struct QueuedGame *next;
+} QueuedGame;
 
 typedef struct {
     const LabPlan *plan;
@@ -41,7 +42,7 @@ typedef struct {
 
     pthread_mutex_t queue_lock; // for this group
     LabWorkQueue work_queue;
-    Entry *queue, **queue_end;
+    QueuedGame *queue, **queue_end;
     size_t queued_bytes; // of finished games
     double batch_time;
     LabProgress progress;
@@ -50,20 +51,21 @@ typedef struct {
     LabWriter writer;
     int64_t stored_games, stored_bytes;
     SkError *error;
-} Pool;
+} PlayState;
 
-static Entry *begin_game(Pool *pool) {
+static QueuedGame *begin_game(PlayState *pool) {
     pthread_mutex_lock(&pool->queue_lock);
     int64_t number = 0;
-    const LabErrand *errand = pool->stop ? NULL : lab_work_queue_next(&pool->work_queue, &number);
-    Entry *entry = NULL;
-    if (errand) {
-        const LabEpoch *epoch = errand->epoch;
+    const LabEpochWork *epoch_work =
+        pool->stop ? NULL : lab_work_queue_next(&pool->work_queue, &number);
+    QueuedGame *entry = NULL;
+    if (epoch_work) {
+        const LabEpoch *epoch = epoch_work->epoch;
         entry = sk_alloc(1, sizeof *entry);
         entry->epoch = epoch;
         entry->record =
             lab_record(epoch->id, number, epoch->match->scenario.agent_count, pool->path);
-        entry->record.legend = errand->legend;
+        entry->record.legend = epoch_work->legend;
         *pool->queue_end = entry;
         pool->queue_end = &entry->next;
     }
@@ -72,7 +74,7 @@ static Entry *begin_game(Pool *pool) {
 }
 
 // Returns the bytes that now wait to be stored.
-static size_t finish_game(Pool *pool, Entry *entry) {
+static size_t finish_game(PlayState *pool, QueuedGame *entry) {
     pthread_mutex_lock(&pool->queue_lock);
     entry->finished = true;
     pool->progress.done++;
@@ -83,12 +85,12 @@ static size_t finish_game(Pool *pool, Entry *entry) {
 }
 
 // Unlinks the games that are due, if at least that many bytes wait.
-static Entry *take_batch(Pool *pool, size_t least_bytes) {
-    Entry *batch = NULL, **batch_end = &batch;
+static QueuedGame *take_batch(PlayState *pool, size_t least_bytes) {
+    QueuedGame *batch = NULL, **batch_end = &batch;
     pthread_mutex_lock(&pool->queue_lock);
     if (pool->queued_bytes >= least_bytes) {
-        Entry **link = &pool->queue;
-        for (Entry *entry; (entry = *link);) {
+        QueuedGame **link = &pool->queue;
+        for (QueuedGame *entry; (entry = *link);) {
             if (entry->finished && (link == &pool->queue || entry->passed_over)) {
                 pool->queued_bytes -= lab_record_size(&entry->record);
                 *link = entry->next;
@@ -107,8 +109,8 @@ static Entry *take_batch(Pool *pool, size_t least_bytes) {
     return batch;
 }
 
-static void free_entries(Entry *entry) {
-    for (Entry *next; entry; entry = next) {
+static void free_entries(QueuedGame *entry) {
+    for (QueuedGame *next; entry; entry = next) {
         next = entry->next;
         lab_record_free(&entry->record);
         free(entry);
@@ -116,7 +118,7 @@ static void free_entries(Entry *entry) {
 }
 
 // With the writer's lock.
-static bool forecast_disk(Pool *pool) {
+static bool forecast_disk(PlayState *pool) {
     if (pool->stored_bytes < LEAST_BYTES_TO_FORECAST) {
         return true;
     }
@@ -139,12 +141,12 @@ static bool forecast_disk(Pool *pool) {
 }
 
 // With the writer's lock. After one failure, nothing more is stored.
-static void store_batch(Pool *pool, Entry *batch) {
+static void store_batch(PlayState *pool, QueuedGame *batch) {
     LabStore *store = pool->writer.store;
     if (batch && !lab_failed(store)) {
         lab_writer_begin(&pool->writer);
         const int64_t bytes_before = lab_bytes(store);
-        for (Entry *entry = batch; entry; entry = entry->next) {
+        for (QueuedGame *entry = batch; entry; entry = entry->next) {
             pool->stored_games += entry->finished;
             if (entry->finished &&
                 lab_writer_put(&pool->writer, &entry->record) == LAB_CONFLICTING) {
@@ -163,14 +165,14 @@ static void store_batch(Pool *pool, Entry *batch) {
     free_entries(batch);
 }
 
-static void write_queue(Pool *pool, size_t least_bytes, bool wait) {
+static void write_queue(PlayState *pool, size_t least_bytes, bool wait) {
     if ((wait ? pthread_mutex_lock : pthread_mutex_trylock)(&pool->writer_lock) == 0) {
         store_batch(pool, take_batch(pool, least_bytes));
         pthread_mutex_unlock(&pool->writer_lock);
     }
 }
 
-static void give_up(Pool *pool, const SkError *why) {
+static void give_up(PlayState *pool, const SkError *why) {
     pthread_mutex_lock(&pool->writer_lock);
     // An interruption fails the game that waits for an outside program, which is no error.
     if (!atomic_exchange(&pool->stop, true) && !lab_interrupted()) {
@@ -180,16 +182,16 @@ static void give_up(Pool *pool, const SkError *why) {
 }
 
 static void work(void *context) {
-    Pool *pool = context;
-    LabGameRunner player = {0};
-    for (Entry *entry; (entry = begin_game(pool));) {
-        if (player.match != entry->epoch->match) {
-            lab_game_runner_start(&player, entry->epoch->match, pool->plan->detail == LAB_LOG_ALL);
+    PlayState *pool = context;
+    LabGameRunner runner = {0};
+    for (QueuedGame *entry; (entry = begin_game(pool));) {
+        if (runner.match != entry->epoch->match) {
+            lab_game_runner_start(&runner, entry->epoch->match, pool->plan->detail == LAB_LOG_ALL);
         }
         const bool played =
-            lab_game_runner_play(&player, entry->epoch->seed, &entry->record, &pool->stop);
-        if (sk_game_failure(player.game)) {
-            give_up(pool, sk_game_failure(player.game));
+            lab_game_runner_play(&runner, entry->epoch->seed, &entry->record, &pool->stop);
+        if (sk_game_failure(runner.game)) {
+            give_up(pool, sk_game_failure(runner.game));
         } else if (played) {
             const size_t queued = finish_game(pool, entry);
             if (queued >= BATCH_BYTES) {
@@ -197,11 +199,11 @@ static void work(void *context) {
             }
         }
     }
-    lab_game_runner_end(&player);
+    lab_game_runner_end(&runner);
 }
 
 static void watch(void *context) {
-    Pool *pool = context;
+    PlayState *pool = context;
     if (lab_interrupted()) {
         pool->stop = true;
     }
@@ -220,16 +222,16 @@ static void watch(void *context) {
 
 bool lab_play(LabStore *store, const LabPlan *plan, LabEpoch *epochs, int epoch_count,
               LabProgress *progress, SkError *error) {
-    Pool pool = {.plan = plan,
-                 .path = lab_path(store),
-                 .start = lab_clock(),
-                 .stop = lab_interrupted(),
-                 .queue_lock = PTHREAD_MUTEX_INITIALIZER,
-                 .queue_end = &pool.queue,
-                 .batch_time = lab_clock(),
-                 .writer_lock = PTHREAD_MUTEX_INITIALIZER,
-                 .writer = lab_writer(store),
-                 .error = error};
+    PlayState pool = {.plan = plan,
+                      .path = lab_path(store),
+                      .start = lab_clock(),
+                      .stop = lab_interrupted(),
+                      .queue_lock = PTHREAD_MUTEX_INITIALIZER,
+                      .queue_end = &pool.queue,
+                      .batch_time = lab_clock(),
+                      .writer_lock = PTHREAD_MUTEX_INITIALIZER,
+                      .writer = lab_writer(store),
+                      .error = error};
     bool ok = lab_work_queue_open(&pool.work_queue, store, epochs, epoch_count, plan, error);
     if (ok) {
         const int64_t missing = pool.work_queue.missing;

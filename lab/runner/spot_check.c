@@ -1,3 +1,4 @@
+// Plays the games of spot checks in parallel, and keeps their hashes.
 #include "lab/runner/spot_check.h"
 
 #include "lab/runner/game_runner.h"
@@ -13,20 +14,20 @@ typedef struct {
 
 static void work(void *context) {
     Checker *checker = context;
-    LabGameRunner player = {0};
+    LabGameRunner runner = {0};
     for (size_t next; !checker->stop && (next = checker->next++) < checker->count;) {
         LabSpotCheck *check = &checker->checks[next];
         for (int i = 0; i < check->count; i++) {
-            if (player.match != check->match) {
-                lab_game_runner_start(&player, check->match, false);
+            if (runner.match != check->match) {
+                lab_game_runner_start(&runner, check->match, false);
             }
-            sk_game_reset_to_moment(player.game, check->seed, (uint64_t)check->numbers[i]);
-            while (!checker->stop && sk_game_step(player.game)) {
+            sk_game_reset_to_moment(runner.game, check->seed, (uint64_t)check->numbers[i]);
+            while (!checker->stop && sk_game_step(runner.game)) {
             }
-            check->hashes[i] = sk_game_hash(player.game);
+            check->hashes[i] = sk_game_hash(runner.game);
         }
     }
-    lab_game_runner_end(&player);
+    lab_game_runner_end(&runner);
 }
 
 static void watch(void *context) {

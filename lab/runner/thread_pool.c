@@ -1,3 +1,4 @@
+// The thread pool, a parallel for loop, and the count of cores.
 #include "lab/runner/thread_pool.h"
 
 #include <pthread.h>
@@ -71,7 +72,7 @@ static void take_tasks(void *context) {
     }
 }
 
-void lab_share_out(size_t count, void (*task)(void *context, size_t index), void *context) {
+void lab_parallel_for(size_t count, void (*task)(void *context, size_t index), void *context) {
     Tasks tasks = {count, task, context, 0};
     const int cores = lab_cores();
     const LabThreadPool thread_pool = {count < (size_t)cores ? (int)count : cores, take_tasks, NULL,

@@ -1,4 +1,4 @@
-// Threads that do the same work, while the thread that started them keeps watch.
+// A thread pool: workers run one function, while the calling thread reports progress.
 #pragma once
 
 #include "sim/base/error.h"
@@ -13,7 +13,7 @@ typedef struct {
 // Returns when all have ended. Carries on with fewer threads if it can't start all.
 bool lab_thread_pool_run(const LabThreadPool *thread_pool, SkError *error);
 // Calls `task` once with each index below `count`, on as many threads as there are cores.
-void lab_share_out(size_t count, void (*task)(void *context, size_t index), void *context);
+void lab_parallel_for(size_t count, void (*task)(void *context, size_t index), void *context);
 // Those that this process may use.
 int lab_cores(void);
 // Seconds on a steady clock.

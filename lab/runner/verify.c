@@ -1,3 +1,4 @@
+// Replays stored games in parallel, and compares results and per-tick checksums.
 #include "lab/runner/verify.h"
 
 #include "game/match/match_origin.h"
@@ -18,7 +19,7 @@ typedef struct {
     const LabVerifyPlan *plan;
     double start;
     atomic_bool stop;
-    // Of the epoch in hand. `original` is set when `match` is today's, if it can still be built.
+    // Of the current epoch. `original` is set when `match` is today's, if it can still be built.
     int64_t epoch;
     uint64_t seed;
     SkMatch *match, *original;
@@ -29,11 +30,11 @@ typedef struct {
     LabQuery *games; // by epoch
     bool has_game;   // `games` stands on one that no one has taken
     LabProgress progress;
-    LabVerdict *verdict;
+    LabVerifyResult *verified;
     size_t capacity;
 } Verifier;
 
-static bool take_game(Verifier *verifier, LabDifference *game, LabChecks *stored) {
+static bool take_game(Verifier *verifier, LabDifference *game, LabChecksums *stored) {
     pthread_mutex_lock(&verifier->lock);
     const LabQuery *row = verifier->games;
     const bool taken =
@@ -46,20 +47,21 @@ static bool take_game(Verifier *verifier, LabDifference *game, LabChecks *stored
                             .number = lab_int_at(row, 2),
                             .stored = {winner < SK_DRAW ? (SkWinner)winner : SK_DRAW,
                                        (int32_t)lab_int_at(row, 4), (uint64_t)lab_int_at(row, 5)}};
-        lab_read_checks(verifier->store, game->game, stored);
+        lab_read_checksums(verifier->store, game->game, stored);
         verifier->has_game = lab_next(verifier->games);
     }
     pthread_mutex_unlock(&verifier->lock);
     return taken;
 }
 
-static LabOutcome play(const Verifier *verifier, SkGame *game, int64_t number, LabChecks *checks) {
+static LabOutcome play(const Verifier *verifier, SkGame *game, int64_t number,
+                       LabChecksums *checks) {
     sk_game_reset(game, verifier->seed, (uint64_t)number);
     checks->count = 0;
     for (bool going = true;; going = sk_game_step(game)) {
         checks->items =
             sk_reserve(checks->items, &checks->capacity, checks->count + 1, sizeof(LabCheck));
-        checks->items[checks->count++] = lab_check_of(sk_game_hash(game));
+        checks->items[checks->count++] = lab_checksum_of(sk_game_hash(game));
         if (!going || verifier->stop) {
             const SkGameResult result = sk_game_result(game);
             return (LabOutcome){result.winner, result.ticks, result.hash};
@@ -68,7 +70,7 @@ static LabOutcome play(const Verifier *verifier, SkGame *game, int64_t number, L
 }
 
 // Frame n + 1 shows what tick n did.
-static int32_t first_different_tick(const LabChecks *stored, const LabChecks *now) {
+static int32_t first_different_tick(const LabChecksums *stored, const LabChecksums *now) {
     size_t same = 0;
     while (same < stored->count && same < now->count && stored->items[same] == now->items[same]) {
         same++;
@@ -85,36 +87,36 @@ static bool same_outcome(LabOutcome a, LabOutcome b) {
 
 static void report(Verifier *verifier, const LabDifference *game) {
     pthread_mutex_lock(&verifier->lock);
-    LabVerdict *verdict = verifier->verdict;
-    verifier->progress.done = ++verdict->checked;
-    verdict->from_other_engines += verifier->other_engine;
+    LabVerifyResult *verified = verifier->verified;
+    verifier->progress.done = ++verified->checked;
+    verified->from_other_engines += verifier->other_engine;
     if (game->tick != LAB_UNKNOWN_TICK || !same_outcome(game->stored, game->now)) {
-        verdict->differences = sk_reserve(verdict->differences, &verifier->capacity,
-                                          verdict->difference_count + 1, sizeof *game);
-        verdict->differences[verdict->difference_count++] = *game;
+        verified->differences = sk_reserve(verified->differences, &verifier->capacity,
+                                           verified->difference_count + 1, sizeof *game);
+        verified->differences[verified->difference_count++] = *game;
     }
     pthread_mutex_unlock(&verifier->lock);
 }
 
 static void work(void *context) {
     Verifier *verifier = context;
-    SkGame *player = NULL, *original = NULL;
-    LabChecks stored = {0}, now = {0};
+    SkGame *runner = NULL, *original = NULL;
+    LabChecksums stored = {0}, now = {0};
     for (LabDifference game; take_game(verifier, &game, &stored);) {
-        player = player ? player : sk_game_create(verifier->match, false);
-        game.now = play(verifier, player, game.number, &now);
+        runner = runner ? runner : sk_game_create(verifier->match, false);
+        game.now = play(verifier, runner, game.number, &now);
         if (stored.count == 0 && verifier->original && !same_outcome(game.stored, game.now)) {
             original = original ? original : sk_game_create(verifier->original, false);
-            const bool faithful =
+            const bool reproduces =
                 same_outcome(game.stored, play(verifier, original, game.number, &stored));
-            stored.count = faithful ? stored.count : 0;
+            stored.count = reproduces ? stored.count : 0;
         }
         game.tick = first_different_tick(&stored, &now);
         report(verifier, &game);
     }
     free(stored.items);
     free(now.items);
-    sk_game_destroy(player);
+    sk_game_destroy(runner);
     sk_game_destroy(original);
 }
 
@@ -170,7 +172,7 @@ static bool verify_epochs(Verifier *verifier, SkError *error) {
         if (verifier->plan->game_count == 0 &&
             !lab_run(verifier->store, "SELECT repeatable FROM epoch_rows WHERE epoch = ?",
                      LAB_VALUES(lab_int(verifier->epoch)))) {
-            verifier->verdict->unrepeatable++;
+            verifier->verified->unrepeatable++;
             verifier->has_game = lab_next(verifier->games);
             continue;
         }
@@ -204,8 +206,9 @@ static int by_game(const void *a, const void *b) {
 
 #define GAMES "SELECT epoch, game, number, winner, ticks, hash FROM game_rows "
 
-bool lab_verify(LabStore *store, const LabVerifyPlan *plan, LabVerdict *verdict, SkError *error) {
-    *verdict = (LabVerdict){0};
+bool lab_verify(LabStore *store, const LabVerifyPlan *plan, LabVerifyResult *verified,
+                SkError *error) {
+    *verified = (LabVerifyResult){0};
     for (int i = 0; i < plan->game_count; i++) {
         if (!lab_require_game(store, plan->games[i], error)) {
             return false;
@@ -215,7 +218,7 @@ bool lab_verify(LabStore *store, const LabVerifyPlan *plan, LabVerdict *verdict,
                          .start = lab_clock(),
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .store = store,
-                         .verdict = verdict};
+                         .verified = verified};
     char *ids = id_list(plan);
     if (plan->game_count > 0) {
         verifier.progress.total = plan->game_count;
@@ -229,8 +232,8 @@ bool lab_verify(LabStore *store, const LabVerifyPlan *plan, LabVerdict *verdict,
     const bool ok = verify_epochs(&verifier, error);
     lab_end(verifier.games);
     sqlite3_free(ids);
-    if (verdict->differences) {
-        qsort(verdict->differences, verdict->difference_count, sizeof(LabDifference), by_game);
+    if (verified->differences) {
+        qsort(verified->differences, verified->difference_count, sizeof(LabDifference), by_game);
     }
     return ok && lab_check(store, error);
 }

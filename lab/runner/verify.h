@@ -38,7 +38,8 @@ typedef struct {
     int64_t from_other_engines; // of those checked
     LabDifference *differences; // by game; release with free()
     size_t difference_count;
-} LabVerdict;
+} LabVerifyResult;
 
 // False on errors and when interrupted, but not for differences.
-bool lab_verify(LabStore *store, const LabVerifyPlan *plan, LabVerdict *verdict, SkError *error);
+bool lab_verify(LabStore *store, const LabVerifyPlan *plan, LabVerifyResult *verified,
+                SkError *error);

@@ -1,3 +1,4 @@
+// Opens and closes the SQLite connection: file locks, busy waiting, WAL mode and checkpoints.
 #include "lab/store/connection.h"
 
 #include "lab/runner/interrupt.h"
@@ -15,28 +16,28 @@
 #include <unistd.h>
 
 enum {
-    NAP_MILLISECONDS = 2,
-    NAPS_A_SECOND = 1000 / NAP_MILLISECONDS,
-    MOST_NAPS = 10 * 60 * NAPS_A_SECOND,
-    MOST_NAPS_ONCE_INTERRUPTED = 2 * NAPS_A_SECOND,
-    SILENT_NAPS = 10 * NAPS_A_SECOND,
+    RETRY_MILLISECONDS = 2,
+    RETRIES_A_SECOND = 1000 / RETRY_MILLISECONDS,
+    MOST_RETRIES = 10 * 60 * RETRIES_A_SECOND,
+    MOST_RETRIES_ONCE_INTERRUPTED = 2 * RETRIES_A_SECOND,
+    SILENT_RETRIES = 10 * RETRIES_A_SECOND,
     CHECKPOINT_PAGES = 1000, // SQLite's default
     VERSION_OFFSET = 18,     // of the header's byte that tells the journal mode
     WAL_VERSION = 2,
     ZFS_MAGIC = 0x2fc12fc1
 };
 
-// Sleeps briefly; false when it is time to give up. The naps vary, so that rivals fall out of step.
-static int nap(void *context, int naps) {
+// Sleeps briefly; false when it is time to give up. Jitter keeps other waiters out of step.
+static int busy_wait(void *context, int retries) {
     LabStore *store = context;
-    if (naps == SILENT_NAPS && !store->said_wait) {
+    if (retries == SILENT_RETRIES && !store->said_wait) {
         store->said_wait = true;
         fputs("Waiting for another program that is using the database.\n", stderr);
     }
     uint8_t chance = 0;
     sqlite3_randomness(1, &chance);
-    sqlite3_sleep(NAP_MILLISECONDS - 1 + chance % 3);
-    return naps < (lab_interrupted() ? MOST_NAPS_ONCE_INTERRUPTED : MOST_NAPS);
+    sqlite3_sleep(RETRY_MILLISECONDS - 1 + chance % 3);
+    return retries < (lab_interrupted() ? MOST_RETRIES_ONCE_INTERRUPTED : MOST_RETRIES);
 }
 
 static void refuse_as_open(LabStore *store) {
@@ -61,14 +62,15 @@ static bool is_local(const char *path) {
 
 static bool try_locks(const LabStore *store, LabAccess access) {
     const int file = store->file;
-    return (access == LAB_ALONE ? lab_lock_exclusive : lab_lock_shared)(file, LAB_LOCK_OPEN) &&
+    return (access == LAB_EXCLUSIVE ? lab_lock_exclusive : lab_lock_shared)(file, LAB_LOCK_OPEN) &&
            (access == LAB_READ || (lab_lock_shared(file, LAB_LOCK_WRITING) &&
                                    !lab_locked_by_others(file, LAB_LOCK_IMMUTABLE)));
 }
 
 static void take_locks(LabStore *store, LabAccess access) {
-    for (int naps = 0; !try_locks(store, access); naps++) {
-        if (!nap(store, naps) || (access == LAB_ALONE && naps == NAPS_A_SECOND)) {
+    for (int retries = 0; !try_locks(store, access); retries++) {
+        if (!busy_wait(store, retries) ||
+            (access == LAB_EXCLUSIVE && retries == RETRIES_A_SECOND)) {
             refuse_as_open(store);
             return;
         }
@@ -107,7 +109,7 @@ static void open_database(LabStore *store, const char *real, const char *paramet
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
     lab_note_status(store, sqlite3_open_v2(name, &store->db, flags, NULL));
     sqlite3_free(name);
-    sqlite3_busy_handler(store->db, nap, store);
+    sqlite3_busy_handler(store->db, busy_wait, store);
 }
 
 // Readers open for writing where they may, to recover and tidy up after a run that was killed.
@@ -120,7 +122,7 @@ static void open_reader(LabStore *store, const char *real, bool writable) {
         return;
     }
     lab_unlock(store->file, LAB_LOCK_IMMUTABLE);
-    store->tidies = writable && !idle_wal;
+    store->leaves_wal_on_close = writable && !idle_wal;
     open_database(store, real, writable ? "mode=rw" : "mode=ro&readonly_shm=1");
 }
 
@@ -174,13 +176,13 @@ static int checkpoint(void *unused, sqlite3 *db, const char *schema, int pages) 
 }
 
 // A change of mode needs the file alone. SQLite's own waiting would keep new readers out meanwhile.
-static int change_journal(LabStore *store, const char *sql, int most_naps) {
+static int change_journal(LabStore *store, const char *sql, int most_retries) {
     sqlite3_busy_handler(store->db, NULL, NULL);
-    int status = SQLITE_BUSY, naps = 0;
+    int status = SQLITE_BUSY, retries = 0;
     do {
         status = sqlite3_exec(store->db, sql, NULL, NULL, NULL);
-    } while (status == SQLITE_BUSY && naps < most_naps && nap(store, naps++));
-    sqlite3_busy_handler(store->db, nap, store);
+    } while (status == SQLITE_BUSY && retries < most_retries && busy_wait(store, retries++));
+    sqlite3_busy_handler(store->db, busy_wait, store);
     return status;
 }
 
@@ -196,20 +198,21 @@ static void lock_out_other_programs(LabStore *store) {
 
 // WAL lets readers in during a run, but needs shared memory, which network file systems lack.
 void lab_choose_journal(LabStore *store, LabAccess access) {
-    store->tidies = true;
+    store->leaves_wal_on_close = true;
     if (is_local(store->path)) {
         // Reading opens the log, which keeps the mode from changing back.
         static const char ENTER_WAL[] =
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA user_version";
-        lab_note_status(store, change_journal(store, ENTER_WAL,
-                                              access == LAB_ALONE ? NAPS_A_SECOND : MOST_NAPS));
+        lab_note_status(store,
+                        change_journal(store, ENTER_WAL,
+                                       access == LAB_EXCLUSIVE ? RETRIES_A_SECOND : MOST_RETRIES));
     } else {
         // If others have it open in WAL mode, that stays until the last has closed it.
         lab_script(store, "PRAGMA synchronous = FULL");
         change_journal(store, "PRAGMA journal_mode = DELETE", 0);
     }
     sqlite3_wal_hook(store->db, checkpoint, NULL);
-    if (access == LAB_ALONE && !lab_failed(store)) {
+    if (access == LAB_EXCLUSIVE && !lab_failed(store)) {
         lock_out_other_programs(store);
     }
 }
@@ -219,19 +222,20 @@ void lab_choose_journal(LabStore *store, LabAccess access) {
 // Fails while others have the log open. The last of ours then does it, and another program gets a
 // second to finish. Only the header changes, within one sector, so no journal file is needed.
 static void leave_wal(LabStore *store) {
-    for (int naps = 0; !lab_lock_exclusive(store->file, LAB_LOCK_CLOSING) && nap(store, naps);) {
-        naps++;
+    for (int retries = 0;
+         !lab_lock_exclusive(store->file, LAB_LOCK_CLOSING) && busy_wait(store, retries);) {
+        retries++;
     }
     sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
     change_journal(store, "PRAGMA query_only = OFF; PRAGMA journal_mode = MEMORY",
-                   lab_locked_by_others(store->file, LAB_LOCK_OPEN) ? 0 : NAPS_A_SECOND);
+                   lab_locked_by_others(store->file, LAB_LOCK_OPEN) ? 0 : RETRIES_A_SECOND);
 }
 
 void lab_disconnect(LabStore *store) {
     for (; store->queries; store->queries = store->queries->next) {
         sqlite3_finalize(store->queries->statement);
     }
-    if (store->tidies) {
+    if (store->leaves_wal_on_close) {
         leave_wal(store);
     }
     sqlite3_close(store->db);
@@ -241,5 +245,5 @@ void lab_disconnect(LabStore *store) {
     }
     store->db = NULL;
     store->file = -1;
-    store->tidies = false;
+    store->leaves_wal_on_close = false;
 }

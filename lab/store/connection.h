@@ -8,9 +8,9 @@
 struct LabStore {
     sqlite3 *db;
     const char *path;
-    int file;       // holds the locks of lab/store/locks.h; -1 in memory
-    bool tidies;    // takes the file out of WAL mode, if it is the last to close it
-    bool said_wait; // the user was told of a long wait
+    int file;                 // holds the locks of lab/store/locks.h; -1 in memory
+    bool leaves_wal_on_close; // takes the file out of WAL mode, if it is the last to close it
+    bool said_wait;           // the user was told of a long wait
     LabQuery *queries;
     SkError failure;
     SkArena arena;

@@ -1,3 +1,4 @@
+// Stores the shared parts of match definitions, and restores matches from them.
 #include "lab/store/definitions.h"
 
 #include "game/match/definition_parts.h"
@@ -7,7 +8,7 @@
 static const char ADD_PART[] = "INSERT OR IGNORE INTO definition_parts VALUES (?, ?)";
 static const char FIND_PART[] = "SELECT part, json FROM definition_parts WHERE part = ?";
 
-void lab_enter_parts(LabStore *store, const SkMatch *match) {
+void lab_store_definition_parts(LabStore *store, const SkMatch *match) {
     uint64_t hash = 0;
     for (const char *at = match->outline; (at = sk_outline_next(at, &hash)); at++) {
         const LabHex part = lab_hex(hash);

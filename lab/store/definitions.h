@@ -6,7 +6,7 @@
 #include "lab/store/sql.h"
 
 // Adds those parts of the match's outline that are new.
-void lab_enter_parts(LabStore *store, const SkMatch *match);
+void lab_store_definition_parts(LabStore *store, const SkMatch *match);
 // The same for an epoch of another database.
 void lab_copy_parts(LabStore *to, LabStore *from, int64_t epoch);
 void lab_forget_unused_parts(LabStore *store);

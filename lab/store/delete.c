@@ -1,9 +1,10 @@
+// Deletes epochs or their logs in small transactions, and shrinks the file.
 #include "lab/store/delete.h"
 
 #include "lab/runner/interrupt.h"
 #include "lab/store/definitions.h"
+#include "lab/store/packed_rows.h"
 #include "lab/store/read/results.h"
-#include "lab/store/rows.h"
 #include "lab/store/sql.h"
 
 #include <inttypes.h>
@@ -28,9 +29,9 @@ typedef struct {
 typedef struct {
     Range games, actions, events;
     int64_t lowest_number;
-} Stretch;
+} GameRun;
 
-static bool go_on(LabStore *store) {
+static bool may_continue(LabStore *store) {
     if (lab_interrupted() && !lab_failed(store)) {
         sk_fail(lab_failure(store), "Interrupted; the same command deletes the rest.");
     }
@@ -50,7 +51,7 @@ static bool commit_if_due(Remover *remover) {
     LabStore *store = remover->store;
     if (sqlite3_total_changes64(lab_connection(store)) - remover->committed >= ROWS_AT_ONCE) {
         commit_and_shrink(remover);
-        go_on(store);
+        may_continue(store);
         lab_begin(store);
     }
     return !lab_failed(store);
@@ -69,7 +70,7 @@ static bool leads_to(Range earlier, Range later) {
 }
 
 // The last games below that number. `lowest_number` is 0 if there is none.
-static Stretch last_stretch(const Remover *remover, int64_t epoch, int64_t below) {
+static GameRun last_game_run(const Remover *remover, int64_t epoch, int64_t below) {
     const int64_t agents =
         lab_run(remover->store, "SELECT max(agent) + 1 FROM roster WHERE epoch = ?",
                 LAB_VALUES(lab_int(epoch)));
@@ -80,28 +81,28 @@ static Stretch last_stretch(const Remover *remover, int64_t epoch, int64_t below
         "FROM game_rows AS g LEFT JOIN logs USING (game) WHERE g.epoch = ?"
         " AND number > 0 AND number < ? AND (? OR legend) ORDER BY number DESC",
         LAB_VALUES(lab_int(epoch), lab_int(below), lab_int(remover->what == LAB_WHOLE_EPOCH)));
-    Stretch stretch = {0};
+    GameRun run = {0};
     for (double rows = 0; rows < ROWS_AT_ONCE && lab_next(row);) {
-        const Stretch game = {range_at(row, 1), range_at(row, 3), range_at(row, 5),
+        const GameRun game = {range_at(row, 1), range_at(row, 3), range_at(row, 5),
                               lab_int_at(row, 0)};
-        if (!stretch.lowest_number) {
-            stretch = game;
-        } else if (leads_to(game.games, stretch.games) && leads_to(game.actions, stretch.actions) &&
-                   leads_to(game.events, stretch.events)) {
-            stretch.games.first = game.games.first;
-            stretch.actions.first = game.actions.first;
-            stretch.events.first = game.events.first;
-            stretch.lowest_number = game.lowest_number;
+        if (!run.lowest_number) {
+            run = game;
+        } else if (leads_to(game.games, run.games) && leads_to(game.actions, run.actions) &&
+                   leads_to(game.events, run.events)) {
+            run.games.first = game.games.first;
+            run.actions.first = game.actions.first;
+            run.events.first = game.events.first;
+            run.lowest_number = game.lowest_number;
         } else {
             break;
         }
         rows += (double)agents + size_of(game.actions) + size_of(game.events);
     }
     lab_end(row);
-    return stretch;
+    return run;
 }
 
-static void run_on(LabStore *store, const char *sql, Range range) {
+static void run_over_range(LabStore *store, const char *sql, Range range) {
     lab_run(store, sql, LAB_VALUES(lab_int(range.first), lab_int(range.last)));
 }
 
@@ -109,39 +110,40 @@ static Range keys_of(Range games) {
     return (Range){lab_key(games.first, 0), lab_key(games.last, LAB_KEY_MASK)};
 }
 
-static void delete_logs(LabStore *store, const Stretch *stretch) {
-    run_on(store, "DELETE FROM logs WHERE game BETWEEN ? AND ?", stretch->games);
-    run_on(store, "DELETE FROM action_rows WHERE id BETWEEN ? AND ?", stretch->actions);
-    run_on(store, "DELETE FROM event_rows WHERE id BETWEEN ? AND ?", stretch->events);
-    run_on(store, "DELETE FROM tracks WHERE id BETWEEN ? AND ?", keys_of(stretch->games));
+static void delete_logs(LabStore *store, const GameRun *run) {
+    run_over_range(store, "DELETE FROM logs WHERE game BETWEEN ? AND ?", run->games);
+    run_over_range(store, "DELETE FROM action_rows WHERE id BETWEEN ? AND ?", run->actions);
+    run_over_range(store, "DELETE FROM event_rows WHERE id BETWEEN ? AND ?", run->events);
+    run_over_range(store, "DELETE FROM tracks WHERE id BETWEEN ? AND ?", keys_of(run->games));
 }
 
 static void delete_results(LabStore *store, Range games) {
-    run_on(store,
-           "UPDATE epoch_totals AS t SET (games, red_wins, blue_wins, draws, ticks, agent_ticks,"
-           " perceive_ns, decide_red_ns, decide_blue_ns, act_ns, resolve_ns, timed_red, timed_blue)"
-           " = (SELECT t.games - count(*), t.red_wins - sum(winner = 0),"
-           " t.blue_wins - sum(winner = 1), t.draws - sum(winner = 2), t.ticks - sum(ticks),"
-           " t.agent_ticks - sum(agent_ticks), t.perceive_ns - sum(perceive_ns),"
-           " t.decide_red_ns - sum(decide_red_ns), t.decide_blue_ns - sum(decide_blue_ns),"
-           " t.act_ns - sum(act_ns), t.resolve_ns - sum(resolve_ns), t.timed_red - sum(timed_red),"
-           " t.timed_blue - sum(timed_blue) FROM game_rows WHERE game BETWEEN ?1 AND ?2) "
-           "WHERE epoch = (SELECT epoch FROM game_rows WHERE game = ?1)",
-           games);
-    run_on(store, "DELETE FROM game_rows WHERE game BETWEEN ? AND ?", games);
-    run_on(store, "DELETE FROM agent_rows WHERE id BETWEEN ? AND ?", keys_of(games));
+    run_over_range(
+        store,
+        "UPDATE epoch_totals AS t SET (games, red_wins, blue_wins, draws, ticks, agent_ticks,"
+        " perceive_ns, decide_red_ns, decide_blue_ns, act_ns, resolve_ns, timed_red, timed_blue)"
+        " = (SELECT t.games - count(*), t.red_wins - sum(winner = 0),"
+        " t.blue_wins - sum(winner = 1), t.draws - sum(winner = 2), t.ticks - sum(ticks),"
+        " t.agent_ticks - sum(agent_ticks), t.perceive_ns - sum(perceive_ns),"
+        " t.decide_red_ns - sum(decide_red_ns), t.decide_blue_ns - sum(decide_blue_ns),"
+        " t.act_ns - sum(act_ns), t.resolve_ns - sum(resolve_ns), t.timed_red - sum(timed_red),"
+        " t.timed_blue - sum(timed_blue) FROM game_rows WHERE game BETWEEN ?1 AND ?2) "
+        "WHERE epoch = (SELECT epoch FROM game_rows WHERE game = ?1)",
+        games);
+    run_over_range(store, "DELETE FROM game_rows WHERE game BETWEEN ? AND ?", games);
+    run_over_range(store, "DELETE FROM agent_rows WHERE id BETWEEN ? AND ?", keys_of(games));
 }
 
 // From the last, as the newest rows lie at the file's end, where nothing has to move.
 static void delete_games(Remover *remover, int64_t epoch) {
-    Stretch stretch = {.lowest_number = INT64_MAX};
+    GameRun run = {.lowest_number = INT64_MAX};
     while (commit_if_due(remover) &&
-           (stretch = last_stretch(remover, epoch, stretch.lowest_number)).lowest_number) {
-        delete_logs(remover->store, &stretch);
+           (run = last_game_run(remover, epoch, run.lowest_number)).lowest_number) {
+        delete_logs(remover->store, &run);
         if (remover->what == LAB_WHOLE_EPOCH) {
-            delete_results(remover->store, stretch.games);
+            delete_results(remover->store, run.games);
         }
-        remover->games += stretch.games.last - stretch.games.first + 1;
+        remover->games += run.games.last - run.games.first + 1;
     }
 }
 

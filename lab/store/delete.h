@@ -16,7 +16,7 @@ typedef struct {
 } LabRemoved;
 
 // Works in small transactions, so it needs little free space, and an interruption leaves whole
-// games. Refuses if any of the epochs is unknown. The store must be open as LAB_ALONE.
+// games. Refuses if any of the epochs is unknown. The store must be open as LAB_EXCLUSIVE.
 bool lab_remove(LabStore *store, const int64_t *epochs, int epoch_count, LabRemoval what,
                 LabRemoved *removed, SkError *error);
 

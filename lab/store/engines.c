@@ -1,3 +1,4 @@
+// Chooses the engine name under which games are stored, by replaying a sample of stored games.
 #include "lab/store/engines.h"
 
 #include "lab/runner/spot_check.h"

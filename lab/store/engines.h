@@ -1,6 +1,7 @@
-// Keeps games that differ apart. The fingerprint can't see all that decides a game, such as the
-// libraries and files behind a plug-in, so stored games are played again before they are reused.
-// If one differs, this program counts as another engine in that database: `FINGERPRINT#2`.
+// Engine names, which keep games that differ apart. The fingerprint can't see all that decides a
+// game, such as the libraries and files behind a plug-in, so stored games are played again before
+// they are reused. If one differs, this program counts as another engine in that database:
+// `FINGERPRINT#2`.
 #pragma once
 
 #include "lab/store/epoch.h"
@@ -31,7 +32,7 @@ uint64_t lab_first_hash(LabStore *store, int64_t epoch);
 
 // Keeps the hash of an epoch's game 1, unless it is 0. False if another is known.
 bool lab_keep_first_hash(LabStore *store, int64_t epoch, uint64_t hash);
-// Makes the engine of these entered epochs the one last played, and spares them further checks.
+// Makes the engine of these registered epochs the one last played, and spares them further checks.
 void lab_mark_played(LabStore *store, const LabEpoch *epochs, int epoch_count, const char *engine);
 // Gives a merged epoch its place in the order of playing.
 void lab_copy_last_played(LabStore *to, int64_t copy, LabStore *from, int64_t epoch);

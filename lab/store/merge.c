@@ -1,4 +1,4 @@
-// Games are read back into records and take the same way in as those just played.
+// Merges databases: reads each game back into a record, and writes it like one just played.
 #include "lab/store/merge.h"
 
 #include "lab/runner/interrupt.h"
@@ -6,7 +6,7 @@
 #include "lab/store/engines.h"
 #include "lab/store/read/playback.h"
 #include "lab/store/read/results.h"
-#include "lab/store/write/catalogue.h"
+#include "lab/store/write/epochs.h"
 #include "lab/store/write/legend.h"
 #include "lab/store/write/writer.h"
 
@@ -53,9 +53,9 @@ static void read_track(LabStore *from, int64_t game, LabTrackReader *reader, Lab
         lab_record_chunk(record, lab_chunk_at(row));
         for (const LabFrame *frame; (frame = lab_track_seek(reader, tick)); tick++) {
             const bool last = tick == record->result.ticks;
-            for (int i = 0; lab_marks_due(tick, last) && i < frame->agent_count; i++) {
+            for (int i = 0; lab_heat_sample_due(tick, last) && i < frame->agent_count; i++) {
                 const LabPose *pose = &frame->poses[i];
-                lab_record_mark(record, i, pose->x, pose->y, pose->vitals.health > 0, last);
+                lab_record_heat_sample(record, i, pose->x, pose->y, pose->vitals.health > 0, last);
             }
         }
     }

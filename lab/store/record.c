@@ -1,3 +1,4 @@
+// Allocates, fills and frees a LabRecord.
 #include "lab/store/record.h"
 
 #include <stdlib.h>

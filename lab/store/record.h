@@ -1,7 +1,7 @@
-// One whole game on its way into a database, from a player or from another database.
+// A record: one whole game on its way into a database, just played or from another database.
 #pragma once
 
-#include "lab/store/rows.h"
+#include "lab/store/packed_rows.h"
 #include "lab/store/track/track.h"
 #include "lab/store/write/spool.h"
 
@@ -10,7 +10,7 @@ typedef struct {
     uint16_t x, y; // the cell
     uint32_t agent : 31;
     uint32_t died : 1;
-} LabMark;
+} LabHeatSample;
 
 // Comes before each chunk's bytes.
 typedef struct {
@@ -22,7 +22,7 @@ typedef enum {
     LAB_ACTIONS, // of LabActionRow
     LAB_EVENTS,  // of LabEventRow
     LAB_CHUNKS,
-    LAB_MARKS,
+    LAB_HEAT_SAMPLES,
     LAB_SPOOL_COUNT
 } LabSpoolKind;
 
@@ -47,18 +47,19 @@ void lab_record_timing(LabRecord *record, SkTiming timing);
 void lab_record_chunk(LabRecord *record, LabChunk chunk);
 
 // Heat maps look at one frame a second, and the last.
-static inline bool lab_marks_due(int32_t tick, bool last) {
+static inline bool lab_heat_sample_due(int32_t tick, bool last) {
     return last || tick % SK_TICKS_PER_SECOND == 0;
 }
 
 // Takes each agent of those frames in turn, with its place in steps. It notes who is alive in
 // `agents[].survived`, which must start false.
-static inline void lab_record_mark(LabRecord *record, int agent, int32_t x, int32_t y, bool alive,
-                                   bool last) {
+static inline void lab_record_heat_sample(LabRecord *record, int agent, int32_t x, int32_t y,
+                                          bool alive, bool last) {
     if (alive ? !last : record->agents[agent].survived) {
-        *(LabMark *)lab_spool_add(&record->spools[LAB_MARKS], sizeof(LabMark)) =
-            (LabMark){(uint16_t)(x / LAB_STEPS_PER_METRE), (uint16_t)(y / LAB_STEPS_PER_METRE),
-                      (uint32_t)agent & INT32_MAX, !alive};
+        *(LabHeatSample *)lab_spool_add(&record->spools[LAB_HEAT_SAMPLES], sizeof(LabHeatSample)) =
+            (LabHeatSample){(uint16_t)(x / LAB_STEPS_PER_METRE),
+                            (uint16_t)(y / LAB_STEPS_PER_METRE), (uint32_t)agent & INT32_MAX,
+                            !alive};
     }
     record->agents[agent].survived = alive;
 }

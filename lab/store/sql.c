@@ -1,3 +1,4 @@
+// Prepared statements, their cache, transactions, and the store's first error.
 #include "lab/store/sql.h"
 
 #include "lab/store/connection.h"

@@ -1,5 +1,5 @@
-// Statements on a store. The first failure is remembered and makes all later calls do nothing, so
-// a piece of work reads straight through and ends with one lab_check().
+// SQL statements on a store. The first failure is remembered and makes all later calls do nothing,
+// so a piece of work reads straight through and ends with one lab_check().
 #pragma once
 
 #include "lab/store/store.h"

@@ -1,3 +1,4 @@
+// Opens a results database: checks its format, and creates or upgrades its tables.
 #include "lab/store/store.h"
 
 #include "lab/output/folder.h"
@@ -170,7 +171,7 @@ static void connect_store(LabStore *store, LabAccess access) {
     const int64_t application = lab_run(store, "PRAGMA application_id", NULL);
     const int64_t format = lab_format(store);
     if (lab_failed(store) || !check_format(store->path, application, format, &store->failure)) {
-        store->tidies = false;
+        store->leaves_wal_on_close = false;
         return;
     }
     if (access == LAB_READ) {

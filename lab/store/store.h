@@ -10,10 +10,10 @@
 typedef struct LabStore LabStore;
 
 typedef enum {
-    LAB_READ,   // the file must exist
-    LAB_CHANGE, // likewise
-    LAB_ALONE,  // likewise, and refused while another program has it open
-    LAB_WRITE   // makes the file, and its folder, when missing
+    LAB_READ,      // the file must exist
+    LAB_CHANGE,    // likewise
+    LAB_EXCLUSIVE, // likewise, and refused while another program has it open
+    LAB_WRITE      // makes the file, and its folder, when missing
 } LabAccess;
 
 // NULL on errors. A file that isn't ours, or has a newer format, is refused untouched. An

@@ -1,10 +1,10 @@
 #include "web/server/insides.h"
 
 #include "ai/brain/outline.h"
-#include "analysis/inspect/graph.h"
-#include "analysis/inspect/thought.h"
+#include "analysis/inspect/agent_trace.h"
+#include "analysis/inspect/brain_graph.h"
 #include "lab/runner/thread_pool.h"
-#include "lab/store/rows.h"
+#include "lab/store/packed_rows.h"
 #include "web/server/sights.h"
 
 #include <stdlib.h>
@@ -44,11 +44,11 @@ typedef struct {
     SkArena tick_arena;
 } Recorder;
 
-static void put_deed(Recorder *recorder, Series *deeds, const Thought *thought,
+static void put_deed(Recorder *recorder, Series *deeds, const AgentTrace *thought,
                      const LabFrame *frame) {
     const float distance = recorder->match->scenario.agents[thought->agent].stats.view_distance;
     const int32_t sight = sights_from(&recorder->sights, frame, thought->pose.at, distance);
-    SERIES_PUT(deeds, thought->deed.brain, thought->deed.node, sight);
+    SERIES_PUT(deeds, thought->action.brain, thought->action.node, sight);
     for (int i = 0; i < thought->route_count; i++) {
         SERIES_PUT(deeds, lab_steps(thought->route[i].x), lab_steps(thought->route[i].y));
     }
@@ -59,7 +59,7 @@ static void put_step(Recorder *recorder, Series *steps, const SkTraceStep *step)
     const bool in_words =
         has_value && !(step->type == SK_NUMBER && fabsf(step->value.number) < LARGEST_NUMBER);
     const char *words =
-        in_words ? thought_value_text(recorder->match, step, &recorder->tick_arena) : NULL;
+        in_words ? trace_value_text(recorder->match, step, &recorder->tick_arena) : NULL;
     const int32_t row[] = {(int32_t)step->kind,
                            step->node,
                            (int32_t)step->status,
@@ -70,7 +70,7 @@ static void put_step(Recorder *recorder, Series *steps, const SkTraceStep *step)
     series_put(steps, row, SK_COUNT(row));
 }
 
-static void put_knowing(Recorder *recorder, Series *series, const Thought *thought) {
+static void put_knowing(Recorder *recorder, Series *series, const AgentTrace *thought) {
     const size_t size = (size_t)recorder->match->scenario.agent_count * sizeof(Knowing);
     memset(recorder->knowing, 0, size);
     for (const SkKnown *known = thought->known; known < thought->known + thought->known_count;
@@ -86,7 +86,7 @@ static void put_knowing(Recorder *recorder, Series *series, const Thought *thoug
     series_put(series, (const int32_t *)recorder->knowing, size / sizeof(int32_t));
 }
 
-static void put_thought(Recorder *recorder, Mind *mind, const Thought *thought,
+static void put_thought(Recorder *recorder, Mind *mind, const AgentTrace *thought,
                         const LabFrame *frame) {
     if (thought) {
         put_deed(recorder, &mind->deeds, thought, frame);
@@ -102,11 +102,11 @@ static void put_thought(Recorder *recorder, Mind *mind, const Thought *thought,
 
 static cJSON *mind_json(Mind *mind, const SkStats *stats) {
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddNumberToObject(json, "viewDistance", lab_tidy(stats->view_distance));
+    cJSON_AddNumberToObject(json, "viewDistance", lab_round_amount(stats->view_distance));
     cJSON_AddNumberToObject(json, "sightsReach",
-                            lab_tidy(fminf(stats->view_distance, SIGHTS_FARTHEST)));
-    cJSON_AddNumberToObject(json, "viewAngle", lab_tidy(stats->view_angle));
-    cJSON_AddNumberToObject(json, "radioRange", lab_tidy(stats->comm_range));
+                            lab_round_amount(fminf(stats->view_distance, SIGHTS_FARTHEST)));
+    cJSON_AddNumberToObject(json, "viewAngle", lab_round_amount(stats->view_angle));
+    cJSON_AddNumberToObject(json, "radioRange", lab_round_amount(stats->comm_range));
     cJSON_AddItemToObject(json, "deeds", series_finish(&mind->deeds));
     cJSON_AddItemToObject(json, "steps", series_finish(&mind->steps));
     cJSON_AddItemToObject(json, "knowing", series_finish(&mind->knowing));
@@ -150,7 +150,7 @@ static void record_game(Recorder *recorder) {
                            rerun_step(recorder->rerun, RERUN_EVERYONE);
          tick++) {
         for (int i = 0; i < recorder->match->scenario.agent_count; i++) {
-            put_thought(recorder, &recorder->minds[i], rerun_thought(recorder->rerun, i), frame);
+            put_thought(recorder, &recorder->minds[i], rerun_trace(recorder->rerun, i), frame);
         }
         sk_arena_free(&recorder->tick_arena);
     }
@@ -181,7 +181,7 @@ cJSON *web_insides(Rerun *rerun, LabPlayback *playback, Texts *texts) {
                          .texts = texts,
                          .sights = {.playback = playback},
                          .knowing = SK_NEW(&arena, Knowing, count)};
-    lab_share_out(1 + (size_t)match->brain_count, record_or_draw, &recorder);
+    lab_parallel_for(1 + (size_t)match->brain_count, record_or_draw, &recorder);
 
     cJSON *json = cJSON_CreateObject();
     cJSON_AddItemToObject(json, "sources",

@@ -1,7 +1,7 @@
 // replay/game.js reads what is written here.
 #include "web/server/replay.h"
 
-#include "lab/store/rows.h"
+#include "lab/store/packed_rows.h"
 #include "web/server/insides.h"
 #include "web/server/page.h"
 
@@ -60,13 +60,13 @@ static void add_scenery(cJSON *data, const LabHistory *history) {
 static void add_agents(cJSON *data, const LabHistory *history) {
     cJSON *agents = cJSON_AddArrayToObject(data, "agents");
     for (int i = 0; i < history->member_count; i++) {
-        const LabMember *member = &history->members[i];
+        const LabAgentInfo *member = &history->members[i];
         cJSON *agent = cJSON_CreateObject();
         cJSON_AddStringToObject(agent, "name", member->name);
         cJSON_AddStringToObject(agent, "squad", member->squad);
         cJSON_AddStringToObject(agent, "type", member->type);
-        cJSON_AddNumberToObject(agent, "maxHealth", lab_tidy(member->max_health));
-        cJSON_AddNumberToObject(agent, "radius", lab_tidy(member->radius));
+        cJSON_AddNumberToObject(agent, "maxHealth", lab_round_amount(member->max_health));
+        cJSON_AddNumberToObject(agent, "radius", lab_round_amount(member->radius));
         cJSON_AddItemToArray(agents, agent);
     }
 }
@@ -111,17 +111,17 @@ static bool add_track(cJSON *data, LabPlayback *playback, SkError *error) {
     return frame;
 }
 
-static int32_t number_of(const LabHistory *history, const LabMember *member) {
+static int32_t number_of(const LabHistory *history, const LabAgentInfo *member) {
     return member ? (int32_t)(member - history->members) : SK_NOBODY;
 }
 
 // That of a switch or a door is only a code.
-static bool has_amount(const LabEntry *entry) {
+static bool has_amount(const LabLogEntry *entry) {
     const bool is_door = strcmp(entry->kind, "open") == 0 || strcmp(entry->kind, "shut") == 0;
     return strcmp(entry->kind, "set") == 0 || (entry->amount != 0 && !entry->brain && !is_door);
 }
 
-static void put_entry(Series *series, const LabHistory *history, const LabEntry *entry,
+static void put_entry(Series *series, const LabHistory *history, const LabLogEntry *entry,
                       Texts *texts) {
     char amount[32] = "";
     if (has_amount(entry)) {
@@ -143,7 +143,7 @@ static void put_entry(Series *series, const LabHistory *history, const LabEntry 
 
 static void add_log(cJSON *data, const LabHistory *history, Texts *texts) {
     Series series = {0};
-    LabEntry entry;
+    LabLogEntry entry;
     LabQuery *rows = lab_events_from(history, 0);
     while (lab_next_event(history, rows, &entry)) {
         put_entry(&series, history, &entry, texts);

@@ -1,7 +1,7 @@
 // The replay page's bulk data, packed small. replay/unpack.js is the other half.
 #pragma once
 
-#include "analysis/document/list.h"
+#include "analysis/document/name_list.h"
 #include "sim/base/json.h"
 
 #include <stdint.h>

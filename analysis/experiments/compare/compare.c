@@ -1,22 +1,23 @@
+// Plans a comparison's epochs, plays them, and applies its stopping rule (SPRT or precision).
 #include "analysis/experiments/compare/compare.h"
 
-#include "analysis/experiments/compare/naming.h"
+#include "analysis/experiments/compare/display_names.h"
 #include "analysis/stats/sprt.h"
 
 #include <stdlib.h>
 
 enum {
     FIRST_ROUND_PAIRS = 64,
-    // Intervals are known to hold from here on.
+    // The smallest sample at which intervals are known to hold.
     LEAST_PRECISE_PAIRS = 10
 };
 
-static bool is_lone(const CompareDef *def) {
+static bool has_single_candidate(const CompareDef *def) {
     return def->one_sided && def->lineup_count == 1;
 }
 
 // How many of the tournament's scenarios stand for one of the comparison's.
-static size_t fixtures_per_scenario(const CompareDef *def) {
+static size_t instances_per_scenario(const CompareDef *def) {
     return def->one_sided ? def->opponent_count : 1;
 }
 
@@ -39,12 +40,13 @@ static bool add_epoch(Comparison *comparison, SkLoader *loader, size_t scenario,
     return match != NULL;
 }
 
-// `fixture` is one of the tournament's scenarios.
-static bool plan_fixture(Comparison *comparison, SkLoader *loader, size_t fixture, SkError *error) {
+// `instance` is one of the tournament's scenarios.
+static bool plan_instance(Comparison *comparison, SkLoader *loader, size_t instance,
+                          SkError *error) {
     const CompareDef *def = &comparison->def;
     Tournament *tournament = &comparison->tournament;
-    const size_t first = comparison->epoch_count, scenario = fixture / fixtures_per_scenario(def);
-    const size_t opponent = def->lineup_count + fixture % fixtures_per_scenario(def);
+    const size_t first = comparison->epoch_count, scenario = instance / instances_per_scenario(def);
+    const size_t opponent = def->lineup_count + instance % instances_per_scenario(def);
     for (size_t i = 0; def->one_sided && i < def->lineup_count; i++) {
         if (!add_epoch(comparison, loader, scenario, i, opponent, error)) {
             return false;
@@ -55,9 +57,11 @@ static bool plan_fixture(Comparison *comparison, SkLoader *loader, size_t fixtur
         for (size_t b = gauntlet ? def->lineup_count : a + 1; b < tournament->lineup_count; b++) {
             size_t *seats = comparison->seat_epochs[tournament->matchup_count];
             seats[0] = def->one_sided ? first + a : comparison->epoch_count;
-            seats[1] = is_lone(def) ? first : def->one_sided ? first + b : seats[0] + 1;
+            seats[1] = has_single_candidate(def) ? first
+                       : def->one_sided          ? first + b
+                                                 : seats[0] + 1;
             tournament->matchups[tournament->matchup_count++] =
-                (Matchup){fixture, a, b, .swapped = !def->one_sided, .measured = def->measured};
+                (Matchup){instance, a, b, .swapped = !def->one_sided, .measured = def->measured};
             if (!def->one_sided && !(add_epoch(comparison, loader, scenario, a, b, error) &&
                                      add_epoch(comparison, loader, scenario, b, a, error))) {
                 return false;
@@ -100,7 +104,7 @@ static void name_lineups(Comparison *comparison) {
         entrants->names[i] =
             sk_arena_text(&tournament->arena, seat.epoch.match->labels[seat.squad]);
     }
-    tell_apart(entrants->names, entrants->typed, entrants->count);
+    disambiguate_names(entrants->names, entrants->typed, entrants->count);
     for (size_t i = 0; i < tournament->lineup_count; i++) {
         tournament->lineups[i] = entrants->names[i];
     }
@@ -111,29 +115,30 @@ static void name_lineups(Comparison *comparison) {
     if (def->one_sided) {
         tournament->opponent =
             def->opponent_count > 1 ? "the pool" : entrants->names[def->lineup_count];
-        tournament->lone = is_lone(def);
+        tournament->single_candidate = has_single_candidate(def);
     }
-    if (tournament->lone) {
+    if (tournament->single_candidate) {
         tournament->lineups[1] = tournament->opponent;
     }
 }
 
 // A lineup that is laid over a scenario's own has other changes in each scenario. The fixed
 // opponents of several candidates are the same for them all, so they don't count.
-static void find_inequality(Comparison *comparison) {
+static void find_squad_changes(Comparison *comparison) {
     const CompareDef *def = &comparison->def;
     const Entrants *entrants = &comparison->entrants;
     Tournament *tournament = &comparison->tournament;
-    const size_t compared = def->one_sided && !is_lone(def) ? def->lineup_count : entrants->count;
-    for (size_t scenario = 0; !tournament->inequality && scenario < def->scenario_count;
+    const size_t compared =
+        def->one_sided && !has_single_candidate(def) ? def->lineup_count : entrants->count;
+    for (size_t scenario = 0; !tournament->squad_changes_note && scenario < def->scenario_count;
          scenario++) {
         for (size_t i = 0; i < entrants->count; i++) {
             const Seat seat = find_seat(comparison, scenario, i);
             entrants->changes[i] =
                 squad_changes_of(seat.epoch.match->outline, seat.squad, &tournament->arena);
         }
-        tournament->inequality = squad_changes_sentence(entrants->names, entrants->changes,
-                                                        compared, &tournament->arena);
+        tournament->squad_changes_note = squad_changes_sentence(entrants->names, entrants->changes,
+                                                                compared, &tournament->arena);
     }
 }
 
@@ -149,18 +154,18 @@ static void take_labels(Comparison *comparison) {
     for (size_t i = 0; i < def->scenario_count; i++) {
         names[i] = find_seat(comparison, i, 0).epoch.match->scenario_label;
     }
-    tell_apart(names, def->scenarios, def->scenario_count);
-    const size_t share = fixtures_per_scenario(def);
-    for (size_t fixture = 0; fixture < tournament->scenario_count; fixture++) {
-        const size_t i = fixture / share;
+    disambiguate_names(names, def->scenarios, def->scenario_count);
+    const size_t share = instances_per_scenario(def);
+    for (size_t instance = 0; instance < tournament->scenario_count; instance++) {
+        const size_t i = instance / share;
         const char *name = names[i] == def->scenarios[i]
                                ? sk_arena_text(&tournament->arena, names[i])
                                : find_seat(comparison, i, 0).epoch.scenario_label;
-        tournament->scenarios[fixture] =
+        tournament->scenarios[instance] =
             share == 1
                 ? name
                 : sk_arena_format(&tournament->arena, "%s against %s", name,
-                                  comparison->entrants.names[def->lineup_count + fixture % share]);
+                                  comparison->entrants.names[def->lineup_count + instance % share]);
     }
 }
 
@@ -200,7 +205,7 @@ static bool check_opponents_differ(const Comparison *comparison, SkError *error)
 
 bool compare_load(Comparison *comparison, const CompareDef *def, SkLoader *loader, SkError *error) {
     const size_t lineups =
-        def->lineup_count + (def->one_sided ? is_lone(def) : def->opponent_count);
+        def->lineup_count + (def->one_sided ? has_single_candidate(def) : def->opponent_count);
     *comparison = (Comparison){.def = *def};
     if (lineups < 2 || lineups > MOST_LINEUPS) {
         return sk_reject(error, "compare takes 2 to %d lineups, not %zu; give --ai once for each",
@@ -221,12 +226,12 @@ bool compare_load(Comparison *comparison, const CompareDef *def, SkLoader *loade
     def = &comparison->def;
     Tournament *tournament = &comparison->tournament;
     SkArena *arena = &tournament->arena;
-    const size_t fixtures = def->scenario_count * fixtures_per_scenario(def);
-    const size_t most = fixtures * lineups * (lineups - 1) / 2;
+    const size_t instances = def->scenario_count * instances_per_scenario(def);
+    const size_t most = instances * lineups * (lineups - 1) / 2;
     tournament->lineups = SK_NEW(arena, const char *, lineups);
     tournament->lineup_count = lineups;
-    tournament->scenarios = SK_NEW(arena, const char *, fixtures);
-    tournament->scenario_count = fixtures;
+    tournament->scenarios = SK_NEW(arena, const char *, instances);
+    tournament->scenario_count = instances;
     tournament->matchups = SK_NEW(arena, Matchup, most);
     tournament->side = def->side;
     tournament->sprt = def->sprt;
@@ -234,16 +239,16 @@ bool compare_load(Comparison *comparison, const CompareDef *def, SkLoader *loade
     comparison->seat_epochs = sk_arena_alloc(arena, most, sizeof *comparison->seat_epochs);
     comparison->players = sk_arena_alloc(arena, 2 * most, sizeof *comparison->players);
     list_entrants(comparison);
-    for (size_t fixture = 0; fixture < fixtures; fixture++) {
-        if (!plan_fixture(comparison, loader, fixture, error)) {
+    for (size_t instance = 0; instance < instances; instance++) {
+        if (!plan_instance(comparison, loader, instance, error)) {
             return false;
         }
-        if (fixture < fixtures_per_scenario(def)) {
+        if (instance < instances_per_scenario(def)) {
             comparison->epochs_per_scenario = comparison->epoch_count;
         }
     }
     name_lineups(comparison);
-    find_inequality(comparison);
+    find_squad_changes(comparison);
     return check_scenarios_differ(comparison, error) && check_opponents_differ(comparison, error) &&
            sk_loader_check_used(loader, error);
 }
@@ -255,9 +260,9 @@ static bool read_matchup(Comparison *comparison, size_t index, LabStore *store, 
     Tournament *tournament = &comparison->tournament;
     Matchup *matchup = &tournament->matchups[index];
     const size_t *epochs = comparison->seat_epochs[index];
-    const Seat seats[2] = {
-        {comparison->epochs[epochs[0]], def->side},
-        {comparison->epochs[epochs[1]], is_lone(def) ? sk_rival(def->side) : def->side}};
+    const Seat seats[2] = {{comparison->epochs[epochs[0]], def->side},
+                           {comparison->epochs[epochs[1]],
+                            has_single_candidate(def) ? sk_rival(def->side) : def->side}};
     return matchup_read(matchup, store, seats,
                         def->seed_per_scenario ? (uint32_t)matchup->scenario : 0, first, error);
 }
@@ -267,42 +272,42 @@ typedef struct {
     size_t pairs;
     Scores *scores; // for each matchup
     size_t *counts; // of each total of quarter points over the scenarios
-} Watch;
+} StoppingState;
 
-static bool is_answered_by_next_pair(Comparison *comparison, Watch *watch) {
+static bool should_stop_after_next_pair(Comparison *comparison, StoppingState *stopping) {
     Tournament *tournament = &comparison->tournament;
-    const size_t index = watch->pairs++;
+    const size_t index = stopping->pairs++;
     size_t quarters = 0;
     for (size_t m = 0; m < tournament->matchup_count; m++) {
         const float score = pair_score(&tournament->matchups[m].pairs[index]);
-        scores_add(&watch->scores[m], (double)score);
+        scores_add(&stopping->scores[m], (double)score);
         quarters += (size_t)(4 * score);
     }
     Sprt *sprt = &tournament->sprt;
     if (sprt->used) {
-        watch->counts[quarters]++;
-        sprt->ratio = sprt_log_likelihood_ratio(watch->counts, 4 * tournament->matchup_count + 1,
+        stopping->counts[quarters]++;
+        sprt->ratio = sprt_log_likelihood_ratio(stopping->counts, 4 * tournament->matchup_count + 1,
                                                 sprt->elo0, sprt->elo1);
         if (fabs(sprt->ratio) >= SPRT_BOUND) {
             sprt->decision = sprt->ratio > 0 ? SPRT_UPPER : SPRT_LOWER;
         }
         return sprt->decision != SPRT_UNDECIDED;
     }
-    comparison->precise = watch->pairs >= LEAST_PRECISE_PAIRS;
+    comparison->precise = stopping->pairs >= LEAST_PRECISE_PAIRS;
     for (size_t m = 0; comparison->precise && m < tournament->matchup_count; m++) {
         comparison->precise =
-            scores_estimate(&watch->scores[m]).half_width <= comparison->def.precision;
+            scores_estimate(&stopping->scores[m]).half_width <= comparison->def.precision;
     }
     return comparison->precise;
 }
 
-// When the pairs read so far hold the answer, drops those after it.
-static bool is_answered(Comparison *comparison, Watch *watch) {
+// If the stopping rule is met within the pairs read so far, drops the later ones.
+static bool should_stop(Comparison *comparison, StoppingState *stopping) {
     Tournament *tournament = &comparison->tournament;
-    while (stops_early(&comparison->def) && watch->pairs < tournament->matchups[0].count) {
-        if (is_answered_by_next_pair(comparison, watch)) {
+    while (stops_early(&comparison->def) && stopping->pairs < tournament->matchups[0].count) {
+        if (should_stop_after_next_pair(comparison, stopping)) {
             for (size_t m = 0; m < tournament->matchup_count; m++) {
-                tournament->matchups[m].count = watch->pairs;
+                tournament->matchups[m].count = stopping->pairs;
             }
             return true;
         }
@@ -329,8 +334,9 @@ static void count_games(Comparison *comparison) {
 bool compare_play(Comparison *comparison, LabStore *store, PlayEpochs *play, void *context,
                   SkError *error) {
     Tournament *tournament = &comparison->tournament;
-    Watch watch = {0, SK_NEW(&tournament->arena, Scores, tournament->matchup_count),
-                   SK_NEW(&tournament->arena, size_t, 4 * tournament->matchup_count + 1)};
+    StoppingState stopping = {
+        0, SK_NEW(&tournament->arena, Scores, tournament->matchup_count),
+        SK_NEW(&tournament->arena, size_t, 4 * tournament->matchup_count + 1)};
     const int64_t cap = comparison->def.pattern.games;
     int64_t played = 0;
     do {
@@ -347,7 +353,7 @@ bool compare_play(Comparison *comparison, LabStore *store, PlayEpochs *play, voi
         if (!ok) {
             return false;
         }
-    } while (!is_answered(comparison, &watch) && played < cap);
+    } while (!should_stop(comparison, &stopping) && played < cap);
     take_labels(comparison);
     count_games(comparison);
     if (comparison->games > 0) {

@@ -1,3 +1,4 @@
+// Sums decision times over games, and finds their mean and 99th percentile.
 #include "analysis/experiments/compare/cost.h"
 
 #include "analysis/stats/missing.h"

@@ -1,3 +1,4 @@
+// Reads two epochs in step, and pairs their games by number.
 #include "analysis/experiments/compare/matchup.h"
 
 #include <stdlib.h>
@@ -93,7 +94,7 @@ bool matchup_read(Matchup *matchup, LabStore *store, const Seat seats[2], uint32
             readers[1].game = lab_results_next(readers[1].results);
         }
     }
-    // Both would report the store's one failure.
+    // Both readers would report the same failure of the store.
     lab_results_close(readers[0].results, &(SkError){0});
     return lab_results_close(readers[1].results, error);
 }

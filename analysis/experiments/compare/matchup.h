@@ -18,7 +18,7 @@ typedef struct {
         forfeits[2]; // for each game: bit 0 if the seat's squad forfeited it, bit 1 if the other
 } Pair;
 
-// What the pairs say, from a's side.
+// The statistics of the pairs, from a's side.
 typedef struct {
     Spread scores;
     ScoreEstimate estimate; // its interval and p are NaN where they would mislead

@@ -1,3 +1,4 @@
+// Computes each game's measures, and runs Wilcoxon tests on them.
 #include "analysis/experiments/compare/measures.h"
 
 #include "analysis/stats/missing.h"
@@ -115,7 +116,7 @@ static double *gather(const Measures *samples, size_t count, Measure measure, Me
     return values;
 }
 
-static void correct_for_many(MeasureTest tests[MEASURE_COUNT]) {
+static void apply_holm(MeasureTest tests[MEASURE_COUNT]) {
     double p[MEASURE_COUNT], adjusted[MEASURE_COUNT];
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         p[measure] = tests[measure].test.p;
@@ -145,7 +146,7 @@ void test_paired_measures(const Measures *a, const Measures *b, size_t count,
         tests[measure].test = found ? signed_rank_test(differences, found, TWO_SIDED) : UNTESTED;
     }
     free(differences);
-    correct_for_many(tests);
+    apply_holm(tests);
 }
 
 static Measures *read_measures(LabStore *store, const Seat *seat, size_t *count, SkError *error) {
@@ -178,6 +179,6 @@ bool test_epoch_measures(LabStore *store, const Seat seats[2], Alternative alter
     }
     free(first);
     free(second);
-    correct_for_many(tests);
+    apply_holm(tests);
     return error->count == 0;
 }

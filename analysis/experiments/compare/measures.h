@@ -1,4 +1,4 @@
-// What can be measured of one squad in one game, beside who won.
+// Measures of one squad in one game, beside who won: damage, survival, accuracy and so on.
 #pragma once
 
 #include "analysis/experiments/compare/cost.h"
@@ -30,7 +30,7 @@ typedef struct {
     double timed_agent_ticks; // the weight of its decision cost in a mean
 } Measures;
 
-// A squad in the games of an epoch.
+// A seat: one side, red or blue, in the games of one epoch.
 typedef struct {
     LabEpoch epoch; // its `id`, `games` and `shard`
     SkSquad squad;

@@ -1,3 +1,4 @@
+// Finds and describes the changes that a lineup makes to stats and rosters.
 #include "analysis/experiments/compare/squad_changes.h"
 
 #include "sim/load/files/canonical_json.h"

@@ -1,3 +1,4 @@
+// Reads a lineup's label, source and squad changes from the database.
 #include "analysis/experiments/compare/stored_lineup.h"
 
 #include "lab/store/sql.h"

@@ -1,10 +1,11 @@
+// A tournament's statistics: scores, intervals, Holm's correction, ratings and standings.
 #include "analysis/experiments/compare/tournament.h"
 
 #include "analysis/stats/missing.h"
 
 #include <stdlib.h>
 
-// Every luck that occurs, ascending.
+// The distinct `luck` values of all pairs, ascending. Each is one cluster.
 typedef struct {
     uint64_t *values;
     size_t count;
@@ -14,7 +15,7 @@ typedef struct {
 typedef struct {
     Series *series;
     size_t count;
-} Pool;
+} SeriesList;
 
 static int by_luck(const void *left, const void *right) {
     const uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
@@ -85,7 +86,7 @@ static void judge_matchup(const Tournament *tournament, Matchup *matchup, Series
     series.clusters = NULL;
     Finding finding = {.scores = spread_of(&series, 1, 0),
                        .deterministic = matchup->count > 1,
-                       .alike = !tournament->lone};
+                       .alike = !tournament->single_candidate};
     for (const Pair *pair = matchup->pairs; pair < matchup->pairs + matchup->count; pair++) {
         finding.deterministic &= pair->repeats;
         finding.alike &= pair->mirrored;
@@ -104,9 +105,9 @@ static void judge_matchup(const Tournament *tournament, Matchup *matchup, Series
     matchup->finding = finding;
 }
 
-// Adds the rivalry, if the two met.
-static void pool_rivalry(Tournament *tournament, size_t a, size_t b, const Lucks *lucks,
-                         const Contest *contests, Pool pool) {
+// Adds their head-to-head result, if the two met.
+static void add_head_to_head(Tournament *tournament, size_t a, size_t b, const Lucks *lucks,
+                             const Contest *contests, SeriesList pool) {
     Finding finding = {.deterministic = true, .alike = true};
     for (size_t m = 0; m < tournament->matchup_count; m++) {
         const Matchup *matchup = &tournament->matchups[m];
@@ -126,12 +127,12 @@ static void pool_rivalry(Tournament *tournament, size_t a, size_t b, const Lucks
     if (pool.count > 0) {
         finding.scores = spread_of(pool.series, pool.count, lucks->count);
         conclude(tournament, &finding);
-        tournament->rivalries[tournament->rivalry_count++] = (Rivalry){a, b, finding};
+        tournament->head_to_heads[tournament->head_to_head_count++] = (HeadToHead){a, b, finding};
     }
 }
 
-// Matchups are one family of tests, and rivalries another.
-static void correct_for_many(Tournament *tournament, SkArena *scratch) {
+// Matchups are one family of tests, and head-to-head results another.
+static void apply_holm(Tournament *tournament, SkArena *scratch) {
     double *p = SK_NEW(scratch, double, tournament->matchup_count);
     for (size_t i = 0; i < tournament->matchup_count; i++) {
         p[i] = tournament->matchups[i].finding.estimate.p;
@@ -140,12 +141,12 @@ static void correct_for_many(Tournament *tournament, SkArena *scratch) {
     for (size_t i = 0; i < tournament->matchup_count; i++) {
         tournament->matchups[i].finding.p_holm = p[i];
     }
-    for (size_t i = 0; i < tournament->rivalry_count; i++) {
-        p[i] = tournament->rivalries[i].finding.estimate.p;
+    for (size_t i = 0; i < tournament->head_to_head_count; i++) {
+        p[i] = tournament->head_to_heads[i].finding.estimate.p;
     }
-    holm_adjust(p, p, tournament->rivalry_count);
-    for (size_t i = 0; i < tournament->rivalry_count; i++) {
-        tournament->rivalries[i].finding.p_holm = p[i];
+    holm_adjust(p, p, tournament->head_to_head_count);
+    for (size_t i = 0; i < tournament->head_to_head_count; i++) {
+        tournament->head_to_heads[i].finding.p_holm = p[i];
     }
 }
 
@@ -174,7 +175,7 @@ static Series series_of_side(const Matchup *matchup, Series series, int side, Sk
 }
 
 static Standing standing_of(const Tournament *tournament, size_t lineup, Rating rating,
-                            const Lucks *lucks, const Contest *contests, Pool pool) {
+                            const Lucks *lucks, const Contest *contests, SeriesList pool) {
     SkArena scratch = {0};
     bool deterministic = true;
     for (size_t m = 0; m < tournament->matchup_count; m++) {
@@ -217,14 +218,14 @@ void tournament_judge(Tournament *tournament) {
         contests[m] = contest_of(&tournament->matchups[m], &lucks, &scratch);
         judge_matchup(tournament, &tournament->matchups[m], contests[m].series);
     }
-    const Pool empty = {SK_NEW(&scratch, Series, tournament->matchup_count), 0};
-    tournament->rivalries = SK_NEW(&tournament->arena, Rivalry, tournament->matchup_count);
+    const SeriesList empty = {SK_NEW(&scratch, Series, tournament->matchup_count), 0};
+    tournament->head_to_heads = SK_NEW(&tournament->arena, HeadToHead, tournament->matchup_count);
     for (size_t a = 0; a < lineups; a++) {
         for (size_t b = a + 1; b < lineups; b++) {
-            pool_rivalry(tournament, a, b, &lucks, contests, empty);
+            add_head_to_head(tournament, a, b, &lucks, contests, empty);
         }
     }
-    correct_for_many(tournament, &scratch);
+    apply_holm(tournament, &scratch);
 
     Rating *ratings = SK_NEW(&scratch, Rating, lineups);
     if (!tournament->opponent) {
@@ -260,10 +261,12 @@ Finding finding_reversed(Finding finding) {
 }
 
 bool tournament_finding(const Tournament *tournament, size_t a, size_t b, Finding *finding) {
-    for (size_t i = 0; i < tournament->rivalry_count; i++) {
-        const Rivalry *rivalry = &tournament->rivalries[i];
-        if ((rivalry->a == a && rivalry->b == b) || (rivalry->a == b && rivalry->b == a)) {
-            *finding = rivalry->a == a ? rivalry->finding : finding_reversed(rivalry->finding);
+    for (size_t i = 0; i < tournament->head_to_head_count; i++) {
+        const HeadToHead *head_to_head = &tournament->head_to_heads[i];
+        if ((head_to_head->a == a && head_to_head->b == b) ||
+            (head_to_head->a == b && head_to_head->b == a)) {
+            *finding = head_to_head->a == a ? head_to_head->finding
+                                            : finding_reversed(head_to_head->finding);
             return true;
         }
     }

@@ -1,4 +1,4 @@
-// Matchups among several lineups over several scenarios, and what they show.
+// A tournament: the matchups among several lineups over several scenarios, and their statistics.
 #pragma once
 
 #include "analysis/experiments/compare/matchup.h"
@@ -14,7 +14,7 @@ enum {
 typedef struct {
     size_t a, b;
     Finding finding;
-} Rivalry;
+} HeadToHead;
 
 typedef struct {
     size_t lineup;
@@ -43,18 +43,20 @@ typedef struct {
     // When the lineups took turns on one side: their opponent's label, else NULL.
     const char *opponent;
     SkSquad side;
-    bool lone; // a single candidate, which is scored against the opponent as the second lineup
+    bool single_candidate; // a single candidate, which is scored against the opponent as the second
+                           // lineup
     // The names of the opponents, if there are several. In swapped pairs they are the last lineups.
     const char *const *pool;
     size_t pool_size;
     bool of_pairs; // it is a pool_tournament(), in which each result is the score of two games
     Sprt sprt;
-    const char *namesakes; // a sentence on which file is which, where the names don't tell; or NULL
-    const char *inequality; // squad_changes_sentence() of the lineups; may be NULL
+    const char
+        *same_name_note; // a sentence on which file is which, where the names don't tell; or NULL
+    const char *squad_changes_note; // squad_changes_sentence() of the lineups; may be NULL
 
     // Set by tournament_judge().
-    Rivalry *rivalries;
-    size_t rivalry_count;
+    HeadToHead *head_to_heads;
+    size_t head_to_head_count;
     Standing *standings; // the best first
 
     SkArena arena;
@@ -69,6 +71,6 @@ Finding finding_reversed(Finding finding);
 // The finding from `a`'s side. False if the two never met.
 bool tournament_finding(const Tournament *tournament, size_t a, size_t b, Finding *finding);
 
-static inline bool is_shown(const Finding *finding) {
+static inline bool is_significant(const Finding *finding) {
     return finding->p_holm < SIGNIFICANCE;
 }

@@ -1,10 +1,11 @@
+// Writes the sentences that say who is stronger, how surely, and what is still open.
 #include "analysis/experiments/compare/verdict.h"
 
-#include "analysis/document/list.h"
+#include "analysis/document/name_list.h"
 #include "analysis/document/table.h"
-#include "analysis/experiments/compare/advice.h"
-#include "analysis/experiments/compare/naming.h"
-#include "analysis/experiments/compare/pool.h"
+#include "analysis/experiments/compare/display_names.h"
+#include "analysis/experiments/compare/opponent_pool.h"
+#include "analysis/experiments/compare/sample_size.h"
 
 #include <string.h>
 
@@ -51,8 +52,8 @@ static const char *evidence(const Writer *writer, const Finding *finding) {
                            p + (*p == '<'));
 }
 
-static const char *what_it_would_take(const Writer *writer, size_t a, size_t b, double score) {
-    const Advice advice = advice_for(writer->tournament, a, b);
+static const char *games_needed_text(const Writer *writer, size_t a, size_t b, double score) {
+    const SampleSize advice = sample_size_for(writer->tournament, a, b);
     return sk_arena_format(
         writer->arena, "%s would take about %s more games to show (--games %.0f)",
         fabs(score - 0.5) < SMALL_GAP
@@ -62,10 +63,10 @@ static const char *what_it_would_take(const Writer *writer, size_t a, size_t b, 
 }
 
 static const char *beats(const Tournament *tournament) {
-    return tournament->opponent && !tournament->lone ? "does better than" : "beats";
+    return tournament->opponent && !tournament->single_candidate ? "does better than" : "beats";
 }
 
-static void say_rivalry(Writer *writer, size_t a, size_t b, Finding finding) {
+static void say_head_to_head(Writer *writer, size_t a, size_t b, Finding finding) {
     const Tournament *tournament = writer->tournament;
     const bool reversed = finding.estimate.score < 0.5;
     const char *better = tournament->lineups[reversed ? b : a];
@@ -79,18 +80,18 @@ static void say_rivalry(Writer *writer, size_t a, size_t b, Finding finding) {
     } else if (finding.alike) {
         SAY(writer, "No difference shown between %s and %s: they played identical games.", better,
             worse);
-    } else if (is_shown(&finding)) {
+    } else if (is_significant(&finding)) {
         SAY(writer, "%s %s %s (%s).", better, beats(tournament), worse, evidence(writer, &finding));
     } else {
         SAY(writer, "No difference shown between %s and %s (%s); %s.", better, worse,
-            evidence(writer, &finding), what_it_would_take(writer, a, b, finding.estimate.score));
+            evidence(writer, &finding), games_needed_text(writer, a, b, finding.estimate.score));
     }
 }
 
-static bool is_shown_to_beat(const Tournament *tournament, size_t a, size_t b) {
+static bool beats_significantly(const Tournament *tournament, size_t a, size_t b) {
     Finding finding;
     return tournament_finding(tournament, a, b, &finding) && finding.estimate.score > 0.5 &&
-           (is_shown(&finding) || finding.deterministic);
+           (is_significant(&finding) || finding.deterministic);
 }
 
 static void say_leader(Writer *writer) {
@@ -99,7 +100,7 @@ static void say_leader(Writer *writer) {
     const char *beaten[MOST_LINEUPS], *name = tournament->lineups[leader];
     size_t count = 0;
     for (size_t rank = 1; rank < tournament->lineup_count; rank++) {
-        if (is_shown_to_beat(tournament, leader, tournament->standings[rank].lineup)) {
+        if (beats_significantly(tournament, leader, tournament->standings[rank].lineup)) {
             beaten[count++] = tournament->lineups[tournament->standings[rank].lineup];
         }
     }
@@ -115,31 +116,31 @@ static void say_leader(Writer *writer) {
 
 static void say_open_questions(Writer *writer) {
     const Tournament *tournament = writer->tournament;
-    const char **open = SK_NEW(writer->arena, const char *, tournament->rivalry_count);
+    const char **open = SK_NEW(writer->arena, const char *, tournament->head_to_head_count);
     const char *outlook = NULL;
     size_t count = 0, special = 0;
     for (size_t i = 0; i < tournament->lineup_count; i++) {
         for (size_t j = i + 1; j < tournament->lineup_count; j++) {
             const size_t a = tournament->standings[i].lineup, b = tournament->standings[j].lineup;
             Finding finding;
-            if (!tournament_finding(tournament, a, b, &finding) || is_shown(&finding)) {
+            if (!tournament_finding(tournament, a, b, &finding) || is_significant(&finding)) {
                 continue;
             }
             if (finding.deterministic || finding.alike) {
                 if (special++ < MOST_LISTED) {
-                    say_rivalry(writer, a, b, finding);
+                    say_head_to_head(writer, a, b, finding);
                 }
                 continue;
             }
             open[count++] = sk_arena_format(writer->arena, "%s v %s", tournament->lineups[a],
                                             tournament->lineups[b]);
-            outlook = outlook ? outlook : what_it_would_take(writer, a, b, finding.estimate.score);
+            outlook = outlook ? outlook : games_needed_text(writer, a, b, finding.estimate.score);
         }
     }
     if (count == 0) {
         return;
     }
-    if (count == tournament->rivalry_count) {
+    if (count == tournament->head_to_head_count) {
         SAY(writer, "No difference shown %s.",
             tournament->of_pairs ? "between any two of them" : "in any matchup");
     } else if (count > MOST_LISTED) {
@@ -156,7 +157,7 @@ size_t find_cycle(const Tournament *tournament, size_t first, size_t members[MOS
     lengths[first] = 1;
     for (size_t next = 0; next < end; next++) {
         size_t last = queue[next];
-        if (is_shown_to_beat(tournament, last, first)) {
+        if (beats_significantly(tournament, last, first)) {
             const size_t length = lengths[last];
             for (members[0] = first; last != first; last = previous[last]) {
                 members[lengths[last] - 1] = last;
@@ -164,7 +165,7 @@ size_t find_cycle(const Tournament *tournament, size_t first, size_t members[MOS
             return length;
         }
         for (size_t other = 0; other < tournament->lineup_count; other++) {
-            if (lengths[other] == 0 && is_shown_to_beat(tournament, last, other)) {
+            if (lengths[other] == 0 && beats_significantly(tournament, last, other)) {
                 lengths[other] = lengths[last] + 1;
                 previous[other] = last;
                 queue[end++] = other;
@@ -197,7 +198,7 @@ static void say_cycles(Writer *writer) {
 static void say_sprt(Writer *writer) {
     const Tournament *tournament = writer->tournament;
     const Sprt *sprt = &tournament->sprt;
-    const double pairs = (double)tournament->rivalries[0].finding.scores.results;
+    const double pairs = (double)tournament->head_to_heads[0].finding.scores.results;
     const char *games = whole(writer, pairs * games_per_pair(tournament));
     const char *a = tournament->lineups[0], *b = tournament->lineups[1];
     if (sprt->decision == SPRT_UNDECIDED) {
@@ -218,10 +219,10 @@ static void say_sprt(Writer *writer) {
                 "and there is no p.");
 }
 
-static void say_forfeits(Writer *writer, const Rivalry *rivalry) {
+static void say_forfeits(Writer *writer, const HeadToHead *head_to_head) {
     const char *const *lineups = writer->tournament->lineups;
-    const size_t *forfeits = rivalry->finding.forfeits;
-    const size_t sides[] = {rivalry->a, rivalry->b};
+    const size_t *forfeits = head_to_head->finding.forfeits;
+    const size_t sides[] = {head_to_head->a, head_to_head->b};
     for (int side = 0; side < 2; side++) {
         if (forfeits[side] > 0) {
             SAY(writer, "Forfeits by %s in its matchup with %s: %s, scored as losses.",
@@ -231,16 +232,16 @@ static void say_forfeits(Writer *writer, const Rivalry *rivalry) {
     }
     if (forfeits[2] > 0) {
         SAY(writer, "Forfeits by the fixed opponent of %s and %s: %s, scored as its losses.",
-            lineups[rivalry->a], lineups[rivalry->b], whole(writer, (double)forfeits[2]));
+            lineups[head_to_head->a], lineups[head_to_head->b], whole(writer, (double)forfeits[2]));
     }
 }
 
 static void say_who_is_stronger(Writer *writer) {
     const Tournament *tournament = writer->tournament;
-    if (tournament->rivalry_count < tournament->lineup_count) {
-        for (size_t i = 0; i < tournament->rivalry_count; i++) {
-            const Rivalry *rivalry = &tournament->rivalries[i];
-            say_rivalry(writer, rivalry->a, rivalry->b, rivalry->finding);
+    if (tournament->head_to_head_count < tournament->lineup_count) {
+        for (size_t i = 0; i < tournament->head_to_head_count; i++) {
+            const HeadToHead *head_to_head = &tournament->head_to_heads[i];
+            say_head_to_head(writer, head_to_head->a, head_to_head->b, head_to_head->finding);
         }
     } else {
         say_leader(writer);
@@ -278,23 +279,23 @@ Verdict verdict_of(const Tournament *tournament, SkArena *arena) {
         SAY(&writer, "The pool is %s.",
             list_in_words(arena, tournament->pool, tournament->pool_size));
     }
-    if (tournament->sprt.used && !tournament->rivalries[0].finding.deterministic) {
+    if (tournament->sprt.used && !tournament->head_to_heads[0].finding.deterministic) {
         say_sprt(&writer);
     } else if (pool_candidates(tournament) > 0) {
         say_scores_against_pool(&writer);
     } else {
         say_who_is_stronger(&writer);
     }
-    if (tournament->namesakes) {
-        add_sentence(&writer, tournament->namesakes);
+    if (tournament->same_name_note) {
+        add_sentence(&writer, tournament->same_name_note);
     }
-    if (tournament->inequality) {
-        add_sentence(&writer, tournament->inequality);
+    if (tournament->squad_changes_note) {
+        add_sentence(&writer, tournament->squad_changes_note);
     }
-    for (size_t i = 0; i < tournament->rivalry_count; i++) {
-        say_forfeits(&writer, &tournament->rivalries[i]);
+    for (size_t i = 0; i < tournament->head_to_head_count; i++) {
+        say_forfeits(&writer, &tournament->head_to_heads[i]);
     }
-    if (tournament->lone) {
+    if (tournament->single_candidate) {
         SAY(&writer, "The sides were not swapped, so this measures the side as much as the lineup. "
                      "Add another --ai to compare.");
     }

@@ -1,4 +1,4 @@
-// What a tournament shows, in plain words.
+// The verdict: a tournament's conclusions in plain sentences.
 #pragma once
 
 #include "analysis/experiments/compare/tournament.h"
@@ -10,6 +10,6 @@ typedef struct {
 
 Verdict verdict_of(const Tournament *tournament, SkArena *arena);
 
-// Fills `members` with a shortest ring of lineups that starts at `first`, in which each is shown to
-// beat the next. Returns its length, or 0.
+// Fills `members` with a shortest cycle of lineups that starts at `first`, in which each is shown
+// to beat the next. Returns its length, or 0.
 size_t find_cycle(const Tournament *tournament, size_t first, size_t members[MOST_LINEUPS]);

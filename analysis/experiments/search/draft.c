@@ -1,7 +1,8 @@
+// The draft: successive halving over brains for roles and over switches, then a held-out check.
 #include "analysis/experiments/search/draft.h"
 
-#include "analysis/experiments/compare/naming.h"
-#include "analysis/experiments/search/saving.h"
+#include "analysis/experiments/compare/display_names.h"
+#include "analysis/experiments/search/save_json.h"
 #include "lab/output/folder.h"
 #include "sim/base/build_info.h"
 #include "sim/base/portable_paths.h"
@@ -19,11 +20,11 @@ Texts draft_usual_conditions(void) {
     return (Texts){CONDITIONS, SK_COUNT(CONDITIONS)};
 }
 
-size_t draft_pure_rival(size_t brain) {
+size_t draft_pure_lineup(size_t brain) {
     return 1 + brain;
 }
 
-size_t draft_swap_rival(const Draft *draft, size_t role, size_t brain) {
+size_t draft_swap_lineup(const Draft *draft, size_t role, size_t brain) {
     const size_t others = draft->brains.count - 1, pick = draft->picks[role];
     return brain == pick ? 0 : 1 + draft->brains.count + role * others + brain - (brain > pick);
 }
@@ -33,8 +34,8 @@ const char *draft_who(const Draft *draft, DraftSwitch change) {
 }
 
 bool draft_switch_helps(const Draft *draft) {
-    const Gain gain = draft->gains[draft->rival_count - 1];
-    return draft->conditions.count > 0 && gain_is_shown(gain) && gain.value > 0;
+    const Gain gain = draft->gains[draft->lineup_count - 1];
+    return draft->conditions.count > 0 && gain_is_significant(gain) && gain.value > 0;
 }
 
 static cJSON *write_lineup(const Draft *draft, const char *const *brains, const size_t *picks,
@@ -145,7 +146,7 @@ static bool find_labels(Draft *draft, SkError *error) {
             }
         }
     }
-    tell_apart(draft->labels, draft->brains.items, count);
+    disambiguate_names(draft->labels, draft->brains.items, count);
     return true;
 }
 
@@ -185,12 +186,13 @@ static bool plan_races(Draft *draft, SkError *error) {
     while (draft->race.factor_count < roles && draft->race.factor_count < MOST_HALVING_FACTORS) {
         draft->race.levels[draft->race.factor_count++] = brains;
     }
-    return (roles <= MOST_HALVING_FACTORS && halving_size(&draft->race) <= MOST_RACERS &&
-            halving_size(&draft->switch_race) <= MOST_RACERS) ||
+    return (roles <= MOST_HALVING_FACTORS &&
+            halving_size(&draft->race) <= MOST_HALVING_CANDIDATES &&
+            halving_size(&draft->switch_race) <= MOST_HALVING_CANDIDATES) ||
            sk_reject(error,
                      "draft: %zu brains over %zu roles are more than %d squads; name fewer with "
                      "--ai or --role",
-                     brains, roles, MOST_RACERS);
+                     brains, roles, MOST_HALVING_CANDIDATES);
 }
 
 int64_t draft_plan(Draft *draft, SkError *error) {
@@ -204,60 +206,63 @@ int64_t draft_plan(Draft *draft, SkError *error) {
         !plan_races(draft, error) || !check_choices(draft, error)) {
         return 0;
     }
-    draft->rival_count =
+    draft->lineup_count =
         1 + brains + draft->roles.count * (brains - 1) + (draft->conditions.count > 0);
-    draft->rivals = SK_NEW(&draft->arena, Rival, draft->rival_count);
+    draft->lineups = SK_NEW(&draft->arena, DraftLineup, draft->lineup_count);
     return (halving_plan(&draft->race).samples + halving_plan(&draft->switch_race).samples +
-            (int64_t)draft->rival_count * evaluator_samples(draft->evaluator, draft->games)) *
+            (int64_t)draft->lineup_count * evaluator_samples(draft->evaluator, draft->games)) *
            evaluator_seats(draft->evaluator);
 }
 
-static void read_picks(const Draft *draft, size_t racer, size_t *picks) {
+static void read_picks(const Draft *draft, size_t candidate, size_t *picks) {
     for (size_t role = 0; role < draft->roles.count; role++) {
-        picks[role] = halving_choice(&draft->race, racer, role);
+        picks[role] = halving_choice(&draft->race, candidate, role);
     }
 }
 
-static DraftSwitch read_switch(const Draft *draft, size_t racer) {
+static DraftSwitch read_switch(const Draft *draft, size_t candidate) {
     const HalvingDef *race = &draft->switch_race;
-    return (DraftSwitch){halving_choice(race, racer, 0), halving_choice(race, racer, 1),
-                         halving_choice(race, racer, 2)};
+    return (DraftSwitch){halving_choice(race, candidate, 0), halving_choice(race, candidate, 1),
+                         halving_choice(race, candidate, 2)};
 }
 
 typedef struct {
     Draft *draft;
     const HalvingDef *race;
     SkError *error;
-} Track;
+} RaceContext;
 
-static const char *racer_text(const Track *track, size_t racer) {
-    Draft *draft = track->draft;
-    if (track->race == &draft->switch_race) {
-        const DraftSwitch change = read_switch(draft, racer);
+static const char *candidate_lineup(const RaceContext *context_of_race, size_t candidate) {
+    Draft *draft = context_of_race->draft;
+    if (context_of_race->race == &draft->switch_race) {
+        const DraftSwitch change = read_switch(draft, candidate);
         return lineup_text(draft, draft->picks, &change);
     }
     size_t picks[MOST_HALVING_FACTORS];
-    read_picks(draft, racer, picks);
+    read_picks(draft, candidate, picks);
     return lineup_text(draft, picks, NULL);
 }
 
-static bool run_laps(void *context, Lap *laps, size_t count) {
-    const Track *track = context;
+static bool run_evaluations(void *context, Evaluation *evaluations, size_t count) {
+    const RaceContext *context_of_race = context;
     Trial *trials = sk_alloc(count, sizeof *trials);
     Tally *tallies = sk_alloc(count, sizeof *tallies);
-    Trial racer = {0};
-    evaluator_mark_search(track->draft->evaluator, "draft", &racer, &track->draft->arena);
+    Trial candidate = {0};
+    evaluator_mark_search(context_of_race->draft->evaluator, "draft", &candidate,
+                          &context_of_race->draft->arena);
     for (size_t i = 0; i < count; i++) {
-        racer.lineup = racer_text(track, laps[i].racer);
-        racer.seed = derive_seed(track->race->seed, SEED_OF_HEAT, laps[i].heat);
-        racer.samples = laps[i].samples;
-        racer.turn = laps[i].heat;
-        racer.tally = &tallies[i];
-        trials[i] = racer;
+        candidate.lineup = candidate_lineup(context_of_race, evaluations[i].candidate);
+        candidate.seed =
+            derive_seed(context_of_race->race->seed, SEED_OF_BLOCK, evaluations[i].block);
+        candidate.samples = evaluations[i].samples;
+        candidate.turn = evaluations[i].block;
+        candidate.tally = &tallies[i];
+        trials[i] = candidate;
     }
-    const bool ok = evaluator_play(track->draft->evaluator, trials, count, track->error);
+    const bool ok =
+        evaluator_play(context_of_race->draft->evaluator, trials, count, context_of_race->error);
     for (size_t i = 0; i < count; i++) {
-        laps[i].score = ok ? tally_estimate(&tallies[i]).score : 0;
+        evaluations[i].score = ok ? tally_estimate(&tallies[i]).score : 0;
         tally_free(&tallies[i]);
     }
     free(tallies);
@@ -265,19 +270,19 @@ static bool run_laps(void *context, Lap *laps, size_t count) {
     return ok;
 }
 
-static void name_rivals(Draft *draft) {
-    Rival *rivals = draft->rivals;
+static void list_final_lineups(Draft *draft) {
+    DraftLineup *lineups = draft->lineups;
     for (size_t brain = 0; brain < draft->brains.count; brain++) {
-        rivals[draft_pure_rival(brain)].lineup = draft->brains.items[brain];
+        lineups[draft_pure_lineup(brain)].lineup = draft->brains.items[brain];
         for (size_t role = 0; role < draft->roles.count; role++) {
             size_t picks[MOST_HALVING_FACTORS];
             memcpy(picks, draft->picks, sizeof picks);
             picks[role] = brain;
-            rivals[draft_swap_rival(draft, role, brain)].lineup = lineup_text(draft, picks, NULL);
+            lineups[draft_swap_lineup(draft, role, brain)].lineup = lineup_text(draft, picks, NULL);
         }
     }
     if (draft->conditions.count) {
-        rivals[draft->rival_count - 1].lineup =
+        lineups[draft->lineup_count - 1].lineup =
             lineup_text(draft, draft->picks, &draft->best_switch);
     }
 }
@@ -285,21 +290,21 @@ static void name_rivals(Draft *draft) {
 // Three questions, and so three families of tests.
 static bool judge(Draft *draft, SkError *error) {
     const Evaluator *evaluator = draft->evaluator;
-    const size_t count = draft->rival_count, brains = draft->brains.count;
-    name_rivals(draft);
+    const size_t count = draft->lineup_count, brains = draft->brains.count;
+    list_final_lineups(draft);
     Trial *trials = SK_NEW(&draft->arena, Trial, count);
     for (size_t i = 0; i < count; i++) {
-        trials[i] = (Trial){.lineup = draft->rivals[i].lineup,
+        trials[i] = (Trial){.lineup = draft->lineups[i].lineup,
                             .seed = evaluator->pattern.seed,
                             .samples = evaluator_samples(evaluator, draft->games),
-                            .tally = &draft->rivals[i].tally};
+                            .tally = &draft->lineups[i].tally};
     }
     if (!evaluator_play(evaluator, trials, count, error)) {
         return false;
     }
     draft->gains = SK_NEW(&draft->arena, Gain, count);
     for (size_t i = 0; i < count; i++) {
-        draft->gains[i] = i ? gain_of(&draft->rivals[i].tally, &draft->rivals[0].tally) : NO_GAIN;
+        draft->gains[i] = i ? gain_of(&draft->lineups[i].tally, &draft->lineups[0].tally) : NO_GAIN;
     }
     gains_correct(draft->gains + 1, brains);
     gains_correct(draft->gains + 1 + brains, draft->roles.count * (brains - 1));
@@ -308,13 +313,14 @@ static bool judge(Draft *draft, SkError *error) {
 
 bool draft_play(Draft *draft, SkError *error) {
     size_t winner = 0;
-    if (!halving_run(&draft->race, run_laps, &(Track){draft, &draft->race, error}, &winner)) {
+    if (!halving_run(&draft->race, run_evaluations, &(RaceContext){draft, &draft->race, error},
+                     &winner)) {
         return false;
     }
     read_picks(draft, winner, draft->picks);
     if (draft->conditions.count) {
         const HalvingDef *race = &draft->switch_race;
-        if (!halving_run(race, run_laps, &(Track){draft, race, error}, &winner)) {
+        if (!halving_run(race, run_evaluations, &(RaceContext){draft, race, error}, &winner)) {
             return false;
         }
         draft->best_switch = read_switch(draft, winner);
@@ -361,8 +367,8 @@ bool draft_save(Draft *draft, LabOutput output, const char *path, SkError *error
 }
 
 void draft_free(Draft *draft) {
-    for (size_t i = 0; i < draft->rival_count; i++) {
-        tally_free(&draft->rivals[i].tally);
+    for (size_t i = 0; i < draft->lineup_count; i++) {
+        tally_free(&draft->lineups[i].tally);
     }
     sk_arena_free(&draft->arena);
 }

@@ -1,9 +1,9 @@
-// Races every way to give brains to roles, then switches in mid-game for the winner, and judges
-// both on other seeds.
+// The draft: searches for the best brain for each role, then for a mid-game switch of brains, and
+// checks the winner on held-out seeds.
 #pragma once
 
 #include "analysis/experiments/search/evaluator.h"
-#include "analysis/experiments/search/saving.h"
+#include "analysis/experiments/search/save_json.h"
 #include "analysis/stats/successive_halving.h"
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const char *lineup;
     Tally tally;
-} Rival;
+} DraftLineup;
 
 // Start with the first six fields, and the rest zeroed.
 typedef struct {
@@ -31,9 +31,9 @@ typedef struct {
 
     // The winner, each brain alone, the winner with each role given each other brain, and the
     // winner with its best switch.
-    Rival *rivals;
+    DraftLineup *lineups;
     Gain *gains; // of each over the winner
-    size_t rival_count;
+    size_t lineup_count;
     SkArena arena;
 } Draft;
 
@@ -42,9 +42,9 @@ int64_t draft_plan(Draft *draft, SkError *error);
 bool draft_play(Draft *draft, SkError *error);
 void draft_free(Draft *draft);
 
-// Places in `rivals`. The second is 0 for the brain that the winner has.
-size_t draft_pure_rival(size_t brain);
-size_t draft_swap_rival(const Draft *draft, size_t role, size_t brain);
+// Indices in `lineups`. The second is 0 for the brain that the winner has.
+size_t draft_pure_lineup(size_t brain);
+size_t draft_swap_lineup(const Draft *draft, size_t role, size_t brain);
 const char *draft_who(const Draft *draft, DraftSwitch change);
 bool draft_switch_helps(const Draft *draft);
 

@@ -1,3 +1,4 @@
+// Loads candidate lineups in batches, plays their games, and tallies the results.
 #include "analysis/experiments/search/evaluator.h"
 
 #include "sim/base/math/pcg.h"
@@ -19,9 +20,9 @@ uint64_t derive_seed(uint64_t seed, SeedUse use, size_t index) {
 }
 
 int64_t evaluator_samples(const Evaluator *evaluator, int64_t games) {
-    const int64_t fixtures = (int64_t)evaluator_fixtures(evaluator),
-                  round = fixtures * evaluator_seats(evaluator);
-    return (games + round - 1) / round * fixtures;
+    const int64_t instances = (int64_t)evaluator_instances(evaluator),
+                  round = instances * evaluator_seats(evaluator);
+    return (games + round - 1) / round * instances;
 }
 
 static Texts settings_of(const Evaluator *evaluator, const Trial *trial) {
@@ -39,13 +40,13 @@ void evaluator_mark_search(const Evaluator *evaluator, const char *name, Trial *
     }
     settings[count] = sk_arena_format(arena, "search=%s", name);
     trial->settings = (Texts){settings, count + 1};
-    trial->remarks = 1;
+    trial->annotation_count = 1;
 }
 
 static SkLoader *loader_for(const Evaluator *evaluator, const Trial *trial, SkError *error) {
     const Texts settings = settings_of(evaluator, trial);
     SkLoader *loader =
-        sk_loader_create(settings.items, (int)(settings.count - trial->remarks), error);
+        sk_loader_create(settings.items, (int)(settings.count - trial->annotation_count), error);
     if (loader) {
         sk_loader_extend(loader, evaluator->extensions);
     }
@@ -59,12 +60,12 @@ SkLoader *evaluator_loader(const Evaluator *evaluator, SkError *error) {
     return loader_for(evaluator, &(Trial){0}, error);
 }
 
-// Fixtures go through the scenarios first, and each round of them meets every opponent.
+// Instances go through the scenarios first, and each round of them meets every opponent.
 static SkMatch *load(const Evaluator *evaluator, SkLoader *loader, const Trial *trial,
-                     size_t fixture, SkSquad side, SkError *error) {
-    const size_t scenario = fixture % evaluator->scenarios.count;
+                     size_t instance, SkSquad side, SkError *error) {
+    const size_t scenario = instance % evaluator->scenarios.count;
     const size_t rival =
-        (fixture / evaluator->scenarios.count + scenario) % evaluator->opponents.count;
+        (instance / evaluator->scenarios.count + scenario) % evaluator->opponents.count;
     const char *opponent = trial->opponent ? trial->opponent : evaluator->opponents.items[rival];
     return sk_match_load(loader, evaluator->scenarios.items[scenario],
                          side == SK_RED ? trial->lineup : opponent,
@@ -96,11 +97,11 @@ bool evaluator_find_brain(const Evaluator *evaluator, SkFiles *files, const char
     return sk_files_open(files, &at, SK_BRAIN_FILE, brain, error);
 }
 
-static bool check_fixture(const Evaluator *evaluator, SkLoader *loader, const Trial *trial,
-                          size_t fixture, SkError *error) {
+static bool check_instance(const Evaluator *evaluator, SkLoader *loader, const Trial *trial,
+                           size_t instance, SkError *error) {
     bool ok = true;
     for (int seat = 0; ok && seat < evaluator_seats(evaluator); seat++) {
-        SkMatch *match = load(evaluator, loader, trial, fixture, side_of(evaluator, seat), error);
+        SkMatch *match = load(evaluator, loader, trial, instance, side_of(evaluator, seat), error);
         ok = match != NULL;
         sk_match_destroy(match);
     }
@@ -113,11 +114,11 @@ bool evaluator_check(const Evaluator *evaluator, const Trial *trials, size_t cou
     SkLoader *loader = loader_for(evaluator, trials, error);
     bool ok = loader != NULL;
     for (size_t i = 0; i < count; i++) {
-        const size_t fixtures = i == 0 && !evaluator->opponents_checked
-                                    ? evaluator_fixtures(evaluator)
-                                    : evaluator->scenarios.count;
-        for (size_t fixture = 0; ok && fixture < fixtures; fixture++) {
-            ok = check_fixture(evaluator, loader, &trials[i], fixture, error);
+        const size_t instances = i == 0 && !evaluator->opponents_checked
+                                     ? evaluator_instances(evaluator)
+                                     : evaluator->scenarios.count;
+        for (size_t instance = 0; ok && instance < instances; instance++) {
+            ok = check_instance(evaluator, loader, &trials[i], instance, error);
         }
     }
     ok = ok && sk_loader_check_used(loader, error);
@@ -125,12 +126,12 @@ bool evaluator_check(const Evaluator *evaluator, const Trial *trials, size_t cou
     return ok;
 }
 
-// Shares that divide evenly cover every fixture, however small they are.
-static int64_t samples_at(const Evaluator *evaluator, const Trial *trial, size_t fixture) {
-    const int64_t all = (int64_t)evaluator_fixtures(evaluator),
+// Shares that divide evenly cover every instance, however small they are.
+static int64_t samples_at(const Evaluator *evaluator, const Trial *trial, size_t instance) {
+    const int64_t all = (int64_t)evaluator_instances(evaluator),
                   many = trial->samples / LEAST_EPOCH_SAMPLES;
     const int64_t used = trial->samples % all == 0 || many > all ? all : many < 1 ? 1 : many;
-    const int64_t place = ((int64_t)fixture + all - (int64_t)trial->turn * used % all) % all;
+    const int64_t place = ((int64_t)instance + all - (int64_t)trial->turn * used % all) % all;
     return place < used ? (trial->samples + used - 1 - place) / used : 0;
 }
 
@@ -165,7 +166,7 @@ static bool play_batch(Batch *batch, SkError *error) {
     return ok;
 }
 
-static bool add_fixture(Batch *batch, const Trial *trial, size_t fixture, SkError *error) {
+static bool add_instance(Batch *batch, const Trial *trial, size_t instance, SkError *error) {
     const Evaluator *evaluator = batch->evaluator;
     const Texts settings = settings_of(evaluator, trial);
     if (!batch->loader || batch->loaded_settings != settings.items) {
@@ -174,7 +175,7 @@ static bool add_fixture(Batch *batch, const Trial *trial, size_t fixture, SkErro
         batch->loaded_settings = settings.items;
     }
     for (int seat = 0; seat < evaluator_seats(evaluator); seat++) {
-        const SkMatch *match = batch->loader ? load(evaluator, batch->loader, trial, fixture,
+        const SkMatch *match = batch->loader ? load(evaluator, batch->loader, trial, instance,
                                                     side_of(evaluator, seat), error)
                                              : NULL;
         if (!match) {
@@ -184,8 +185,8 @@ static bool add_fixture(Batch *batch, const Trial *trial, size_t fixture, SkErro
         batch->tallies[batch->count] = trial->tally;
         batch->epochs[batch->count++] = (LabEpoch){
             .match = match,
-            .seed = fixture ? derive_seed(trial->seed, SEED_OF_FIXTURE, fixture) : trial->seed,
-            .games = samples_at(evaluator, trial, fixture),
+            .seed = instance ? derive_seed(trial->seed, SEED_OF_INSTANCE, instance) : trial->seed,
+            .games = samples_at(evaluator, trial, instance),
             .shard = evaluator->pattern.shard,
             .settings = settings.items,
             .setting_count = (int)settings.count};
@@ -193,16 +194,16 @@ static bool add_fixture(Batch *batch, const Trial *trial, size_t fixture, SkErro
     return (batch->count < BATCH_SEATS && batch->cells < BATCH_CELLS) || play_batch(batch, error);
 }
 
-// Scenario by scenario, so that players keep what they have worked out about a map.
+// Scenario by scenario, so that game runners keep their caches of a map.
 bool evaluator_play(const Evaluator *evaluator, const Trial *trials, size_t count, SkError *error) {
     Batch batch = {.evaluator = evaluator};
     const size_t opponents = evaluator->opponents.count;
     bool ok = true;
-    for (size_t i = 0; ok && i < evaluator_fixtures(evaluator); i++) {
-        const size_t fixture = i % opponents * evaluator->scenarios.count + i / opponents;
+    for (size_t i = 0; ok && i < evaluator_instances(evaluator); i++) {
+        const size_t instance = i % opponents * evaluator->scenarios.count + i / opponents;
         for (const Trial *trial = trials; ok && trial < trials + count; trial++) {
-            ok = samples_at(evaluator, trial, fixture) == 0 ||
-                 add_fixture(&batch, trial, fixture, error);
+            ok = samples_at(evaluator, trial, instance) == 0 ||
+                 add_instance(&batch, trial, instance, error);
         }
     }
     ok = ok && play_batch(&batch, error);

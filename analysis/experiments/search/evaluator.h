@@ -1,4 +1,4 @@
-// Where sweeps and searches try lineups out: scenarios, opponents, and a database.
+// The evaluator: scores candidate lineups for sweeps and searches, over scenarios and opponents.
 #pragma once
 
 #include "analysis/experiments/compare/compare.h"
@@ -10,7 +10,8 @@ typedef struct {
     size_t count;
 } Texts;
 
-// A fixture is one scenario with one opponent. A sample is a pair of games, or one game on `side`.
+// An instance is one scenario with one opponent. A sample is a pair of games, or one game on
+// `side`.
 typedef struct {
     Texts scenarios, opponents; // on one side, a NULL lineup is the scenario's own
     bool one_sided;
@@ -25,7 +26,7 @@ typedef struct {
     void *context;
 } Evaluator;
 
-static inline size_t evaluator_fixtures(const Evaluator *evaluator) {
+static inline size_t evaluator_instances(const Evaluator *evaluator) {
     return evaluator->scenarios.count * evaluator->opponents.count;
 }
 
@@ -33,31 +34,31 @@ static inline int evaluator_seats(const Evaluator *evaluator) {
     return evaluator->one_sided ? 1 : 2;
 }
 
-// The samples that give each fixture the same share of at least this many games.
+// The samples that give each instance the same share of at least this many games.
 int64_t evaluator_samples(const Evaluator *evaluator, int64_t games);
-// With the field's settings, folder and extensions. NULL on errors.
+// With the evaluator's settings, folder and extensions. NULL on errors.
 SkLoader *evaluator_loader(const Evaluator *evaluator, SkError *error);
 // A scenario with this lineup on `side`, against the first opponent. NULL on errors.
 SkMatch *evaluator_match(const Evaluator *evaluator, size_t scenario, const char *lineup,
                          SkError *error);
-// The file of a brain, found as in the field's first scenario. False on errors.
+// The file of a brain, found as in the evaluator's first scenario. False on errors.
 bool evaluator_find_brain(const Evaluator *evaluator, SkFiles *files, const char *name,
                           SkJson *brain, SkError *error);
 
 // One lineup's part in a batch of games.
 typedef struct {
     const char *lineup;
-    const char *opponent; // in place of the field's; may be NULL
-    Texts settings;       // if any, in place of the field's
-    size_t remarks;       // how many of their last are only recorded, not applied
+    const char *opponent;    // in place of the evaluator's; may be NULL
+    Texts settings;          // if any, in place of the evaluator's
+    size_t annotation_count; // the last settings, which are only recorded, not applied
     uint64_t seed;
-    int64_t samples; // spread over the fixtures, each of which has luck of its own
-    size_t turn;     // with too few samples for all fixtures, successive turns take the next ones
+    int64_t samples; // spread over the instances, each of which has its own seed
+    size_t turn;     // with too few samples for all instances, successive turns take the next ones
     Tally *tally;
 } Trial;
 
-// Gives a search's trial the field's settings and the remark `search=NAME`, by which reports leave
-// its games out: they chose the result, so they would flatter it.
+// Gives a search's trial the evaluator's settings and the annotation `search=NAME`, by which
+// reports leave its games out: they chose the result, so they would bias its score upward.
 void evaluator_mark_search(const Evaluator *evaluator, const char *name, Trial *trial,
                            SkArena *arena);
 // Loads each lineup in every scenario, and rejects what is wrong or affects nothing.
@@ -67,10 +68,10 @@ bool evaluator_play(const Evaluator *evaluator, const Trial *trials, size_t coun
 
 // Seeds for a search, which games that judge its result never have.
 typedef enum {
-    SEED_OF_FIXTURE,
+    SEED_OF_INSTANCE,
     SEED_OF_RNG,
     SEED_OF_GENERATION,
-    SEED_OF_HEAT
+    SEED_OF_BLOCK
 } SeedUse;
 
 uint64_t derive_seed(uint64_t seed, SeedUse use, size_t index);

@@ -1,7 +1,8 @@
+// Lays out a sweep's grid, plays each point, and tests it against the baseline.
 #include "analysis/experiments/search/sweep.h"
 
-#include "analysis/document/list.h"
-#include "analysis/experiments/compare/naming.h"
+#include "analysis/document/name_list.h"
+#include "analysis/experiments/compare/display_names.h"
 
 #include <string.h>
 
@@ -57,7 +58,7 @@ static const char *lineup_at(Sweep *sweep, size_t point, size_t lineup) {
     return typed ? sk_arena_format(&sweep->arena, "%s%s", typed, changes) : changes + 1;
 }
 
-// The field's settings, the swept ones, and as remarks what was done to the lineups.
+// The evaluator's settings, the swept ones, and as annotations what was done to the lineups.
 static void give_settings(Sweep *sweep, size_t point, Trial *trial) {
     const LabEpoch *pattern = &sweep->evaluator->pattern;
     size_t first = (size_t)pattern->setting_count;
@@ -67,7 +68,8 @@ static void give_settings(Sweep *sweep, size_t point, Trial *trial) {
         settings[i] = pattern->settings[i];
     }
     for (size_t axis = 0; axis < sweep->axis_count; axis++) {
-        settings[axis_lineup_path(&sweep->axes[axis]) ? count - ++trial->remarks : first++] =
+        settings[axis_lineup_path(&sweep->axes[axis]) ? count - ++trial->annotation_count
+                                                      : first++] =
             sk_arena_format(&sweep->arena, "%s=%s", sweep->axes[axis].path,
                             value_at(sweep, point, axis));
     }
@@ -80,7 +82,7 @@ static size_t players_of(const Sweep *sweep) {
 
 static int64_t samples_of(const Sweep *sweep) {
     return evaluator_samples(sweep->evaluator,
-                             sweep->games * (int64_t)evaluator_fixtures(sweep->evaluator));
+                             sweep->games * (int64_t)evaluator_instances(sweep->evaluator));
 }
 
 static void make_trials(Sweep *sweep, size_t point, Trial *trials) {
@@ -155,7 +157,7 @@ static bool find_labels(Sweep *sweep, SkError *error) {
     }
     const bool pool = evaluator->opponents.count > 1;
     const size_t named = count + !(pool || sweep->duel || sweep->unopposed);
-    tell_apart(sweep->labels, typed, named);
+    disambiguate_names(sweep->labels, typed, named);
     // One lineup that is named twice still makes two curves.
     NameList taken = {0};
     for (size_t lineup = 0; lineup < count; lineup++) {
@@ -168,7 +170,8 @@ static bool find_labels(Sweep *sweep, SkError *error) {
     sweep->opponents_label =
         pool ? sk_arena_format(arena, "%zu opponents", evaluator->opponents.count)
              : sweep->labels[count];
-    sweep->inequality = squad_changes_sentence(sweep->labels, sweep->squad_changes, named, arena);
+    sweep->squad_changes_note =
+        squad_changes_sentence(sweep->labels, sweep->squad_changes, named, arena);
     return true;
 }
 

@@ -1,8 +1,8 @@
-// Plays lineups at every point of a grid of values, all with the same seeds.
+// A parameter sweep: plays lineups at every point of a grid of values, all with the same seeds.
 #pragma once
 
-#include "analysis/experiments/search/axis.h"
 #include "analysis/experiments/search/evaluator.h"
+#include "analysis/experiments/search/sweep_axis.h"
 
 enum {
     MOST_AXES = 8
@@ -12,16 +12,16 @@ enum {
 typedef struct {
     Evaluator *evaluator;
     Texts lineups;
-    bool duel;     // its two lineups play each other, not the field's opponents
-    int64_t games; // for each lineup, point and fixture
+    bool duel;     // its two lineups play each other, not the evaluator's opponents
+    int64_t games; // for each lineup, point and instance
     Axis axes[MOST_AXES];
     size_t axis_count;
 
     size_t point_count, baseline;
     const char **labels, *opponents_label;
-    SquadChanges *squad_changes; // of each lineup as it is written
-    const char *inequality;      // squad_changes_sentence() of them; may be NULL
-    bool unopposed;              // its scenario has one squad
+    SquadChanges *squad_changes;    // of each lineup as it is written
+    const char *squad_changes_note; // squad_changes_sentence() of them; may be NULL
+    bool unopposed;                 // its scenario has one squad
     // By point, then lineup.
     Tally *tallies;
     Gain *gains;   // over the same lineup at the baseline

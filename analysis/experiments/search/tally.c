@@ -1,3 +1,4 @@
+// Reads scores into tallies, and estimates their means and paired differences.
 #include "analysis/experiments/search/tally.h"
 
 #include <stdlib.h>
@@ -79,7 +80,7 @@ static ScoreEstimate estimate_sum(const Tally *const *tallies, const double *wei
     }
     Spread spread = spread_of(series, tallies[0]->strata, 0);
     // One game moves one of four tallies, or two where they are a duel's two sides.
-    spread.grain = count == 4 && !tallies[0]->reversed ? 0.5 : 1;
+    spread.outcome_size = count == 4 && !tallies[0]->reversed ? 0.5 : 1;
     const ScoreEstimate estimate = spread_estimate(&spread);
     free(series);
     free(scores);

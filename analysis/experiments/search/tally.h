@@ -45,6 +45,6 @@ Gain gain_change(const Tally *a, const Tally *b, const Tally *c, const Tally *d)
 // Holm's correction over one family of tests.
 void gains_correct(Gain *gains, size_t count);
 
-static inline bool gain_is_shown(Gain gain) {
+static inline bool gain_is_significant(Gain gain) {
     return gain.p_holm < SIGNIFICANCE;
 }

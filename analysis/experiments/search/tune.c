@@ -1,3 +1,4 @@
+// Parameter tuning with CMA-ES, and the held-out check of its result.
 #include "analysis/experiments/search/tune.h"
 
 #include "analysis/stats/cma_es.h"
@@ -126,7 +127,7 @@ static const char *lineup_at(Tuning *tuning, const double *shares) {
     return sk_arena_format(&tuning->arena, "%s)", text);
 }
 
-// A generation's members share their luck, and each generation has new luck.
+// Common random numbers: a generation's members share one seed, and each generation has a new one.
 static bool play_generation(Tuning *tuning, CmaEs *cma_es, size_t turn, SkError *error) {
     const size_t count = tuning->population;
     Trial *trials = SK_NEW(&tuning->arena, Trial, count);

@@ -1,7 +1,8 @@
+// Reads a logged game's roster, legend, actions and events.
 #include "lab/store/read/history.h"
 
+#include "lab/store/packed_rows.h"
 #include "lab/store/read/results.h"
-#include "lab/store/rows.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -47,16 +48,16 @@ static void read_roster(LabHistory *history) {
     const LabValue *epoch = LAB_VALUES(lab_int(history->epoch));
     const int64_t count =
         lab_run(history->store, "SELECT count(*) FROM roster WHERE epoch = ?", epoch);
-    history->members = SK_NEW(arena, LabMember, count);
+    history->members = SK_NEW(arena, LabAgentInfo, count);
     LabQuery *row = lab_query(
         history->store,
         "SELECT name, squad, type, max_health, radius FROM roster WHERE epoch = ? ORDER BY agent",
         epoch);
     while (history->member_count < count && lab_next(row)) {
         history->members[history->member_count++] =
-            (LabMember){lab_keep_text_at(row, 0, arena), lab_keep_text_at(row, 1, arena),
-                        lab_keep_text_at(row, 2, arena), (float)lab_real_at(row, 3),
-                        (float)lab_real_at(row, 4)};
+            (LabAgentInfo){lab_keep_text_at(row, 0, arena), lab_keep_text_at(row, 1, arena),
+                           lab_keep_text_at(row, 2, arena), (float)lab_real_at(row, 3),
+                           (float)lab_real_at(row, 4)};
     }
     lab_end(row);
 }
@@ -143,21 +144,22 @@ static const char *name_of(const LabNames *names, int64_t code) {
     return code >= 0 && code < names->count ? names->items[code] : "?";
 }
 
-static const LabMember *member_of(const LabHistory *history, int32_t agent) {
+static const LabAgentInfo *member_of(const LabHistory *history, int32_t agent) {
     return agent >= 0 && agent < history->member_count ? &history->members[agent] : NULL;
 }
 
-static LabEntry entry_of(const LabHistory *history, LabHead head, const char *kind) {
-    return (LabEntry){.tick = head.tick,
-                      .kind = kind,
-                      .agent = member_of(history, head.agent),
-                      .target = member_of(history, head.target),
-                      .prop = head.target < SK_FIRST_PROP_TARGET
-                                  ? NULL
-                                  : name_of(&history->props, head.target - SK_FIRST_PROP_TARGET)};
+static LabLogEntry entry_of(const LabHistory *history, LabHead head, const char *kind) {
+    return (LabLogEntry){.tick = head.tick,
+                         .kind = kind,
+                         .agent = member_of(history, head.agent),
+                         .target = member_of(history, head.target),
+                         .prop =
+                             head.target < SK_FIRST_PROP_TARGET
+                                 ? NULL
+                                 : name_of(&history->props, head.target - SK_FIRST_PROP_TARGET)};
 }
 
-bool lab_next_event(const LabHistory *history, LabQuery *events, LabEntry *entry) {
+bool lab_next_event(const LabHistory *history, LabQuery *events, LabLogEntry *entry) {
     if (!lab_next(events)) {
         return false;
     }
@@ -172,7 +174,7 @@ bool lab_next_event(const LabHistory *history, LabQuery *events, LabEntry *entry
     return true;
 }
 
-bool lab_next_action(const LabHistory *history, LabQuery *actions, LabEntry *entry) {
+bool lab_next_action(const LabHistory *history, LabQuery *actions, LabLogEntry *entry) {
     if (!lab_next(actions)) {
         return false;
     }

@@ -8,7 +8,7 @@
 typedef struct {
     const char *name, *squad, *type;
     float max_health, radius;
-} LabMember;
+} LabAgentInfo;
 
 typedef struct {
     const char **items; // by code
@@ -22,7 +22,7 @@ typedef struct {
     int32_t ticks;
     double scores[SK_SQUAD_COUNT];
     const char *scenery; // see lab/store/write/scenery.h
-    LabMember *members;
+    LabAgentInfo *members;
     int member_count;
     LabNames actions, outcomes, events, brains, nodes, node_brains, props, subjects;
     int64_t first_action, last_action, first_event, last_event;
@@ -33,18 +33,18 @@ typedef struct {
 typedef struct {
     int32_t tick;
     const char *kind;
-    const LabMember *agent, *target; // either may be NULL
-    const char *prop;                // the target, if that is a prop; else NULL
+    const LabAgentInfo *agent, *target; // either may be NULL
+    const char *prop;                   // the target, if that is a prop; else NULL
     const char *subject; // the prop, ability, trigger or variable of an event; else NULL
     const char *brain;   // of an action, or switched to; else NULL
     double amount;       // of an event
     // Of an action; 0 and NULL for an event. `node` is "" when no node asked for the action.
     int32_t ticks;
     const char *outcome, *node;
-} LabEntry;
+} LabLogEntry;
 
 // The agent's or the prop's; NULL if it has no target.
-static inline const char *lab_target_name(const LabEntry *entry) {
+static inline const char *lab_target_name(const LabLogEntry *entry) {
     return entry->target ? entry->target->name : entry->prop;
 }
 
@@ -55,5 +55,5 @@ void lab_history_close(LabHistory *history);
 // Both are in the order of their (first) ticks; end them with lab_end().
 LabQuery *lab_events_from(const LabHistory *history, int32_t tick);
 LabQuery *lab_actions_during(const LabHistory *history, int32_t first_tick, int32_t last_tick);
-bool lab_next_event(const LabHistory *history, LabQuery *events, LabEntry *entry);
-bool lab_next_action(const LabHistory *history, LabQuery *actions, LabEntry *entry);
+bool lab_next_event(const LabHistory *history, LabQuery *events, LabLogEntry *entry);
+bool lab_next_action(const LabHistory *history, LabQuery *actions, LabLogEntry *entry);

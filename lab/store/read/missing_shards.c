@@ -1,3 +1,4 @@
+// Finds the shards whose games are not all stored.
 #include "lab/store/read/missing_shards.h"
 
 #include "lab/store/epoch.h"

@@ -1,6 +1,7 @@
+// Reads a logged game's map, and seeks in its track.
 #include "lab/store/read/playback.h"
 
-#include "lab/store/rows.h"
+#include "lab/store/packed_rows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,7 +90,7 @@ LabChunk lab_chunk_at(const LabQuery *row) {
                       (size_t)sqlite3_column_bytes(row->statement, 1)};
 }
 
-void lab_read_checks(LabStore *store, int64_t game, LabChecks *checks) {
+void lab_read_checksums(LabStore *store, int64_t game, LabChecksums *checks) {
     checks->count = 0;
     LabQuery *row = lab_chunks(store, game);
     while (lab_next(row)) {

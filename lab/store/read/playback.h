@@ -42,7 +42,7 @@ LabChunk lab_chunk_at(const LabQuery *row);
 typedef struct {
     LabCheck *items;
     size_t count, capacity;
-} LabChecks;
+} LabChecksums;
 
 // Replaces what `checks` held.
-void lab_read_checks(LabStore *store, int64_t game, LabChecks *checks);
+void lab_read_checksums(LabStore *store, int64_t game, LabChecksums *checks);

@@ -1,6 +1,7 @@
+// A cursor over the stored results of an epoch's games.
 #include "lab/store/read/results.h"
 
-#include "lab/store/rows.h"
+#include "lab/store/packed_rows.h"
 #include "lab/store/sql.h"
 
 #include <inttypes.h>

@@ -29,10 +29,10 @@ typedef struct {
     size_t size;
 } LabChunk;
 
-// What a frame keeps of the game's running hash: enough to tell at which tick two games part.
+// A frame's checksum of the game's running hash: enough to tell at which tick two games diverge.
 typedef uint16_t LabCheck;
 
-static inline LabCheck lab_check_of(uint64_t hash) {
+static inline LabCheck lab_checksum_of(uint64_t hash) {
     return (LabCheck)(hash ^ hash >> 16 ^ hash >> 32 ^ hash >> 48);
 }
 
@@ -56,7 +56,7 @@ void lab_track_add(LabTrackWriter *writer, int32_t tick, const SkPoseRows *poses
                    uint64_t hash);
 bool lab_track_full(const LabTrackWriter *writer);
 // Ends the chunk, which is valid until the next one ends.
-LabChunk lab_track_cut(LabTrackWriter *writer);
+LabChunk lab_track_end_chunk(LabTrackWriter *writer);
 
 typedef struct LabTrackReader LabTrackReader;
 
@@ -66,5 +66,5 @@ void lab_track_reader_destroy(LabTrackReader *reader);
 int32_t lab_track_load(LabTrackReader *reader, LabChunk chunk);
 // NULL for a tick outside the loaded chunk, or if that is damaged. Going forward is cheapest.
 const LabFrame *lab_track_seek(LabTrackReader *reader, int32_t tick);
-// Writes the checks of a chunk's frames and returns their number, or 0 as above.
+// Writes the checksums of a chunk's frames and returns their number, or 0 as above.
 int32_t lab_track_checks(LabChunk chunk, LabCheck *checks, int32_t room);

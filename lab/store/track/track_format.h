@@ -1,5 +1,5 @@
-// What the writer and the reader of tracks agree on. Tracks outlive releases: new things go in new
-// streams and fields, which older readers skip, and any other change needs a new version.
+// The track format's constants, for its writer and reader. Tracks outlive releases: new things go
+// in new streams and fields, which older readers skip, and any other change needs a new version.
 #pragma once
 
 #include <stdint.h>

@@ -1,4 +1,4 @@
-// The part of writing a track that takes eight agents at once.
+// The SIMD part of the track encoder, which takes eight agents at once.
 #pragma once
 
 #include "game/loop/game.h"

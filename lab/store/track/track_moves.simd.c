@@ -1,5 +1,6 @@
+// Delta-encodes agents' positions and facings with SIMD.
 #include "lab/store/track/track_moves.h"
-#include "lab/store/rows.h"
+#include "lab/store/packed_rows.h"
 #include "lab/store/track/track_format.h"
 #include "sim/base/math/simd.h"
 
@@ -7,7 +8,7 @@ static SkInts rounded(SkFloats values) {
     return __builtin_convertvector(values + 0.5f, SkInts);
 }
 
-// The way round a diamond, not a circle, which needs no trigonometry.
+// The diamond angle, which needs no trigonometry.
 static SkInts facing_codes(SkFloats x, SkFloats y) {
     const SkFloats rise = y / sk_maxes(sk_magnitudes(x) + sk_magnitudes(y), sk_splat(SK_TINY));
     const SkFloats from_top = (SkFloats)((SkInts)(1 - rise) | ((SkInts)x & INT32_MIN));

@@ -1,4 +1,4 @@
-// Chunks come from files, so nothing in them is trusted.
+// The track decoder. Chunks come from files, so nothing in them is trusted.
 #include "lab/store/track/track.h"
 #include "lab/store/track/track_format.h"
 

@@ -1,3 +1,4 @@
+// The track encoder: delta-codes frames into streams, and compresses each chunk with zstd.
 #include "lab/store/track/track.h"
 #include "lab/store/track/track_format.h"
 #include "lab/store/track/track_moves.h"
@@ -171,7 +172,7 @@ void lab_track_add(LabTrackWriter *writer, int32_t tick, const SkPoseRows *poses
     put_poses(writer, poses);
     writer->tick = tick;
     writer->hash = hash;
-    writer->checks[writer->frames++] = lab_check_of(hash);
+    writer->checks[writer->frames++] = lab_checksum_of(hash);
 }
 
 bool lab_track_full(const LabTrackWriter *writer) {
@@ -201,7 +202,7 @@ static void join_streams(LabTrackWriter *writer) {
     }
 }
 
-LabChunk lab_track_cut(LabTrackWriter *writer) {
+LabChunk lab_track_end_chunk(LabTrackWriter *writer) {
     drop_zeros(&writer->streams[TRACK_TURNS]);
     join_streams(writer);
     Buffer *chunk = &writer->chunk;

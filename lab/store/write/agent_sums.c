@@ -1,19 +1,20 @@
+// Sums agents' results in fixed point, and stores and reads those sums.
 #include "lab/store/write/agent_sums.h"
 
 #include "lab/store/read/results.h"
 #include "lab/store/sql.h"
 
-static double in_parts(float amount) {
-    return rint((double)amount * LAB_PARTS);
+static double to_fixed_point(float amount) {
+    return rint((double)amount * LAB_FIXED_POINT_SCALE);
 }
 
 void lab_add_agents(LabAgentSums *sums, const SkAgentResult *agents, int count) {
     for (int i = 0; i < count; i++) {
         sums[i].games++;
         sums[i].survived += agents[i].survived;
-        sums[i].dealt += in_parts(agents[i].damage_dealt);
-        sums[i].taken += in_parts(agents[i].damage_taken);
-        sums[i].healed += in_parts(agents[i].healing_given);
+        sums[i].dealt += to_fixed_point(agents[i].damage_dealt);
+        sums[i].taken += to_fixed_point(agents[i].damage_taken);
+        sums[i].healed += to_fixed_point(agents[i].healing_given);
         sums[i].shots += agents[i].shots;
         sums[i].hits += agents[i].hits;
         sums[i].ticks += agents[i].ticks;

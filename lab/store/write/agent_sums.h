@@ -5,9 +5,9 @@
 #include "lab/store/epoch.h"
 #include "lab/store/store.h"
 
-// Amounts count in these parts, as whole numbers add up alike in any order.
+// Amounts are summed in fixed point, as whole numbers add up alike in any order.
 enum {
-    LAB_PARTS = 10000
+    LAB_FIXED_POINT_SCALE = 10000
 };
 
 typedef struct {

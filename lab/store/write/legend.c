@@ -1,3 +1,4 @@
+// Hashes, stores and copies legends: the names of the codes in games' logs.
 #include "lab/store/write/legend.h"
 
 #include "game/loop/game.h"

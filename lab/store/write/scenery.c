@@ -1,6 +1,7 @@
+// Describes a scenario's bases and props as JSON, for replays.
 #include "lab/store/write/scenery.h"
 
-#include "lab/store/rows.h"
+#include "lab/store/packed_rows.h"
 
 static void add_bases(cJSON *bases, const SkScenario *scenario) {
     const SkObjectiveDef *objective = &scenario->rules.objective;
@@ -10,10 +11,10 @@ static void add_bases(cJSON *bases, const SkScenario *scenario) {
         }
         cJSON *base = cJSON_CreateObject();
         cJSON_AddStringToObject(base, "squad", sk_squad_name(squad));
-        cJSON_AddNumberToObject(base, "x", lab_tidy(scenario->squads[squad].base.x));
-        cJSON_AddNumberToObject(base, "y", lab_tidy(scenario->squads[squad].base.y));
+        cJSON_AddNumberToObject(base, "x", lab_round_amount(scenario->squads[squad].base.x));
+        cJSON_AddNumberToObject(base, "y", lab_round_amount(scenario->squads[squad].base.y));
         if (SK_OBJECTIVES[objective->row].rules->place_tag == SK_TAG_MINE) {
-            cJSON_AddNumberToObject(base, "radius", lab_tidy(objective->base_radius));
+            cJSON_AddNumberToObject(base, "radius", lab_round_amount(objective->base_radius));
         }
         cJSON_AddItemToArray(bases, base);
     }
@@ -25,12 +26,12 @@ static cJSON *prop_json(const SkScenario *scenario, const SkPropDef *prop) {
     for (int i = 0; i < prop->tag_count; i++) {
         cJSON_AddItemToArray(tags, cJSON_CreateString(scenario->tag_names[prop->tags[i]]));
     }
-    cJSON_AddNumberToObject(json, "radius", lab_tidy(prop->radius));
+    cJSON_AddNumberToObject(json, "radius", lab_round_amount(prop->radius));
     if (prop->squad != SK_NONE) {
         cJSON_AddStringToObject(json, "squad", sk_squad_name((SkSquad)prop->squad));
     }
     if (prop->expire) {
-        cJSON_AddNumberToObject(json, "blast", lab_tidy(prop->expire->radius));
+        cJSON_AddNumberToObject(json, "blast", lab_round_amount(prop->expire->radius));
     }
     return json;
 }
@@ -39,7 +40,7 @@ char *lab_scenery(const SkScenario *scenario) {
     const SkRulesDef *rules = &scenario->rules;
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "objective", SK_OBJECTIVES[rules->objective.row].name);
-    cJSON_AddNumberToObject(json, "win_at", lab_tidy(rules->objective.win_at));
+    cJSON_AddNumberToObject(json, "win_at", lab_round_amount(rules->objective.win_at));
     add_bases(cJSON_AddArrayToObject(json, "bases"), scenario);
     cJSON *props = cJSON_AddArrayToObject(json, "props");
     for (int i = 0; i < rules->prop_count; i++) {

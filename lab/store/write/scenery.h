@@ -1,5 +1,5 @@
-// What a picture of a game needs beside its map and its track. It is stored, so that a later
-// release can draw the game without understanding its scenario.
+// Scenery: what a picture of a game needs beside its map and its track. It is stored, so that a
+// later release can draw the game without understanding its scenario.
 #pragma once
 
 #include "sim/world/scenario.h"

@@ -1,3 +1,4 @@
+// A write-once buffer that spills to a temporary file.
 #include "lab/store/write/spool.h"
 
 #include "sim/base/memory.h"

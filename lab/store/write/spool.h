@@ -1,5 +1,5 @@
-// Bytes that are written once and then read once. They stay in memory while few, and go to a
-// nameless file when many, so that no game is too big to log.
+// A spool: bytes that are written once and then read once. They stay in memory while few, and go to
+// a temporary file when many, so that no game is too big to log.
 #pragma once
 
 #include <stdbool.h>

@@ -1,3 +1,4 @@
+// Accumulates and stores an epoch's totals: wins, timings, action use and heat maps.
 #include "lab/store/write/totals.h"
 
 #include <string.h>
@@ -114,8 +115,8 @@ void lab_totals_add_actions(LabTotals *totals, const LabActionRow *rows, size_t 
     }
 }
 
-void lab_totals_add_marks(LabTotals *totals, const LabMark *marks, size_t count) {
-    for (const LabMark *mark = marks; mark < marks + count; mark++) {
+void lab_totals_add_heat_samples(LabTotals *totals, const LabHeatSample *marks, size_t count) {
+    for (const LabHeatSample *mark = marks; mark < marks + count; mark++) {
         const int x = mark->x >> totals->heat_shift, y = mark->y >> totals->heat_shift;
         if ((int)mark->agent < totals->agent_count && x < totals->heat_width &&
             y < totals->heat_height) {

@@ -3,7 +3,7 @@
 
 #include "lab/store/record.h"
 #include "lab/store/write/agent_sums.h"
-#include "lab/store/write/inserts.h"
+#include "lab/store/write/batch_insert.h"
 
 enum {
     LAB_TIMING_COLUMNS = SK_PHASE_COUNT + SK_SQUAD_COUNT
@@ -28,7 +28,7 @@ typedef struct {
 LabTotals lab_totals(LabStore *store, int64_t epoch, int64_t legend);
 void lab_totals_add_game(LabTotals *totals, const LabRecord *record);
 void lab_totals_add_actions(LabTotals *totals, const LabActionRow *rows, size_t count);
-void lab_totals_add_marks(LabTotals *totals, const LabMark *marks, size_t count);
+void lab_totals_add_heat_samples(LabTotals *totals, const LabHeatSample *marks, size_t count);
 LabInserts lab_heat_inserts(void);
 // Adds them to the stored totals, and zeroes `totals`. `heat` is from the function above.
 void lab_totals_store(LabTotals *totals, LabStore *store, LabInserts *heat);

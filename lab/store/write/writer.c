@@ -1,7 +1,8 @@
+// Inserts a game's result, agents, actions, events and track.
 #include "lab/store/write/writer.h"
 
 #include "lab/store/read/results.h"
-#include "lab/store/write/catalogue.h"
+#include "lab/store/write/epochs.h"
 
 #include <string.h>
 
@@ -31,9 +32,9 @@ static void put_agents(LabWriter *writer, int64_t game, const LabRecord *record)
         *next++ = lab_int(lab_key(game, i));
         *next++ = lab_int(lab_pack_life(agent));
         *next++ = lab_int(lab_pack_fire(agent));
-        *next++ = lab_real(lab_tidy(agent->damage_dealt));
-        *next++ = lab_real(lab_tidy(agent->damage_taken));
-        *next = lab_real(lab_tidy(agent->healing_given));
+        *next++ = lab_real(lab_round_amount(agent->damage_dealt));
+        *next++ = lab_real(lab_round_amount(agent->damage_taken));
+        *next = lab_real(lab_round_amount(agent->healing_given));
     }
 }
 
@@ -88,12 +89,12 @@ static void put_log(LabWriter *writer, int64_t game, LabRecord *record) {
     put_events(writer, &spools[LAB_EVENTS]);
     put_chunks(writer, game, &spools[LAB_CHUNKS]);
     const void *marks = NULL;
-    for (size_t count;
-         (count = lab_spool_take(&spools[LAB_MARKS], sizeof(LabMark), ITEMS_AT_ONCE, &marks));) {
-        lab_totals_add_marks(&writer->totals, marks, count);
+    for (size_t count; (count = lab_spool_take(&spools[LAB_HEAT_SAMPLES], sizeof(LabHeatSample),
+                                               ITEMS_AT_ONCE, &marks));) {
+        lab_totals_add_heat_samples(&writer->totals, marks, count);
     }
     const LabHex map =
-        record->map ? lab_enter_game_map(writer->store, record->epoch, record->map) : (LabHex){0};
+        record->map ? lab_store_game_map(writer->store, record->epoch, record->map) : (LabHex){0};
     lab_run(writer->store, "INSERT INTO logs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             LAB_VALUES(lab_int(game), lab_int(record->epoch), lab_int(record->legend),
                        lab_int(first_action), lab_int(writer->last_action), lab_int(first_event),
@@ -122,8 +123,8 @@ static int64_t put_result(LabWriter *writer, const LabRecord *record) {
                        lab_int(result->agent_ticks), lab_int((int64_t)result->hash),
                        lab_int(timing[0]), lab_int(timing[1]), lab_int(timing[2]),
                        lab_int(timing[3]), lab_int(timing[4]), lab_int(timing[5]),
-                       lab_int(timing[6]), lab_real(lab_tidy(result->scores[SK_RED])),
-                       lab_real(lab_tidy(result->scores[SK_BLUE])),
+                       lab_int(timing[6]), lab_real(lab_round_amount(result->scores[SK_RED])),
+                       lab_real(lab_round_amount(result->scores[SK_BLUE])),
                        lab_blob(ticks[SK_RED].bytes, ticks[SK_RED].size),
                        lab_blob(ticks[SK_BLUE].bytes, ticks[SK_BLUE].size)));
     sqlite3 *db = lab_connection(writer->store);

@@ -1,5 +1,5 @@
 // The brain editor's calls: checking a brain, sampling a curve, and laying out a graph.
-#include "analysis/inspect/graph.h"
+#include "analysis/inspect/brain_graph.h"
 #include "game/match/check.h"
 #include "sim/expr/expr.h"
 #include "web/server/studio/calls.h"

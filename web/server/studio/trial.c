@@ -143,7 +143,7 @@ static void write_finding(cJSON *reply, const Matchup *matchup) {
     cJSON_AddNumberToObject(reply, "difference", difference_of(finding->estimate.score));
     cJSON_AddNumberToObject(reply, "low", difference_of(finding->estimate.interval.low));
     cJSON_AddNumberToObject(reply, "high", difference_of(finding->estimate.interval.high));
-    cJSON_AddBoolToObject(reply, "shown", is_shown(finding));
+    cJSON_AddBoolToObject(reply, "shown", is_significant(finding));
     cJSON_AddBoolToObject(reply, "alike", finding->alike);
     cJSON_AddBoolToObject(reply, "deterministic", finding->deterministic);
 }

@@ -1,4 +1,4 @@
-#include "analysis/experiments/compare/advice.h"
+#include "analysis/experiments/compare/sample_size.h"
 #include "analysis/experiments/compare/verdict.h"
 
 #include <setjmp.h>
@@ -73,7 +73,7 @@ static void scenarios_that_share_their_luck_add_no_certainty(void **state) {
     const Matchup *matchup = play(&tournament, 0, 0, 1, "04244", 10);
     play(&tournament, 1, 0, 1, "04244", 10);
     tournament_judge(&tournament);
-    const Finding *overall = &tournament.rivalries[0].finding;
+    const Finding *overall = &tournament.head_to_heads[0].finding;
     assert_int_equal(overall->scores.count, 50);
     // Both have the same spread; the two copies give it a few more degrees of freedom.
     assert_true(fabs(overall->estimate.interval.low - matchup->finding.estimate.interval.low) <
@@ -94,7 +94,7 @@ static void advice_names_the_games_that_it_adds(void **state) {
                 ->swapped = !one_sided;
         }
         tournament_judge(&tournament);
-        const Advice advice = advice_for(&tournament, 1, 0);
+        const SampleSize advice = sample_size_for(&tournament, 1, 0);
         assert_true(advice.games > 20);
         assert_int_equal(advice.more_games, 6 * (advice.games - (one_sided ? 10 : 20)));
         tournament_free(&tournament);
@@ -109,7 +109,7 @@ static void one_game_number_gives_advice_for_all_its_scenarios(void **state) {
         play(&tournament, m, 0, 1, (const char *[]){"0", "2", "2", "4"}[m % 4], 1);
     }
     tournament_judge(&tournament);
-    assert_in_range(advice_for(&tournament, 0, 1).more_games, 19600, 24000);
+    assert_in_range(sample_size_for(&tournament, 0, 1).more_games, 19600, 24000);
     tournament_free(&tournament);
 }
 

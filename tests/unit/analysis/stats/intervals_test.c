@@ -1,6 +1,6 @@
 // Seeded simulations: intervals cover the truth and are no wider than they need be, and the advice
 // on more games has its promised power.
-#include "analysis/experiments/compare/advice.h"
+#include "analysis/experiments/compare/sample_size.h"
 #include "analysis/experiments/search/tally.h"
 #include "sim/base/math/pcg.h"
 
@@ -130,7 +130,7 @@ static void check_designs(const Design *designs, size_t count) {
             const Standing *first = standing_of_first(&tournament);
             record(&scores, truth, first->estimate.score, first->estimate.interval);
             record(&ratings, true_elo(design, 0), first->rating.elo, first->rating.interval);
-            const ScoreEstimate found = tournament.rivalries[0].finding.estimate;
+            const ScoreEstimate found = tournament.head_to_heads[0].finding.estimate;
             const bool excluded = found.interval.low > 0.5 || found.interval.high < 0.5;
             assert_int_equal(found.p < SIGNIFICANCE, excluded);
             tournament_free(&tournament);
@@ -189,18 +189,18 @@ static void a_clean_sweep_of_a_suite_is_shown(void **state) {
     (void)state;
     SkPcg random = sk_pcg_seed(1, 1);
     Tournament suite = play(&(Design){2, 10, 5, .score = 1 - 1e-9}, &random);
-    const Finding *finding = &suite.rivalries[0].finding;
+    const Finding *finding = &suite.head_to_heads[0].finding;
     assert_int_equal(finding->wins, 100);
     assert_true(finding->p_holm < 0.001 && finding->estimate.interval.low > 0.8);
     assert_true(suite.standings[0].rating.interval.low > 0);
     tournament_free(&suite);
     // Ten copies of five pairs are five pairs.
     Tournament copies = play(&(Design){2, 10, 5, 1 - 1e-9, .correlation = 1}, &random);
-    assert_true(copies.rivalries[0].finding.estimate.interval.low < 0.6);
+    assert_true(copies.head_to_heads[0].finding.estimate.interval.low < 0.6);
     tournament_free(&copies);
 }
 
-// As sweep, tune and draft fill them: each fixture has luck of its own, which the tallies share.
+// As sweep, tune and draft fill them: each fixture has its own seed, which the tallies share.
 static void gains_over_uneven_fixtures(void **state) {
     (void)state;
     const struct {
@@ -265,15 +265,15 @@ static void following_the_advice_shows_the_gap_four_times_in_five(void **state) 
         while (followed < 300) {
             Design design = designs[row];
             Tournament pilot = play(&design, &random);
-            const Finding *seen = &pilot.rivalries[0].finding;
-            if (!is_shown(seen) && fabs(seen->estimate.score - design.score) < 0.011) {
-                const Advice advice = advice_for(&pilot, 0, 1);
+            const Finding *seen = &pilot.head_to_heads[0].finding;
+            if (!is_significant(seen) && fabs(seen->estimate.score - design.score) < 0.011) {
+                const SampleSize advice = sample_size_for(&pilot, 0, 1);
                 const size_t pairs = (size_t)advice.games / 2;
                 assert_int_equal(advice.more_games, 2 * (pairs - design.pairs) * design.scenarios);
                 design.pairs = pairs;
                 design.score = seen->estimate.score;
                 Tournament longer = play(&design, &random);
-                shown += is_shown(&longer.rivalries[0].finding);
+                shown += is_significant(&longer.head_to_heads[0].finding);
                 followed++;
                 tournament_free(&longer);
             }

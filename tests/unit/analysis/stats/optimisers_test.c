@@ -104,39 +104,41 @@ static void cma_es_sees_through_the_noise_of_games(void **state) {
 
 typedef struct {
     HalvingDef def;
-    double (*odds)(const HalvingDef *def, size_t racer);
+    double (*odds)(const HalvingDef *def, size_t candidate);
     SkPcg rng;
     int64_t samples;
 } Course;
 
 // Heats differ far more than racers do.
-static bool run_laps(void *context, Lap *laps, size_t count) {
+static bool run_evaluations(void *context, Evaluation *evaluations, size_t count) {
     Course *course = context;
-    for (Lap *lap = laps; lap < laps + count; lap++) {
-        const double odds = course->odds(&course->def, lap->racer) + (lap->heat % 2 ? 0.15 : -0.15);
-        lap->score = share_won(odds, lap->samples, &course->rng);
-        course->samples += lap->samples;
+    for (Evaluation *evaluation = evaluations; evaluation < evaluations + count; evaluation++) {
+        const double odds = course->odds(&course->def, evaluation->candidate) +
+                            (evaluation->block % 2 ? 0.15 : -0.15);
+        evaluation->score = share_won(odds, evaluation->samples, &course->rng);
+        course->samples += evaluation->samples;
     }
     return true;
 }
 
-static double additive(const HalvingDef *def, size_t racer) {
+static double additive(const HalvingDef *def, size_t candidate) {
     double odds = 0.4;
     for (size_t factor = 0; factor < def->factor_count; factor++) {
-        odds += halving_choice(def, racer, factor) == factor % 4 ? 0.04 : 0;
+        odds += halving_choice(def, candidate, factor) == factor % 4 ? 0.04 : 0;
     }
     return odds;
 }
 
 // One pair of choices is only good together.
-static double partnered(const HalvingDef *def, size_t racer) {
-    return halving_choice(def, racer, 1) == 2 && halving_choice(def, racer, 3) == 1 ? 0.6 : 0.45;
+static double partnered(const HalvingDef *def, size_t candidate) {
+    return halving_choice(def, candidate, 1) == 2 && halving_choice(def, candidate, 3) == 1 ? 0.6
+                                                                                            : 0.45;
 }
 
 // One racer stands out, and its choices say nothing.
-static double needle(const HalvingDef *def, size_t racer) {
+static double needle(const HalvingDef *def, size_t candidate) {
     (void)def;
-    return racer == 37 ? 0.6 : 0.45;
+    return candidate == 37 ? 0.6 : 0.45;
 }
 
 static double mean_winner(HalvingDef def, double (*odds)(const HalvingDef *, size_t)) {
@@ -144,7 +146,7 @@ static double mean_winner(HalvingDef def, double (*odds)(const HalvingDef *, siz
     for (def.seed = 0; def.seed < REPEATS; def.seed++) {
         Course course = {def, odds, .rng = sk_pcg_seed(def.seed, 1)};
         size_t winner = 0;
-        assert_true(halving_run(&def, run_laps, &course, &winner));
+        assert_true(halving_run(&def, run_evaluations, &course, &winner));
         assert_int_equal(course.samples, halving_plan(&def).samples);
         sum += odds(&def, winner);
     }
@@ -154,7 +156,7 @@ static double mean_winner(HalvingDef def, double (*odds)(const HalvingDef *, siz
 static void races_find_the_best_of_known_odds(void **state) {
     (void)state;
     const HalvingDef squads = {5, {4, 4, 4, 4, 4}, .budget = 32000};
-    assert_int_equal(halving_plan(&squads).rounds[0].racers, 1024);
+    assert_int_equal(halving_plan(&squads).rounds[0].candidates, 1024);
     assert_true(mean_winner(squads, additive) > 0.595);
     assert_true(mean_winner(squads, partnered) > 0.595);
     assert_true(mean_winner((HalvingDef){3, {4, 4, 4}, .budget = 32000}, needle) > 0.58);

@@ -1,4 +1,4 @@
-#include "lab/store/rows.h"
+#include "lab/store/packed_rows.h"
 #include "lab/store/track/track.h"
 #include "lab/store/write/spool.h"
 
@@ -68,7 +68,7 @@ static int shoot_film(void **state) {
     for (int tick = FIRST_TICK - 3; tick < FIRST_TICK; tick++) {
         add_frame(film, tick, poses, 5, 0);
     }
-    lab_track_cut(film->writer);
+    lab_track_end_chunk(film->writer);
     for (int frame = 0; frame < FRAMES; frame++) {
         memcpy(film->poses[frame], poses, sizeof poses);
         film->doors[frame] = (uint64_t)(frame / 100) << 62 | 5;
@@ -78,7 +78,7 @@ static int shoot_film(void **state) {
             wander(&rng, &poses[i]);
         }
     }
-    film->chunk = lab_track_cut(film->writer);
+    film->chunk = lab_track_end_chunk(film->writer);
     return 0;
 }
 
@@ -118,7 +118,7 @@ static void every_frame_has_its_check(void **state) {
     assert_int_equal(lab_track_checks(film->chunk, checks, FRAMES - 1), 0);
     assert_int_equal(lab_track_checks(film->chunk, checks, FRAMES), FRAMES);
     for (int frame = 0; frame < FRAMES; frame++) {
-        assert_int_equal(checks[frame], lab_check_of(film->hashes[frame]));
+        assert_int_equal(checks[frame], lab_checksum_of(film->hashes[frame]));
     }
 }
 

@@ -1,0 +1,19 @@
+// NameList, an ordered set of case-sensitive names, and the growing arrays that it is built on.
+#pragma once
+
+#include "sim/base/memory.h"
+
+// Makes room for one more item. Returns the array, which may have moved.
+void *list_grow(SkArena *arena, void *items, size_t count, size_t *capacity, size_t size);
+
+// Distinct names, in the order of their first use. A zeroed list is empty.
+typedef struct {
+    const char **names;
+    size_t count, capacity;
+    size_t *slots, slot_count; // a hash table of indices plus 1
+} NameList;
+
+// The name's index, or `count` if it is absent.
+size_t name_list_find(const NameList *list, const char *name);
+// The name's index, after adding a copy if it is new.
+size_t name_list_add(NameList *list, SkArena *arena, const char *name);

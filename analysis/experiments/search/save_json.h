@@ -1,0 +1,9 @@
+// Saves the brains, lineups and scenarios that commands make. A missing folder is made.
+#pragma once
+
+#include "lab/output/output.h"
+#include "sim/base/json.h"
+
+// Whether save_json() would take this path.
+bool can_save_json(LabOutput output, const char *path, SkError *error);
+bool save_json(const cJSON *document, LabOutput output, const char *path, SkError *error);

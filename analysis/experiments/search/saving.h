@@ -1,9 +1,0 @@
-// Brains, lineups and scenarios that commands save. Their folder is made if it is missing.
-#pragma once
-
-#include "lab/output/output.h"
-#include "sim/base/json.h"
-
-// Whether save_json() would take this path.
-bool can_save_json(LabOutput output, const char *path, SkError *error);
-bool save_json(const cJSON *document, LabOutput output, const char *path, SkError *error);

@@ -1,0 +1,13 @@
+// One agent's trace of one tick, as text and as JSON.
+#pragma once
+
+#include "analysis/inspect/rerun.h"
+
+#include <stdio.h>
+
+// A step's value in words: "0.25", "true", "blue.tank1", "(3.5, 8)", "nothing", "unknown".
+const char *trace_value_text(const SkMatch *match, const SkTraceStep *step, SkArena *arena);
+// Lines that are not yet safe for a terminal.
+void agent_trace_write(FILE *out, const SkMatch *match, const AgentTrace *trace);
+// docs/guides/inside.md has the keys.
+cJSON *agent_trace_json(const SkMatch *match, const AgentTrace *trace);
