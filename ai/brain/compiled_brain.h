@@ -32,34 +32,17 @@ typedef struct {
     int32_t channel;
 } SkVariable;
 
-// A lane, and the child that it names.
-typedef struct {
-    uint32_t at;
-    uint16_t number;
-} SkTurn;
-
 // What a tick needs of an action when it doesn't go the long way; see shortcuts.h.
 typedef struct {
     int32_t action, node;
     const SkTest *unchanged;  // NULL if the action has no shortcut
-    const SkTest *route;      // or this; it may be NULL too
-    const SkTest *carried_on; // in place of both, between decisions; may be NULL
+    const SkTest *carried_on; // in its place between decisions; may be NULL
     const struct SkActionUse *use;
-    uint32_t state_at, state_size;
-    // For an action on a route: the root's child that it lies in, and the lanes below that.
-    uint16_t branch;
-    const SkTurn *turns; // the last is all zero
+    uint32_t state_at;
 } SkShortcut;
-
-// Where a route notes the root's running child: twice as its number, and as the tick on which it
-// took over. `since_at` is 0 for a root without a clock.
-typedef struct {
-    uint32_t active_child_at, copy_at, since_at;
-} SkBranchNotes;
 
 struct SkBrain {
     const SkShortcut *shortcuts; // by the header's `acting`
-    SkBranchNotes branch_notes;
     const SkNode *root;
     const SkNode *const *nodes; // by number; NULL for a part
     const char *method;
@@ -79,3 +62,8 @@ void sk_trace_event(const SkRun *run, int kind, const SkNode *node, SkStatus sta
 uint32_t sk_lay_out_state(SkNode *node, uint32_t offset);
 
 extern const SkMethod SK_DO, SK_CONDITION, SK_USE, SK_SET, SK_SEND;
+
+// Whether it is a `do` node.
+static inline bool sk_is_action(const SkNode *node) {
+    return node->acts_inside && node->child_count == 0;
+}

@@ -17,11 +17,6 @@ const SkExpr *sk_expr_compile(const SkJson *source, const SkVocabulary *vocabula
     return expr;
 }
 
-SkValue sk_read_fixed(void *host, const SkValue *arguments, uint32_t data) {
-    (void)host, (void)arguments;
-    return (SkValue){.number = (float)data};
-}
-
 uint32_t sk_expr_needs(const SkExpr *expr) {
     return expr->term->needs;
 }

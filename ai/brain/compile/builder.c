@@ -4,7 +4,6 @@
 #include "sim/base/c_locale.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     LONGEST_PLACE = 120,
@@ -174,7 +173,7 @@ static void read_common_keys(SkBuilder *builder, SkNode *node, const SkJson *sou
     }
 }
 
-static void adopt_children(SkBuilder *builder, SkNode *node, size_t first) {
+void sk_adopt_children(SkBuilder *builder, SkNode *node, size_t first) {
     const size_t count = builder->pending.count - first;
     node->child_count = (int)count;
     const void *children = count ? builder->pending.items + first : NULL;
@@ -221,13 +220,13 @@ SkNode *sk_add_child(SkBuilder *builder, const SkJson *source, const SkKey *extr
         method->build(builder, node, source);
     }
     builder->depth--;
-    adopt_children(builder, node, first_child);
+    sk_adopt_children(builder, node, first_child);
     if (node->child_count > SK_MAX_CHILDREN) {
         sk_build_error(builder, source, "more than the limit of %d children; split it",
                        SK_MAX_CHILDREN);
     }
     builder->compiler.work += node->state_size;
-    builder->brain->schedules |= method->carry_on && method != &SK_DO;
+    builder->brain->schedules |= method->carry_on && !sk_is_action(node);
     node = without_wrapper(node);
     sk_attach_child(builder, node);
     return node;
@@ -272,72 +271,4 @@ SkExpr sk_take_guard(SkNode *child) {
     const SkExpr guard = child->guard;
     child->guard = (SkExpr){0};
     return guard;
-}
-
-#define KEEP_LIST(builder, list)                                                                   \
-    sk_arena_copy((builder)->compiler.arena, (list).items, (list).count, sizeof *(list).items)
-
-static void finish_brain(SkBuilder *builder, SkNode *holder) {
-    SkBrain *brain = builder->brain;
-    brain->root = holder->children[0];
-    brain->state_size = (sk_lay_out_state(holder, builder->lasting_end) + 7) / 8 * 8;
-    brain->needs = builder->compiler.needs;
-    brain->think.ticks = brain->think.ticks ? brain->think.ticks : 1;
-    brain->nodes = sk_arena_copy(builder->compiler.arena, builder->nodes.items,
-                                 builder->nodes.count, sizeof(SkNode *));
-    // A brain that only uses another has that one's method.
-    for (int32_t id = brain->root->id; id < (int32_t)builder->nodes.count; id++) {
-        if (brain->nodes[id]->method != &SK_USE) {
-            brain->method = builder->outline.items[id].method;
-            break;
-        }
-    }
-    brain->outline =
-        (SkOutline){KEEP_LIST(builder, builder->outline),    (int32_t)builder->outline.count,
-                    KEEP_LIST(builder, builder->links),      (int32_t)builder->links.count,
-                    KEEP_LIST(builder, builder->parameters), (int32_t)builder->parameters.count};
-    SkVariable *channels = SK_KEEP(builder, SkVariable, builder->channel_count);
-    for (size_t i = 0; i < builder->variables.count; i++) {
-        if (builder->variables.items[i].kind != SK_OWN_VARIABLE) {
-            channels[brain->channel_count++] = builder->variables.items[i];
-        }
-    }
-    brain->channels = channels;
-}
-
-void sk_build(SkBuilder *builder, const SkBrainDef *def, SkArena *arena, SkError *error) {
-    const SkHost *host = sk_arena_copy(arena, def->host, 1, sizeof *def->host);
-    builder->def = def;
-    builder->host = host;
-    builder->brain = SK_NEW(arena, SkBrain, 1);
-    builder->compiler = (SkCompiler){.vocabulary = &host->vocabulary,
-                                     .arena = arena,
-                                     .error = error,
-                                     .missing = &builder->missing};
-    builder->errors_before = error->count;
-    builder->lasting_end = sizeof(SkStateHeader);
-    // The root needs a parent, for its lane.
-    SkNode *holder = SK_NEW(arena, SkNode, 1);
-    *holder = (SkNode){.method = &SK_USE, .id = SK_NO_NODE};
-    builder->open[0] = (SkOpen){.id = SK_NO_NODE, .node = holder, .method = "action"};
-    sk_add_brain(builder, &def->source, &def->with, NULL);
-    sk_end_missing(&builder->missing, &def->source, error);
-    if (sk_build_failed(builder)) {
-        builder->brain = NULL;
-        return;
-    }
-    adopt_children(builder, holder, 0);
-    finish_brain(builder, holder);
-}
-
-void sk_builder_end(SkBuilder *builder) {
-    sk_compiler_end(&builder->compiler);
-    sk_marks_end(builder);
-    sk_arena_free(&builder->scratch);
-    free(builder->pending.items);
-    free(builder->nodes.items);
-    free(builder->outline.items);
-    free(builder->links.items);
-    free(builder->parameters.items);
-    free(builder->variables.items);
 }

@@ -62,6 +62,8 @@ typedef struct {
 struct SkBuilder {
     const SkBrainDef *def;
     const SkHost *host;
+    SK_LIST(const SkMethod *) methods; // that the brain may name, then NULL
+    const SkMethod *const *leaf_forms; // the same for forms that belong to no method
     SkBrain *brain;
     SkCompiler compiler;
     SkArena scratch;
@@ -86,7 +88,6 @@ struct SkBuilder {
     SK_LIST(SkParameter) parameters;
     SK_LIST(SkVariable) variables;
     int32_t channel_count;
-    SkShortcut *shortcuts;
     SkStaying *stayings; // by node
     int oversized_terms;
 };
@@ -95,10 +96,7 @@ struct SkBuilder {
 void sk_build(SkBuilder *builder, const SkBrainDef *def, SkArena *arena, SkError *error);
 // Once the brain is built; it can't be run without.
 void sk_find_shortcuts(SkBuilder *builder);
-void sk_find_routes(SkBuilder *builder);
 bool sk_shortcuts_affordable(SkBuilder *builder);
-// Whether the arguments of a `do` use up random numbers.
-bool sk_action_draws(const SkNode *node);
 void sk_builder_end(SkBuilder *builder);
 bool sk_build_failed(const SkBuilder *builder);
 // Whether to stop reading, for a limit or for too many errors.
@@ -144,6 +142,8 @@ bool sk_is_always(const SkExpr *condition, bool truth);
 // Takes the child just added from its parent, for an ancestor to attach. False if it had errors.
 bool sk_detach_child(SkBuilder *builder, const SkNode *child);
 void sk_attach_child(SkBuilder *builder, const SkNode *child);
+// Makes the pending nodes, from index `first` on, the node's children.
+void sk_adopt_children(SkBuilder *builder, SkNode *node, size_t first);
 // Takes a child's `if` from it, for a parent that tests it only when choosing.
 SkExpr sk_take_guard(SkNode *child);
 // Whether a score can't exceed the limit, for any agent or setting of the parameters.
@@ -154,3 +154,6 @@ SkOpen sk_reopen(SkBuilder *builder, int32_t id, const SkJson *source);
 // For a method that is only a `root` of its own forms.
 extern const SkKey SK_ROOT_KEYS[];
 void sk_build_root(SkBuilder *builder, SkNode *node, const SkJson *source);
+
+// The keys of an item of `params`.
+extern const SkKey SK_PARAMETER_KEYS[];

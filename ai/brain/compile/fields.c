@@ -1,95 +1,7 @@
 // Reads the values in a brain's JSON, and keeps its errors and findings.
 #include "ai/brain/compile/builder.h"
 
-#include "sim/base/c_locale.h"
-
-#include <search.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
-
-enum {
-    MOST_ERRORS = 30
-};
-
-bool sk_build_failed(const SkBuilder *builder) {
-    return builder->compiler.error->count > builder->errors_before;
-}
-
-bool sk_build_gave_up(const SkBuilder *builder) {
-    return builder->stopped ||
-           builder->compiler.error->count - builder->errors_before > MOST_ERRORS;
-}
-
-bool sk_build_has_room(SkBuilder *builder) {
-    if (sk_compiler_is_full(&builder->compiler)) {
-        sk_build_error(
-            builder, &builder->def->source,
-            "past the limit of %d MB of expressions or %d MB when compiled, counting each use",
-            SK_MAX_COMPILER_TEXT >> 20, SK_MAX_COMPILER_WORK >> 20);
-        builder->stopped = true;
-    }
-    return !sk_build_gave_up(builder);
-}
-
-SK_PRINTF(3, 0)
-static void add_message(const SkJson *at, SkError *error, const char *format, va_list arguments) {
-    char message[600];
-    sk_vsnprintf(message, sizeof message, format, arguments);
-    sk_json_reject(at, error, "%s", message);
-}
-
-void sk_build_error(SkBuilder *builder, const SkJson *at, const char *format, ...) {
-    if (sk_build_gave_up(builder)) {
-        return;
-    }
-    va_list arguments;
-    va_start(arguments, format);
-    add_message(at, builder->compiler.error, format, arguments);
-    va_end(arguments);
-}
-
-void sk_build_finding(SkBuilder *builder, const SkJson *at, const char *format, ...) {
-    if (!builder->def->findings || sk_build_failed(builder) ||
-        sk_mark(builder, at->node)->has_finding) {
-        return;
-    }
-    sk_mark(builder, at->node)->has_finding = true;
-    va_list arguments;
-    va_start(arguments, format);
-    add_message(at, builder->def->findings, format, arguments);
-    va_end(arguments);
-}
-
-static int compare_marks(const void *a, const void *b) {
-    const uintptr_t left = (uintptr_t)((const SkMark *)a)->json;
-    const uintptr_t right = (uintptr_t)((const SkMark *)b)->json;
-    return (left > right) - (left < right);
-}
-
-SkMark *sk_find_mark(const SkBuilder *builder, const cJSON *json) {
-    const SkMark key = {.json = json};
-    SkMark *const *found = tfind(&key, &builder->marks, compare_marks);
-    return found ? *found : NULL;
-}
-
-SkMark *sk_mark(SkBuilder *builder, const cJSON *json) {
-    SkMark *mark = sk_find_mark(builder, json);
-    if (!mark) {
-        mark = SK_NEW(&builder->scratch, SkMark, 1);
-        mark->json = json;
-        sk_allocated(tsearch(mark, &builder->marks, compare_marks));
-    }
-    return mark;
-}
-
-static void keep(void *mark) {
-    (void)mark;
-}
-
-void sk_marks_end(SkBuilder *builder) {
-    tdestroy(builder->marks, keep);
-}
 
 const SkKey *sk_find_key(const SkKey *keys, const char *name) {
     for (const SkKey *key = keys; key && key->name; key++) {
@@ -298,47 +210,6 @@ bool sk_is_always(const SkExpr *condition, bool truth) {
 
 bool sk_is_never_above(const SkExpr *score, float limit) {
     return !(score->term->traits & SK_TUNABLE) && sk_bounds(score->term).high <= limit;
-}
-
-typedef struct {
-    const char *name;
-    const cJSON *node;
-    int index;
-} Entry;
-
-static int compare_entries(const void *a, const void *b) {
-    return strcasecmp(((const Entry *)a)->name, ((const Entry *)b)->name);
-}
-
-static const SkMark *index_of(SkBuilder *builder, const SkJson *table) {
-    SkMark *mark = sk_mark(builder, table->node);
-    if (!mark->entries) {
-        mark->entry_count = (size_t)cJSON_GetArraySize(table->node);
-        Entry *entries = SK_NEW(&builder->scratch, Entry, mark->entry_count);
-        for (SkJson item = sk_json_first(table); item.node; item = sk_json_next(&item)) {
-            entries[item.index] = (Entry){item.key, item.node, item.index};
-        }
-        qsort(entries, mark->entry_count, sizeof *entries, compare_entries);
-        mark->entries = entries;
-    }
-    return mark;
-}
-
-SkJson sk_look_up(SkBuilder *builder, const SkJson *table, const char *name) {
-    if (!cJSON_IsObject(table->node)) {
-        return sk_json_get(table, name);
-    }
-    const SkMark *mark = index_of(builder, table);
-    const Entry key = {.name = name, .index = -1};
-    const Entry *entry =
-        bsearch(&key, mark->entries, mark->entry_count, sizeof key, compare_entries);
-    entry = entry ? entry : &key;
-    return (SkJson){entry->node, table->file, table, entry->name, entry->index};
-}
-
-SkJson sk_item_by_name(SkBuilder *builder, const SkJson *table, int rank) {
-    const Entry *entry = (const Entry *)index_of(builder, table)->entries + rank;
-    return (SkJson){entry->node, table->file, table, entry->name, rank};
 }
 
 const char *sk_hint_among(SkBuilder *builder, const SkJson *table, const char *typed) {

@@ -155,31 +155,23 @@ static const SkTest *tests_of(SkBuilder *builder, SkTerm *term) {
 }
 
 void sk_find_shortcuts(SkBuilder *builder) {
-    const size_t spent = builder->def->compact ? MAX_WORK : 0;
     SkBrain *brain = builder->brain;
-    brain->shortcuts = builder->shortcuts =
-        SK_KEEP(builder, SkShortcut, brain->outline.node_count - SK_FIRST_TICK);
+    SkShortcut *shortcuts = SK_KEEP(builder, SkShortcut, brain->outline.node_count - SK_FIRST_TICK);
+    brain->shortcuts = shortcuts;
     builder->stayings = SK_NEW(&builder->scratch, SkStaying, brain->outline.node_count);
-    builder->compiler.work = spent;
+    builder->compiler.work = builder->def->compact ? MAX_WORK : 0;
     for (int32_t id = 0; id < brain->outline.node_count; id++) {
         const SkNode *node = brain->nodes[id];
-        if (!node || node->method != &SK_DO) {
+        if (!node || !sk_is_action(node)) {
             continue;
         }
-        SkShortcut *shortcut = &builder->shortcuts[id - SK_FIRST_TICK];
-        *shortcut = (SkShortcut){.action = node->action,
-                                 .node = id,
-                                 .state_at = node->state_at,
-                                 .state_size = node->state_size,
-                                 .use = node->settings};
+        SkShortcut *shortcut = &shortcuts[id - SK_FIRST_TICK];
+        *shortcut = (SkShortcut){
+            .action = node->action, .node = id, .state_at = node->state_at, .use = node->settings};
         shortcut->unchanged = tests_of(builder, reaches(builder, node, NULL, true));
         shortcut->carried_on = !brain->schedules ? sk_end_of_tests(true)
                                : brain->root->method->only_carries_on
                                    ? tests_of(builder, reaches(builder, node, NULL, false))
                                    : NULL;
-    }
-    builder->compiler.work = spent;
-    if (builder->compiler.traits & SK_DRAWS) {
-        sk_find_routes(builder);
     }
 }

@@ -32,22 +32,3 @@ SkTerm *sk_would_fail_inside(SkBuilder *builder, const SkNode *node);
 // `stays` and `fails` for a method that tries its children in order until one doesn't fail.
 SkTerm *sk_earlier_fail(SkBuilder *builder, const SkNode *node, int child);
 SkTerm *sk_all_fail(SkBuilder *builder, const SkNode *node);
-
-// Conditions that draw random numbers can't be asked twice, and brains with them change their minds
-// often. So an action without a shortcut may have a route: the brain's tests in their very order,
-// ending at whichever action comes next. Where a route meets anything else, the dice are put back
-// and the tick goes the long way. A method takes part through its `route`.
-
-// The tests of a node, from its `if` on.
-const SkTest *sk_route(SkBuilder *builder, const SkNode *node, const SkTest *on_failure);
-const SkTest *sk_branch(SkBuilder *builder, const SkExpr *condition, const SkTest *on_true,
-                        const SkTest *on_false);
-// For the root: goes on with one of `routes`, by the index of the child that is running.
-const SkTest *sk_branch_on_running(SkBuilder *builder, const SkNode *root,
-                                   const SkTest *const *routes);
-// For a root whose state is its running child's number, as a uint16_t, and the tick on which that
-// child took over: has routes keep those at these offsets.
-void sk_route_notes_branch(SkBuilder *builder, uint32_t number_at, uint32_t since_at);
-const SkTest *sk_slow_path(void);
-// The `route` that goes with sk_earlier_fail().
-const SkTest *sk_route_in_order(SkBuilder *builder, const SkNode *node, const SkTest *on_failure);

@@ -9,35 +9,6 @@ enum {
     MAX_PARAMETERS = 1024
 };
 
-static const SkKey PARAMETER_KEYS[] = {
-    {"value", SK_KEY_EXPRESSION | SK_KEY_REQUIRED,
-     "its default: a number, or an expression that is read wherever the parameter stands", NULL},
-    {"range", SK_KEY_NUMBER | SK_KEY_LIST, "[least, most]: what it may be set or tuned to", NULL},
-    {0},
-};
-
-const SkKey SK_BRAIN_KEYS[] = {
-    {"params", SK_KEY_RECORD | SK_KEY_TABLE | SK_KEY_OR_SHORT,
-     "parameters, for a lineup or a `use` to set; a lone value is one without a range",
-     PARAMETER_KEYS},
-    {"variables", SK_KEY_EXPRESSION | SK_KEY_TABLE,
-     "the agent's own memory, with starting values: a number, or \"nothing\" for one that holds a "
-     "thing",
-     NULL},
-    {"squad_variables", SK_KEY_EXPRESSION | SK_KEY_TABLE,
-     "the same, but a write shows on the next tick, to the writer and to allies in its radio range",
-     NULL},
-    {"messages", SK_KEY_NUMBER | SK_KEY_TABLE,
-     "messages, each with the seconds for which it lasts; its name is then the thing that it was "
-     "about",
-     NULL},
-    {"subtrees", SK_KEY_BRAIN | SK_KEY_TABLE, "brains that this file can `use` by name", NULL},
-    {"think", SK_KEY_RECORD | SK_KEY_OR_SHORT,
-     "when to decide, if not on every tick; a lone number is `every`", SK_THINK_KEYS},
-    {"$schema", SK_KEY_TEXT, "for editors", NULL},
-    {0},
-};
-
 static void read_range(SkBuilder *builder, const SkJson *entry, SkParameter *parameter) {
     const SkJson range = sk_json_get(entry, "range");
     if (!range.node) {
@@ -58,7 +29,7 @@ static SkTerm *read_parameter(SkBuilder *builder, const SkJson *entry, const SkJ
                               SkBinding *outside) {
     SkCompiler *compiler = &builder->compiler;
     const bool full = cJSON_IsObject(entry->node);
-    if (full && !sk_read_record(builder, entry, PARAMETER_KEYS)) {
+    if (full && !sk_read_record(builder, entry, SK_PARAMETER_KEYS)) {
         return NULL;
     }
     const SkJson fallback = full ? sk_json_get(entry, "value") : *entry;

@@ -35,7 +35,7 @@ static const SkMethod FORMS[] = {
      .fails = sk_a_step_fails},
     {COMPOSITE("reactive_selector", "a selector that starts from its first child on every tick"),
      SK_SEEKS_SUCCESS, sk_build_ordered, .tick = sk_tick_reactive_selector,
-     .stays = sk_earlier_fail, .route = sk_route_in_order, .fails = sk_all_fail},
+     .stays = sk_earlier_fail, .fails = sk_all_fail},
     {COMPOSITE("sequence_with_memory",
                "a sequence that keeps its place when it fails or is halted"),
      STEADY, sk_build_remembering, .tick = sk_tick_remembering},

@@ -60,13 +60,6 @@ static SkTerm *test_fails(SkBuilder *builder, const SkNode *node) {
                   test->no ? sk_both(builder, no, sk_would_fail(builder, test->no)) : no);
 }
 
-static const SkTest *route_test(SkBuilder *builder, const SkNode *node, const SkTest *on_failure) {
-    const Test *test = node->settings;
-    const SkTest *yes = sk_route(builder, test->yes, on_failure);
-    return sk_branch(builder, &test->condition, yes,
-                     test->no ? sk_route(builder, test->no, on_failure) : on_failure);
-}
-
 // A case takes the values from `low` to `high`.
 typedef struct {
     float low, high;
@@ -204,7 +197,7 @@ static const SkKey RANDOM_KEYS[] = {
 
 static const SkMethod FORMS[] = {
     {"test", "branches on a condition", TEST_KEYS, SK_EXCLUSIVE, build_test, .tick = tick_test,
-     .stays = test_stays, .fails = test_fails, .route = route_test},
+     .stays = test_stays, .fails = test_fails},
     {"switch", "branches on a number", SWITCH_KEYS, SK_EXCLUSIVE, build_switch, .tick = tick_switch,
      .stays = switch_stays},
     {"random", "draws a branch by weight", RANDOM_KEYS, SK_EXCLUSIVE, build_random,

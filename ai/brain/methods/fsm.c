@@ -32,7 +32,6 @@ typedef struct {
     Transitions any;
     int32_t initial, count;
     int32_t *state_of_child;         // whose own node it is, or -1
-    bool reads_clock_inside;         // a state's node does, and not only transitions
     uint32_t entered_at, history_at; // lasting; the second is 0 without history
     State states[];
 } Machine;
@@ -223,9 +222,7 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
     machine->any = read_transitions(builder, source, "any", &states, node->id);
     for (SkJson item = sk_json_first(&states); item.node; item = sk_json_next(&item)) {
         State *state = &machine->states[item.index];
-        binding->used = false;
         state->body = sk_add_child(builder, &item, STATE_KEYS);
-        machine->reads_clock_inside |= binding->used;
         read_state(builder, state, &item, &states);
         node->can_succeed = node->can_fail |= machine->states[item.index].is_final;
     }
@@ -368,38 +365,6 @@ static SkTerm *stays(SkBuilder *builder, const SkNode *node, int child) {
     return none_leaves(builder, machine->any, index, own);
 }
 
-static const SkTest *route_transitions(SkBuilder *builder, Transitions transitions,
-                                       const SkTest *const *into, const SkTest *otherwise) {
-    for (const Transition *t = transitions.end; t-- > transitions.first;) {
-        if (t->after == AT_ANY_TIME) {
-            otherwise = sk_branch(builder, &t->condition, into[t->to], otherwise);
-        }
-    }
-    return otherwise;
-}
-
-// A route neither runs effects nor sets the clock before a state's own conditions are tested.
-static const SkTest *route(SkBuilder *builder, const SkNode *node, const SkTest *on_failure) {
-    (void)on_failure;
-    const Machine *machine = node->settings;
-    if (node->child_count > machine->count || machine->reads_clock_inside) {
-        return NULL;
-    }
-    sk_route_notes_branch(builder, node->state_at + (uint32_t)offsetof(Place, state),
-                          machine->entered_at);
-    const SkTest **into = SK_NEW(&builder->scratch, const SkTest *, machine->count);
-    const SkTest **from = SK_KEEP(builder, const SkTest *, machine->count);
-    for (int32_t i = 0; i < machine->count; i++) {
-        const State *state = &machine->states[i];
-        into[i] = state->plain ? sk_route(builder, state->body, sk_slow_path()) : sk_slow_path();
-    }
-    for (int32_t i = 0; i < machine->count; i++) {
-        from[i] = route_transitions(builder, machine->states[i].next, into, into[i]);
-    }
-    return route_transitions(builder, machine->any, into,
-                             sk_branch_on_running(builder, node, from));
-}
-
 const SkMethod SK_FSM = {"fsm",
                          "a state machine: on each tick it takes one transition at most, and then "
                          "its state runs",
@@ -408,5 +373,4 @@ const SkMethod SK_FSM = {"fsm",
                          build,
                          .tick = tick,
                          .halt = halt,
-                         .stays = stays,
-                         .route = route};
+                         .stays = stays};

@@ -98,11 +98,6 @@ static SkTerm *table_stays(SkBuilder *builder, const SkNode *node, int child) {
                            ((const Table *)node->settings)->match == FIRST ? child : 0);
 }
 
-static const SkTest *route_table(SkBuilder *builder, const SkNode *node, const SkTest *on_failure) {
-    const Table *table = node->settings;
-    return table->match == FIRST ? sk_route_in_order(builder, node, on_failure) : NULL;
-}
-
 static void build_outcomes(SkBuilder *builder, SkNode *node, const SkJson *source) {
     int count;
     node->settings = sk_add_weighted_children(builder, source, "outcomes", &count);
@@ -146,5 +141,4 @@ const SkMethod SK_RULES = {.name = "rules",
                            .build = build_table,
                            .tick = tick_table,
                            .stays = table_stays,
-                           .route = route_table,
                            .forms = FORMS};

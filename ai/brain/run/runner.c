@@ -1,5 +1,5 @@
 // One agent's tick: runs the root, or only the action in hand, and says what the body is to do.
-#include "ai/brain/methods/leaves.h"
+#include "ai/brain/methods/action.h"
 
 // The frame is begun apart, as a shortcut needs no more than that.
 SK_HOT void begin(SkRun *run, const SkThinker *thinker, SkDecision *decision) {
@@ -61,37 +61,6 @@ SK_HOT SkStatus ask(const SkShortcut *action, SkFrame *frame, SkDecision *decisi
     return sk_ask_action(action->use, frame, &decision->call);
 }
 
-// All ones or all zeros, in a way that the compiler can't turn back into a branch.
-SK_HOT uint32_t mask_if(bool condition) {
-    uint32_t mask = -(uint32_t)condition;
-    __asm__("" : "+r"(mask));
-    return mask;
-}
-
-// No processor foresees whether a coin changed the action, so this is the same work either way.
-SK_HOT void move(const SkBrain *brain, const SkShortcut *from, const SkShortcut *to, uint32_t moved,
-                 const SkFrame *frame, SkDecision *decision) {
-    unsigned char *memory = frame->memory;
-    _Static_assert(SK_CONTINUED == 0, "it is what the mask leaves");
-    decision->previous = (SkOutcome)(moved & SK_HALTED);
-    if (SK_RARELY(from->state_size & moved)) {
-        memset(memory + from->state_at, 0, from->state_size);
-    }
-    for (const SkTurn *turn = from->turns; turn->number; turn++) {
-        *(uint16_t *)(memory + turn->at) = 0;
-    }
-    for (const SkTurn *turn = to->turns; turn->number; turn++) {
-        *(uint16_t *)(memory + turn->at) = turn->number;
-    }
-    const SkBranchNotes *notes = &brain->branch_notes;
-    *(uint16_t *)(memory + notes->active_child_at) = *(uint16_t *)(memory + notes->copy_at) =
-        to->branch;
-    // Where no clock is to be set, the tick lands on `acting`, which is written after it.
-    _Static_assert(offsetof(SkStateHeader, acting) == 0, "it is what the mask leaves");
-    *(int32_t *)(memory + (notes->since_at & mask_if(to->branch != from->branch))) = frame->tick;
-    ((SkStateHeader *)memory)->acting = to->node - SK_FIRST_TICK;
-}
-
 // These three give false, with nothing changed but the running action's `status`, if the tick must
 // go the long way.
 SK_HOT bool go_on_if(const SkTest *condition, const SkShortcut *running, SkFrame *frame,
@@ -100,40 +69,13 @@ SK_HOT bool go_on_if(const SkTest *condition, const SkShortcut *running, SkFrame
            (*status = ask(running, frame, decision)) == SK_RUNNING;
 }
 
-SK_HOT bool follow_route(const SkBrain *brain, const SkShortcut *from, SkFrame *frame,
-                         SkDecision *decision, SkStatus *status) {
-    const uint64_t rng = frame->subject.random->state;
-    if (sk_tests_hold(from->route, frame)) {
-        const SkShortcut *to = frame->arrived_at;
-        const uint32_t moved = mask_if(to != from);
-        // A new action's state may lie on the old one's, which must stay if the new can't start.
-        if (!SK_RARELY(to->state_size & moved)) {
-            const SkStatus answer = ask(to, frame, decision);
-            if (!SK_RARELY(answer != SK_RUNNING)) {
-                move(brain, from, to, moved, frame, decision);
-                return true;
-            }
-            *status = moved ? SK_RUNNING : answer;
-        }
-    }
-    frame->subject.random->state = rng;
-    return false;
-}
-
-SK_HOT bool cut_short(const SkBrain *brain, const SkShortcut *running, SkFrame *frame,
-                      SkDecision *decision, SkStatus *status) {
-    if (running->unchanged) {
-        return go_on_if(running->unchanged, running, frame, decision, status);
-    }
-    return running->route && follow_route(brain, running, frame, decision, status);
-}
-
 void sk_brain_decide(const SkBrain *brain, const SkThinker *thinker, SkDecision *decision) {
     const SkShortcut *running = running_action(brain, thinker);
     SkRun run;
     SkStatus status = SK_RUNNING;
     sk_frame_begin(&run.frame, &thinker->subject, thinker->state, thinker->tick);
-    if (SK_RARELY(thinker->tracer || !cut_short(brain, running, &run.frame, decision, &status))) {
+    if (SK_RARELY(thinker->tracer ||
+                  !go_on_if(running->unchanged, running, &run.frame, decision, &status))) {
         go_the_long_way(brain, thinker, decision, &run, status);
     }
 }
@@ -208,9 +150,8 @@ bool sk_brain_step(const SkBrain *brain, const SkThinker *thinker, SkPace pace,
     SkStatus status = SK_RUNNING;
     sk_frame_begin(&run.frame, &thinker->subject, thinker->state, thinker->tick);
     if (!thinker->tracer && !((const SkStateHeader *)thinker->state)->ended &&
-        (pace == SK_THINK
-             ? cut_short(brain, running, &run.frame, decision, &status)
-             : go_on_if(running->carried_on, running, &run.frame, decision, &status))) {
+        go_on_if(pace == SK_THINK ? running->unchanged : running->carried_on, running, &run.frame,
+                 decision, &status)) {
         return pace == SK_THINK;
     }
     return step_the_long_way(brain, thinker, pace, decision, &run, status);

@@ -2,6 +2,7 @@
 #include "sim/expr/compile/compiler.h"
 
 #include "sim/expr/compile/conditions.h"
+#include "sim/expr/compile/query_program.h"
 #include "sim/expr/eval/queries.h"
 
 #include <search.h>
@@ -349,7 +350,6 @@ void sk_finish_value(SkCompiler *compiler, SkTerm *term) {
         sk_lay_out_tests(compiler, term);
     }
     compiler->needs |= term->needs;
-    compiler->traits |= term->traits;
     count_uses(compiler, term, 1);
 }
 

@@ -27,8 +27,7 @@ typedef struct {
     SkError *error;
     SkBinding *bindings;
     struct SkMissing *missing; // may be NULL; see missing.h
-    uint32_t needs;            // these two are of all finished terms together
-    unsigned traits;
+    uint32_t needs;            // of all finished terms together
     int memo_count;
     size_t work, text;
     void *terms;

@@ -174,8 +174,8 @@ static SkTest fuse(const SkTerm *term) {
 }
 
 // Tests are made last first, so a jump's target always exists.
-const SkTest *sk_lay_out_jumps(SkCompiler *compiler, const SkTerm *term, const SkTest *on_true,
-                               const SkTest *on_false) {
+static const SkTest *lay_out_jumps(SkCompiler *compiler, const SkTerm *term, const SkTest *on_true,
+                                   const SkTest *on_false) {
     SkTerm *const *operands = term->operands;
     if (term->form == SK_CONSTANT) {
         return sk_is_truth(term->value.number) ? on_true : on_false;
@@ -187,13 +187,12 @@ const SkTest *sk_lay_out_jumps(SkCompiler *compiler, const SkTerm *term, const S
         return on_true;
     }
     if (sk_term_is(term, SK_OP_NOT)) {
-        return sk_lay_out_jumps(compiler, operands[0], on_false, on_true);
+        return lay_out_jumps(compiler, operands[0], on_false, on_true);
     }
     if (sk_term_is(term, SK_OP_AND) || sk_term_is(term, SK_OP_OR)) {
-        const SkTest *second = sk_lay_out_jumps(compiler, operands[1], on_true, on_false);
-        return sk_term_is(term, SK_OP_AND)
-                   ? sk_lay_out_jumps(compiler, operands[0], second, on_false)
-                   : sk_lay_out_jumps(compiler, operands[0], on_true, second);
+        const SkTest *second = lay_out_jumps(compiler, operands[1], on_true, on_false);
+        return sk_term_is(term, SK_OP_AND) ? lay_out_jumps(compiler, operands[0], second, on_false)
+                                           : lay_out_jumps(compiler, operands[0], on_true, second);
     }
     SkTest test = fuse(term);
     test.next[true] = on_true;
@@ -204,6 +203,6 @@ const SkTest *sk_lay_out_jumps(SkCompiler *compiler, const SkTerm *term, const S
 
 void sk_lay_out_tests(SkCompiler *compiler, SkTerm *term) {
     if (!term->test) {
-        term->test = sk_lay_out_jumps(compiler, term, &ENDS[true], &ENDS[false]);
+        term->test = lay_out_jumps(compiler, term, &ENDS[true], &ENDS[false]);
     }
 }

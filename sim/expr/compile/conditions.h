@@ -6,7 +6,4 @@
 
 // Sets `term->test`, unless it is set.
 void sk_lay_out_tests(SkCompiler *compiler, SkTerm *term);
-// Tests that go on to one of these two.
-const SkTest *sk_lay_out_jumps(SkCompiler *compiler, const SkTerm *term, const SkTest *on_true,
-                               const SkTest *on_false);
 const SkTest *sk_end_of_tests(bool result);

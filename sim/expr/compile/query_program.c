@@ -1,4 +1,6 @@
 // Compiles a query's filter and key into steps for query_simd.h.
+#include "sim/expr/compile/query_program.h"
+
 #include "sim/expr/compile/conditions.h"
 #include "sim/expr/eval/queries.h"
 
@@ -103,7 +105,7 @@ static void keep(Program *program, SkTerm *condition) {
     }
 }
 
-SkQuery *sk_program_query(SkCompiler *compiler, const SkQuery *query, SkTerm *filter) {
+static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, SkTerm *filter) {
     Program program = {
         .compiler = compiler, .batching = compiler->vocabulary->batching, .wants_loose = true};
     keep(&program, filter);
@@ -126,4 +128,39 @@ SkQuery *sk_program_query(SkCompiler *compiler, const SkQuery *query, SkTerm *fi
     free(program.steps);
     free(program.constants);
     return copy;
+}
+
+// Batches come in any order, so they can't take a query that draws random numbers.
+static bool suits_batches(const SkTerm *term, const SkQuery *query) {
+    const SkVocabulary *vocabulary = term->vocabulary;
+    bool suits = vocabulary->batching && !(term->traits & SK_DRAWS);
+    for (int i = 0; i < query->tag_count; i++) {
+        suits &= query->tags[i] < 32;
+    }
+    return suits && (!vocabulary->can_batch ||
+                     vocabulary->can_batch(vocabulary->context, query->tags, query->tag_count));
+}
+
+void sk_compile_query(SkCompiler *compiler, SkTerm *term) {
+    const int tag_count = (int)term->data, first_tag = term->count - tag_count;
+    SkTerm *filter = term->operands[first_tag - 1], *key = first_tag > 1 ? term->operands[0] : NULL;
+    sk_lay_out_tests(compiler, filter);
+    if (key && sk_is_logic(key)) {
+        sk_lay_out_tests(compiler, key);
+    }
+    SkQuery query = {.tag_count = tag_count, .filter = filter->test, .key = key};
+    for (int i = 0; i < tag_count; i++) {
+        query.tags[i] = term->operands[first_tag + i]->value.tag;
+    }
+    if (suits_batches(term, &query)) {
+        term->query = copy_with_program(compiler, &query, filter);
+        term->evaluate = term->vocabulary->batching->evaluators[term->function - SK_QUERIES];
+    } else {
+        compiler->work += sizeof query;
+        term->query = sk_arena_copy(compiler->arena, &query, 1, sizeof query);
+        term->evaluate = term->function->evaluate;
+    }
+    if (compiler->vocabulary->query_needs) {
+        term->needs |= compiler->vocabulary->query_needs(query.tags, tag_count);
+    }
 }

@@ -178,3 +178,8 @@ const SkFunction *sk_find_function(const char *name) {
     }
     return NULL;
 }
+
+SkValue sk_read_fixed(void *host, const SkValue *arguments, uint32_t data) {
+    (void)host, (void)arguments;
+    return (SkValue){.number = (float)data};
+}

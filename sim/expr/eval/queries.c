@@ -1,7 +1,5 @@
 #include "sim/expr/eval/queries.h"
 
-#include "sim/expr/compile/conditions.h"
-
 static int list(const SkTerm *term, const SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]) {
     return term->vocabulary->candidates(frame->subject.host, term->query->tags,
                                         term->query->tag_count, out);
@@ -114,38 +112,3 @@ const SkFunction SK_QUERIES[] = {
      "the total of the values that are known"},
     {0},
 };
-
-// Batches come in any order, so they can't take a query that draws random numbers.
-static bool suits_batches(const SkTerm *term, const SkQuery *query) {
-    const SkVocabulary *vocabulary = term->vocabulary;
-    bool suits = vocabulary->batching && !(term->traits & SK_DRAWS);
-    for (int i = 0; i < query->tag_count; i++) {
-        suits &= query->tags[i] < 32;
-    }
-    return suits && (!vocabulary->can_batch ||
-                     vocabulary->can_batch(vocabulary->context, query->tags, query->tag_count));
-}
-
-void sk_compile_query(SkCompiler *compiler, SkTerm *term) {
-    const int tag_count = (int)term->data, first_tag = term->count - tag_count;
-    SkTerm *filter = term->operands[first_tag - 1], *key = first_tag > 1 ? term->operands[0] : NULL;
-    sk_lay_out_tests(compiler, filter);
-    if (key && sk_is_logic(key)) {
-        sk_lay_out_tests(compiler, key);
-    }
-    SkQuery query = {.tag_count = tag_count, .filter = filter->test, .key = key};
-    for (int i = 0; i < tag_count; i++) {
-        query.tags[i] = term->operands[first_tag + i]->value.tag;
-    }
-    if (suits_batches(term, &query)) {
-        term->query = sk_program_query(compiler, &query, filter);
-        term->evaluate = term->vocabulary->batching->evaluators[term->function - SK_QUERIES];
-    } else {
-        compiler->work += sizeof query;
-        term->query = sk_arena_copy(compiler->arena, &query, 1, sizeof query);
-        term->evaluate = term->function->evaluate;
-    }
-    if (compiler->vocabulary->query_needs) {
-        term->needs |= compiler->vocabulary->query_needs(query.tags, tag_count);
-    }
-}

@@ -4,9 +4,9 @@
 #pragma once
 
 #include "sim/expr/compile/bounds.h"
-#include "sim/expr/compile/compiler.h"
 #include "sim/expr/eval/argmin.h"
 #include "sim/expr/eval/batching.h"
+#include "sim/expr/eval/functions.h"
 
 enum {
     SK_MAX_QUERY_TAGS = 8,
@@ -66,13 +66,6 @@ struct SkQuery {
     const SkQueryStep *steps; // NULL for a query that doesn't suit them
     float constants[][SK_BATCH_SIZE];
 };
-
-// Completes a term whose operands are its key if it has one, then what remains of its filter, then
-// `data` tags.
-void sk_compile_query(SkCompiler *compiler, SkTerm *term);
-
-// query_program.c: a copy of the query that has its program.
-SkQuery *sk_program_query(SkCompiler *compiler, const SkQuery *query, SkTerm *filter);
 
 // The rest take one candidate after another.
 

@@ -21,7 +21,6 @@ typedef struct {
     uint64_t known;        // a bit for each filled slot of `memo`
     unsigned char *memory; // where variables live
     int32_t tick;
-    const void *arrived_at; // for tests that have more ends than true and false
     const SkThing *it;
     SkValue memo[SK_MEMO_SLOTS + 1]; // slot 0 takes what isn't kept
 } SkFrame;
@@ -62,10 +61,7 @@ typedef struct SkTest {
     const struct SkTest *next[2];                           // by whether it passes
     float low, high;
     uint32_t fact, other_fact;
-    union {
-        const SkTerm *term;
-        const void *destination;
-    };
+    const SkTerm *term;
 } SkTest;
 
 typedef enum {

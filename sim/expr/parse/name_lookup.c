@@ -101,33 +101,6 @@ SkTerm *sk_parse_member(SkParser *parser, SkTerm *thing) {
     return sk_make_member(parser->compiler, &vocabulary->members[row], thing);
 }
 
-static SkTerm *parse_sense(SkParser *parser, const SkSense *sense) {
-    SkTerm *arguments[SK_MAX_OPERANDS];
-    const int count = sk_parser_arguments(parser, sense->parameters ? sense->parameters : "",
-                                          sense->usage ? sense->usage : sense->name, arguments);
-    return count < 0 ? NULL : sk_make_sense(parser->compiler, sense, arguments, count);
-}
-
-static SkTerm *parse_function(SkParser *parser, const SkFunction *function, const char *start) {
-    SkTerm *arguments[SK_MAX_OPERANDS];
-    const int count = sk_parser_arguments(parser, function->parameters, function->usage, arguments);
-    if (count < 0) {
-        return NULL;
-    }
-    if (function == sk_find_function("piecewise")) {
-        bool in_order = count % 2 == 1;
-        for (int i = 3; i < count; i += 2) {
-            const SkTerm *left = arguments[i - 2], *right = arguments[i];
-            in_order &= left->form != SK_CONSTANT || right->form != SK_CONSTANT ||
-                        left->value.number <= right->value.number;
-        }
-        if (!in_order) {
-            return sk_parser_reject(parser, start, "write %s, in order of x", function->usage);
-        }
-    }
-    return sk_make_call(parser->compiler, function, arguments, count);
-}
-
 static SkTerm *reject_name(const SkParser *parser, const char *name, const char *start) {
     const SkVocabulary *vocabulary = parser->compiler->vocabulary;
     if (strcasecmp(name, "it") == 0) {
@@ -227,35 +200,39 @@ void sk_check_known(SkParser *parser) {
     }
 }
 
-SkTerm *sk_parse_named(SkParser *parser) {
+SkResolvedName sk_resolve_name(SkParser *parser) {
     SkCompiler *compiler = parser->compiler;
     const SkVocabulary *vocabulary = compiler->vocabulary;
     const char *start = parser->token.start;
     SkName name;
     if (!read_whole_name(parser, name)) {
-        return NULL;
+        return (SkResolvedName){0};
     }
     const bool called = parser->token.kind == SK_TOKEN_OPEN;
     if (!called && parser->queries && strcasecmp(name, "it") == 0) {
-        return sk_make_operation(compiler, SK_OP_IT, NULL, NULL);
+        return (SkResolvedName){.term = sk_make_operation(compiler, SK_OP_IT, NULL, NULL)};
     }
     SkBinding *binding = called ? NULL : find_binding(compiler, name);
     if (binding) {
         binding->used = true;
-        return binding->term;
+        return (SkResolvedName){.term = binding->term};
     }
     const int row = find_sense(vocabulary, name);
     const SkFunction *function = row < 0 || called ? sk_find_function(name) : NULL;
     if (row >= 0 && !function) {
-        return parse_sense(parser, &vocabulary->senses[row]);
+        return (SkResolvedName){.sense = &vocabulary->senses[row]};
     }
     const int constant = find_constant(name);
     if (constant >= 0) {
-        return sk_make_constant(compiler, CONSTANTS[constant].type, CONSTANTS[constant].value, 0);
+        return (SkResolvedName){.term = sk_make_constant(compiler, CONSTANTS[constant].type,
+                                                         CONSTANTS[constant].value, 0)};
     }
     const int tag = parser->queries && !called ? find_tag(vocabulary, name) : -1;
     if (tag >= 0) {
-        return make_tag_test(compiler, tag);
+        return (SkResolvedName){.term = make_tag_test(compiler, tag)};
     }
-    return function ? parse_function(parser, function, start) : reject_name(parser, name, start);
+    if (!function) {
+        reject_name(parser, name, start);
+    }
+    return (SkResolvedName){.function = function};
 }

@@ -1,11 +1,7 @@
 // The grammar, loosest first: or, and, not, comparisons, + -, * /, signs, members.
 #include "sim/expr/parse/parser.h"
 
-#include "sim/base/c_locale.h"
-
 #include "sim/expr/compile/missing_names.h"
-
-#include <stdio.h>
 
 typedef enum {
     NO_LEVEL,
@@ -38,67 +34,6 @@ static const struct {
 
 static SkTerm *parse_level(SkParser *parser, Level level);
 
-SkTerm *sk_parser_reject(const SkParser *parser, const char *at, const char *format, ...) {
-    char message[512];
-    va_list arguments;
-    va_start(arguments, format);
-    sk_vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    int column = 1;
-    for (const char *c = parser->text; c < at; c++) {
-        column += (*c & 0xc0) != 0x80;
-    }
-    sk_json_reject(parser->source, parser->compiler->error, "column %d: %s", column, message);
-    return NULL;
-}
-
-static void advance(SkParser *parser) {
-    parser->consumed = parser->token.end;
-    parser->token = sk_scan(parser->consumed);
-}
-
-bool sk_parser_accept(SkParser *parser, SkTokenKind kind) {
-    const bool found = parser->token.kind == kind;
-    if (found) {
-        advance(parser);
-    }
-    return found;
-}
-
-static bool is_decimal_comma(const SkParser *parser, const char *at) {
-    return *at == ',' && at > parser->text && strspn(at - 1, "0123456789") == 1 &&
-           strspn(at + 1, "0123456789") > 0;
-}
-
-SkTerm *sk_parser_expected(const SkParser *parser, const char *expected) {
-    const SkToken *token = &parser->token;
-    const int length = (int)(token->end - token->start);
-    if (token->kind == SK_TOKEN_END) {
-        return sk_parser_reject(parser, token->start, "expected %s, but the text ends", expected);
-    }
-    const char *advice = is_decimal_comma(parser, token->start)
-                             ? "write a decimal point, not a comma"
-                             : token->advice;
-    return sk_parser_reject(parser, token->start, "unexpected \"%.*s\"; %s%s", length, token->start,
-                            advice ? "" : "expected ", advice ? advice : expected);
-}
-
-bool sk_parser_name(SkParser *parser, SkName name) {
-    const int quotes = parser->token.kind == SK_TOKEN_QUOTED;
-    const int length = (int)(parser->token.end - parser->token.start) - 2 * quotes;
-    if (parser->token.kind != SK_TOKEN_NAME && !quotes) {
-        return sk_parser_expected(parser, "a name");
-    }
-    if (length > SK_MAX_NAME_LENGTH) {
-        return sk_parser_reject(parser, parser->token.start, "a name may have at most %d bytes",
-                                SK_MAX_NAME_LENGTH);
-    }
-    memcpy(name, parser->token.start + quotes, (size_t)length);
-    name[length] = '\0';
-    advance(parser);
-    return true;
-}
-
 // The term, which was written from `start` to `end`, if it has the type.
 static SkTerm *require(const SkParser *parser, SkTerm *term, SkType type, const char *start,
                        const char *end) {
@@ -123,15 +58,6 @@ static SkTerm *parse_typed(SkParser *parser, Level level, SkType type) {
     return require(parser, term, type, start, parser->consumed);
 }
 
-bool sk_parser_may_query(const SkParser *parser) {
-    const bool may = parser->compiler->vocabulary->candidates;
-    if (!may && sk_note_missing(parser->compiler, SK_MISSING_CALLBACK, "candidates")) {
-        sk_parser_reject(parser, parser->token.start,
-                         "there is nothing to query here, as the host lacks \"candidates\"");
-    }
-    return may;
-}
-
 static SkTerm *parse_argument(SkParser *parser, char letter) {
     if (letter == SK_TAG || letter == SK_ABILITY) {
         return sk_parse_tag(parser, letter == SK_ABILITY);
@@ -147,15 +73,16 @@ static SkTerm *parse_argument(SkParser *parser, char letter) {
     return term;
 }
 
-int sk_parser_arguments(SkParser *parser, const char *parameters, const char *usage,
-                        SkTerm *arguments[SK_MAX_OPERANDS]) {
+// Reads the arguments in parentheses, if there are any. Returns their number, or -1.
+static int parse_arguments(SkParser *parser, const char *parameters, const char *usage,
+                           SkTerm *arguments[SK_MAX_OPERANDS]) {
     const char *letter = parameters, *start = parser->token.start;
     int count = 0;
     if (sk_parser_accept(parser, SK_TOKEN_OPEN) && !sk_parser_accept(parser, SK_TOKEN_CLOSE)) {
         do {
             letter += *letter == '|';
             if (!*letter || count == SK_MAX_OPERANDS) {
-                const bool comma = is_decimal_comma(parser, parser->consumed - 1);
+                const bool comma = sk_parser_is_decimal_comma(parser, parser->consumed - 1);
                 sk_parser_reject(parser, parser->token.start, "too many arguments; write %s%s",
                                  usage, comma ? ", with a decimal point, not a comma" : "");
                 return -1;
@@ -196,6 +123,41 @@ static SkTerm *admit(const SkParser *parser, SkTerm *term, const char *start) {
     return term;
 }
 
+static SkTerm *parse_sense(SkParser *parser, const SkSense *sense) {
+    SkTerm *arguments[SK_MAX_OPERANDS];
+    const int count = parse_arguments(parser, sense->parameters ? sense->parameters : "",
+                                      sense->usage ? sense->usage : sense->name, arguments);
+    return count < 0 ? NULL : sk_make_sense(parser->compiler, sense, arguments, count);
+}
+
+static SkTerm *parse_function(SkParser *parser, const SkFunction *function, const char *start) {
+    SkTerm *arguments[SK_MAX_OPERANDS];
+    const int count = parse_arguments(parser, function->parameters, function->usage, arguments);
+    if (count < 0) {
+        return NULL;
+    }
+    if (function == sk_find_function("piecewise")) {
+        bool in_order = count % 2 == 1;
+        for (int i = 3; i < count; i += 2) {
+            const SkTerm *left = arguments[i - 2], *right = arguments[i];
+            in_order &= left->form != SK_CONSTANT || right->form != SK_CONSTANT ||
+                        left->value.number <= right->value.number;
+        }
+        if (!in_order) {
+            return sk_parser_reject(parser, start, "write %s, in order of x", function->usage);
+        }
+    }
+    return sk_make_call(parser->compiler, function, arguments, count);
+}
+
+static SkTerm *parse_named(SkParser *parser) {
+    const char *start = parser->token.start;
+    const SkResolvedName name = sk_resolve_name(parser);
+    return name.sense      ? parse_sense(parser, name.sense)
+           : name.function ? parse_function(parser, name.function, start)
+                           : name.term;
+}
+
 static SkTerm *parse_primary(SkParser *parser) {
     const SkToken token = parser->token;
     if (sk_parser_accept(parser, SK_TOKEN_NUMBER)) {
@@ -208,7 +170,7 @@ static SkTerm *parse_primary(SkParser *parser) {
                    : sk_parser_expected(parser, "\")\"");
     }
     if (token.kind == SK_TOKEN_NAME || token.kind == SK_TOKEN_QUOTED) {
-        return sk_parse_named(parser);
+        return parse_named(parser);
     }
     return sk_parser_expected(parser, "a number, a name or \"(\"");
 }
@@ -231,7 +193,7 @@ static SkTerm *parse_prefixed(SkParser *parser) {
     SkTerm *term = admit(parser, parse_primary(parser), start);
     while (term && parser->token.kind == SK_TOKEN_DOT) {
         term = require(parser, term, SK_THING, start, parser->consumed);
-        advance(parser);
+        sk_parser_advance(parser);
         term = term ? sk_parse_member(parser, term) : NULL;
     }
     return term;
@@ -244,7 +206,7 @@ static SkTerm *parse_infix(SkParser *parser, SkTerm *left, const char *start) {
     if (!of_things && !require(parser, left, SK_NUMBER, start, parser->consumed)) {
         return NULL;
     }
-    advance(parser);
+    sk_parser_advance(parser);
     SkTerm *right = parse_typed(parser, INFIX[kind].level + 1, left->type);
     if (!right) {
         return NULL;
@@ -279,24 +241,6 @@ static SkTerm *parse_level(SkParser *parser, Level level) {
     return term;
 }
 
-bool sk_parser_begin(SkParser *parser, SkCompiler *compiler, const SkJson *source) {
-    const char *text = "";
-    if (!sk_json_present(source, compiler->error) ||
-        !sk_json_string(source, &text, compiler->error)) {
-        return false;
-    }
-    const size_t length = strnlen(text, SK_MAX_EXPRESSION_LENGTH + 1);
-    if (length > SK_MAX_EXPRESSION_LENGTH) {
-        sk_json_reject(source, compiler->error, "longer than the limit of %d bytes",
-                       SK_MAX_EXPRESSION_LENGTH);
-        return false;
-    }
-    compiler->text += length;
-    text = sk_arena_copy(compiler->arena, text, length + 1, 1);
-    *parser = (SkParser){compiler, source, text, text, sk_scan(text), 0, 0};
-    return true;
-}
-
 // Parsing stops at the first error, but a list of what is missing needs the names after it too.
 static void check_remaining_names(SkParser *parser) {
     SkCompiler *compiler = parser->compiler;
@@ -312,7 +256,7 @@ static void check_remaining_names(SkParser *parser) {
             sk_check_known(parser);
         }
         if (parser->token.start == start) {
-            advance(parser);
+            sk_parser_advance(parser);
         }
     }
 }
@@ -388,8 +332,8 @@ int sk_parse_arguments(SkCompiler *compiler, const SkJson *source, const char *p
     if (!sk_parser_begin(&parser, compiler, source)) {
         return -1;
     }
-    advance(&parser);
-    const int count = sk_parser_arguments(&parser, parameters, usage, arguments);
+    sk_parser_advance(&parser);
+    const int count = parse_arguments(&parser, parameters, usage, arguments);
     if (count < 0) {
         check_remaining_names(&parser);
         return -1;
@@ -409,7 +353,7 @@ int sk_parse_arguments(SkCompiler *compiler, const SkJson *source, const char *p
 void sk_check_argument_names(SkCompiler *compiler, const SkJson *source) {
     SkParser parser;
     if (sk_parser_begin(&parser, compiler, source)) {
-        advance(&parser);
+        sk_parser_advance(&parser);
         if (parser.token.kind == SK_TOKEN_OPEN) {
             check_remaining_names(&parser);
         }

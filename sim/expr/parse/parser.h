@@ -22,18 +22,25 @@ SkTerm *sk_parser_reject(const SkParser *parser, const char *at, const char *for
     SK_PRINTF(3, 4);
 SkTerm *sk_parser_expected(const SkParser *parser, const char *expected);
 bool sk_parser_begin(SkParser *parser, SkCompiler *compiler, const SkJson *source);
+void sk_parser_advance(SkParser *parser);
+// Whether `at` is a comma between two digits.
+bool sk_parser_is_decimal_comma(const SkParser *parser, const char *at);
 // Moves past the token if it is of this kind.
 bool sk_parser_accept(SkParser *parser, SkTokenKind kind);
 // Moves past a name, quoted or not, and copies it.
 bool sk_parser_name(SkParser *parser, SkName name);
 // False, with an error, in a host that has no queries.
 bool sk_parser_may_query(const SkParser *parser);
-// Reads the arguments in parentheses, if there are any. Gives their number, or -1.
-int sk_parser_arguments(SkParser *parser, const char *parameters, const char *usage,
-                        SkTerm *arguments[SK_MAX_OPERANDS]);
+// What a name stands for: a finished term, or a sense or function whose arguments are still to be
+// read. All NULL after an error.
+typedef struct {
+    SkTerm *term;
+    const SkSense *sense;
+    const SkFunction *function;
+} SkResolvedName;
 
-// Each starts at a name.
-SkTerm *sk_parse_named(SkParser *parser);
+// Each of these starts at a name.
+SkResolvedName sk_resolve_name(SkParser *parser);
 SkTerm *sk_parse_member(SkParser *parser, SkTerm *thing);
 SkTerm *sk_parse_tag(SkParser *parser, bool of_ability);
 // `is(it, tag)` if the argument is a tag's name alone; else NULL, with nothing consumed or

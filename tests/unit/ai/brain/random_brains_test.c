@@ -53,7 +53,7 @@ static const char *const NODES[] = {
     "2, 'queue': 'q', 'repeat': 2}]}]}",
     "'use': {'params': {'p': 1}, 'if': 'p > 0', 'selector': [{$n}]}, 'with': {'p': '$s'}",
 };
-// Brains of these alone have routes, when their conditions draw.
+// Simple nodes whose conditions use random numbers, which a fast path must not use twice.
 static const char *const PLAIN_NODES[] = {
     "'reactive_selector': [{'if': 'random() < 0.4', $p}, {'if': '$c', $p}, {$p}]",
     "'test': '0.5 <= random() or $c', 'then': {$p}, 'else': {$p}",

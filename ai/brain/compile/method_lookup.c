@@ -1,53 +1,14 @@
-// The table of methods, and how a JSON object's keys pick a row of it.
+// Method lookup: finds the method or form of node that the keys of a JSON object ask for.
 #include "ai/brain/compile/builder.h"
 
 #include <strings.h>
 
-#define EACH_METHOD(X)                                                                             \
-    X(SK_BT)                                                                                       \
-    X(SK_FSM)                                                                                      \
-    X(SK_DECISION_TREE)                                                                            \
-    X(SK_UTILITY)                                                                                  \
-    X(SK_RULES)                                                                                    \
-    X(SK_FUZZY)                                                                                    \
-    X(SK_GOAP)                                                                                     \
-    X(SK_DECIDER)
-
-#define DECLARE(method) extern const SkMethod method;
-EACH_METHOD(DECLARE)
-#define ROW(method) &(method),
-static const SkMethod *const METHODS[] = {EACH_METHOD(ROW)};
-
-const SkMethod *const SK_LEAF_FORMS[] = {&SK_DO, &SK_USE, &SK_SET, &SK_SEND, NULL};
-
-const SkKey SK_NODE_KEYS[] = {
-    {"if", SK_KEY_EXPRESSION,
-     "tested on every tick that reaches the node; when false, the node is halted and fails. Alone, "
-     "it is a condition, which succeeds when true",
-     NULL},
-    {"hold", SK_KEY_NUMBER, "seconds for which the node stays chosen once started, unless it ends",
-     NULL},
-    {"priority", SK_KEY_NUMBER,
-     "of its actions, when several want the body; by default its parent's, and 0 at the root",
-     NULL},
-    {"name", SK_KEY_TEXT, "stands for the node in logs and graphs", NULL},
-    {0},
-};
-
 static const SkKey METHOD_KEY[] = {{"method", SK_KEY_TEXT, "", NULL}, {0}};
 
-const SkMethod *sk_method_at(const SkHost *host, size_t index) {
-    if (index < SK_COUNT(METHODS)) {
-        return METHODS[index];
-    }
-    index -= SK_COUNT(METHODS);
-    return host && index < host->method_count ? host->methods[index] : NULL;
-}
-
 // Also offers every form's name to the hint, if there is one.
-static const SkMethod *find_form(const SkHost *host, const char *name, const char **method_name,
-                                 SkHint *hint) {
-    for (const SkMethod *const *form = SK_LEAF_FORMS; *form; form++) {
+static const SkMethod *find_form(const SkBuilder *builder, const char *name,
+                                 const char **method_name, SkHint *hint) {
+    for (const SkMethod *const *form = builder->leaf_forms; *form; form++) {
         if (hint) {
             sk_hint_offer(hint, (*form)->name);
         } else if (strcasecmp(name, (*form)->name) == 0) {
@@ -55,7 +16,7 @@ static const SkMethod *find_form(const SkHost *host, const char *name, const cha
         }
     }
     const SkMethod *method;
-    for (size_t i = 0; (method = sk_method_at(host, i)); i++) {
+    for (size_t i = 0; (method = builder->methods.items[i]); i++) {
         for (const SkMethod *form = method->forms; form && form->name; form++) {
             if (hint) {
                 sk_hint_offer(hint, form->name);
@@ -74,13 +35,13 @@ static const SkMethod *read_method(SkBuilder *builder, const SkJson *key) {
         return NULL;
     }
     const SkMethod *method;
-    for (size_t i = 0; (method = sk_method_at(builder->host, i)); i++) {
+    for (size_t i = 0; (method = builder->methods.items[i]); i++) {
         if (strcasecmp(name, method->name) == 0) {
             return method;
         }
     }
     SkHint hint = {.typed = name};
-    for (size_t i = 0; (method = sk_method_at(builder->host, i)); i++) {
+    for (size_t i = 0; (method = builder->methods.items[i]); i++) {
         sk_hint_offer(&hint, method->name);
     }
     sk_build_error(builder, key, "no method \"%s\"%s", name, sk_hint_text(&hint));
@@ -96,7 +57,7 @@ SkJson sk_parent_key(const SkJson *source, const char *key) {
 static void explain_unknown(SkBuilder *builder, const SkJson *member, const SkKey *extra) {
     const SkMethod *method;
     SkHint owners = {.typed = ""};
-    for (size_t i = 0; (method = sk_method_at(builder->host, i)); i++) {
+    for (size_t i = 0; (method = builder->methods.items[i]); i++) {
         if (sk_find_key(method->keys, member->key)) {
             sk_hint_offer(&owners, method->name);
         }
@@ -108,7 +69,7 @@ static void explain_unknown(SkBuilder *builder, const SkJson *member, const SkKe
     }
     SkHint hint = {.typed = member->key};
     sk_hint_offer(&hint, "method");
-    find_form(builder->host, "", NULL, &hint);
+    find_form(builder, "", NULL, &hint);
     const SkKey *const lists[] = {SK_NODE_KEYS, extra};
     for (size_t i = 0; i < SK_COUNT(lists); i++) {
         for (const SkKey *key = lists[i]; key && key->name; key++) {
@@ -127,7 +88,7 @@ static const SkMethod *read_form(SkBuilder *builder, const SkJson *source, const
             sk_find_key(SK_NODE_KEYS, member.key)) {
             continue;
         }
-        const SkMethod *form = find_form(builder->host, member.key, method_name, NULL);
+        const SkMethod *form = find_form(builder, member.key, method_name, NULL);
         if (form && found) {
             sk_build_error(builder, source,
                            "one node can't be both \"%s\" and \"%s\"; put one inside the other, or "

@@ -1,5 +1,5 @@
 // The leaves: an action, which bids for the body, and a condition.
-#include "ai/brain/methods/leaves.h"
+#include "ai/brain/methods/action.h"
 
 #include "ai/brain/compile/builder.h"
 #include "ai/brain/compile/shortcuts.h"
@@ -139,7 +139,7 @@ static float fails_on_trial(const SkTerm *term, SkFrame *frame) {
     return sk_ask_action(use, frame, &call) == SK_FAILURE ? 1 : 0;
 }
 
-bool sk_action_draws(const SkNode *node) {
+static bool uses_rng(const SkNode *node) {
     const SkActionUse *action = node->settings;
     unsigned traits = 0;
     for (int i = 0; i < action->count; i++) {
@@ -150,7 +150,7 @@ bool sk_action_draws(const SkNode *node) {
 
 static SkTerm *fails_to_start(SkBuilder *builder, const SkNode *node) {
     const SkActionUse *action = node->settings;
-    if (node->state_size > sizeof(TrialState) || sk_action_draws(node)) {
+    if (node->state_size > sizeof(TrialState) || uses_rng(node)) {
         return NULL;
     }
     Trial *trial = SK_KEEP(builder, Trial, 1);
@@ -171,15 +171,3 @@ const SkMethod SK_DO = {
     .carry_on = carry_action_on,
     .fails = fails_to_start,
 };
-
-static void build_condition(SkBuilder *builder, SkNode *node, const SkJson *source) {
-    (void)builder, (void)source;
-    node->can_fail = false; // but for its `if`
-}
-
-static SkStatus succeed(const SkNode *node, SkRun *run) {
-    (void)node, (void)run;
-    return SK_SUCCESS;
-}
-
-const SkMethod SK_CONDITION = {.name = "if", .build = build_condition, .tick = succeed};
