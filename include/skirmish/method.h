@@ -72,7 +72,6 @@ typedef struct SkKey {
 } SkKey;
 
 struct SkTerm;
-struct SkTest;
 typedef enum {
     // Leaves its running child as soon as it tries another, so their state can be overlaid.
     SK_EXCLUSIVE = 1,
@@ -102,9 +101,6 @@ typedef struct SkMethod {
     struct SkTerm *(*fails)(SkBuilder *builder, const SkNode *node);
     // The like of `stays` for its `carry_on`.
     struct SkTerm *(*only_carries_on)(SkBuilder *builder, const SkNode *node, int child);
-    // Its choice as jumps, or NULL. A method with state of its own is asked only as the root.
-    const struct SkTest *(*route)(SkBuilder *builder, const SkNode *node,
-                                  const struct SkTest *on_failure);
     // Optional: kinds of node that a key of their name makes, as in {"sequence": [...]}. They are
     // methods themselves, and the table ends with a row that has no name.
     const struct SkMethod *forms;
