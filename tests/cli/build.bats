@@ -28,8 +28,8 @@ set_up() {
     [ -e /etc/debian_version ] || skip "not Debian or Ubuntu"
     machine_with 0 apt-get sudo clang-format
     run -0 set_up plots lint
-    [ "${lines[0]}" = "Installing with apt: gnuplot-nox graphviz clang-tidy shellcheck" ]
-    [[ ${lines[2]} == "apt-get install "*" gnuplot-nox graphviz clang-tidy shellcheck" ]]
+    [ "${lines[0]}" = "Installing with apt: gnuplot-nox graphviz clang-tidy shellcheck mypy" ]
+    [[ ${lines[2]} == "apt-get install "*" gnuplot-nox graphviz clang-tidy shellcheck mypy" ]]
     run -1 set_up --check plots
     [[ $output == *"make setup"* && $output != *apt-get* ]]
 }
@@ -44,7 +44,7 @@ set_up() {
 @test "without apt, set-up names what is missing" {
     machine_with 0 shellcheck
     run -1 set_up lint
-    [[ ${lines[0]} == *": clang-format clang-tidy" ]]
+    [[ ${lines[0]} == *": clang-format clang-tidy mypy" ]]
 }
 
 @test "set-up refuses libraries that are too old, and takes the least versions" {
@@ -61,17 +61,34 @@ set_up() {
 }
 
 @test "the include check refuses what points up or sideways" {
-    mkdir -p sim/base ai/nav ai/squad lab analysis cli
+    mkdir -p sim/base ai/nav game lab analysis web cli
     printf '#include "%s"\n' sim/base/math/grid.h ai/nav/nav.h >ai/nav/fine.c
     "$ROOT/.ci/check-includes" .
     for fault in 'sim/a.c "ai/nav/nav.h"' 'sim/base/a.c "sim/map/map.h"' 'ai/nav/a.c "sim/map/map.h"' \
-        'ai/nav/a.h "ai/steer/blend.h"' 'ai/squad/a.c <sqlite3.h>' 'sim/a.c <gsl/gsl_cdf.h>' \
+        'ai/nav/a.h "ai/steer/blend.h"' 'game/a.c <sqlite3.h>' 'ai/nav/a.c "game/loop/game.h"' \
+        'game/a.c "lab/store/store.h"' 'analysis/a.c "web/server/page.h"' 'web/a.c "cli/help.h"' 'sim/a.c <gsl/gsl_cdf.h>' \
         'lab/a.c "analysis/query.h"' 'analysis/a.c <cli/print/text.h>' 'lab/a.c "sim/../cli/print/text.h"'; do
         echo "#include ${fault#* }" >"${fault% *}"
         run -1 "$ROOT/.ci/check-includes" .
         [[ $output == "${fault% *}:1:"* ]]
         rm "${fault% *}"
     done
+}
+
+@test "the circle check finds headers that include, and files that call, each other" {
+    echo '#include "b.h"' >a.h
+    touch b.h
+    echo 'void b(void); void a(void) { b(); }' >a.c
+    echo 'void b(void) {}' >b.c
+    cc -c a.c b.c
+    "$ROOT/.ci/check-circles" a.h b.h a.o b.o
+    echo '#include "a.h"' >b.h
+    run -1 "$ROOT/.ci/check-circles" a.h b.h a.o b.o
+    [[ $output == *a.h* && $output == *b.h* && $output != *a.o* ]]
+    echo 'void a(void); void b(void) { a(); }' >b.c
+    cc -c b.c
+    run -1 "$ROOT/.ci/check-circles" a.o b.o
+    [[ $output == *a.o* && $output == *b.o* ]]
 }
 
 @test "the test runner counts a crash as a failure" {
@@ -104,5 +121,5 @@ set_up() {
 @test "the engine leaves every call that reads or writes a fraction to c_locale.c" {
     local calls='strto(d|f|ld)|atof|v?[fs]?scanf|v(s|sn|f|as)?printf|cJSON_(Parse|Print)\w*'
     local fraction='(s|sn|f|as)?printf\([^;]*%[-+#0-9.*]*[aefg]'
-    run -1 grep -rlPz --include='*.[ch]' --exclude='c_locale.*' "\b(($calls)\(|$fraction)" "$ROOT"/{sim,ai}
+    run -1 grep -rlPz --include='*.[ch]' --exclude='c_locale.*' "\b(($calls)\(|$fraction)" "$ROOT"/{sim,ai,game}
 }

@@ -5,15 +5,27 @@ load lab
 
 PINS=$BATS_TEST_DIRNAME/../pins
 
-@test "every shipped scenario plays its pinned games, at each vector width" {
-    [ -e "$PINS/hashes.txt" ] || skip "nothing is pinned; run make pins"
-    local isa
-    for isa in baseline avx2 avx512; do
-        SKIRMISH_ISA=$isa "$(dirname "$SKIRMISH")/hashes" | diff "$PINS/hashes.txt" - || {
-            echo "Other games with $isa. If the rules or brains were meant to change, run make pins."
-            false
-        }
-    done
+plays_pinned_games() {
+    local status=0
+    SKIRMISH_ISA=$1 "$(dirname "$SKIRMISH")/hashes" >hashes.txt || status=$?
+    ((status != 77)) || skip "this processor lacks $1"
+    ((status == 0))
+    diff "$PINS/hashes.txt" hashes.txt || {
+        echo "If the rules or brains were meant to change, run make pins."
+        false
+    }
+}
+
+@test "every shipped scenario plays its pinned games with baseline instructions" {
+    plays_pinned_games baseline
+}
+
+@test "every shipped scenario plays its pinned games with AVX2" {
+    plays_pinned_games avx2
+}
+
+@test "every shipped scenario plays its pinned games with AVX-512" {
+    plays_pinned_games avx512
 }
 
 @test "a database of each format opens, replays, reports and merges" {

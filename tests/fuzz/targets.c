@@ -1,5 +1,6 @@
 #include "tests/fuzz/targets.h"
 
+#include "ai/nav/nav.h"
 #include "game/extensions/extensions.h"
 #include "game/loop/game.h"
 #include "lab/store/track/track.h"
@@ -189,11 +190,76 @@ static void fuzz_track(const char *bytes, size_t size) {
     free(chunk);
 }
 
+enum {
+    NAV_SIDE = 12
+};
+
+static double path_length(const SkNav *nav) {
+    SkNavSearch *search = sk_nav_search_create(nav);
+    const double length =
+        sk_nav_find(search, sk_cell(0, 0), sk_cell(NAV_SIDE - 1, NAV_SIDE - 1), true).length;
+    sk_nav_search_destroy(search);
+    return length;
+}
+
+// Loads these bytes as a `.nav` file. Only the sound one may be taken, and paths never suffer.
+static void load_nav(const SkNavDef *def, const void *bytes, size_t size, bool sound,
+                     double length) {
+    const int file = memfd_create("nav", 0);
+    require(write(file, bytes, size) == (ssize_t)size, "the input can be written", NULL);
+    char *path = sk_format("/proc/self/fd/%d", file);
+    SkNavFile found = SK_NAV_FILE_MISSING;
+    SkNav *nav = sk_nav_load(def, path, &found);
+    require((found == SK_NAV_FILE_LOADED) == sound, "just the sound file is loaded", NULL);
+    require(path_length(nav) == length, "the path is that of a new nav", NULL);
+    sk_nav_destroy(nav);
+    free(path);
+    close(file);
+}
+
+// As a whole `.nav` file, and as damage to a sound one: the first byte picks the pathfinder, the
+// second the bytes cut off, and each three after them a place and the bits to flip there.
+static void fuzz_nav(const char *text, size_t size) {
+    const uint8_t *bytes = (const uint8_t *)text;
+    uint8_t open[NAV_SIDE * NAV_SIDE];
+    for (int i = 0; i < NAV_SIDE * NAV_SIDE; i++) {
+        open[i] = i % 7 != 5;
+    }
+    SkNavDef def = sk_nav_defaults(&(SkGrid){NAV_SIDE, NAV_SIDE, open});
+    def.pathfinder = (int)(bytes[0] % SK_PATHFINDER_COUNT);
+    SkNav *nav = sk_nav_create(&def);
+    const double length = path_length(nav);
+    const int file = memfd_create("sound", 0);
+    char *path = sk_format("/proc/self/fd/%d", file);
+    SkError error = {0};
+    require(sk_nav_save(nav, path, &error), "a nav can be saved", &error);
+    const size_t whole = (size_t)lseek(file, 0, SEEK_END);
+    uint8_t *sound = sk_alloc(2, whole), *damaged = sound + whole;
+    require(pread(file, sound, whole, 0) == (ssize_t)whole, "it can be read back", NULL);
+
+    memcpy(damaged, sound, whole);
+    for (size_t at = 2; at + 2 < size; at += 3) {
+        damaged[(size_t)(bytes[at] << 8 | bytes[at + 1]) % whole] ^= bytes[at + 2];
+    }
+    const size_t kept = whole - (size > 1 ? bytes[1] % whole : 0);
+    load_nav(&def, damaged, kept, kept == whole && memcmp(damaged, sound, whole) == 0, length);
+    load_nav(&def, bytes, size, size == whole && memcmp(bytes, sound, whole) == 0, length);
+    free(sound);
+    free(path);
+    close(file);
+    sk_nav_destroy(nav);
+}
+
 const FuzzTarget FUZZ_TARGETS[] = {
-    {"expression", fuzz_expression}, {"brain", fuzz_brain},
-    {"scenario", fuzz_scenario},     {"map", fuzz_map},
-    {"lineup", fuzz_lineup},         {"track", fuzz_track},
-    {"reply", fuzz_reply},           {0},
+    {"expression", fuzz_expression},
+    {"brain", fuzz_brain},
+    {"scenario", fuzz_scenario},
+    {"map", fuzz_map},
+    {"lineup", fuzz_lineup},
+    {"track", fuzz_track},
+    {"reply", fuzz_reply},
+    {"nav", fuzz_nav},
+    {0},
 };
 
 void fuzz_run(const FuzzTarget *target, const void *bytes, size_t size) {

@@ -1,5 +1,6 @@
 """Usage: SKIRMISH=PROGRAM examples_test.py [--slow] [PAGE]...
-Runs each page's code from top to bottom, in an empty folder. docs/development/reliability.md has the rules."""
+Runs each page's code from top to bottom, in an empty folder.
+docs/development/reliability.md has the rules."""
 
 import functools
 import json

@@ -7,8 +7,11 @@ from pathlib import Path
 
 from pages import PAGES, ROOT, SPAN, Wrong, code_in, test_each, without_blocks
 
+CONTENTS = ROOT / "docs/README.md"
 LINK = re.compile(r'(?:\]\(|src=")([^)"#]*)(?:#([^)"]*))?')
-SOURCE = re.compile(r"(sim|ai|game|lab|analysis|web|cli|tests|scenarios|examples|cluster|\.ci)/[a-z_./*-]*")
+SOURCE = re.compile(
+    r"(sim|ai|game|lab|analysis|web|cli|tests|scenarios|examples|cluster|\.ci)/[a-z_./*-]*"
+)
 
 
 def anchors(page: Path) -> set[str]:
@@ -31,8 +34,8 @@ def test_links(page: Path) -> None:
     for code in code_in(page):
         if SOURCE.fullmatch(code.text) and not any(ROOT.glob(code.text)):
             faults.append(f"line {code.line}: no file {code.text}")
-    if page == PAGES[0]:
-        listed = {target for target, _ in links(page)}
+    if page == CONTENTS:
+        listed = {page, *(target for target, _ in links(page))}
         faults += [f"no link to {other.name}" for other in PAGES[1:] if other not in listed]
     if faults:
         raise Wrong("\n".join(faults))

@@ -45,7 +45,11 @@ def schema_keys(path: str) -> set[str]:
 
 def candidates() -> list[str]:
     """A hint lists only so many keys, so every word that could be one is tried."""
-    files = [*ROOT.glob("sim/load/*/*.c"), *ROOT.glob("game/match/lineup/*.c"), ROOT / "sim/world/stats.h"]
+    files = [
+        *ROOT.glob("sim/load/*/*.c"),
+        *ROOT.glob("game/match/lineup/*.c"),
+        ROOT / "sim/world/stats.h",
+    ]
     words = re.findall(r'(?:"|FIELD\(|X\()([a-z_]+)[",]', "".join(map(Path.read_text, files)))
     return sorted(set(words).union(*(schema_keys(path) for _, path in PLACES.values())) - APART)
 
@@ -58,7 +62,9 @@ def loader_keys(frame: str, given: dict[str, str]) -> set[str]:
         files.append(Path(f"{start}.json"))
         files[-1].write_text(json.dumps(scenario))
     errors = subprocess.run([os.environ["SKIRMISH"], "check", *files], capture_output=True).stderr
-    return set(words) - set(re.findall(r"(\w+): (?:unknown key|types and lineups .*can't place)", errors.decode()))
+    return set(words) - set(
+        re.findall(r"(\w+): (?:unknown key|types and lineups .*can't place)", errors.decode())
+    )
 
 
 def test_keys(name: str) -> None:

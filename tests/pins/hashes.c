@@ -1,10 +1,13 @@
 // Prints the hashes of a few games of every shipped scenario and brain. `make pins` keeps them in
 // hashes.txt, which every compiler and processor must then agree with. It needs the engine alone.
 #include "game/loop/game.h"
+#include "sim/base/math/isa.h"
 #include "sim/load/files/files.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_GAMES = 3,
@@ -42,7 +45,15 @@ static const char CLUMSY[] =
 static const char *const LINEUPS[] = {"bt",    "fsm",  "decision_tree", "utility", "rules",
                                       "fuzzy", "goap", "decider",       "random",  CLUMSY};
 
+enum {
+    SKIPPED = 77 // the exit status when the processor lacks the instruction set in SKIRMISH_ISA
+};
+
 int main(void) {
+    const char *isa = getenv("SKIRMISH_ISA");
+    if (isa && strcmp(isa, sk_isa_name(sk_isa())) != 0) {
+        return SKIPPED;
+    }
     SkArena arena = {0};
     SkError error = {0};
     int count = 0;

@@ -3,6 +3,8 @@
 #include "ai/steer/batch.h"
 #include "tests/unit/support/plane.h"
 
+#include "tests/unit/support/each_isa.h"
+
 typedef struct {
     SkArena arena;
     const SkCrowdSteering *batch;
@@ -52,12 +54,10 @@ static Scene scene_of(SkIsa isa, int count, float size) {
 
 static void in_every_scene(void (*check)(Scene *scene)) {
     static const int COUNTS[] = {0, 1, 7, 16, 256, 777};
-    for (int isa = 0; isa <= (int)sk_isa(); isa++) {
-        for (size_t at = 0; at < 2 * SK_COUNT(COUNTS); at++) {
-            Scene scene = scene_of((SkIsa)isa, COUNTS[at / 2], at % 2 ? 4.0f : 0);
-            check(&scene);
-            sk_arena_free(&scene.arena);
-        }
+    for (size_t at = 0; at < 2 * SK_COUNT(COUNTS); at++) {
+        Scene scene = scene_of(sk_isa(), COUNTS[at / 2], at % 2 ? 4.0f : 0);
+        check(&scene);
+        sk_arena_free(&scene.arena);
     }
 }
 
@@ -214,24 +214,19 @@ static void check_moving(Scene *s) {
     sk_arena_free(&after.arena);
 }
 
-typedef struct {
-    const char *name;
-    void (*check)(Scene *scene);
-} Check;
-
-static void run_check(void **state) {
-    in_every_scene(((Check *)*state)->check);
+static void batches_match_single_agents(void **state) {
+    (void)state;
+    in_every_scene(check_targets);
+    in_every_scene(check_wandering);
+    in_every_scene(check_following);
+    in_every_scene(check_obstacles);
+    in_every_scene(check_neighbours);
+    in_every_scene(check_blending);
+    in_every_scene(check_moving);
 }
+FOR_EACH_ISA(batches_match_single_agents)
 
 int main(void) {
-    Check checks[] = {{"targets", check_targets},       {"wandering", check_wandering},
-                      {"following", check_following},   {"obstacles", check_obstacles},
-                      {"neighbours", check_neighbours}, {"blending", check_blending},
-                      {"moving", check_moving}};
-    struct CMUnitTest tests[SK_COUNT(checks)];
-    for (size_t at = 0; at < SK_COUNT(checks); at++) {
-        tests[at] = (struct CMUnitTest){
-            .name = checks[at].name, .test_func = run_check, .initial_state = &checks[at]};
-    }
+    const struct CMUnitTest tests[] = {ISA_TESTS(batches_match_single_agents)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+#include "tests/unit/support/each_isa.h"
+
 static const char *const SIDES[] = {
     "ally", "enemy", "soldier", "ally and soldier", "enemy and tank", "ally and enemy", "true"};
 static const char *const FILTERS[] = {"true",
@@ -121,12 +123,11 @@ static void compare_over_a_game(Play play, int ticks) {
 static void answers_agree_in_shipped_games(void **state) {
     (void)state;
     static const char *const scenarios[] = {"arena", "warren", "wilds", "flags", "battle"};
-    static const char *const widths[] = {"baseline", "avx2"};
-    for (size_t i = 0; i < SK_COUNT(scenarios) * SK_COUNT(widths); i++) {
-        setenv("SKIRMISH_ISA", widths[i % SK_COUNT(widths)], true);
-        compare_over_a_game(play_shipped(scenarios[i / SK_COUNT(widths)], "bt", "bt", false), 500);
+    for (size_t i = 0; i < SK_COUNT(scenarios); i++) {
+        compare_over_a_game(play_shipped(scenarios[i], "bt", "bt", false), 500);
     }
 }
+FOR_EACH_ISA(answers_agree_in_shipped_games)
 
 // In a formation many are equally near, also for the last place among those considered.
 static void answers_agree_among_ties(void **state) {
@@ -169,8 +170,7 @@ static void senses_that_an_objective_fixes_are_as_in_the_world(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(answers_agree_in_shipped_games),
-        cmocka_unit_test(answers_agree_among_ties),
+        ISA_TESTS(answers_agree_in_shipped_games), cmocka_unit_test(answers_agree_among_ties),
         cmocka_unit_test(senses_that_an_objective_fixes_are_as_in_the_world)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -288,10 +288,8 @@ static float plain_least(const Toy *toy, const Sample *filter, const float *keys
 }
 
 static void random_queries_agree_with_plain_evaluation(void **state) {
-    static const char *const widths[] = {"baseline", "avx2", "avx512"};
     Toy *toy = *state;
     for (int round = 0; round < 3000; round++) {
-        setenv("SKIRMISH_ISA", widths[round % 3], true);
         shuffle_world(toy);
         const Sample key = sample(toy, 3, true), filter = sample(toy, 2, true);
         const float level[TOY_MAX_ENTITIES] = {0};
