@@ -132,14 +132,6 @@ void sk_nav_search_destroy(SkNavSearch *search) {
     }
 }
 
-SkOpenList *sk_search_open_list(SkNavSearch *search, int node_count) {
-    if (!search->open_list.visits) {
-        search->open_list = sk_open_list_create(node_count);
-    }
-    sk_open_list_clear(&search->open_list);
-    return &search->open_list;
-}
-
 SkPath sk_nav_find(SkNavSearch *search, SkCell from, SkCell to, bool allow_partial) {
     const SkNav *nav = search->nav;
     if (search->revision != nav->revision) {

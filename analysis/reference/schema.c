@@ -9,6 +9,7 @@
 #include "sim/base/build_info.h"
 #include "sim/load/files/canonical_json.h"
 #include "sim/load/scenario/map_recipe.h"
+#include "sim/load/scenario/plan.h"
 #include "sim/objectives/objective.h"
 
 #include <stdlib.h>
@@ -26,6 +27,17 @@ static void add_stats(cJSON *properties) {
     }
 }
 
+static void add_scenario_keys(cJSON *properties) {
+    for (size_t row = 0; row < SK_SCENARIO_KEY_COUNT; row++) {
+        const SkScenarioKey *key = &SK_SCENARIO_KEYS[row];
+        cJSON *property = cJSON_AddObjectToObject(properties, key->name);
+        cJSON_AddStringToObject(property, "$table", key->shape);
+        if (key->meaning) {
+            cJSON_AddStringToObject(property, "description", key->meaning);
+        }
+    }
+}
+
 #define ADD_CHOICES(schema, rows, count, meaning)                                                  \
     for (size_t i = 0; i < (count); i++) {                                                         \
         schema_add_choice(schema, (rows)[i].name, (rows)[i].meaning);                              \
@@ -35,6 +47,8 @@ static void add_stats(cJSON *properties) {
 static void fill(cJSON *object, const char *table, const cJSON *shapes) {
     if (strcmp(table, "stats") == 0) {
         add_stats(object);
+    } else if (strcmp(table, "scenario_keys") == 0) {
+        add_scenario_keys(object);
     } else if (strcmp(table, "objectives") == 0) {
         ADD_CHOICES(object, SK_OBJECTIVES, SK_OBJECTIVE_COUNT, meaning)
     } else if (strcmp(table, "pathfinders") == 0) {

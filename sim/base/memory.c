@@ -1,7 +1,5 @@
 #include "sim/base/memory.h"
 
-#include "sim/base/c_locale.h"
-
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -41,19 +39,6 @@ void *sk_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
     }
     *capacity = needed > 2 * *capacity + 8 ? needed : 2 * *capacity + 8;
     return sk_allocated(reallocarray(items, *capacity, size));
-}
-
-char *sk_format_list(const char *format, va_list arguments) {
-    char *text = NULL;
-    return sk_allocated(sk_vasprintf(&text, format, arguments) < 0 ? NULL : text);
-}
-
-char *sk_format(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = sk_format_list(format, arguments);
-    va_end(arguments);
-    return text;
 }
 
 static Chunk *add_chunk(Chunk **link, size_t size, bool zeroed) {
@@ -102,16 +87,6 @@ void *sk_arena_copy(SkArena *arena, const void *items, size_t count, size_t size
 
 char *sk_arena_text(SkArena *arena, const char *text) {
     return sk_arena_copy(arena, text, strlen(text) + 1, 1);
-}
-
-char *sk_arena_format(SkArena *arena, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = sk_format_list(format, arguments);
-    va_end(arguments);
-    char *copy = sk_arena_text(arena, text);
-    free(text);
-    return copy;
 }
 
 void sk_arena_free(SkArena *arena) {

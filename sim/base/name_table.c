@@ -1,13 +1,15 @@
 #include "sim/base/name_table.h"
 
 #include <ctype.h>
+#include <string.h>
 #include <strings.h>
 
 // FNV-1a, with the high bits folded down because the table reads the low ones.
-static uint32_t hash_in_any_case(const char *name) {
+static uint32_t hash_of(const SkNames *names, const char *name) {
     uint32_t hash = 2166136261u;
     for (const char *c = name; *c; c++) {
-        hash = (hash ^ (uint32_t)tolower((unsigned char)*c)) * 16777619u;
+        const int byte = (unsigned char)*c;
+        hash = (hash ^ (uint32_t)(names->case_sensitive ? byte : tolower(byte))) * 16777619u;
     }
     return hash ^ hash >> 15;
 }
@@ -15,8 +17,9 @@ static uint32_t hash_in_any_case(const char *name) {
 // The slot that holds the name, or the empty one where it belongs.
 static int32_t *slot_of(const SkNames *names, const char *name) {
     const uint32_t mask = 2 * (uint32_t)names->capacity - 1;
-    uint32_t at = hash_in_any_case(name) & mask;
-    while (names->slots[at] && strcasecmp(names->items[names->slots[at] - 1].name, name) != 0) {
+    uint32_t at = hash_of(names, name) & mask;
+    int (*const compare)(const char *, const char *) = names->case_sensitive ? strcmp : strcasecmp;
+    while (names->slots[at] && compare(names->items[names->slots[at] - 1].name, name) != 0) {
         at = (at + 1) & mask;
     }
     return &names->slots[at];

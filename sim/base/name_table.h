@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     SkNamed *items;
     int count, capacity;
-    int32_t *slots; // twice `capacity`: an index into `items` plus one, or 0
+    int32_t *slots;      // twice `capacity`: an index into `items` plus one, or 0
+    bool case_sensitive; // set it before the first name is added
 } SkNames;
 
 // The name's index, or -1.

@@ -7,12 +7,6 @@ const size_t SK_OBJECTIVE_COUNT = SK_COUNT(SK_OBJECTIVES);
 const char *const SK_REASON_NAMES[SK_REASON_COUNT] = {
     "eliminated", "time_limit", "score", "defended", "exhausted", "survived", "trigger"};
 
-float sk_score(const SkWorld *world, SkSquad squad) {
-    const SkObjective *objective = SK_OBJECTIVES[sk_objective(world)->row].rules;
-    return (world->rules ? world->rules->tally->tenths[squad] / SK_TICKS_PER_SECOND : 0) +
-           (objective->standing ? objective->standing(world, squad) : 0);
-}
-
 static bool is_wiped_out(const SkWorld *world, SkSquad squad) {
     return world->progress->alive[squad] == 0 && world->model->squads[squad].count > 0 &&
            !(world->rules && world->rules->tally->waiting[squad]);
@@ -35,12 +29,11 @@ SkVerdict sk_judge(const SkWorld *world) {
     }
     const SkWinner last_standing =
         sk_winner_of(is_wiped_out(world, SK_BLUE), is_wiped_out(world, SK_RED));
-    return last_standing == SK_UNDECIDED ? SK_OBJECTIVES[def->row].rules->judge(world, time_is_up)
+    return last_standing == SK_UNDECIDED ? world->model->objective->judge(world, time_is_up)
                                          : (SkVerdict){last_standing, SK_BY_ELIMINATION};
 }
 
 SkPlace sk_objective_place(const SkWorld *world, int agent) {
-    return sk_squad_of(world, agent) == SK_NEUTRAL
-               ? sk_own_base(world, agent)
-               : SK_OBJECTIVES[sk_objective(world)->row].rules->place(world, agent);
+    return sk_squad_of(world, agent) == SK_NEUTRAL ? sk_own_base(world, agent)
+                                                   : world->model->objective->place(world, agent);
 }

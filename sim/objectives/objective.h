@@ -53,7 +53,7 @@ typedef enum {
     SK_ALL_HUNT
 } SkHunters;
 
-typedef struct {
+typedef struct SkObjective {
     const char *const *keys; // those that it takes beside `type`; they end with NULL
     float win_at;
     int32_t attacker;

@@ -1,23 +1,8 @@
 // A prop's life: it appears, is touched or pushed, and expires or vanishes.
-#include "sim/motion/wall_collision.h"
 #include "sim/rules/rules.h"
 
-// Pushed things meet walls in steps of at most this, and a prop as a body of this radius.
-#define PUSH_STEP 0.25f
+// A pushed prop collides with walls as a body of this radius.
 #define PROP_BODY 0.25f
-
-SkVec2 sk_pushed(const SkWorld *world, SkVec2 from, SkVec2 push, float radius) {
-    const SkGrid *floor = &world->terrain->floor;
-    const int steps = 1 + (int)(sk_min(sk_length(push), 2 * SK_MAX_GRID_SIDE) / PUSH_STEP);
-    const SkVec2 step = sk_truncate(sk_scale(push, 1 / (float)steps), PUSH_STEP);
-    SkVec2 at = sk_body_fits(floor, from, radius)
-                    ? from
-                    : sk_free_body(floor, from, radius, world->progress->mirrored);
-    for (int taken = 0; taken < steps; taken++) {
-        at = sk_slide(floor, at, sk_add(at, step), radius).at;
-    }
-    return at;
-}
 
 // A prop that is nobody's takes the side of whoever touches it.
 static int32_t side_of(const SkWorld *world, int agent, int prop) {

@@ -80,7 +80,7 @@ static uint64_t hash_named_state(const SkWorld *world) {
 
 void sk_rules_settle(SkWorld *world) {
     const SkRules *rules = world->rules;
-    const SkObjective *objective = SK_OBJECTIVES[rules->def->objective.row].rules;
+    const SkObjective *objective = world->model->objective;
     sk_settle_effects(world);
     sk_settle_props(world);
     if (objective->play) {
@@ -100,17 +100,4 @@ void sk_rules_renew(SkWorld *world) {
     sk_respawn(world);
     sk_bring_props(world);
     make_noise(world);
-}
-
-void sk_report(SkWorld *world, SkEventKind kind, int32_t agent, int32_t target, float amount,
-               int32_t subject) {
-    if (world->def.logged) {
-        sk_reserve_events(world, (size_t)world->event_count + 1);
-        world->events[world->event_count++] =
-            (SkEvent){kind, world->progress->tick, agent, target, amount, subject};
-    }
-}
-
-void sk_award(SkWorld *world, SkSquad squad, float points) {
-    world->rules->tally->tenths[squad] += points * SK_TICKS_PER_SECOND;
 }

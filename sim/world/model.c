@@ -129,6 +129,7 @@ SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkIntern
                          SkError *error) {
     SkModel *model = sk_alloc(1, sizeof *model);
     model->scenario = scenario;
+    model->objective = SK_OBJECTIVES[scenario->rules.objective.row].rules;
     if (!plan_spawn(model, interner, error)) {
         sk_model_destroy(model);
         return NULL;

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     const SkScenario *scenario;
+    const struct SkObjective *objective;
     SkSquadLayout squads[SK_TEAM_COUNT];
     SkSlotSet enemies[SK_TEAM_COUNT], allies[SK_TEAM_COUNT], everyone;
     bool *is_enemy[SK_TEAM_COUNT]; // for each squad, by agent

@@ -8,11 +8,8 @@
 #include <string.h>
 #include <xxhash.h>
 
-// A deed, a switch, a spawn and a death for each agent leave room to spare.
 enum {
-    EVENTS_PER_AGENT = 8,
     TOUCHES_PER_AGENT = 2,
-    REGROUP_EVERY_TICKS = 16,
     STATE_ALIGNMENT = 64
 };
 
@@ -59,12 +56,6 @@ static size_t lay_out_state(SkWorld *world, unsigned char *state) {
     return used.bytes;
 }
 
-void sk_reserve_events(SkWorld *world, size_t count) {
-    const size_t usual = (size_t)world->model->scenario->agent_count * EVENTS_PER_AGENT;
-    world->events =
-        sk_reserve(world->events, &world->event_capacity, count + usual, sizeof(SkEvent));
-}
-
 SkWorld *sk_world_create(const SkModel *model, const SkWorldDef *def) {
     SkWorld *world = sk_alloc(1, sizeof *world);
     SkArena *arena = &world->arena;
@@ -92,9 +83,9 @@ SkWorld *sk_world_create(const SkModel *model, const SkWorldDef *def) {
 
     const SkIsa isa = sk_isa();
     world->sense = SK_ISA_PICK(isa, sk_sense);
-    world->begin = SK_ISA_PICK(isa, sk_begin_tick);
-    world->move = SK_ISA_PICK(isa, sk_move_bodies);
-    world->hash = SK_ISA_PICK(isa, sk_hash_bodies);
+    world->begin_tick = SK_ISA_PICK(isa, sk_begin_tick);
+    world->move_bodies = SK_ISA_PICK(isa, sk_move_bodies);
+    world->hash_bodies = SK_ISA_PICK(isa, sk_hash_bodies);
     world->hash_rows = SK_ISA_PICK(isa, sk_hash_rows);
     return world;
 }
@@ -124,65 +115,6 @@ void sk_world_restore(SkWorld *world, const void *state) {
     world->sense(world, false);
 }
 
-// Without rules, only the clock or the last death in a squad can end a game.
-static bool may_be_over(const SkWorld *world) {
-    const SkProgress *progress = world->progress;
-    return world->rules || !progress->alive[SK_RED] || !progress->alive[SK_BLUE] ||
-           progress->tick >= world->model->scenario->time_limit;
-}
-
-static void end_tick(SkWorld *world) {
-    SkProgress *progress = world->progress;
-    if (world->rules) {
-        sk_rules_settle(world);
-    }
-    progress->tick++;
-    if (may_be_over(world)) {
-        const SkVerdict verdict = sk_judge(world);
-        progress->winner = verdict.winner;
-        progress->reason = verdict.reason;
-        world->respawned_count = 0;
-        if (world->rules && verdict.winner == SK_UNDECIDED) {
-            sk_rules_renew(world);
-        }
-    }
-}
-
-bool sk_resolve(SkWorld *world) {
-    SkProgress *progress = world->progress;
-    world->begin(world);
-    if (world->rules) {
-        sk_rules_gather(world);
-    }
-    if (world->interaction_count) {
-        sk_resolve_interactions(world);
-    }
-    world->move(world);
-    if (progress->tick + 1 >= progress->next_toggle) {
-        sk_toggle_doors(world);
-    }
-    world->hash(world);
-    if (world->newly_dead_count) {
-        sk_remove_dead(world);
-    }
-    end_tick(world);
-    if (world->toggled) {
-        sk_report_toggles(world);
-    }
-    return progress->winner == SK_UNDECIDED;
-}
-
-bool sk_perceive(SkWorld *world) {
-    world->sense(world, true);
-    world->newly_dead_count = 0;
-    if (!world->scratch->is_large || world->progress->tick % REGROUP_EVERY_TICKS) {
-        return false;
-    }
-    sk_regroup(world);
-    world->sense(world, false);
-    return true;
-}
-
 uint64_t sk_world_hash(const SkWorld *world) {
     const int count = world->model->scenario->agent_count;
     int32_t *hashes = world->scratch->hashes;
@@ -194,21 +126,4 @@ uint64_t sk_world_hash(const SkWorld *world) {
     const uint64_t rules =
         XXH3_64bits(world->progress->rules_hash, sizeof world->progress->rules_hash);
     return XXH3_64bits_withSeed(world->scratch->hashes, 2 * (size_t)count * sizeof *hashes, rules);
-}
-
-bool sk_sees(const SkWorld *world, SkBody body, SkVec2 at, SkCell cell) {
-    const SkVec2 offset = sk_sub(at, sk_position(body));
-    const float distance2 = sk_dot(offset, offset), ahead = sk_dot(offset, sk_facing(body));
-    return distance2 <= SK_FIELD(body, derived.view2) &&
-           SK_FIELD(body, derived.cone) * distance2 <= ahead * fabsf(ahead) &&
-           sk_in_sight(&world->terrain->sight, sk_body_cell(body), cell);
-}
-
-void sk_place_body(SkWorld *world, SkBody body, SkVec2 at) {
-    const SkCell cell = sk_cell_at(&world->terrain->floor, at, world->progress->mirrored);
-    world->progress->disturbed = true;
-    SK_NOW(body, x) = SK_FIELD(body, anchor_x) = at.x;
-    SK_NOW(body, y) = SK_FIELD(body, anchor_y) = at.y;
-    SK_FIELD(body, cell_x) = cell.x;
-    SK_FIELD(body, cell_y) = cell.y;
 }

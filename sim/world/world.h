@@ -144,9 +144,9 @@ struct SkWorld {
     SkVec2 *places;
 
     void (*sense)(SkWorld *world, bool time_has_passed);
-    void (*begin)(SkWorld *world);
-    void (*move)(SkWorld *world);
-    void (*hash)(SkWorld *world);
+    void (*begin_tick)(SkWorld *world);
+    void (*move_bodies)(SkWorld *world);
+    void (*hash_bodies)(SkWorld *world);
     void (*hash_rows)(int32_t *chain, const void *rows, size_t size);
     SkArena arena;
 };

@@ -17,13 +17,6 @@ enum {
 const char *const SK_STOCK_TAG_NAMES[SK_STOCK_TAG_COUNT] = {
     "red", "blue", "neutral", "prop", "door", "flag", "zone", "goal", "mine", "loud"};
 
-int sk_plan_objective(const SkPlan *plan) {
-    const char *name = sk_text_of(sk_member(&plan->objective, "type"));
-    const int row =
-        name ? sk_find_row(name, SK_OBJECTIVES, SK_OBJECTIVE_COUNT, sizeof *SK_OBJECTIVES) : 0;
-    return row < 0 ? 0 : row;
-}
-
 static void gather_tag(SkReader *reader, const char *name, SkNames *tags) {
     if (name) {
         sk_names_add(tags, sk_lower_case(sk_arena_text(&reader->arena, name)), &reader->arena);

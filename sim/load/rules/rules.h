@@ -3,8 +3,6 @@
 
 #include "sim/load/scenario/plan.h"
 
-// The row of SK_OBJECTIVES; the default if the plan names none that exists.
-int sk_plan_objective(const SkPlan *plan);
 // Adds the tags that every scenario has, and those of abilities, doors and props.
 void sk_gather_rule_tags(SkReader *reader, const SkPlan *plan, SkNames *tags);
 // Fills in `scenario->rules`, for which the scenario needs its tags, doors, squads and agents.

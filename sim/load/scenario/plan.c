@@ -2,7 +2,6 @@
 
 #include "sim/base/math/ticks.h"
 #include "sim/load/files/canonical_json.h"
-#include "sim/load/rules/rules.h"
 #include "sim/load/scenario/doors.h"
 #include "sim/load/scenario/map_recipe.h"
 #include "sim/load/scenario/squads.h"
@@ -15,6 +14,13 @@
 enum {
     DEFAULT_TIME_LIMIT = 150 * SK_TICKS_PER_SECOND
 };
+
+int sk_plan_objective(const SkPlan *plan) {
+    const char *name = sk_text_of(sk_member(&plan->objective, "type"));
+    const int row =
+        name ? sk_find_row(name, SK_OBJECTIVES, SK_OBJECTIVE_COUNT, sizeof *SK_OBJECTIVES) : 0;
+    return row < 0 ? 0 : row;
+}
 
 static void read_map(SkReader *reader, const SkJson *at, SkPlan *plan) {
     if (!sk_plan_has_recipe(plan)) {
@@ -174,37 +180,41 @@ static cJSON *write_elsewhere(const SkReader *reader, const SkPlan *plan) {
     return NULL;
 }
 
-// The keys of a scenario. Matches are played from what is written, so each key needs both.
-static const struct {
-    const char *name;
-    void (*read)(SkReader *reader, const SkJson *at, SkPlan *plan);
-    cJSON *(*write)(const SkReader *reader, const SkPlan *plan);
-} KEYS[] = {
-    {"map", read_map, write_map},
-    {"moment", read_moment, write_elsewhere},
-    {"objective", read_objective, write_objective},
-    {"time_limit", read_time_limit, write_time_limit},
-    {"types", read_types, write_types},
-    {"red", read_red, write_red},
-    {"blue", read_blue, write_blue},
-    {"neutral", read_neutral, write_neutral},
-    {"doors", read_doors, write_doors},
-    {"props", read_props, write_props},
-    {"abilities", read_abilities, write_abilities},
-    {"triggers", read_triggers, write_triggers},
-    {"variables", read_variables, write_variables},
+const SkScenarioKey SK_SCENARIO_KEYS[] = {
+    {"map", read_map, write_map, "map",
+     "a map file; rows in which . is floor, # wall, ~ water and + low cover; or a recipe"},
+    {"moment", read_moment, write_elsewhere, "any_object",
+     "a saved moment to start from, as `fork --save` writes it"},
+    {"objective", read_objective, write_objective, "objective_or_name", "how the game is won"},
+    {"time_limit", read_time_limit, write_time_limit, "game_length", "seconds"},
+    {"types", read_types, write_types, "type_by_name",
+     "new types, and changes to the built-in ones"},
+    {"red", read_red, write_red, "playing_squad", NULL},
+    {"blue", read_blue, write_blue, "playing_squad", NULL},
+    {"neutral", read_neutral, write_neutral, "neutral_squad",
+     "a third squad, which neither wins nor scores"},
+    {"doors", read_doors, write_doors, "door_list", NULL},
+    {"props", read_props, write_props, "prop_list", NULL},
+    {"abilities", read_abilities, write_abilities, "ability_by_name",
+     "abilities and items, which types then list"},
+    {"triggers", read_triggers, write_triggers, "trigger_list", NULL},
+    {"variables", read_variables, write_variables, "number_by_name",
+     "numbers that effects set and brains read, with their starting values"},
 };
+const size_t SK_SCENARIO_KEY_COUNT = SK_COUNT(SK_SCENARIO_KEYS);
 
 void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *plan) {
     plan->at = reader->setting ? plan->at : document;
     for (const SkJson *member = sk_first_member(reader, document); member;
          member = sk_following(reader, member)) {
-        const int row = sk_find_row(member->key, KEYS, SK_COUNT(KEYS), sizeof *KEYS);
+        const int row = sk_find_row(member->key, SK_SCENARIO_KEYS, SK_SCENARIO_KEY_COUNT,
+                                    sizeof *SK_SCENARIO_KEYS);
         if (row >= 0) {
-            KEYS[row].read(reader, member, plan);
+            SK_SCENARIO_KEYS[row].read(reader, member, plan);
         } else if (reader->setting || !sk_key_is(member, "extends")) {
             SkHint hint = {.typed = member->key};
-            sk_hint_offer_rows(&hint, KEYS, SK_COUNT(KEYS), sizeof *KEYS);
+            sk_hint_offer_rows(&hint, SK_SCENARIO_KEYS, SK_SCENARIO_KEY_COUNT,
+                               sizeof *SK_SCENARIO_KEYS);
             if (!reader->setting) {
                 sk_hint_offer(&hint, "extends");
             }
@@ -215,8 +225,9 @@ void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *plan) {
 
 cJSON *sk_plan_write(const SkReader *reader, const SkPlan *plan) {
     cJSON *document = cJSON_CreateObject();
-    for (size_t row = 0; row < SK_COUNT(KEYS); row++) {
-        cJSON_AddItemToObject(document, KEYS[row].name, KEYS[row].write(reader, plan));
+    for (size_t row = 0; row < SK_SCENARIO_KEY_COUNT; row++) {
+        cJSON_AddItemToObject(document, SK_SCENARIO_KEYS[row].name,
+                              SK_SCENARIO_KEYS[row].write(reader, plan));
     }
     return document;
 }

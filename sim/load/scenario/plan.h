@@ -40,6 +40,19 @@ typedef struct {
     bool watch_sets;      // whether each entry of a squad's `set` must affect something
 } SkPlan;
 
+// A top-level key of a scenario, for the loader and the JSON schema alike. Matches are played from
+// what is written back, so each key needs a writer too.
+typedef struct {
+    const char *name;
+    void (*read)(SkReader *reader, const SkJson *at, SkPlan *plan);
+    cJSON *(*write)(const SkReader *reader, const SkPlan *plan);
+    const char *shape;   // of its value: a table in analysis/reference/shapes.json
+    const char *meaning; // NULL where the shape says it
+} SkScenarioKey;
+
+extern const SkScenarioKey SK_SCENARIO_KEYS[];
+extern const size_t SK_SCENARIO_KEY_COUNT;
+
 // One `--set PATH=VALUE`, as the layer that says just that.
 typedef struct {
     cJSON *layer;
@@ -60,6 +73,9 @@ void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *plan);
 // the map must be given as rows.
 void sk_plan_finish(SkReader *reader, SkFiles *files, SkPlan *plan);
 void sk_plan_check_point(SkReader *reader, const SkPlan *plan, const SkJson *at, SkVec2 point);
+
+// The row of SK_OBJECTIVES; the default if the plan names none that exists.
+int sk_plan_objective(const SkPlan *plan);
 
 // The squads that have a lineup.
 static inline unsigned sk_plan_teams(const SkPlan *plan) {

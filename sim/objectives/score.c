@@ -1,0 +1,12 @@
+// The squads' scores: awarding points, and reading the total.
+#include "sim/objectives/common.h"
+
+void sk_award(SkWorld *world, SkSquad squad, float points) {
+    world->rules->tally->tenths[squad] += points * SK_TICKS_PER_SECOND;
+}
+
+float sk_score(const SkWorld *world, SkSquad squad) {
+    const SkObjective *objective = world->model->objective;
+    return (world->rules ? world->rules->tally->tenths[squad] / SK_TICKS_PER_SECOND : 0) +
+           (objective->standing ? objective->standing(world, squad) : 0);
+}
