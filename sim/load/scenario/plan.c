@@ -183,8 +183,6 @@ static cJSON *write_elsewhere(const SkReader *reader, const SkPlan *plan) {
 const SkScenarioKey SK_SCENARIO_KEYS[] = {
     {"map", read_map, write_map, "map",
      "a map file; rows in which . is floor, # wall, ~ water and + low cover; or a recipe"},
-    {"moment", read_moment, write_elsewhere, "any_object",
-     "a saved moment to start from, as `fork --save` writes it"},
     {"objective", read_objective, write_objective, "objective_or_name", "how the game is won"},
     {"time_limit", read_time_limit, write_time_limit, "game_length", "seconds"},
     {"types", read_types, write_types, "type_by_name",
@@ -200,6 +198,8 @@ const SkScenarioKey SK_SCENARIO_KEYS[] = {
     {"triggers", read_triggers, write_triggers, "trigger_list", NULL},
     {"variables", read_variables, write_variables, "number_by_name",
      "numbers that effects set and brains read, with their starting values"},
+    {"moment", read_moment, write_elsewhere, "any_object",
+     "a saved moment to start from, as `fork --save` writes it"},
 };
 const size_t SK_SCENARIO_KEY_COUNT = SK_COUNT(SK_SCENARIO_KEYS);
 
