@@ -1,10 +1,10 @@
 // The driver of sweep, tune, draft and study: plan, say how many games that takes, play, show.
 #pragma once
 
-#include "analysis/experiments/search/save_json.h"
 #include "analysis/report/experiment_tables.h"
 #include "cli/args/output.h"
 #include "cli/command.h"
+#include "lab/output/save_json.h"
 
 extern const CliOption CLI_AGAINST, CLI_SIDE, CLI_BUDGET, CLI_SAVE, CLI_DRY_RUN;
 

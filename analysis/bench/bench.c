@@ -12,9 +12,9 @@ enum {
 
 typedef struct {
     double sample_seconds, total_seconds;
-} Effort;
+} TimingEffort;
 
-static const Effort FULL = {0.01, 0.1}, QUICK = {0.002, 0.02};
+static const TimingEffort FULL = {0.01, 0.1}, QUICK = {0.002, 0.02};
 
 double cpu_seconds(void) {
     struct timespec now;
@@ -37,8 +37,9 @@ static double time_calls(double (*clock)(void), void (*work)(void *), void *cont
 
 Timing bench_time_by(const Bench *bench, double (*clock)(void), void (*work)(void *context),
                      void *context) {
-    const Effort effort = bench->quick ? QUICK : FULL;
-    // Finding a batch that outlasts the clock's own cost is also the warm-up.
+    const TimingEffort effort = bench->quick ? QUICK : FULL;
+    // The search for a batch size that is long beside the clock's overhead also serves as the
+    // warm-up.
     long calls = 1;
     while (time_calls(clock, work, context, calls) < effort.sample_seconds) {
         calls *= 2;

@@ -68,7 +68,7 @@ Timing timing_rate(Timing timing, double amount);
 // clang-format off
 #define TIMING_COLUMNS(title) {title, COLUMN_SIGNIFICANT, 3, false}, {SPREAD_TITLE, COLUMN_PERCENT, 0, false}
 // clang-format on
-// Also keeps it, under the table's name and the cells before the row's first timing. Those must
+// Also records it, under the table's name and the cells before the row's first timing. Those must
 // tell the rows apart, and be the same in every run.
 void table_timing(Bench *bench, Table *table, Timing timing);
 void plot_timing(Plot *plot, const char *series, const char *category, double x, Timing timing);

@@ -11,7 +11,7 @@ enum {
 
 static const int ONE_GAME_SIZES[] = {100, 1000000}, ALL_GAMES_SIZES[] = {10000, 100000};
 
-// Each is given a game's number.
+// Each of these commands is given a game's number.
 static const struct {
     const char *label, *verb, *rest;
 } LOOKS[] = {

@@ -23,7 +23,7 @@ static SkValue heavy_sense(void *host, const SkValue *arguments, uint32_t data) 
     return arguments[0];
 }
 
-// Like random(), but it keeps to its answer within a frame, as a fuzzy input must.
+// Like random(), but constant within a frame, as a fuzzy input must be.
 static SkValue frame_random(void *host, const SkValue *arguments, uint32_t data) {
     (void)data;
     const DecisionAgents *agents = host;

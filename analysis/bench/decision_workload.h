@@ -5,9 +5,9 @@
 
 #include <stdio.h>
 
-// What a brain's conditions and actions are.
+// The cost and number of a brain's conditions and actions.
 typedef struct {
-    bool heavy;  // each takes 100 square roots
+    bool heavy;  // each condition and action computes 100 square roots
     int actions; // a power of two
 } Workload;
 

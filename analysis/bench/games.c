@@ -65,12 +65,12 @@ static bool read_totals(const ProcessTimer *timer, Outcome *outcome) {
     return read;
 }
 
-static int fewer(int games) {
+static int scaled_down(int games) {
     return (games - 1) / SHORTER + 1;
 }
 
 static bool measure(const ProcessTimer *timer, Workload workload, int jobs, Outcome *outcome) {
-    const int games = timer->bench->quick ? fewer(workload.games) : workload.games;
+    const int games = timer->bench->quick ? scaled_down(workload.games) : workload.games;
     const char *lineups = workload.brain ? PROCESS_TIMER_FORMAT(timer, " --red %s --blue %s",
                                                                 workload.brain, workload.brain)
                                          : "";
@@ -78,8 +78,8 @@ static bool measure(const ProcessTimer *timer, Workload workload, int jobs, Outc
         PROCESS_TIMER_FORMAT(timer, "run %s%s --db %s --log %s --jobs %d --quiet --games",
                              workload.scenario, lineups, DATABASE, workload.detail, jobs);
     const TimedCommand job = {PROCESS_TIMER_FORMAT(timer, "%s %d", start, games),
-                              PROCESS_TIMER_FORMAT(timer, "%s %d", start, fewer(games)), DATABASE,
-                              NULL, workload.repeats};
+                              PROCESS_TIMER_FORMAT(timer, "%s %d", start, scaled_down(games)),
+                              DATABASE, NULL, workload.repeats};
     *outcome = (Outcome){0};
     return process_timer_measure(timer, job, &outcome->cost) && read_totals(timer, outcome);
 }

@@ -10,5 +10,5 @@
 // This program on this processor.
 bool read_machine(LabBenchRun *facts, bool quick, const char *suites, SkArena *arena,
                   SkError *error);
-// The same as a sentence.
+// The same facts, as a sentence.
 const char *describe_machine(SkArena *arena);

@@ -40,7 +40,7 @@ typedef struct {
     const Workload *workload;
     SkNavSearch *searches[MOST_GRIDS];
     size_t stride;
-    // Of the last pass. Only queries with a path count in the lengths.
+    // Counts of the last pass. Only queries with a path count in the lengths.
     size_t queries;
     double length, shortest_length;
 } Trial;
@@ -51,7 +51,8 @@ typedef struct {
     size_t queries;
 } Result;
 
-static SkNavDef define(const Workload *workload, size_t grid_queries, int pathfinder, int threads) {
+static SkNavDef nav_def_of(const Workload *workload, size_t grid_queries, int pathfinder,
+                           int threads) {
     SkNavDef def = sk_nav_defaults(&workload->grids[grid_queries].grid);
     def.pathfinder = pathfinder;
     def.threads = threads;
@@ -73,7 +74,7 @@ static size_t prepared_count(const Workload *workload) {
 static void prepare_all(void *context) {
     const Preparation *job = context;
     for (size_t c = 0; c < prepared_count(job->workload); c++) {
-        const SkNavDef def = define(job->workload, c, job->pathfinder, job->threads);
+        const SkNavDef def = nav_def_of(job->workload, c, job->pathfinder, job->threads);
         sk_nav_destroy(sk_nav_create(&def));
     }
 }
@@ -119,7 +120,7 @@ static Result measure(const Bench *bench, const Workload *workload, int pathfind
     SkNav *navs[MOST_GRIDS];
     const size_t count = workload->count;
     for (size_t c = 0; c < count; c++) {
-        const SkNavDef def = define(workload, c, pathfinder, 1);
+        const SkNavDef def = nav_def_of(workload, c, pathfinder, 1);
         navs[c] = sk_nav_create(&def);
         trial.searches[c] = sk_nav_search_create(navs[c]);
         result.bytes += (double)sk_nav_bytes(navs[c]) / (double)count;
@@ -137,7 +138,7 @@ static Result measure(const Bench *bench, const Workload *workload, int pathfind
 }
 
 // Replaces the queries' lengths with exact ones. False if the first has no path.
-static bool solve(GridQueries *grid_queries) {
+static bool find_exact_lengths(GridQueries *grid_queries) {
     SkNavDef def = sk_nav_defaults(&grid_queries->grid);
     def.pathfinder = sk_pathfinder("jps");
     SkNav *nav = sk_nav_create(&def);
@@ -165,7 +166,7 @@ static GridQueries random_grid(int cells, SkPcg *random, SkArena *arena) {
         for (int i = 0; i < cells; i++) {
             grid_queries.grid.open[i] = sk_pcg_below(random, 100) >= OBSTACLE_PERCENT;
         }
-    } while (!solve(&grid_queries));
+    } while (!find_exact_lengths(&grid_queries));
     return grid_queries;
 }
 
@@ -339,7 +340,7 @@ static bool run_files(Bench *bench) {
         add_dots(bench, "paths-maps-preprocessing", "Preprocessing of maps", "time (ms)");
     Table *threads = add_threads_table(bench, "paths-maps-threads", "file");
     for (size_t i = 0; i < count; i++) {
-        solve(&workloads[i].grids[0]);
+        find_exact_lengths(&workloads[i].grids[0]);
         compare_pathfinders(bench, &section, &workloads[i]);
         compare_threads(bench, threads, NULL, &workloads[i]);
     }

@@ -2,8 +2,8 @@
 #include "analysis/bench/process_timer.h"
 
 #include "analysis/bench/machine.h"
-#include "analysis/document/subprocess.h"
 #include "lab/runner/interrupt.h"
+#include "lab/runner/subprocess.h"
 #include "lab/runner/thread_pool.h"
 
 #include <errno.h>

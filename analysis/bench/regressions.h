@@ -9,7 +9,7 @@ typedef struct {
     double tolerance;      // by how much the quartiles must be apart, as a share
 } BenchComparison;
 
-// Refuses a run whose times say nothing about those of `after`.
+// Rejects a run whose times are not comparable with those of `after`.
 bool check_comparable(LabStore *store, int64_t before, const LabBenchRun *after, SkError *error);
 // Adds the timings that changed, and a verdict. `slower` gets how many became worse.
 bool add_comparison(Document *document, LabStore *store, BenchComparison comparison, int *slower,

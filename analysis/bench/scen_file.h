@@ -32,7 +32,7 @@ SkGround scen_ground(const ScenQuery *query, const SkMap *map);
 // The queries on this ground, of which there may be none.
 Scen scen_on_ground(const Scen *scen, const SkMap *map, SkGround ground, SkArena *arena);
 
-// To the rounding of the files.
+// Whether the length equals the query's, up to the rounding of the files.
 bool scen_agrees(const ScenQuery *query, double length);
 // Infinite unless the path reaches its goal.
 double length_to_goal(SkPath path);

@@ -142,7 +142,7 @@ static void follow_corridor(SteeringWorkload *workload) {
     move(workload);
 }
 
-// Pushes alone would bring the crowd to rest, so they bend each agent's present course.
+// Avoidance forces alone would stop the crowd, so they only bend each agent's current heading.
 static void move_pushed(SteeringWorkload *workload) {
     const SkTerms terms[] = {{workload->pushes, 1}, {workload->crowd.velocity, SPEED}};
     workload->batch->blend(&workload->crowd, SK_BLEND_PRIORITY, terms, SK_COUNT(terms),

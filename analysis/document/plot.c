@@ -2,7 +2,7 @@
 #include "analysis/document/plot.h"
 
 #include "analysis/document/escape.h"
-#include "analysis/document/subprocess.h"
+#include "lab/runner/subprocess.h"
 #include "sim/base/build_info.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #include "analysis/experiments/study.h"
 
 #include "ai/brain/method.h"
-#include "analysis/experiments/search/save_json.h"
+#include "lab/output/save_json.h"
 
 enum {
     FINALISTS = 4, // the strongest tuned brains, which are drafted from and made to think less

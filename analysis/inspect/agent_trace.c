@@ -53,7 +53,7 @@ const char *trace_value_text(const SkMatch *match, const SkTraceStep *step, SkAr
                                   (double)value.thing.at.y);
 }
 
-// What the node that the step enters gave in the end.
+// The final status of the node that this step enters.
 static SkStatus status_of(const SkTraceStep *enter, const SkTraceStep *end) {
     int depth = 0;
     for (const SkTraceStep *step = enter; step < end; step++) {

@@ -3,7 +3,7 @@
 
 #include "ai/brain/outline.h"
 #include "analysis/document/escape.h"
-#include "analysis/document/subprocess.h"
+#include "lab/runner/subprocess.h"
 #include "sim/base/file.h"
 
 #include <errno.h>
@@ -93,7 +93,7 @@ static void write_node(FILE *out, const Graph *graph, const SkOutline *outline, 
         fprintf(out, "<tr><td><b>%s%.1f%%</b></td></tr>", share < 0.001 ? "&lt;" : "",
                 100 * fmax(share, 0.001));
     }
-    // The square root keeps small shares apart from none.
+    // The square root makes small shares visible.
     fprintf(out, "</table>> fillcolor=\"0.07 %.3f 1\"%s]\n", 0.8 * sqrt(share),
             share > 0 ? "" : " style=\"rounded,filled,dashed\" fontcolor=\"#666666\"");
 }

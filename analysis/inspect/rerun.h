@@ -59,7 +59,7 @@ bool rerun_step(Rerun *rerun, int watched);
 // Settles `differs_from` for the ticks played so far. That plays the rest of the game if it has no
 // log or another engine stored it. The last step's traces stay valid.
 void rerun_finish_check(Rerun *rerun);
-// Before the last step.
+// Whether the agent was alive before the last step.
 bool rerun_was_alive(const Rerun *rerun, int agent);
 // Valid until the next step. NULL for an agent that was dead or wasn't watched.
 const AgentTrace *rerun_trace(const Rerun *rerun, int agent);

@@ -81,9 +81,9 @@ void add_tuning(Document *document, const Tuning *tuning) {
                  gain_text(&document->arena, gain));
 }
 
-static void add_lineup(Table *table, const Draft *draft, size_t lineup_entry) {
-    add_score_cells(table, &draft->lineups[lineup_entry].tally);
-    add_gain_cells(table, draft->gains[lineup_entry]);
+static void add_lineup(Table *table, const Draft *draft, size_t index) {
+    add_score_cells(table, &draft->lineups[index].tally);
+    add_gain_cells(table, draft->gains[index]);
 }
 
 static void add_squads(Document *document, const Draft *draft) {
@@ -119,12 +119,12 @@ static void add_roles(Document *document, const Draft *draft) {
     for (size_t role = 0; role < draft->roles.count; role++) {
         for (size_t brain = 0; brain < draft->brains.count; brain++) {
             document_pin(document, draft->labels[brain]);
-            const size_t lineup_entry = draft_swap_lineup(draft, role, brain);
-            const Gain gain = lineup_entry ? draft->gains[lineup_entry] : (Gain){0};
+            const size_t index = draft_swap_lineup(draft, role, brain);
+            const Gain gain = index ? draft->gains[index] : (Gain){0};
             plot_add(plot, (PlotPoint){draft->labels[brain], draft->roles.items[role], 0,
                                        100 * gain.value, 100 * fmin(gain.value, gain.interval.low),
                                        100 * fmax(gain.value, gain.interval.high)});
-            if (lineup_entry) {
+            if (index) {
                 table_text(table, "%s", draft->roles.items[role]);
                 table_text(table, "%s", draft->labels[draft->picks[role]]);
                 table_text(table, "%s", draft->labels[brain]);

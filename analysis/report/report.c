@@ -82,7 +82,7 @@ static void add_introduction(const ReportSource *source, const Overview *overvie
     }
 }
 
-// A verdict that rests mostly on one scenario must not pass for one about all.
+// Warns when a verdict rests mostly on one scenario.
 static void note_uneven_matchups(Document *document, const Tournament *tournament) {
     const Matchup *most = tournament->matchups, *least = most;
     for (size_t m = 0; m < tournament->matchup_count; m++) {

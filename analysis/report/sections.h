@@ -4,7 +4,7 @@
 #include "analysis/experiments/compare/tournament.h"
 #include "analysis/report/queries.h"
 
-// Every pair of games with swapped sides, judged. It has no matchups if there is none.
+// Every pair of games with swapped sides, analysed. It has no matchups if there is none.
 Tournament read_tournament(const ReportSource *source);
 
 PlotDef win_rate_plot(const char *title);

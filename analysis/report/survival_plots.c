@@ -11,7 +11,7 @@ enum {
     MOST_STEPS = 100
 };
 
-// Of meetings.sql; the last two have a column for each side.
+// The columns of meetings.sql; the last two have a column for each side.
 enum {
     LINEUP_COLUMN,
     MATCHUP_COLUMN,
@@ -84,7 +84,7 @@ static void add_events(const SurvivalCurves *curves, const Side *side) {
     }
 }
 
-// The one or two games of a number are one sample, as in the standings.
+// The one or two games with the same number are one sample, as in the standings.
 static void add_sample(const SurvivalCurves *curves, Side *const *sides, int count, Sample sample) {
     int mortals = 0;
     for (int i = 0; i < count; i++) {

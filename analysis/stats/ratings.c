@@ -18,7 +18,7 @@ enum {
 #define ELO_PER_LOGIT (400 / M_LN10)
 // For the intervals, each player wins and loses this much of a result more, spread over its
 // opponents, so that a small or one-sided sample never looks certain.
-#define GUARD 0.4
+#define VARIANCE_FLOOR 0.4
 
 typedef struct {
     const Contest *contests;
@@ -100,7 +100,7 @@ static double newton_step(const Model *model, double credit, double *strengths) 
     return largest;
 }
 
-// Any two who met are each given `credit` points more.
+// Any two who met each get a pseudo-count of `credit` points.
 static double *fit(Model *model, double credit) {
     double *strengths = SK_NEW(&model->arena, double, model->players);
     int steps = 0;
@@ -171,7 +171,7 @@ static void add_intervals(Model *model, Rating *ratings) {
     if (spread_uncertainty(&all).degrees_of_freedom == 0) {
         return;
     }
-    const double credit = GUARD * (double)n / (double)meetings;
+    const double credit = VARIANCE_FLOOR * (double)n / (double)meetings;
     const double *centres = fit(model, credit);
     for (size_t i = 0; i < n; i++) {
         const double *influences = influences_on(model, i);

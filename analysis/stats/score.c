@@ -13,9 +13,9 @@
 // With more clusters, Student's t costs next to nothing.
 #define MOST_EXACT 100
 // The least variance of a total, so that results which happen to agree never look certain: that of
-// one 0 and one 1. Strata at opposite ends can hide larger surprises, and get more.
-#define GUARD 0.5
-#define POLAR_GUARD 1.5
+// one 0 and one 1. Strata at opposite ends can hide more variance, and get a higher floor.
+#define VARIANCE_FLOOR 0.5
+#define POLARISED_FLOOR 1.5
 
 void scores_add(Scores *scores, double score) {
     scores->count++;
@@ -27,10 +27,11 @@ void scores_add(Scores *scores, double score) {
 static double effective_count(const Spread *spread, Uncertainty uncertainty) {
     const double results = (double)spread->results, design_effect = uncertainty.design_effect;
     const double binomial = results * spread->mean * (1 - spread->mean);
-    const double polar = binomial > 0 ? 1 - spread->binomial_variance / binomial : 0;
-    const double guard = design_effect * spread->outcome_size * spread->outcome_size *
-                         (GUARD + POLAR_GUARD * pow(polar, 4));
-    return results * hypot(binomial, guard) / hypot(uncertainty.variance, guard * design_effect);
+    const double polarisation = binomial > 0 ? 1 - spread->binomial_variance / binomial : 0;
+    const double variance_floor = design_effect * spread->outcome_size * spread->outcome_size *
+                                  (VARIANCE_FLOOR + POLARISED_FLOOR * pow(polarisation, 4));
+    return results * hypot(binomial, variance_floor) /
+           hypot(uncertainty.variance, variance_floor * design_effect);
 }
 
 // The estimate for the leading side: its interval's ends, which may pass 1, and p.
@@ -106,7 +107,7 @@ static double expected_variance(const Spread *spread) {
     const double added =
         excess > 0 ? pow(excess, 3) / (excess * excess + 2 * base * base / (count - 1)) : 0;
     // A few results that happen to agree are taken to vary as even pairs do.
-    return fmax(base + added, fmin(GUARD, (double)spread->results / 8));
+    return fmax(base + added, fmin(VARIANCE_FLOOR, (double)spread->results / 8));
 }
 
 double scores_needed(const Spread *spread, double gap, double level) {

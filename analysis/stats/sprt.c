@@ -24,7 +24,7 @@ static double offset_of(const Constraint *constraint, size_t bin) {
     return (double)bin / (double)(constraint->bins - 1) - constraint->mean;
 }
 
-static double slope(double multiplier, void *context) {
+static double multiplier_equation(double multiplier, void *context) {
     const Constraint *constraint = context;
     double sum = 0;
     for (size_t bin = 0; bin < constraint->bins; bin++) {
@@ -38,13 +38,13 @@ static double find_multiplier(Constraint *constraint) {
     const double inside = 1 - 1e-12;
     const double low = -inside / (1 - constraint->mean), high = inside / constraint->mean;
     // With no zero between them, the missing weight goes to a score of 0 or 1 that was never seen.
-    if (slope(low, constraint) <= 0) {
+    if (multiplier_equation(low, constraint) <= 0) {
         return low;
     }
-    if (slope(high, constraint) >= 0) {
+    if (multiplier_equation(high, constraint) >= 0) {
         return high;
     }
-    gsl_function function = {slope, constraint};
+    gsl_function function = {multiplier_equation, constraint};
     gsl_root_fsolver *solver = sk_allocated(gsl_root_fsolver_alloc(gsl_root_fsolver_brent));
     gsl_root_fsolver_set(solver, &function, low, high);
     int status = GSL_CONTINUE;
@@ -58,7 +58,7 @@ static double find_multiplier(Constraint *constraint) {
     return multiplier;
 }
 
-// Less the log-likelihood of the observed frequencies, which cancels in a ratio.
+// The log-likelihood, minus that of the observed frequencies, which cancels in a ratio.
 static double log_likelihood(const size_t *counts, size_t bins, double elo) {
     Constraint constraint = {counts, bins, score_of_elo(elo)};
     const double multiplier = find_multiplier(&constraint);

@@ -53,7 +53,7 @@ static HalvingPlan plan_for(size_t starters, int64_t budget) {
     return plan;
 }
 
-// On a small budget only some start; the others can still join later, on their choices' record.
+// On a small budget only some start; others can join later, if the model rates their choices well.
 HalvingPlan halving_plan(const HalvingDef *def) {
     size_t starters = halving_size(def);
     HalvingPlan plan = plan_for(starters, def->budget);

@@ -9,9 +9,9 @@
 
 // Up to this many degrees of freedom, a clustered variance below the independent one is put down
 // to chance.
-#define NOISY_FREEDOM 10.0
+#define NOISY_DEGREES_OF_FREEDOM 10.0
 // Independent results multiply their clusters' degrees of freedom by no more than this.
-#define MOST_BORROWED 10.0
+#define MOST_DEGREES_FACTOR 10.0
 
 static double total_of(const Series *series) {
     double total = 0;
@@ -21,7 +21,7 @@ static double total_of(const Series *series) {
     return total;
 }
 
-// Games that go alike last alike, which shows their correlation even when one side wins them all.
+// Correlated games have correlated lengths, which shows even when one side wins them all.
 static double design_effect_of_lengths(const Series *series, size_t series_count,
                                        size_t cluster_count) {
     double *totals = sk_alloc(cluster_count, sizeof *totals), independent = 0;
@@ -109,13 +109,14 @@ Uncertainty spread_uncertainty(const Spread *spread) {
     const double size = (double)spread->results / (double)spread->count;
     const double between = (double)(spread->results - spread->strata) / size;
     const double variance =
-        clustered + fmax(0, independent - clustered) * fmin(1, NOISY_FREEDOM / between);
+        clustered + fmax(0, independent - clustered) * fmin(1, NOISY_DEGREES_OF_FREEDOM / between);
     // The share of the variance that only the clusters show has only their degrees of freedom.
     // Few clusters tend to understate it, hence the root, and can hide it, so some is assumed.
     const double assumed = 1 / (1 + pow(between, 3) / 4);
     const double shown = variance > independent ? 1 - independent / variance : 0;
     const double shared = fmax(assumed, sqrt(shown));
-    const double degrees_of_freedom = between / (shared + (1 - shared) / fmin(size, MOST_BORROWED));
+    const double degrees_of_freedom =
+        between / (shared + (1 - shared) / fmin(size, MOST_DEGREES_FACTOR));
     const double design_effect = fmin(size, 1 / (1 - shown));
     const double unseen = fmax(fmax(design_effect, fmin(size, spread->length_design_effect)),
                                1 + (size - 1) * assumed);

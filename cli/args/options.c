@@ -82,10 +82,10 @@ bool cli_parse_choice(const char *text, const char *place, const void *rows, siz
 
 typedef struct {
     char text[64];
-} Dashed;
+} OptionName;
 
-static Dashed dashed(const CliOption *option) {
-    Dashed name;
+static OptionName dashed(const CliOption *option) {
+    OptionName name;
     snprintf(name.text, sizeof name.text, "--%s", option->name);
     return name;
 }

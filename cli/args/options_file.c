@@ -11,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-// Beyond it, JSON's numbers skip whole values.
+// Beyond this, a double can't hold every whole number.
 #define LARGEST_EXACT 0x1p53
 
 static const char *json_text(const cJSON *value, SkArena *arena) {

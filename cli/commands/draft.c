@@ -52,9 +52,9 @@ static bool play(CliExperiment *experiment, void *context, SkError *error) {
     return draft_save(&state->draft, experiment->saving, state->path, error);
 }
 
-static cJSON *add_lineup(cJSON *object, const Draft *draft, size_t lineup_entry) {
-    cli_json_score(object, &draft->lineups[lineup_entry].tally);
-    cli_json_gain(object, "gain", draft->gains[lineup_entry]);
+static cJSON *add_lineup(cJSON *object, const Draft *draft, size_t index) {
+    cli_json_score(object, &draft->lineups[index].tally);
+    cli_json_gain(object, "gain", draft->gains[index]);
     return object;
 }
 
@@ -75,9 +75,9 @@ static void write_json(const CliExperiment *experiment, const void *context, cJS
         cJSON_AddStringToObject(winner, draft->roles.items[role],
                                 draft->labels[draft->picks[role]]);
         for (size_t brain = 0; brain < draft->brains.count; brain++) {
-            const size_t lineup_entry = draft_swap_lineup(draft, role, brain);
-            if (lineup_entry) {
-                cJSON *swap = add_lineup(json_append_object(swaps), draft, lineup_entry);
+            const size_t index = draft_swap_lineup(draft, role, brain);
+            if (index) {
+                cJSON *swap = add_lineup(json_append_object(swaps), draft, index);
                 cJSON_AddStringToObject(swap, "role", draft->roles.items[role]);
                 cJSON_AddStringToObject(swap, "brain", draft->labels[brain]);
             }

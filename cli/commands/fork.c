@@ -18,15 +18,15 @@ typedef struct {
     Tally tallies[2];
     int64_t first_game;
     SkGameResult first;
-} Branches;
+} ForkVariants;
 
 static bool changes_rules(const CliArgs *args) {
     return cli_given(args, &CLI_RED) || cli_given(args, &CLI_BLUE) || cli_given(args, &CLI_SET) ||
            cli_given(args, &ADD);
 }
 
-static bool add_branch(const CliArgs *args, Fork *fork, SkLoader *loader, bool changed,
-                       Branches *branches, SkError *error) {
+static bool add_variant(const CliArgs *args, Fork *fork, SkLoader *loader, bool changed,
+                        ForkVariants *variants, SkError *error) {
     const SkMatch *match =
         loader ? sk_match_load(loader, fork_scenario_text(fork),
                                changed ? cli_value(args, &CLI_RED, NULL) : NULL,
@@ -34,23 +34,23 @@ static bool add_branch(const CliArgs *args, Fork *fork, SkLoader *loader, bool c
                : NULL;
     const bool ok = match && sk_loader_check_used(loader, error);
     sk_loader_destroy(loader);
-    LabEpoch *epoch = &branches->epochs[!changed];
+    LabEpoch *epoch = &variants->epochs[!changed];
     *epoch = cli_epoch(args, match);
     epoch->seed = cli_given(args, &CLI_SEED) ? args->seed : fork->seed;
     epoch->games = cli_given(args, &CLI_GAMES) ? args->games : 1;
     epoch->setting_count *= changed;
-    branches->count++;
+    variants->count++;
     return ok &&
            (match->scenario.agent_count >= fork->agent_count ||
             sk_reject(error, "--add: that squad's lineup has its own `agents`; add to those"));
 }
 
-static bool load(const CliArgs *args, Fork *fork, Branches *branches, SkError *error) {
-    branches->changed = changes_rules(args);
-    if (branches->changed && cli_given(args, &CLI_GAMES) && args->games > 1) {
+static bool load(const CliArgs *args, Fork *fork, ForkVariants *variants, SkError *error) {
+    variants->changed = changes_rules(args);
+    if (variants->changed && cli_given(args, &CLI_GAMES) && args->games > 1) {
         SkLoader *plain = sk_loader_create(NULL, 0, error);
         sk_loader_extend(plain, args->extensions);
-        if (!add_branch(args, fork, plain, false, branches, error)) {
+        if (!add_variant(args, fork, plain, false, variants, error)) {
             return false;
         }
     }
@@ -60,26 +60,26 @@ static bool load(const CliArgs *args, Fork *fork, Branches *branches, SkError *e
             return false;
         }
     }
-    return add_branch(args, fork, cli_loader(args, error), true, branches, error);
+    return add_variant(args, fork, cli_loader(args, error), true, variants, error);
 }
 
-static bool read_results(LabStore *store, Branches *branches, SkError *error) {
-    LabResults *results = lab_results_open(store, branches->epochs, 1, LAB_WITHOUT_AGENTS);
+static bool read_results(LabStore *store, ForkVariants *variants, SkError *error) {
+    LabResults *results = lab_results_open(store, variants->epochs, 1, LAB_WITHOUT_AGENTS);
     const LabResult *game = lab_results_next(results);
     if (game) {
-        branches->first_game = game->game;
-        branches->first = game->result;
+        variants->first_game = game->game;
+        variants->first = game->result;
     }
     bool ok = lab_results_close(results, error);
-    for (int i = 0; ok && i < branches->count; i++) {
-        ok = tally_read(&branches->tallies[i], store, &(Seat){branches->epochs[i], SK_RED}, 1,
+    for (int i = 0; ok && i < variants->count; i++) {
+        ok = tally_read(&variants->tallies[i], store, &(Seat){variants->epochs[i], SK_RED}, 1,
                         error);
     }
     return ok;
 }
 
-static bool is_same(const Fork *fork, const Branches *branches) {
-    return branches->first.hash == fork->stored.hash && branches->first.ticks == fork->stored.ticks;
+static bool is_same(const Fork *fork, const ForkVariants *variants) {
+    return variants->first.hash == fork->stored.hash && variants->first.ticks == fork->stored.ticks;
 }
 
 static void add_ending_json(cJSON *object, int64_t game, const SkGameResult *result) {
@@ -89,18 +89,18 @@ static void add_ending_json(cJSON *object, int64_t game, const SkGameResult *res
     cJSON_AddStringToObject(object, "hash", lab_hex(result->hash).text);
 }
 
-static void print_json(const Fork *fork, const Branches *branches) {
+static void print_json(const Fork *fork, const ForkVariants *variants) {
     cJSON *object = cJSON_CreateObject();
     add_ending_json(cJSON_AddObjectToObject(object, "original"), fork->game, &fork->stored);
-    add_ending_json(cJSON_AddObjectToObject(object, "first"), branches->first_game,
-                    &branches->first);
-    cJSON_AddBoolToObject(object, "same", is_same(fork, branches));
-    cJSON_AddNumberToObject(object, "epoch", (double)branches->epochs[0].id);
-    cJSON_AddNumberToObject(object, "games", (double)branches->tallies[0].scores.count);
-    cli_json_score(object, &branches->tallies[0]);
-    if (branches->count > 1) {
-        cli_json_score(cJSON_AddObjectToObject(object, "unchanged"), &branches->tallies[1]);
-        cli_json_gain(object, "gain", gain_of(&branches->tallies[0], &branches->tallies[1]));
+    add_ending_json(cJSON_AddObjectToObject(object, "first"), variants->first_game,
+                    &variants->first);
+    cJSON_AddBoolToObject(object, "same", is_same(fork, variants));
+    cJSON_AddNumberToObject(object, "epoch", (double)variants->epochs[0].id);
+    cJSON_AddNumberToObject(object, "games", (double)variants->tallies[0].scores.count);
+    cli_json_score(object, &variants->tallies[0]);
+    if (variants->count > 1) {
+        cli_json_score(cJSON_AddObjectToObject(object, "unchanged"), &variants->tallies[1]);
+        cli_json_gain(object, "gain", gain_of(&variants->tallies[0], &variants->tallies[1]));
     }
     cli_print_json(object);
 }
@@ -112,21 +112,21 @@ static void say_ending(Document *document, const char *who, int64_t game,
                  cli_time(result->ticks).text, lab_hex(result->hash).text);
 }
 
-static void add_scores(Document *document, const Branches *branches) {
+static void add_scores(Document *document, const ForkVariants *variants) {
     static const Column COLUMNS[] = {{.title = "fork"},
                                      {"epoch", COLUMN_FIXED, 0, false},
                                      {"games", COLUMN_FIXED, 0, false},
                                      SCORE_COLUMNS};
     Table *table =
         document_table(document, "forks", "Red's score from there", COLUMNS, SK_COUNT(COLUMNS));
-    for (int i = branches->count - 1; i >= 0; i--) {
-        table_text(table, "%s", i == 0 && branches->changed ? "changed" : "as it was");
-        table_number(table, (double)branches->epochs[i].id);
-        table_number(table, (double)branches->tallies[i].scores.count);
-        add_score_cells(table, &branches->tallies[i]);
+    for (int i = variants->count - 1; i >= 0; i--) {
+        table_text(table, "%s", i == 0 && variants->changed ? "changed" : "as it was");
+        table_number(table, (double)variants->epochs[i].id);
+        table_number(table, (double)variants->tallies[i].scores.count);
+        add_score_cells(table, &variants->tallies[i]);
     }
-    if (branches->count > 1) {
-        const Gain gain = gain_of(&branches->tallies[0], &branches->tallies[1]);
+    if (variants->count > 1) {
+        const Gain gain = gain_of(&variants->tallies[0], &variants->tallies[1]);
         document_say(document, "%s: %s.",
                      gain.p >= SIGNIFICANCE || gain.value == 0 ? "No difference to red is shown"
                      : gain.value > 0                          ? "The change helps red"
@@ -135,15 +135,15 @@ static void add_scores(Document *document, const Branches *branches) {
     }
 }
 
-static void print_text(const Fork *fork, const Branches *branches) {
+static void print_text(const Fork *fork, const ForkVariants *variants) {
     Document document = {0};
     say_ending(&document, "The original", fork->game, &fork->stored);
-    if (branches->tallies[0].scores.count > 1) {
-        add_scores(&document, branches);
-    } else if (branches->first_game) {
+    if (variants->tallies[0].scores.count > 1) {
+        add_scores(&document, variants);
+    } else if (variants->first_game) {
         say_ending(&document, sk_arena_format(&document.arena, "From tick %d", fork->tick),
-                   branches->first_game, &branches->first);
-        document_say(&document, is_same(fork, branches) ? "It went exactly as before."
+                   variants->first_game, &variants->first);
+        document_say(&document, is_same(fork, variants) ? "It went exactly as before."
                                                         : "It went differently.");
     }
     cli_print_document(&document, 0);
@@ -151,20 +151,20 @@ static void print_text(const Fork *fork, const Branches *branches) {
 }
 
 static bool play(const CliArgs *args, LabStore *store, Fork *fork, SkError *error) {
-    Branches branches = {0};
-    bool ok = load(args, fork, &branches, error);
+    ForkVariants variants = {0};
+    bool ok = load(args, fork, &variants, error);
     if (ok) {
-        const int64_t games = branches.count * branches.epochs[0].games;
+        const int64_t games = variants.count * variants.epochs[0].games;
         cli_note(args, "The fork takes %s game%s.", cli_count(games).text, cli_plural(games));
     }
-    ok = ok && cli_play(args, store, branches.epochs, branches.count, error) &&
-         read_results(store, &branches, error);
+    ok = ok && cli_play(args, store, variants.epochs, variants.count, error) &&
+         read_results(store, &variants, error);
     if (ok) {
-        (args->json ? print_json : print_text)(fork, &branches);
+        (args->json ? print_json : print_text)(fork, &variants);
     }
-    for (size_t i = 0; i < SK_COUNT(branches.epochs); i++) {
-        sk_match_destroy((SkMatch *)branches.epochs[i].match);
-        tally_free(&branches.tallies[i]);
+    for (size_t i = 0; i < SK_COUNT(variants.epochs); i++) {
+        sk_match_destroy((SkMatch *)variants.epochs[i].match);
+        tally_free(&variants.tallies[i]);
     }
     return ok;
 }

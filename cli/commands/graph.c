@@ -50,7 +50,7 @@ static bool draw_as_played(const CliArgs *args, int64_t epoch, SkError *error) {
     return ok;
 }
 
-// A match's brains are made to be the same for the same content, so they have lost those names.
+// A match's brains are canonical, so they have lost the names of the brains that they use.
 // NULL if `name` leads to no file.
 static const SkBrain *compile_as_written(const char *name, const char *scenario, SkMatch *match) {
     SkFiles files = {0};

@@ -12,7 +12,7 @@ static const CliOption AGENT = {"agent", "A", "only lines by or about this agent
 static const CliOption EVENT = {"event", "E", "only this kind of event or action", true};
 
 // red.soldier1 is also soldier1, soldier, red.soldier and red.
-static bool is_called(const LabAgentInfo *member, const char *word) {
+static bool has_name(const LabAgentInfo *member, const char *word) {
     if (!member) {
         return false;
     }
@@ -23,12 +23,12 @@ static bool is_called(const LabAgentInfo *member, const char *word) {
            strcasecmp(rest, dot ? dot + 1 : member->name) == 0;
 }
 
-static bool passes(const LabLogEntry *entry, CliList words) {
+static bool passes_filters(const LabLogEntry *entry, CliList words) {
     for (int i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         if (strcasecmp(word, entry->kind) == 0 ||
             strcasecmp(word, entry->outcome ? "actions" : "events") == 0 ||
-            is_called(entry->agent, word) || is_called(entry->target, word) ||
+            has_name(entry->agent, word) || has_name(entry->target, word) ||
             (entry->prop && strcasecmp(word, entry->prop) == 0) ||
             (entry->subject && strcasecmp(word, entry->subject) == 0)) {
             return true;
@@ -53,7 +53,7 @@ static bool check_word(const LabHistory *history, const CliOption *option, const
         return true;
     }
     for (int i = 0; i < history->member_count; i++) {
-        if (is_called(&history->members[i], word)) {
+        if (has_name(&history->members[i], word)) {
             return true;
         }
     }
@@ -79,7 +79,8 @@ static bool check_words(const CliArgs *args, const LabHistory *history, const Cl
 }
 
 static void print_entry(const CliArgs *args, const LabLogEntry *entry, int64_t *printed) {
-    if (!passes(entry, cli_values(args, &AGENT)) || !passes(entry, cli_values(args, &EVENT))) {
+    if (!passes_filters(entry, cli_values(args, &AGENT)) ||
+        !passes_filters(entry, cli_values(args, &EVENT))) {
         return;
     }
     if (args->json) {

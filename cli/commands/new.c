@@ -16,7 +16,7 @@
 
 static const CliOption METHOD = {"method", "M", "a brain's method (bt)", false};
 
-// What is being made.
+// The file to make.
 typedef struct {
     const CliArgs *args;
     const char *path, *name; // the name has no folder or extension
@@ -29,7 +29,7 @@ static bool cannot_create(const char *path, SkError *error) {
                : sk_reject(error, "%s: cannot create: %s", path, strerror(errno));
 }
 
-// Takes over the text, which is NULL after an error.
+// Takes ownership of the text, which is NULL after an error.
 static bool create(const char *path, char *text, SkError *error) {
     FILE *file = text ? fopen(path, "wx") : NULL;
     bool ok = file || (text && cannot_create(path, error));

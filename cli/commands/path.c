@@ -50,7 +50,7 @@ typedef struct {
     SkPath last;
     double preprocess_seconds, query_seconds;
     size_t bytes;
-} Answers;
+} PathResults;
 
 static bool check_usage(const CliArgs *args, SkError *error) {
     if (!cli_given(args, &SCEN)) {
@@ -194,7 +194,8 @@ static SkNav *prepare(Request *request, SkGround ground, SkError *error) {
     return nav;
 }
 
-static bool answer_on_ground(Request *request, SkGround ground, Answers *answers, SkError *error) {
+static bool answer_on_ground(Request *request, SkGround ground, PathResults *answers,
+                             SkError *error) {
     const Scen part = scen_on_ground(&request->scen, &request->map, ground, &request->arena);
     if (part.count == 0) {
         return true;
@@ -242,7 +243,7 @@ static void add_path(cJSON *object, SkPath path) {
     }
 }
 
-static void print_json(const Request *request, const Answers *answers) {
+static void print_json(const Request *request, const PathResults *answers) {
     cJSON *object = cJSON_CreateObject();
     cJSON_AddStringToObject(object, "algorithm", SK_PATHFINDERS[request->def.pathfinder].name);
     // cJSON prints an infinity as null.
@@ -318,7 +319,7 @@ static void print_agreement(const Scen *scen, const double *lengths) {
     }
 }
 
-static void print_text(const Request *request, const Answers *answers) {
+static void print_text(const Request *request, const PathResults *answers) {
     if (request->scen.path) {
         print_agreement(&request->scen, answers->lengths);
     } else {
@@ -331,7 +332,7 @@ static void print_text(const Request *request, const Answers *answers) {
 }
 
 static bool serve(Request *request, SkError *error) {
-    Answers answers = {.lengths = SK_NEW(&request->arena, double, request->scen.count)};
+    PathResults answers = {.lengths = SK_NEW(&request->arena, double, request->scen.count)};
     for (size_t i = 0; i < SK_COUNT(SCEN_GROUNDS); i++) {
         if (!answer_on_ground(request, SCEN_GROUNDS[i], &answers, error)) {
             return false;

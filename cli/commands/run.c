@@ -146,7 +146,7 @@ static bool sum_roles(LabStore *store, const LabEpoch *epoch, Summary *summary, 
     return ok;
 }
 
-// Copies of one game are no sample, so they get no interval.
+// Identical games are not independent samples, so they get no interval.
 static void estimate(Summary *summary, const Scores *scores) {
     double *figures = summary->figures;
     const ScoreEstimate none = {.interval = {UNKNOWN, UNKNOWN}, .p = UNKNOWN};

@@ -30,7 +30,7 @@ struct termios cli_screen_enter(void) {
     raw.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
     raw.c_cc[VMIN] = 1;
     raw.c_cc[VTIME] = 0;
-    // These two would leave the terminal as it is now.
+    // These two keys would stop the program with the terminal still in raw mode.
     raw.c_cc[VSUSP] = raw.c_cc[VQUIT] = _POSIX_VDISABLE;
     tcsetattr(STDIN_FILENO, TCSANOW, &raw);
     fputs("\033[?1049h\033[?25l", stdout); // the other screen, and no cursor

@@ -3,5 +3,5 @@
 
 #include "sim/base/error.h"
 
-// With its parents, unless it is there.
+// Makes the folder and its parents, unless it exists.
 bool lab_make_folder(const char *path, SkError *error);

@@ -40,7 +40,7 @@ static const char *staged_path(FolderUpdate *update, int index) {
     return sk_arena_format(&update->arena, "%s/%s", update->staging, update->staged[index]->d_name);
 }
 
-// Why the file that is there must stay, or NULL if it is this purpose's own.
+// Why the existing file must not be replaced, or NULL if it was written for this purpose.
 static const char *reason_to_keep(FolderUpdate *update, const char *name, const struct stat *file) {
     const char *path = target_path(update, name);
     const char *reason = "it exists, and Skirmish has no record of writing it";
@@ -242,7 +242,7 @@ static const char *follow_link(const char *path, SkArena *arena) {
     return path;
 }
 
-// Of a folder that is yet to be made, its nearest ancestor counts.
+// For a folder that doesn't exist yet, tests its nearest ancestor.
 static bool can_write_in(FolderUpdate *update, const char *folder) {
     if (access(*folder ? folder : ".", W_OK | X_OK) == 0) {
         return true;

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-// From now on both signals wait, in this thread and those that it starts, to be asked about.
+// Blocks both signals, in this thread and those that it starts; poll with lab_interrupted().
 void lab_defer_interrupts(void);
-// Any thread may ask. Once true, it stays true.
+// Whether either signal came. Safe in any thread. Once true, it stays true.
 bool lab_interrupted(void);

@@ -30,7 +30,7 @@ typedef struct QueuedGame {
     LabRecord record;
     const LabEpoch *epoch;
     bool finished;
-    bool passed_over; // by a batch, as an earlier game was unfinished
+    bool passed_over; // a batch skipped it, as an earlier game was unfinished
     struct QueuedGame *next;
 } QueuedGame;
 
@@ -117,7 +117,7 @@ static void free_entries(QueuedGame *entry) {
     }
 }
 
-// With the writer's lock.
+// Call it with the writer's lock held.
 static bool forecast_disk(PlayState *pool) {
     if (pool->stored_bytes < LEAST_BYTES_TO_FORECAST) {
         return true;
@@ -140,7 +140,7 @@ static bool forecast_disk(PlayState *pool) {
     return lab_check(store, pool->error);
 }
 
-// With the writer's lock. After one failure, nothing more is stored.
+// Call it with the writer's lock held. After one failure, nothing more is stored.
 static void store_batch(PlayState *pool, QueuedGame *batch) {
     LabStore *store = pool->writer.store;
     if (batch && !lab_failed(store)) {
@@ -172,7 +172,7 @@ static void write_queue(PlayState *pool, size_t least_bytes, bool wait) {
     }
 }
 
-static void give_up(PlayState *pool, const SkError *why) {
+static void stop_on_error(PlayState *pool, const SkError *why) {
     pthread_mutex_lock(&pool->writer_lock);
     // An interruption fails the game that waits for an outside program, which is no error.
     if (!atomic_exchange(&pool->stop, true) && !lab_interrupted()) {
@@ -191,7 +191,7 @@ static void work(void *context) {
         const bool played =
             lab_game_runner_play(&runner, entry->epoch->seed, &entry->record, &pool->stop);
         if (sk_game_failure(runner.game)) {
-            give_up(pool, sk_game_failure(runner.game));
+            stop_on_error(pool, sk_game_failure(runner.game));
         } else if (played) {
             const size_t queued = finish_game(pool, entry);
             if (queued >= BATCH_BYTES) {

@@ -10,7 +10,7 @@ typedef struct {
     int64_t done, total; // of the rest
     int64_t agent_ticks; // in the games done
     double seconds;      // since playing began
-    // Bytes: what the games yet to be stored will take, going by the first, and what the disk has.
+    // Bytes: what the remaining games will take, estimated from the first, and what the disk has.
     double disk_needed, disk_free;
     bool disk_is_floor; // no games are stored yet, and it is the least that they can take
 } LabProgress;

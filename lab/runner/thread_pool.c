@@ -54,7 +54,7 @@ bool lab_thread_pool_run(const LabThreadPool *thread_pool, SkError *error) {
 
 int lab_cores(void) {
     cpu_set_t cores;
-    // This fails only when there are more than the set holds.
+    // This fails only when there are more cores than a cpu_set_t holds.
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
 bool lab_thread_pool_run(const LabThreadPool *thread_pool, SkError *error);
 // Calls `task` once with each index below `count`, on as many threads as there are cores.
 void lab_parallel_for(size_t count, void (*task)(void *context, size_t index), void *context);
-// Those that this process may use.
+// The number of cores that this process may use.
 int lab_cores(void);
-// Seconds on a steady clock.
+// Seconds on a monotonic clock.
 double lab_clock(void);

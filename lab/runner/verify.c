@@ -28,7 +28,7 @@ typedef struct {
     pthread_mutex_t lock; // for the rest
     LabStore *store;
     LabQuery *games; // by epoch
-    bool has_game;   // `games` stands on one that no one has taken
+    bool has_game;   // `games` is at a row that no worker has taken
     LabProgress progress;
     LabVerifyResult *verified;
     size_t capacity;
@@ -60,7 +60,7 @@ static LabOutcome play(const Verifier *verifier, SkGame *game, int64_t number,
     checks->count = 0;
     for (bool going = true;; going = sk_game_step(game)) {
         checks->items =
-            sk_reserve(checks->items, &checks->capacity, checks->count + 1, sizeof(LabCheck));
+            sk_reserve(checks->items, &checks->capacity, checks->count + 1, sizeof(LabChecksum));
         checks->items[checks->count++] = lab_checksum_of(sk_game_hash(game));
         if (!going || verifier->stop) {
             const SkGameResult result = sk_game_result(game);

@@ -31,7 +31,7 @@ static int64_t first_number(const LabEpoch *epochs, const LabEpoch *epoch) {
     return first;
 }
 
-// Of a game that ends at once. One that is only filled in adds no less than its results took.
+// The bytes of a game that ends at once. Adding only its log takes no less than its results took.
 static double least_game_bytes(const LabEpochWork *epoch_work) {
     return LEAST_GAME_BYTES + LEAST_AGENT_BYTES * epoch_work->epoch->match->scenario.agent_count;
 }

@@ -44,11 +44,11 @@ typedef struct {
     int64_t epoch;
     SkMatch *restored; // NULL when the match is one that was asked for
     uint64_t hashes[LAB_MOST_SPOT_GAMES];
-} Stored;
+} StoredGames;
 
 typedef struct {
     LabSpotCheck *checks;
-    Stored *stored; // one for each check
+    StoredGames *stored; // one for each check
     size_t count, check_capacity, stored_capacity;
 } Sample;
 
@@ -82,7 +82,7 @@ static SkMatch *restore_with_plugins(LabStore *store, int64_t epoch,
 }
 
 // The first game. Plug-ins get a few more, as what lies behind them often shows in only some games.
-static void pick_games(LabStore *store, LabSpotCheck *check, Stored *stored) {
+static void pick_games(LabStore *store, LabSpotCheck *check, StoredGames *stored) {
     const int64_t further = check->match->plugins ? LAB_MOST_SPOT_GAMES - 1 : 0;
     LabQuery *row = lab_query(
         store,
@@ -102,7 +102,7 @@ static Sample take_sample(LabStore *store, const LabEpoch *epochs, const char *e
     Sample sample = {0};
     LabQuery *row = lab_query(store, EPOCHS_TO_CHECK, LAB_VALUES(lab_text(engine)));
     while (lab_next(row)) {
-        Stored stored = {.epoch = lab_int_at(row, 0)};
+        StoredGames stored = {.epoch = lab_int_at(row, 0)};
         LabSpotCheck check = {epochs[lab_int_at(row, 2)].match,
                               .seed = (uint64_t)lab_int_at(row, 1)};
         if (!lab_int_at(row, 3)) {
@@ -130,7 +130,7 @@ static bool check_engine(LabStore *store, const LabEpoch *epochs, int jobs, cons
     const bool played = lab_spot_check(sample.checks, sample.count, jobs, error);
     *stale = 0;
     for (size_t i = 0; i < sample.count; i++) {
-        const Stored *stored = &sample.stored[i];
+        const StoredGames *stored = &sample.stored[i];
         if (memcmp(stored->hashes, sample.checks[i].hashes, sizeof stored->hashes) != 0) {
             *stale = *stale ? *stale : stored->epoch;
         } else {
@@ -143,7 +143,7 @@ static bool check_engine(LabStore *store, const LabEpoch *epochs, int jobs, cons
     return played;
 }
 
-// Of the engines with this program's fingerprint, the latest first. NULL past the last.
+// One of the engines with this program's fingerprint, the latest first. NULL past the last.
 static const char *stored_engine(LabStore *store, int place) {
     LabQuery *row = lab_query(store,
                               "SELECT engine FROM epoch_rows JOIN epoch_totals USING (epoch) "

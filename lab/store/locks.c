@@ -14,21 +14,21 @@ static struct flock byte_of(LabLock lock, short type) {
 }
 
 // Only a conflict counts: SQLite reports a file system that has no locks.
-static bool set(int file, LabLock lock, short type) {
+static bool set_lock(int file, LabLock lock, short type) {
     const struct flock byte = byte_of(lock, type);
     return fcntl(file, F_OFD_SETLK, &byte) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 
 bool lab_lock_shared(int file, LabLock lock) {
-    return set(file, lock, F_RDLCK);
+    return set_lock(file, lock, F_RDLCK);
 }
 
 bool lab_lock_exclusive(int file, LabLock lock) {
-    return set(file, lock, F_WRLCK);
+    return set_lock(file, lock, F_WRLCK);
 }
 
 void lab_unlock(int file, LabLock lock) {
-    set(file, lock, F_UNLCK);
+    set_lock(file, lock, F_UNLCK);
 }
 
 bool lab_locked_by_others(int file, LabLock lock) {

@@ -1,4 +1,4 @@
-// Locks that tell the users of a database of one another. SQLite's own last only for a transaction,
+// File locks by which a database's users see each other. SQLite's own last only for a transaction,
 // unless the file is in WAL mode. Each is a byte of the file that SQLite never locks.
 #pragma once
 

@@ -5,7 +5,7 @@
 #include "lab/store/track/track.h"
 #include "lab/store/write/spool.h"
 
-// A visit or a death, for the heat maps.
+// An agent's position or place of death, for the heat maps.
 typedef struct {
     uint16_t x, y; // the cell
     uint32_t agent : 31;

@@ -166,8 +166,8 @@ static void fuzz_map(const char *bytes, size_t size) {
 }
 
 static void read_chunk(LabChunk chunk) {
-    LabCheck checks[TRACK_MOST_FRAMES];
-    lab_track_checks(chunk, checks, TRACK_MOST_FRAMES);
+    LabChecksum checks[TRACK_MOST_FRAMES];
+    lab_track_checksums(chunk, checks, TRACK_MOST_FRAMES);
     LabTrackReader *reader = lab_track_reader_create(TRACK_AGENTS);
     const int32_t frames = lab_track_load(reader, chunk);
     const int32_t ticks[] = {frames / 2, frames - 1, 0, frames};
@@ -182,7 +182,7 @@ static void read_chunk(LabChunk chunk) {
 // zstd.
 static void fuzz_track(const char *bytes, size_t size) {
     read_chunk((LabChunk){0, (const uint8_t *)bytes, size});
-    const uint8_t header[4 + 4 * sizeof(LabCheck)] = {TRACK_VERSION, TRACK_AGENTS, 4};
+    const uint8_t header[4 + 4 * sizeof(LabChecksum)] = {TRACK_VERSION, TRACK_AGENTS, 4};
     const size_t room = ZSTD_compressBound(size);
     uint8_t *chunk = memcpy(sk_alloc(sizeof header + room, 1), header, sizeof header);
     const size_t packed = ZSTD_compress(chunk + sizeof header, room, bytes, size, 1);

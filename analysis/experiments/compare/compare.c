@@ -34,8 +34,8 @@ static bool add_epoch(Comparison *comparison, SkLoader *loader, size_t scenario,
         comparison->epochs[epoch] = def->pattern;
         comparison->epochs[epoch].seed += def->seed_per_scenario ? scenario : 0;
         comparison->epochs[epoch].match = match;
-        comparison->players[epoch][0] = seated;
-        comparison->players[epoch][1] = other;
+        comparison->epoch_entrants[epoch][0] = seated;
+        comparison->epoch_entrants[epoch][1] = other;
     }
     return match != NULL;
 }
@@ -87,12 +87,13 @@ static void list_entrants(Comparison *comparison) {
 // The first of the scenario's epochs that the entrant plays in, and its side there.
 static Seat find_seat(const Comparison *comparison, size_t scenario, size_t entrant) {
     size_t epoch = scenario * comparison->epochs_per_scenario;
-    while (comparison->players[epoch][0] != entrant && comparison->players[epoch][1] != entrant) {
+    while (comparison->epoch_entrants[epoch][0] != entrant &&
+           comparison->epoch_entrants[epoch][1] != entrant) {
         epoch++;
     }
     const SkSquad side = comparison->def.side;
     return (Seat){comparison->epochs[epoch],
-                  comparison->players[epoch][0] == entrant ? side : sk_rival(side)};
+                  comparison->epoch_entrants[epoch][0] == entrant ? side : sk_rival(side)};
 }
 
 static void name_lineups(Comparison *comparison) {
@@ -142,7 +143,7 @@ static void find_squad_changes(Comparison *comparison) {
     }
 }
 
-// A scenario goes by the database's label, unless another of the comparison wants the same.
+// A scenario is named by the database's label, unless another of the comparison has the same.
 static void take_labels(Comparison *comparison) {
     const CompareDef *def = &comparison->def;
     Tournament *tournament = &comparison->tournament;
@@ -185,7 +186,7 @@ static bool check_scenarios_differ(const Comparison *comparison, SkError *error)
     return true;
 }
 
-// One that is named twice would weigh double, and its games would count as further evidence.
+// A scenario that is named twice would weigh double, and its games would count as further evidence.
 static bool check_opponents_differ(const Comparison *comparison, SkError *error) {
     const Entrants *entrants = &comparison->entrants;
     for (size_t i = comparison->def.lineup_count; i < entrants->count; i++) {
@@ -237,7 +238,8 @@ bool compare_load(Comparison *comparison, const CompareDef *def, SkLoader *loade
     tournament->sprt = def->sprt;
     comparison->epochs = SK_NEW(arena, LabEpoch, 2 * most);
     comparison->seat_epochs = sk_arena_alloc(arena, most, sizeof *comparison->seat_epochs);
-    comparison->players = sk_arena_alloc(arena, 2 * most, sizeof *comparison->players);
+    comparison->epoch_entrants =
+        sk_arena_alloc(arena, 2 * most, sizeof *comparison->epoch_entrants);
     list_entrants(comparison);
     for (size_t instance = 0; instance < instances; instance++) {
         if (!plan_instance(comparison, loader, instance, error)) {
@@ -267,7 +269,7 @@ static bool read_matchup(Comparison *comparison, size_t index, LabStore *store, 
                         def->seed_per_scenario ? (uint32_t)matchup->scenario : 0, first, error);
 }
 
-// Looks at one game number after another, so that where it stops depends on the games alone.
+// Checks the stopping rule after each game number, so that the stop depends on the games alone.
 typedef struct {
     size_t pairs;
     Scores *scores; // for each matchup

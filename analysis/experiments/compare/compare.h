@@ -36,10 +36,10 @@ typedef struct {
     Tournament tournament;
     LabEpoch *epochs;
     size_t epoch_count, epochs_per_scenario;
-    size_t (*seat_epochs)[2]; // for each matchup
-    size_t (*players)[2];     // for each epoch: the entrant on `side`, and the other
-    bool precise;             // whether `precision` was reached
-    size_t games, timeouts;   // that the result covers
+    size_t (*seat_epochs)[2];    // for each matchup
+    size_t (*epoch_entrants)[2]; // for each epoch: the entrant on `side`, and the other
+    bool precise;                // whether `precision` was reached
+    size_t games, timeouts;      // that the result covers
 } Comparison;
 
 // Loads and checks everything. Release with compare_free(), also after errors.
@@ -48,7 +48,7 @@ bool compare_load(Comparison *comparison, const CompareDef *def, SkLoader *loade
 // Stores the games that the epochs ask for.
 typedef bool PlayEpochs(void *context, LabEpoch *epochs, size_t count, SkError *error);
 
-// Plays, in rounds if it may stop early, and judges the tournament.
+// Plays, in rounds if it may stop early, and analyses the tournament.
 bool compare_play(Comparison *comparison, LabStore *store, PlayEpochs *play, void *context,
                   SkError *error);
 void compare_free(Comparison *comparison);

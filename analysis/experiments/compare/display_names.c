@@ -8,7 +8,7 @@ static bool same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-// Gives every holder of this name its text. False if that changes nothing.
+// Names every entry that has this name by its typed text. False if that changes nothing.
 static bool name_by_text(const char *name, const char **names, const char *const *typed,
                          size_t count) {
     bool changed = false;
@@ -22,7 +22,7 @@ static bool name_by_text(const char *name, const char **names, const char *const
 }
 
 void disambiguate_names(const char **names, const char *const *typed, size_t count) {
-    // A text may in turn be another's label.
+    // A typed text may in turn equal another entry's label.
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = 0; i < count; i++) {

@@ -139,7 +139,7 @@ void test_paired_measures(const Measures *a, const Measures *b, size_t count,
         for (size_t i = 0; i < count; i++) {
             const double difference = a[i].of[measure] - b[i].of[measure];
             if (!isnan(difference)) {
-                // Equal differences must tie, whatever rounding did to their last bits.
+                // Equal differences must tie, despite rounding errors.
                 differences[found++] = round(difference * 1e9) / 1e9;
             }
         }

@@ -24,7 +24,7 @@ Tournament pool_tournament(const Tournament *gauntlet) {
                        .lineup_count = candidates,
                        .scenario_count = gauntlet->scenario_count * opponents,
                        .opponent = "the pool",
-                       .of_pairs = true};
+                       .results_are_pairs = true};
     pool.matchups =
         SK_NEW(&pool.arena, Matchup, pool.scenario_count * candidates * (candidates - 1) / 2);
     // The gauntlet's matchups go by scenario, then candidate, then opponent.

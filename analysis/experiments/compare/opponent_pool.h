@@ -10,8 +10,8 @@ static inline size_t pool_candidates(const Tournament *tournament) {
                : 0;
 }
 
-// A judged tournament of those candidates alone, two or more, as if on fixed sides, with a scenario
-// for each scenario and opponent. It borrows the names; release it with tournament_free().
+// An analysed tournament of those candidates alone, two or more, as if on fixed sides, with a
+// scenario for each scenario and opponent. It borrows the names; release it with tournament_free().
 Tournament pool_tournament(const Tournament *gauntlet);
 
 // From a score in that tournament, the difference of the two lineups' scores against the pool.

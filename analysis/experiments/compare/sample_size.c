@@ -23,7 +23,7 @@ double games_per_pair(const Tournament *tournament) {
     return !tournament->opponent ? 2
            : tournament->single_candidate
                ? 1
-               : (tournament->of_pairs ? 4 : 2) / (double)(tournament->lineup_count - 1);
+               : (tournament->results_are_pairs ? 4 : 2) / (double)(tournament->lineup_count - 1);
 }
 
 SampleSize sample_size_for(const Tournament *tournament, size_t a, size_t b) {
@@ -50,6 +50,6 @@ SampleSize sample_size_for(const Tournament *tournament, size_t a, size_t b) {
     for (const Matchup *matchup = tournament->matchups; matchup < end; matchup++) {
         added += fmax(0, pairs - last_number(matchup));
     }
-    return (SampleSize){tournament->opponent && !tournament->of_pairs ? pairs : 2 * pairs,
+    return (SampleSize){tournament->opponent && !tournament->results_are_pairs ? pairs : 2 * pairs,
                         round(added * games_per_pair(tournament))};
 }

@@ -67,12 +67,12 @@ static Interval elo_interval_of(ScoreEstimate estimate, size_t count) {
                                          : (Interval){MISSING, MISSING};
 }
 
-static void conclude(const Tournament *tournament, Finding *finding) {
+static void fill_finding(const Tournament *tournament, Finding *finding) {
     finding->estimate = estimate_of(&finding->scores, finding->deterministic);
     finding->elo = elo_of_score(finding->estimate.score, finding->scores.results);
     finding->elo_interval = elo_interval_of(finding->estimate, finding->scores.results);
     if (tournament->sprt.used) {
-        finding->estimate.p = MISSING; // it would ignore that the data chose when to stop
+        finding->estimate.p = MISSING; // it is not valid after optional stopping
     }
 }
 
@@ -82,7 +82,7 @@ static void count_result(Finding *finding, float result) {
     finding->losses += result < 0.5f;
 }
 
-static void judge_matchup(const Tournament *tournament, Matchup *matchup, Series series) {
+static void analyse_matchup(const Tournament *tournament, Matchup *matchup, Series series) {
     series.clusters = NULL;
     Finding finding = {.scores = spread_of(&series, 1, 0),
                        .deterministic = matchup->count > 1,
@@ -101,7 +101,7 @@ static void judge_matchup(const Tournament *tournament, Matchup *matchup, Series
             count_result(&finding, pair_score(pair));
         }
     }
-    conclude(tournament, &finding);
+    fill_finding(tournament, &finding);
     matchup->finding = finding;
 }
 
@@ -126,7 +126,7 @@ static void add_head_to_head(Tournament *tournament, size_t a, size_t b, const L
     }
     if (pool.count > 0) {
         finding.scores = spread_of(pool.series, pool.count, lucks->count);
-        conclude(tournament, &finding);
+        fill_finding(tournament, &finding);
         tournament->head_to_heads[tournament->head_to_head_count++] = (HeadToHead){a, b, finding};
     }
 }
@@ -216,7 +216,7 @@ void tournament_judge(Tournament *tournament) {
     Contest *contests = SK_NEW(&scratch, Contest, tournament->matchup_count);
     for (size_t m = 0; m < tournament->matchup_count; m++) {
         contests[m] = contest_of(&tournament->matchups[m], &lucks, &scratch);
-        judge_matchup(tournament, &tournament->matchups[m], contests[m].series);
+        analyse_matchup(tournament, &tournament->matchups[m], contests[m].series);
     }
     const SeriesList empty = {SK_NEW(&scratch, Series, tournament->matchup_count), 0};
     tournament->head_to_heads = SK_NEW(&tournament->arena, HeadToHead, tournament->matchup_count);

@@ -48,7 +48,8 @@ typedef struct {
     // The names of the opponents, if there are several. In swapped pairs they are the last lineups.
     const char *const *pool;
     size_t pool_size;
-    bool of_pairs; // it is a pool_tournament(), in which each result is the score of two games
+    bool results_are_pairs; // it is a pool_tournament(), in which each result is the score of two
+                            // games
     Sprt sprt;
     const char
         *same_name_note; // a sentence on which file is which, where the names don't tell; or NULL

@@ -41,7 +41,7 @@ static const char *evidence(const Writer *writer, const Finding *finding) {
     const ScoreEstimate *found = &finding->estimate;
     // Beside the scores against a pool, another score would be taken for one of them.
     const char *size =
-        writer->tournament->of_pairs
+        writer->tournament->results_are_pairs
             ? sk_arena_format(writer->arena, "a lead of %.1f points, 95%% interval %+.1f to %+.1f",
                               100 * lead_of(found->score), 100 * lead_of(found->interval.low),
                               100 * lead_of(found->interval.high))
@@ -54,12 +54,13 @@ static const char *evidence(const Writer *writer, const Finding *finding) {
 
 static const char *games_needed_text(const Writer *writer, size_t a, size_t b, double score) {
     const SampleSize advice = sample_size_for(writer->tournament, a, b);
-    return sk_arena_format(
-        writer->arena, "%s would take about %s more games to show (--games %.0f)",
-        fabs(score - 0.5) < SMALL_GAP
-            ? (writer->tournament->of_pairs ? "a true lead of 2 points" : "a true score of 51%")
-            : "a gap of that size",
-        whole(writer, advice.more_games), advice.games);
+    return sk_arena_format(writer->arena,
+                           "%s would take about %s more games to show (--games %.0f)",
+                           fabs(score - 0.5) < SMALL_GAP
+                               ? (writer->tournament->results_are_pairs ? "a true lead of 2 points"
+                                                                        : "a true score of 51%")
+                               : "a gap of that size",
+                           whole(writer, advice.more_games), advice.games);
 }
 
 static const char *beats(const Tournament *tournament) {
@@ -142,7 +143,7 @@ static void say_open_questions(Writer *writer) {
     }
     if (count == tournament->head_to_head_count) {
         SAY(writer, "No difference shown %s.",
-            tournament->of_pairs ? "between any two of them" : "in any matchup");
+            tournament->results_are_pairs ? "between any two of them" : "in any matchup");
     } else if (count > MOST_LISTED) {
         SAY(writer, "No difference shown in %zu of the matchups.", count);
     } else {

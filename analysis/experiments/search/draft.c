@@ -2,8 +2,8 @@
 #include "analysis/experiments/search/draft.h"
 
 #include "analysis/experiments/compare/display_names.h"
-#include "analysis/experiments/search/save_json.h"
 #include "lab/output/folder.h"
+#include "lab/output/save_json.h"
 #include "sim/base/build_info.h"
 #include "sim/base/portable_paths.h"
 
@@ -232,9 +232,9 @@ typedef struct {
     SkError *error;
 } RaceContext;
 
-static const char *candidate_lineup(const RaceContext *context_of_race, size_t candidate) {
-    Draft *draft = context_of_race->draft;
-    if (context_of_race->race == &draft->switch_race) {
+static const char *candidate_lineup(const RaceContext *search, size_t candidate) {
+    Draft *draft = search->draft;
+    if (search->race == &draft->switch_race) {
         const DraftSwitch change = read_switch(draft, candidate);
         return lineup_text(draft, draft->picks, &change);
     }
@@ -244,23 +244,20 @@ static const char *candidate_lineup(const RaceContext *context_of_race, size_t c
 }
 
 static bool run_evaluations(void *context, Evaluation *evaluations, size_t count) {
-    const RaceContext *context_of_race = context;
+    const RaceContext *search = context;
     Trial *trials = sk_alloc(count, sizeof *trials);
     Tally *tallies = sk_alloc(count, sizeof *tallies);
     Trial candidate = {0};
-    evaluator_mark_search(context_of_race->draft->evaluator, "draft", &candidate,
-                          &context_of_race->draft->arena);
+    evaluator_mark_search(search->draft->evaluator, "draft", &candidate, &search->draft->arena);
     for (size_t i = 0; i < count; i++) {
-        candidate.lineup = candidate_lineup(context_of_race, evaluations[i].candidate);
-        candidate.seed =
-            derive_seed(context_of_race->race->seed, SEED_OF_BLOCK, evaluations[i].block);
+        candidate.lineup = candidate_lineup(search, evaluations[i].candidate);
+        candidate.seed = derive_seed(search->race->seed, SEED_OF_BLOCK, evaluations[i].block);
         candidate.samples = evaluations[i].samples;
         candidate.turn = evaluations[i].block;
         candidate.tally = &tallies[i];
         trials[i] = candidate;
     }
-    const bool ok =
-        evaluator_play(context_of_race->draft->evaluator, trials, count, context_of_race->error);
+    const bool ok = evaluator_play(search->draft->evaluator, trials, count, search->error);
     for (size_t i = 0; i < count; i++) {
         evaluations[i].score = ok ? tally_estimate(&tallies[i]).score : 0;
         tally_free(&tallies[i]);
@@ -288,7 +285,7 @@ static void list_final_lineups(Draft *draft) {
 }
 
 // Three questions, and so three families of tests.
-static bool judge(Draft *draft, SkError *error) {
+static bool check_on_held_out_seeds(Draft *draft, SkError *error) {
     const Evaluator *evaluator = draft->evaluator;
     const size_t count = draft->lineup_count, brains = draft->brains.count;
     list_final_lineups(draft);
@@ -325,11 +322,11 @@ bool draft_play(Draft *draft, SkError *error) {
         }
         draft->best_switch = read_switch(draft, winner);
     }
-    return judge(draft, error);
+    return check_on_held_out_seeds(draft, error);
 }
 
 // A lineup's file looks for brains beside itself, so users' own need their paths.
-static const char *name_from(Draft *draft, const char *typed, const char *folder) {
+static const char *brain_path_from(Draft *draft, const char *typed, const char *folder) {
     const char *values = typed[strlen(typed) - 1] == ')' ? strchr(typed, '(') : NULL;
     const char *name =
         sk_arena_format(&draft->arena, "%.*s", values ? (int)(values - typed) : INT32_MAX, typed);
@@ -340,9 +337,9 @@ static const char *name_from(Draft *draft, const char *typed, const char *folder
         found && !strchr(name, '/') && strncmp(brain.file, sk_home(), strlen(sk_home())) == 0;
     char *path = found && !shipped ? realpath(brain.file, NULL) : NULL;
     if (path) {
-        const char *way =
+        const char *relative =
             sk_path_relative(path, sk_real_folder(folder, &draft->arena), &draft->arena);
-        typed = sk_arena_format(&draft->arena, "%s%s", way[1] == '/' ? way + 2 : way,
+        typed = sk_arena_format(&draft->arena, "%s%s", relative[1] == '/' ? relative + 2 : relative,
                                 values ? values : "");
     }
     free(path);
@@ -357,7 +354,7 @@ bool draft_save(Draft *draft, LabOutput output, const char *path, SkError *error
     }
     const char **names = SK_NEW(&draft->arena, const char *, draft->brains.count);
     for (size_t brain = 0; brain < draft->brains.count; brain++) {
-        names[brain] = name_from(draft, draft->brains.items[brain], folder);
+        names[brain] = brain_path_from(draft, draft->brains.items[brain], folder);
     }
     cJSON *lineup = write_lineup(draft, names, draft->picks,
                                  draft_switch_helps(draft) ? &draft->best_switch : NULL);

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "analysis/experiments/search/evaluator.h"
-#include "analysis/experiments/search/save_json.h"
 #include "analysis/stats/successive_halving.h"
+#include "lab/output/save_json.h"
 
 typedef struct {
     size_t who, condition, to; // `who` is a role, or their count for everyone
 } DraftSwitch;
 
-// A lineup that is judged beside the winner.
+// A lineup of the final check on held-out seeds.
 typedef struct {
     const char *lineup;
     Tally tally;

@@ -144,7 +144,7 @@ typedef struct {
     size_t count, cells;
 } Batch;
 
-static void empty(Batch *batch) {
+static void clear_batch(Batch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
         sk_match_destroy((SkMatch *)batch->epochs[i].match);
     }
@@ -162,7 +162,7 @@ static bool play_batch(Batch *batch, SkError *error) {
                               {batch->epochs[i + (size_t)seat_count - 1], side_of(evaluator, 1)}};
         ok = tally_read(batch->tallies[i], evaluator->store, seats, seat_count, error);
     }
-    empty(batch);
+    clear_batch(batch);
     return ok;
 }
 
@@ -207,6 +207,6 @@ bool evaluator_play(const Evaluator *evaluator, const Trial *trials, size_t coun
         }
     }
     ok = ok && play_batch(&batch, error);
-    empty(&batch);
+    clear_batch(&batch);
     return ok;
 }

@@ -66,7 +66,7 @@ bool evaluator_check(const Evaluator *evaluator, const Trial *trials, size_t cou
 // Plays what the database lacks, and adds the results to the tallies.
 bool evaluator_play(const Evaluator *evaluator, const Trial *trials, size_t count, SkError *error);
 
-// Seeds for a search, which games that judge its result never have.
+// Seeds for a search. They never equal the held-out seeds that check its result.
 typedef enum {
     SEED_OF_INSTANCE,
     SEED_OF_RNG,

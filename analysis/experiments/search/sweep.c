@@ -113,7 +113,7 @@ static bool lay_out_grid(Sweep *sweep, SkError *error) {
     return true;
 }
 
-// The points in line with the baseline try every value once.
+// The points that differ from the baseline on one axis cover every value once.
 static bool check_values(Sweep *sweep, SkError *error) {
     Trial *trials = SK_NEW(&sweep->arena, Trial, sweep->lineups.count);
     for (size_t point = 0; point < sweep->point_count; point++) {
@@ -186,7 +186,7 @@ int64_t sweep_plan(Sweep *sweep, SkError *error) {
                : 0;
 }
 
-static void judge(Sweep *sweep) {
+static void test_differences(Sweep *sweep) {
     const size_t lineups = sweep->lineups.count, cells = sweep->point_count * lineups;
     sweep->gains = SK_NEW(&sweep->arena, Gain, cells);
     sweep->gaps = SK_NEW(&sweep->arena, Gain, cells);
@@ -219,7 +219,7 @@ bool sweep_play(Sweep *sweep, SkError *error) {
     for (size_t point = 0; sweep->duel && point < sweep->point_count; point++) {
         sweep->tallies[2 * point + 1] = tally_reversed(&sweep->tallies[2 * point]);
     }
-    judge(sweep);
+    test_differences(sweep);
     return true;
 }
 

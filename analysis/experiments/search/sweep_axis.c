@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-// So that 0:0.3:0.1 reaches its end.
+// A tolerance, so that 0:0.3:0.1 reaches its end.
 #define ROUNDING 1e-9
 
 static bool read_number(const char *text, double *number) {

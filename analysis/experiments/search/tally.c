@@ -56,7 +56,8 @@ void tally_free(Tally *tally) {
     *tally = (Tally){0};
 }
 
-// Of 0.5 + the weighted sum of the tallies' distances from 0.5, which must lie in 0..1.
+// The estimate of 0.5 + the weighted sum of the tallies' distances from 0.5, which must lie in
+// 0..1.
 static ScoreEstimate estimate_sum(const Tally *const *tallies, const double *weights, int count) {
     size_t samples = SIZE_MAX;
     bool varies = false;
@@ -94,7 +95,7 @@ ScoreEstimate tally_estimate(const Tally *tally) {
     return estimate_sum(&tally, (double[]){1}, 1);
 }
 
-static Gain stretched(ScoreEstimate estimate, double factor) {
+static Gain rescaled(ScoreEstimate estimate, double factor) {
     return (Gain){factor * (estimate.score - 0.5),
                   {factor * (estimate.interval.low - 0.5), factor * (estimate.interval.high - 0.5)},
                   estimate.p,
@@ -102,11 +103,11 @@ static Gain stretched(ScoreEstimate estimate, double factor) {
 }
 
 Gain gain_of(const Tally *a, const Tally *b) {
-    return stretched(estimate_sum((const Tally *[]){a, b}, (double[]){0.5, -0.5}, 2), 2);
+    return rescaled(estimate_sum((const Tally *[]){a, b}, (double[]){0.5, -0.5}, 2), 2);
 }
 
 Gain gain_change(const Tally *a, const Tally *b, const Tally *c, const Tally *d) {
-    return stretched(
+    return rescaled(
         estimate_sum((const Tally *[]){a, b, c, d}, (double[]){0.25, -0.25, -0.25, 0.25}, 4), 4);
 }
 

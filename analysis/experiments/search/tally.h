@@ -21,11 +21,11 @@ typedef struct {
 
 // Adds a stratum with a sample for each game number: the mean over these seats.
 bool tally_read(Tally *tally, LabStore *store, const Seat *seats, int seat_count, SkError *error);
-// The other side's.
+// The same tally from the opponent's side.
 Tally tally_reversed(const Tally *tally);
 void tally_free(Tally *tally);
 
-// Without an interval or p where chance played no part.
+// Has no interval or p if every game was the same.
 ScoreEstimate tally_estimate(const Tally *tally);
 
 // A difference in score.

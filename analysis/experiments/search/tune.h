@@ -1,4 +1,4 @@
-// Searches a brain's parameters on a budget of games, then judges the result on other seeds.
+// Searches a brain's parameters on a budget of games, then checks the result on held-out seeds.
 #pragma once
 
 #include "ai/brain/outline.h"

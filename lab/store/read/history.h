@@ -43,7 +43,7 @@ typedef struct {
     const char *outcome, *node;
 } LabLogEntry;
 
-// The agent's or the prop's; NULL if it has no target.
+// The name of the target, an agent or a prop; NULL if there is none.
 static inline const char *lab_target_name(const LabLogEntry *entry) {
     return entry->target ? entry->target->name : entry->prop;
 }

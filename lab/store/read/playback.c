@@ -95,10 +95,11 @@ void lab_read_checksums(LabStore *store, int64_t game, LabChecksums *checks) {
     LabQuery *row = lab_chunks(store, game);
     while (lab_next(row)) {
         const LabChunk chunk = lab_chunk_at(row);
-        const size_t room = chunk.size / sizeof(LabCheck);
+        const size_t room = chunk.size / sizeof(LabChecksum);
         checks->items =
-            sk_reserve(checks->items, &checks->capacity, checks->count + room, sizeof(LabCheck));
-        const int32_t count = lab_track_checks(chunk, checks->items + checks->count, (int32_t)room);
+            sk_reserve(checks->items, &checks->capacity, checks->count + room, sizeof(LabChecksum));
+        const int32_t count =
+            lab_track_checksums(chunk, checks->items + checks->count, (int32_t)room);
         if (count == 0) {
             lab_damaged(store, "the track of game", game);
         }

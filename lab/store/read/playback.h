@@ -29,7 +29,8 @@ static inline int lab_prop_count(const LabHistory *history) {
 // Close it either way.
 bool lab_playback_open(LabPlayback *playback, const LabHistory *history, SkError *error);
 void lab_playback_close(LabPlayback *playback);
-// Before that tick; `history->ticks` gives the end. Valid until the next call. NULL on errors.
+// The frame before that tick, or the last at `history->ticks`. Valid until the next call; NULL on
+// errors.
 const LabFrame *lab_playback_frame(LabPlayback *playback, int32_t tick, SkError *error);
 // The cell's map symbol, with the doors as they are in that frame; a blank outside the map.
 char lab_playback_ground(const LabPlayback *playback, const LabFrame *frame, int x, int y);
@@ -38,9 +39,9 @@ char lab_playback_ground(const LabPlayback *playback, const LabFrame *frame, int
 LabQuery *lab_chunks(LabStore *store, int64_t game);
 LabChunk lab_chunk_at(const LabQuery *row);
 
-// One for each frame of a game; none if it has no log. Release `items` with free().
+// A checksum for each frame of a game; none if it has no log. Release `items` with free().
 typedef struct {
-    LabCheck *items;
+    LabChecksum *items;
     size_t count, capacity;
 } LabChecksums;
 

@@ -30,10 +30,10 @@ typedef struct {
 } LabChunk;
 
 // A frame's checksum of the game's running hash: enough to tell at which tick two games diverge.
-typedef uint16_t LabCheck;
+typedef uint16_t LabChecksum;
 
-static inline LabCheck lab_checksum_of(uint64_t hash) {
-    return (LabCheck)(hash ^ hash >> 16 ^ hash >> 32 ^ hash >> 48);
+static inline LabChecksum lab_checksum_of(uint64_t hash) {
+    return (LabChecksum)(hash ^ hash >> 16 ^ hash >> 32 ^ hash >> 48);
 }
 
 // The unit vector that a pose's `facing` stands for, to within a degree.
@@ -67,4 +67,4 @@ int32_t lab_track_load(LabTrackReader *reader, LabChunk chunk);
 // NULL for a tick outside the loaded chunk, or if that is damaged. Going forward is cheapest.
 const LabFrame *lab_track_seek(LabTrackReader *reader, int32_t tick);
 // Writes the checksums of a chunk's frames and returns their number, or 0 as above.
-int32_t lab_track_checks(LabChunk chunk, LabCheck *checks, int32_t room);
+int32_t lab_track_checksums(LabChunk chunk, LabChecksum *checks, int32_t room);

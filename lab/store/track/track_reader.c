@@ -104,19 +104,19 @@ static Header read_header(LabChunk chunk) {
     const uint64_t agents = take_varint(&cursor);
     const uint64_t frames = take_varint(&cursor);
     take_varint(&cursor); // the whole hash at the last frame
-    const Cursor checks = take_bytes(&cursor, frames * sizeof(LabCheck));
+    const Cursor checks = take_bytes(&cursor, frames * sizeof(LabChecksum));
     const bool sound = version == TRACK_VERSION && frames <= TRACK_MOST_FRAMES && !cursor.overrun;
     return (Header){agents, sound ? (int32_t)frames : 0, checks, cursor};
 }
 
-int32_t lab_track_checks(LabChunk chunk, LabCheck *checks, int32_t room) {
+int32_t lab_track_checksums(LabChunk chunk, LabChecksum *checks, int32_t room) {
     Header header = read_header(chunk);
     if (header.frames > room) {
         return 0;
     }
     for (int32_t i = 0; i < header.frames; i++) {
         const uint8_t low = take_byte(&header.checks);
-        checks[i] = (LabCheck)(take_byte(&header.checks) << 8 | low);
+        checks[i] = (LabChecksum)(take_byte(&header.checks) << 8 | low);
     }
     return header.frames;
 }

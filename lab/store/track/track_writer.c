@@ -32,7 +32,7 @@ struct LabTrackWriter {
     uint64_t hash;
     const float *standing;
     int standing_size;
-    LabCheck checks[TRACK_MOST_FRAMES];
+    LabChecksum checks[TRACK_MOST_FRAMES];
     Buffer streams[TRACK_STREAM_COUNT], plain, chunk;
     ZSTD_CCtx *zstd;
 };
@@ -219,7 +219,7 @@ LabChunk lab_track_end_chunk(LabTrackWriter *writer) {
     }
     const size_t packed = ZSTD_compress2(writer->zstd, chunk->bytes + chunk->size, most_packed,
                                          writer->plain.bytes, writer->plain.size);
-    // Given that much room, zstd fails only for want of memory.
+    // With that much room, zstd fails only when out of memory.
     sk_allocated(ZSTD_isError(packed) ? NULL : chunk->bytes);
     const int32_t first_tick = writer->tick + 1 - writer->frames;
     writer->frames = 0;

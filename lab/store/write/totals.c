@@ -5,16 +5,16 @@
 
 typedef struct {
     int64_t uses, ticks;
-} Use;
+} ActionUse;
 
 typedef struct {
     int64_t visits, deaths;
-} Square;
+} HeatSquare;
 
 typedef struct LabRole {
     const char *squad, *type;
-    Use *uses;    // for each action
-    Square *heat; // shared with the squad's other roles, which are its neighbours
+    ActionUse *uses;  // for each action
+    HeatSquare *heat; // shared with the squad's other roles, which are its neighbours
 } Role;
 
 static void read_sizes(LabTotals *totals, LabStore *store) {
@@ -51,11 +51,11 @@ static void read_roles(LabTotals *totals, LabStore *store) {
         const bool new_squad = !last.squad || strcmp(last.squad, lab_text_at(member, 1)) != 0;
         if (new_squad) {
             last.squad = lab_keep_text_at(member, 1, arena);
-            last.heat = SK_NEW(arena, Square, totals->heat_width * totals->heat_height);
+            last.heat = SK_NEW(arena, HeatSquare, totals->heat_width * totals->heat_height);
         }
         if (new_squad || strcmp(last.type, lab_text_at(member, 2)) != 0) {
             last.type = lab_keep_text_at(member, 2, arena);
-            last.uses = SK_NEW(arena, Use, totals->action_count);
+            last.uses = SK_NEW(arena, ActionUse, totals->action_count);
             totals->roles[totals->role_count++] = last;
         }
         totals->role_of[lab_int_at(member, 0)] = totals->role_count - 1;
@@ -108,7 +108,7 @@ void lab_totals_add_actions(LabTotals *totals, const LabActionRow *rows, size_t 
         const int32_t agent = lab_unpack_head(rows[i].head).agent;
         const int32_t action = lab_action_code(&rows[i]);
         if (agent >= 0 && agent < totals->agent_count && action < totals->action_count) {
-            Use *use = &totals->roles[totals->role_of[agent]].uses[action];
+            ActionUse *use = &totals->roles[totals->role_of[agent]].uses[action];
             use->uses++;
             use->ticks += lab_action_ticks(&rows[i]);
         }
@@ -120,7 +120,7 @@ void lab_totals_add_heat_samples(LabTotals *totals, const LabHeatSample *marks, 
         const int x = mark->x >> totals->heat_shift, y = mark->y >> totals->heat_shift;
         if ((int)mark->agent < totals->agent_count && x < totals->heat_width &&
             y < totals->heat_height) {
-            Square *square =
+            HeatSquare *square =
                 &totals->roles[totals->role_of[mark->agent]].heat[y * totals->heat_width + x];
             square->visits += !mark->died;
             square->deaths += mark->died;
@@ -130,7 +130,7 @@ void lab_totals_add_heat_samples(LabTotals *totals, const LabHeatSample *marks, 
 
 static void store_uses(const LabTotals *totals, LabStore *store, const Role *role) {
     for (int action = 0; action < totals->action_count; action++) {
-        const Use *use = &role->uses[action];
+        const ActionUse *use = &role->uses[action];
         if (use->uses > 0) {
             lab_run(store,
                     "INSERT INTO action_totals SELECT ?, ?, ?, name, ?, ? FROM names "
@@ -153,7 +153,7 @@ LabInserts lab_heat_inserts(void) {
 static void store_heat(const LabTotals *totals, LabStore *store, const Role *role,
                        LabInserts *heat) {
     for (int i = 0; i < totals->heat_width * totals->heat_height; i++) {
-        const Square *square = &role->heat[i];
+        const HeatSquare *square = &role->heat[i];
         if (square->visits > 0 || square->deaths > 0) {
             LabValue *next = lab_inserts_add(heat, store);
             *next++ = lab_int(totals->epoch);

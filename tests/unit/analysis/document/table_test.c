@@ -1,3 +1,4 @@
+// Tables: their numbers and escaping, and the timings that fill them.
 #include "analysis/bench/bench.h"
 #include "analysis/stats/missing.h"
 

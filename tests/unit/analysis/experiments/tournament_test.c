@@ -1,3 +1,4 @@
+// Tournaments: scores, standings, verdicts and sample sizes, on made-up results.
 #include "analysis/experiments/compare/sample_size.h"
 #include "analysis/experiments/compare/verdict.h"
 

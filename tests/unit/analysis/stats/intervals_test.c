@@ -200,27 +200,27 @@ static void a_clean_sweep_of_a_suite_is_shown(void **state) {
     tournament_free(&copies);
 }
 
-// As sweep, tune and draft fill them: each fixture has its own seed, which the tallies share.
+// As sweep, tune and draft fill them: each instance has its own seed, which the tallies share.
 static void gains_over_uneven_fixtures(void **state) {
     (void)state;
     const struct {
-        size_t fixtures, pairs;
+        size_t instances, pairs;
         float uneven, gain, shared;
     } rows[] = {{1, 50, 0, 0.1f, 0},        {10, 5, 0.35f, 0.1f, 0},  {10, 5, 0.3f, 0.1f, 0.5f},
                 {24, 2, 0.3f, 0.05f, 0.5f}, {2, 25, 0.44f, 0.02f, 0}, {1, 50, 0, 0.02f, 1},
                 {4, 1, 0.3f, 0.1f, 0}};
     for (size_t row = 0; row < SK_COUNT(rows); row++) {
-        const size_t count = rows[row].fixtures * rows[row].pairs;
+        const size_t count = rows[row].instances * rows[row].pairs;
         float scores[4][50];
         size_t ends[24];
-        for (size_t i = 0; i < rows[row].fixtures; i++) {
+        for (size_t i = 0; i < rows[row].instances; i++) {
             ends[i] = (i + 1) * rows[row].pairs;
         }
         Tally tallies[4];
         for (size_t t = 0; t < 4; t++) {
             tallies[t] = (Tally){.scores = {.items = scores[t], .count = count},
                                  .ends = ends,
-                                 .strata = rows[row].fixtures,
+                                 .strata = rows[row].instances,
                                  .varies = true};
         }
         SkPcg random = sk_pcg_seed(row, 2);

@@ -1,4 +1,4 @@
-// The optimiser on functions with known optima, the race on known odds, and paired gains.
+// CMA-ES on functions with known optima, successive halving on known odds, and paired gains.
 #include "analysis/experiments/search/tally.h"
 #include "analysis/stats/cma_es.h"
 #include "analysis/stats/successive_halving.h"
@@ -109,7 +109,7 @@ typedef struct {
     int64_t samples;
 } Course;
 
-// Heats differ far more than racers do.
+// Blocks differ far more than candidates do.
 static bool run_evaluations(void *context, Evaluation *evaluations, size_t count) {
     Course *course = context;
     for (Evaluation *evaluation = evaluations; evaluation < evaluations + count; evaluation++) {
@@ -135,7 +135,7 @@ static double partnered(const HalvingDef *def, size_t candidate) {
                                                                                             : 0.45;
 }
 
-// One racer stands out, and its choices say nothing.
+// One candidate stands out, and its choices say nothing.
 static double needle(const HalvingDef *def, size_t candidate) {
     (void)def;
     return candidate == 37 ? 0.6 : 0.45;

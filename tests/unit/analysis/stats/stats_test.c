@@ -1,4 +1,5 @@
-// Figures marked "R" are what R 4.2 gives for the same input.
+// The statistics, against known answers. Figures marked "R" are what R 4.2 gives for the same
+// input.
 #include "analysis/stats/missing.h"
 #include "analysis/stats/ratings.h"
 #include "analysis/stats/sprt.h"

@@ -1,3 +1,4 @@
+// Tracks and spools: what is written reads back, and damaged chunks are harmless.
 #include "lab/store/packed_rows.h"
 #include "lab/store/track/track.h"
 #include "lab/store/write/spool.h"
@@ -114,9 +115,9 @@ static void frames_come_back_in_any_order(void **state) {
 
 static void every_frame_has_its_check(void **state) {
     const Film *film = *state;
-    LabCheck checks[FRAMES];
-    assert_int_equal(lab_track_checks(film->chunk, checks, FRAMES - 1), 0);
-    assert_int_equal(lab_track_checks(film->chunk, checks, FRAMES), FRAMES);
+    LabChecksum checks[FRAMES];
+    assert_int_equal(lab_track_checksums(film->chunk, checks, FRAMES - 1), 0);
+    assert_int_equal(lab_track_checksums(film->chunk, checks, FRAMES), FRAMES);
     for (int frame = 0; frame < FRAMES; frame++) {
         assert_int_equal(checks[frame], lab_checksum_of(film->hashes[frame]));
     }
@@ -159,8 +160,8 @@ static void version_1_reads_as_documented(void **state) {
     assert_int_equal(pose->x, 64 + 65);
     assert_int_equal(pose->y, 3 + 3);
     assert_true(lab_facing(pose->facing).y == 1 && pose->vitals.health == 100);
-    LabCheck checks[2];
-    lab_track_checks(chunk, checks, 2);
+    LabChecksum checks[2];
+    lab_track_checksums(chunk, checks, 2);
     assert_int_equal(checks[1], 0x5678);
     bytes[0] = 2;
     assert_int_equal(lab_track_load(reader, chunk), 0);

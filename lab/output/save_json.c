@@ -1,5 +1,5 @@
 // Saves a JSON document as an output file.
-#include "analysis/experiments/search/save_json.h"
+#include "lab/output/save_json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // Starts a child process with posix_spawn(), and waits for it.
-#include "analysis/document/subprocess.h"
+#include "lab/runner/subprocess.h"
 
 #include <fcntl.h>
 #include <signal.h>
