@@ -174,7 +174,7 @@ void lab_refuse_half_removed(LabStore *store, int64_t epoch) {
 
 static void finish_epoch(const Remover *remover, int64_t epoch) {
     static const char *const THE_REST[] = {
-        "DELETE FROM settings WHERE epoch = ?", "DELETE FROM requests WHERE epoch = ?",
+        "DELETE FROM settings WHERE epoch = ?", "DELETE FROM request_rows WHERE epoch = ?",
         "DELETE FROM roster WHERE epoch = ?", "DELETE FROM epoch_totals WHERE epoch = ?",
         "DELETE FROM epoch_rows WHERE epoch = ?"};
     lab_run(remover->store, "UPDATE epoch_totals SET deleting = 0 WHERE epoch = ? AND deleting = ?",
@@ -186,12 +186,14 @@ static void finish_epoch(const Remover *remover, int64_t epoch) {
 
 static void forget_unused(LabStore *store) {
     lab_forget_unused_parts(store);
-    lab_script(store, "DELETE FROM maps WHERE map NOT IN (SELECT map FROM epoch_rows)"
-                      " AND map NOT IN (SELECT map FROM logs WHERE map IS NOT NULL);"
-                      "DELETE FROM labels WHERE (kind, label) IN (SELECT kind, label FROM labels"
-                      " EXCEPT SELECT 'scenario', scenario FROM epoch_rows"
-                      " EXCEPT SELECT 'lineup', red FROM epoch_rows"
-                      " EXCEPT SELECT 'lineup', blue FROM epoch_rows)");
+    lab_script(store,
+               "DELETE FROM maps WHERE map NOT IN (SELECT map FROM epoch_rows)"
+               " AND map NOT IN (SELECT map FROM logs WHERE map IS NOT NULL);"
+               "DELETE FROM commands WHERE command_id NOT IN (SELECT command_id FROM request_rows);"
+               "DELETE FROM labels WHERE (kind, label) IN (SELECT kind, label FROM labels"
+               " EXCEPT SELECT 'scenario', scenario FROM epoch_rows"
+               " EXCEPT SELECT 'lineup', red FROM epoch_rows"
+               " EXCEPT SELECT 'lineup', blue FROM epoch_rows)");
 }
 
 bool lab_remove(LabStore *store, const int64_t *epochs, int epoch_count, LabRemoval what,

@@ -23,6 +23,23 @@ compare_lineups() {
     "$SKIRMISH" verify --db x.db
 }
 
+@test "a command is stored once, and goes with its last epoch" {
+    compare_lineups x.db duel 3
+    play x.db arena --games 1
+    [ "$(sql x.db 'SELECT count(*), count(DISTINCT command) FROM requests')" = '7|2' ]
+    [ "$(sql x.db 'SELECT count(*) FROM commands')" = 2 ]
+    "$SKIRMISH" delete 1 7 --db x.db
+    [[ $(sql x.db 'SELECT group_concat(command) FROM commands') == "skirmish compare duel "*x.db ]]
+}
+
+@test "an upgrade keeps the requests of format 2" {
+    cp "$BATS_TEST_DIRNAME/../pins/format-2.db" old.db
+    sql old.db 'SELECT * FROM requests ORDER BY 1, 2' >before
+    [ -s before ]
+    play old.db duel --games 1 --seed 77
+    sql old.db "SELECT * FROM requests WHERE command NOT LIKE '%--seed 77%' ORDER BY 1, 2" | diff - before
+}
+
 @test "merging brings the parts along, and keeps definitions of format 2 whole" {
     compare_lineups a.db arena 2
     compare_lineups b.db duel 3

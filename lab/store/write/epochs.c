@@ -20,8 +20,7 @@ static const char ADD_EPOCH[] =
 static const char ADD_MAP[] = "INSERT OR IGNORE INTO maps VALUES (?, ?, ?, ?, ?)";
 static const char ADD_MEMBER[] = "INSERT INTO roster VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
 static const char ADD_SETTING[] = "INSERT OR REPLACE INTO settings VALUES (?, ?, portable(?, '.'))";
-static const char ADD_REQUEST[] = "INSERT INTO requests VALUES (?, ?, ?, ?, ?) "
-                                  "ON CONFLICT DO UPDATE SET games = max(games, excluded.games)";
+static const char ADD_REQUEST[] = "INSERT INTO requests VALUES (?, ?, ?, ?, ?)";
 
 static LabHex hash_text(const char *text, uint64_t seed) {
     return lab_hex(XXH3_64bits_withSeed(text, strlen(text), seed));
