@@ -1,3 +1,4 @@
+// A brain's public calls: compiling one, and reading its properties.
 #include "ai/brain/brain.h"
 
 #include "ai/brain/compile/builder.h"
@@ -6,7 +7,7 @@ const SkBrain *sk_brain_compile(const SkBrainDef *def, SkArena *arena, SkError *
     SkBuilder builder = {0};
     sk_build(&builder, def, arena, error);
     if (builder.brain) {
-        sk_find_shortcuts(&builder);
+        sk_build_fast_paths(&builder);
     }
     sk_builder_end(&builder);
     return builder.brain;

@@ -1,19 +1,19 @@
-// The inside of a compiled brain.
+// The compiled brain's internal layout, shared by the compiler, the runner and the methods.
 #pragma once
 
 #include "ai/brain/method.h"
 #include "ai/brain/outline.h"
 #include "ai/brain/run/think_rate.h"
 
-// The start of every agent's state. Lasting state follows, then the nodes' slices.
+// The header of every agent's brain state. Persistent state follows, then the nodes' slices.
 typedef struct {
-    int32_t acting; // the last tick's action, as its node less SK_FIRST_TICK
-    // An action that ended between decisions, of which its parent hasn't heard: its node plus 1,
-    // negated if it failed.
+    int32_t last_action; // the last tick's action: its node's id minus SK_FIRST_TICK
+    // An action that ended between decisions, and whose parent hasn't been told: its node's id plus
+    // 1, negated if it failed. Else 0.
     int32_t ended;
 } SkStateHeader;
 
-// What `acting` holds besides nodes and SK_NO_NODE.
+// Values of `last_action` besides node ids and SK_NO_NODE.
 enum {
     SK_FIRST_TICK = -2,
     SK_ACTION_GONE = -3
@@ -28,23 +28,23 @@ typedef enum {
 typedef struct {
     const char *name;
     SkVariableKind kind;
-    SkTerm *term; // reads it
+    SkTerm *term; // reads the variable
     int32_t channel;
 } SkVariable;
 
-// What a tick needs of an action when it doesn't go the long way; see shortcuts.h.
+// The fast path of one action: all that a tick needs to skip the nodes above it; see fast_path.h.
 typedef struct {
     int32_t action, node;
-    const SkTest *unchanged;  // NULL if the action has no shortcut
-    const SkTest *carried_on; // in its place between decisions; may be NULL
-    const struct SkActionUse *use;
+    const SkTest *unchanged;         // holds if a decision would keep this action; may be NULL
+    const SkTest *between_decisions; // the same between decisions; may be NULL
+    const struct SkCompiledAction *use;
     uint32_t state_at;
-} SkShortcut;
+} SkFastPath;
 
 struct SkBrain {
-    const SkShortcut *shortcuts; // by the header's `acting`
+    const SkFastPath *fast_paths; // indexed by the header's `last_action`
     const SkNode *root;
-    const SkNode *const *nodes; // by number; NULL for a part
+    const SkNode *const *nodes; // by id; NULL for a part that is only in the outline
     const char *method;
     bool schedules; // some method in it has a `carry_on`
     SkThink think;
@@ -54,11 +54,11 @@ struct SkBrain {
     SkOutline outline;
 };
 
-// The tick of a node that has a start, a clock, holds within it, or several lanes.
-SkStatus sk_tick_supervised(const SkNode *node, SkRun *run);
+// The general tick, for a node with a `start`, a clock, holds below it, or concurrent children.
+SkStatus sk_tick_general(const SkNode *node, SkRun *run);
 SkStatus sk_tick_only_child(const SkNode *node, SkRun *run);
 void sk_trace_event(const SkRun *run, int kind, const SkNode *node, SkStatus status);
-// Gives each node its slice, from `offset` on. Returns the end.
+// Assigns the node and its descendants their slices of state, from `offset` on. Returns the end.
 uint32_t sk_lay_out_state(SkNode *node, uint32_t offset);
 
 extern const SkMethod SK_DO, SK_CONDITION, SK_USE, SK_SET, SK_SEND;

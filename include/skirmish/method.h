@@ -95,7 +95,7 @@ typedef struct SkMethod {
     void (*halt)(const SkNode *node, SkRun *run);
     // Optional: in place of `tick` between decisions, for a method that schedules its children.
     void (*carry_on)(const SkNode *node, SkRun *run);
-    // Optional, for speed; see shortcuts.h. Conditions under which its tick would only try the
+    // Optional, for speed; see fast_path.h. Conditions under which its tick would only try the
     // child that is running, and under which a first tick would fail and leave no trace.
     struct SkTerm *(*stays)(SkBuilder *builder, const SkNode *node, int child);
     struct SkTerm *(*fails)(SkBuilder *builder, const SkNode *node);

@@ -1,3 +1,4 @@
+// Standalone expressions: compiling and evaluating one outside a brain.
 #include "sim/expr/expr.h"
 
 #include "sim/expr/compile/compiler.h"

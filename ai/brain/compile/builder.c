@@ -1,4 +1,4 @@
-// Builds nodes, and the outline beside them.
+// The node builder: turns JSON objects into nodes, and records the outline used to draw them.
 #include "ai/brain/compile/builder.h"
 
 #include "sim/base/c_locale.h"
@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 enum {
-    LONGEST_PLACE = 120,
-    LONGEST_LABEL = 400
+    MAX_PATH_LENGTH = 120,
+    MAX_LABEL_LENGTH = 400
 };
 
 void *sk_keep(SkBuilder *builder, size_t count, size_t size) {
@@ -16,12 +16,12 @@ void *sk_keep(SkBuilder *builder, size_t count, size_t size) {
 }
 
 uint32_t sk_claim_lasting(SkBuilder *builder, size_t size) {
-    const uint32_t offset = builder->lasting_end;
-    builder->lasting_end += (uint32_t)(size + 3) / 4 * 4;
+    const uint32_t offset = builder->persistent_end;
+    builder->persistent_end += (uint32_t)(size + 3) / 4 * 4;
     return offset;
 }
 
-static SkOpen *top(SkBuilder *builder) {
+static SkOpenNode *top(SkBuilder *builder) {
     return &builder->open[builder->depth];
 }
 
@@ -31,7 +31,7 @@ static char *keep_text(SkBuilder *builder, const char *text, size_t length) {
 
 SK_PRINTF(2, 0)
 static const char *keep_label(SkBuilder *builder, const char *format, va_list arguments) {
-    char text[LONGEST_LABEL];
+    char text[MAX_LABEL_LENGTH];
     size_t length = (size_t)sk_vsnprintf(text, sizeof text, format, arguments);
     if (length >= sizeof text) {
         for (length = sizeof text - 4; (text[length] & 0xc0) == 0x80; length--) {
@@ -60,28 +60,30 @@ void sk_describe_link(SkBuilder *builder, int32_t from, int32_t to, const char *
     SK_APPEND(builder->links, link);
 }
 
-// The way from the open node to `at`. It says nothing of files, so a flattened brain has the same.
-static size_t write_place(const SkBuilder *builder, const SkJson *at, char *text, size_t length) {
+// Appends the JSON path from the open node to `at`. It names no file, so a flattened brain has the
+// same paths.
+static size_t write_json_path(const SkBuilder *builder, const SkJson *at, char *text,
+                              size_t length) {
     const char *key = at->key;
     if (at->node == builder->document->source->node) {
         key = "use";
     } else if (at->parent->node != builder->open[builder->depth].json) {
-        length = write_place(builder, at->parent, text, length);
+        length = write_json_path(builder, at->parent, text, length);
     }
     char *end = text + length;
-    return length + (size_t)(key ? snprintf(end, LONGEST_PLACE, "%s%.64s", length ? "." : "", key)
-                                 : snprintf(end, LONGEST_PLACE, "[%d]", at->index));
+    return length + (size_t)(key ? snprintf(end, MAX_PATH_LENGTH, "%s%.64s", length ? "." : "", key)
+                                 : snprintf(end, MAX_PATH_LENGTH, "[%d]", at->index));
 }
 
-static const char *name_by_place(SkBuilder *builder, const SkJson *source) {
+static const char *name_by_path(SkBuilder *builder, const SkJson *source) {
     if (builder->depth == 0) {
         return "brain";
     }
-    char text[8 * LONGEST_PLACE];
+    char text[8 * MAX_PATH_LENGTH];
     const char *outer = top(builder)->id > 0 ? builder->outline.items[top(builder)->id].name : "";
-    snprintf(text, (size_t)2 * LONGEST_PLACE, "%s", outer);
-    const size_t length = write_place(builder, source, text, strlen(text));
-    char *start = length > LONGEST_PLACE ? strchr(text + length - LONGEST_PLACE, '.') : NULL;
+    snprintf(text, (size_t)2 * MAX_PATH_LENGTH, "%s", outer);
+    const size_t length = write_json_path(builder, source, text, strlen(text));
+    char *start = length > MAX_PATH_LENGTH ? strchr(text + length - MAX_PATH_LENGTH, '.') : NULL;
     if (start) {
         *--start = '.';
     }
@@ -119,9 +121,10 @@ static bool has_room(SkBuilder *builder, const SkJson *source) {
 static int32_t open_outline(SkBuilder *builder, const SkJson *source, const char *kind,
                             const char *method, SkNode *node) {
     const char *name = own_name(builder, source);
-    const SkOpen open = {(int32_t)builder->outline.count, source->node,
-                         node ? node : top(builder)->node, method ? method : top(builder)->method};
-    const SkOutlineNode outline = {.name = name ? name : name_by_place(builder, source),
+    const SkOpenNode open = {(int32_t)builder->outline.count, source->node,
+                             node ? node : top(builder)->node,
+                             method ? method : top(builder)->method};
+    const SkOutlineNode outline = {.name = name ? name : name_by_path(builder, source),
                                    .named = name,
                                    .method = open.method,
                                    .kind = kind,
@@ -152,8 +155,8 @@ void sk_close_part(SkBuilder *builder) {
     }
 }
 
-SkOpen sk_reopen(SkBuilder *builder, int32_t id, const SkJson *source) {
-    const SkOpen before = *top(builder);
+SkOpenNode sk_reopen(SkBuilder *builder, int32_t id, const SkJson *source) {
+    const SkOpenNode before = *top(builder);
     top(builder)->id = id;
     top(builder)->json = source->node;
     return before;
@@ -185,7 +188,7 @@ void sk_adopt_children(SkBuilder *builder, SkNode *node, size_t first) {
     }
 }
 
-// A wrapper that adds nothing stays in the outline, and is left out of the tick.
+// Elides a wrapper with no `if` or `hold`: it stays in the outline, but its child takes its place.
 static SkNode *without_wrapper(SkNode *node) {
     if (!node->method->tick && node->child_count == 1) {
         SkNode *child = (SkNode *)node->children[0];
@@ -205,7 +208,7 @@ static SkNode *without_wrapper(SkNode *node) {
 SkNode *sk_add_child(SkBuilder *builder, const SkJson *source, const SkKey *extra) {
     const char *method_name = NULL;
     const SkMethod *method =
-        has_room(builder, source) ? sk_identify(builder, source, extra, &method_name) : NULL;
+        has_room(builder, source) ? sk_find_method(builder, source, extra, &method_name) : NULL;
     if (!method) {
         builder->dummy = (SkNode){.method = &SK_CONDITION};
         return &builder->dummy;

@@ -6,10 +6,10 @@
 #define KEEP_LIST(builder, list)                                                                   \
     sk_arena_copy((builder)->compiler.arena, (list).items, (list).count, sizeof *(list).items)
 
-static void finish_brain(SkBuilder *builder, SkNode *holder) {
+static void finish_brain(SkBuilder *builder, SkNode *root_parent) {
     SkBrain *brain = builder->brain;
-    brain->root = holder->children[0];
-    brain->state_size = (sk_lay_out_state(holder, builder->lasting_end) + 7) / 8 * 8;
+    brain->root = root_parent->children[0];
+    brain->state_size = (sk_lay_out_state(root_parent, builder->persistent_end) + 7) / 8 * 8;
     brain->needs = builder->compiler.needs;
     brain->think.ticks = brain->think.ticks ? brain->think.ticks : 1;
     brain->nodes = sk_arena_copy(builder->compiler.arena, builder->nodes.items,
@@ -54,24 +54,24 @@ void sk_build(SkBuilder *builder, const SkBrainDef *def, SkArena *arena, SkError
                                      .error = error,
                                      .missing = &builder->missing};
     builder->errors_before = error->count;
-    builder->lasting_end = sizeof(SkStateHeader);
-    // The root needs a parent, for its lane.
-    SkNode *holder = SK_NEW(arena, SkNode, 1);
-    *holder = (SkNode){.method = &SK_USE, .id = SK_NO_NODE};
-    builder->open[0] = (SkOpen){.id = SK_NO_NODE, .node = holder, .method = "action"};
+    builder->persistent_end = sizeof(SkStateHeader);
+    // The root needs a parent, which records whether it is running.
+    SkNode *root_parent = SK_NEW(arena, SkNode, 1);
+    *root_parent = (SkNode){.method = &SK_USE, .id = SK_NO_NODE};
+    builder->open[0] = (SkOpenNode){.id = SK_NO_NODE, .node = root_parent, .method = "action"};
     sk_add_brain(builder, &def->source, &def->with, NULL);
     sk_end_missing(&builder->missing, &def->source, error);
     if (sk_build_failed(builder)) {
         builder->brain = NULL;
         return;
     }
-    sk_adopt_children(builder, holder, 0);
-    finish_brain(builder, holder);
+    sk_adopt_children(builder, root_parent, 0);
+    finish_brain(builder, root_parent);
 }
 
 void sk_builder_end(SkBuilder *builder) {
     sk_compiler_end(&builder->compiler);
-    sk_marks_end(builder);
+    sk_free_json_infos(builder);
     sk_arena_free(&builder->scratch);
     free(builder->methods.items);
     free(builder->pending.items);

@@ -3,7 +3,7 @@
 #include "sim/base/c_locale.h"
 
 enum {
-    MOST_ERRORS = 30
+    MAX_ERRORS = 30
 };
 
 bool sk_build_failed(const SkBuilder *builder) {
@@ -11,8 +11,7 @@ bool sk_build_failed(const SkBuilder *builder) {
 }
 
 bool sk_build_gave_up(const SkBuilder *builder) {
-    return builder->stopped ||
-           builder->compiler.error->count - builder->errors_before > MOST_ERRORS;
+    return builder->stopped || builder->compiler.error->count - builder->errors_before > MAX_ERRORS;
 }
 
 bool sk_build_has_room(SkBuilder *builder) {
@@ -45,10 +44,10 @@ void sk_build_error(SkBuilder *builder, const SkJson *at, const char *format, ..
 
 void sk_build_finding(SkBuilder *builder, const SkJson *at, const char *format, ...) {
     if (!builder->def->findings || sk_build_failed(builder) ||
-        sk_mark(builder, at->node)->has_finding) {
+        sk_json_info(builder, at->node)->has_finding) {
         return;
     }
-    sk_mark(builder, at->node)->has_finding = true;
+    sk_json_info(builder, at->node)->has_finding = true;
     va_list arguments;
     va_start(arguments, format);
     add_message(at, builder->def->findings, format, arguments);

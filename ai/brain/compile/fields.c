@@ -1,4 +1,4 @@
-// Reads the values in a brain's JSON, and keeps its errors and findings.
+// Field readers: check the keys of a brain's JSON, and read its numbers, lists and expressions.
 #include "ai/brain/compile/builder.h"
 
 #include <strings.h>
@@ -42,8 +42,8 @@ static bool has_value(SkBuilder *builder, const SkJson *source, const SkKey *key
 }
 
 bool sk_check_keys(SkBuilder *builder, const SkJson *source, const SkKey *const *lists) {
-    if (builder->marks_keys) {
-        sk_mark(builder, source->node)->is_record = true;
+    if (builder->notes_records) {
+        sk_json_info(builder, source->node)->is_record = true;
     }
     bool all_known = true, complete = true;
     for (SkJson member = sk_json_first(source); member.node && !sk_build_gave_up(builder);
@@ -205,7 +205,7 @@ bool sk_is_always(const SkExpr *condition, bool truth) {
     if (!term || term->form != SK_CONSTANT) {
         return !term ? truth : !truth && term->impossible;
     }
-    return !(term->traits & SK_TUNABLE) && sk_is_truth(term->value.number) == truth;
+    return !(term->traits & SK_TUNABLE) && sk_is_truthy(term->value.number) == truth;
 }
 
 bool sk_is_never_above(const SkExpr *score, float limit) {
@@ -227,7 +227,7 @@ int sk_read_reference(SkBuilder *builder, const SkJson *name, const SkJson *tabl
         !text) {
         return -1;
     }
-    const SkJson found = sk_look_up(builder, table, text);
+    const SkJson found = sk_table_get(builder, table, text);
     if (found.node) {
         return found.index;
     }

@@ -1,4 +1,4 @@
-// Writes a brain as one document that is the same for the same content. Every brain that it uses
+// Flattening: writes a brain and all that it uses as one canonical JSON document. Each used brain
 // becomes a numbered subtree, written once however often it is used.
 #include "ai/brain/compile/builder.h"
 
@@ -32,14 +32,14 @@ static void free_written(void *written) {
 }
 
 static cJSON *hoist(Flattener *flattener, const cJSON *brain) {
-    SkMark *mark = sk_mark(&flattener->builder, brain);
+    SkJsonInfo *info = sk_json_info(&flattener->builder, brain);
     char name[16];
-    if (!mark->flat_number) {
+    if (!info->flat_number) {
         cJSON *subtree = copy(flattener, brain);
         Written *fresh = SK_NEW(&flattener->builder.scratch, Written, 1);
         *fresh = (Written){sk_cjson_print(subtree), flattener->subtree_count + 1};
         Written *const *first = sk_allocated(tsearch(fresh, &flattener->written, compare_written));
-        mark->flat_number = (*first)->number;
+        info->flat_number = (*first)->number;
         if (*first == fresh) {
             snprintf(name, sizeof name, "%d", ++flattener->subtree_count);
             cJSON_AddItemToObject(flattener->subtrees, name, subtree);
@@ -48,15 +48,16 @@ static cJSON *hoist(Flattener *flattener, const cJSON *brain) {
             cJSON_Delete(subtree);
         }
     }
-    snprintf(name, sizeof name, "%d", mark->flat_number);
+    snprintf(name, sizeof name, "%d", info->flat_number);
     return sk_allocated(cJSON_CreateString(name));
 }
 
-// With its keys in order. The language's own are in small letters, less those that decide nothing.
+// Copies an object with its keys sorted. The language's own keys are put in lower case, and those
+// that affect no decision are dropped.
 static cJSON *copy_object(Flattener *flattener, const cJSON *json) {
     static const char *const dropped[] = {"note", "$schema", "subtrees"};
-    const SkMark *object_mark = sk_find_mark(&flattener->builder, json);
-    const bool is_record = object_mark && object_mark->is_record;
+    const SkJsonInfo *object_info = sk_find_json_info(&flattener->builder, json);
+    const bool is_record = object_info && object_info->is_record;
     const SkJson object = sk_json_root(json, "");
     cJSON *result = sk_allocated(cJSON_CreateObject());
     for (int rank = 0, count = cJSON_GetArraySize(json); rank < count; rank++) {
@@ -65,9 +66,9 @@ static cJSON *copy_object(Flattener *flattener, const cJSON *json) {
             sk_find_row(member.key, dropped, SK_COUNT(dropped), sizeof *dropped) >= 0) {
             continue;
         }
-        const SkMark *mark = sk_find_mark(&flattener->builder, member.node);
+        const SkJsonInfo *info = sk_find_json_info(&flattener->builder, member.node);
         cJSON *value =
-            mark && mark->target ? hoist(flattener, mark->target) : copy(flattener, member.node);
+            info && info->target ? hoist(flattener, info->target) : copy(flattener, member.node);
         cJSON_AddItemToObject(result, member.key, value);
         for (char *c = value->string; is_record && *c; c++) {
             *c = (char)tolower((unsigned char)*c);
@@ -100,7 +101,7 @@ static void apply_settings(cJSON *brain, const cJSON *with) {
 
 cJSON *sk_brain_flatten(const SkBrainDef *def, SkError *error) {
     SkArena arena = {0};
-    Flattener flattener = {.builder = {.marks_keys = true},
+    Flattener flattener = {.builder = {.notes_records = true},
                            .subtrees = sk_allocated(cJSON_CreateObject())};
     sk_build(&flattener.builder, def, &arena, error);
     cJSON *flat = flattener.builder.brain ? copy(&flattener, def->source.node) : NULL;

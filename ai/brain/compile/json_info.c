@@ -5,34 +5,34 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static int compare_marks(const void *a, const void *b) {
-    const uintptr_t left = (uintptr_t)((const SkMark *)a)->json;
-    const uintptr_t right = (uintptr_t)((const SkMark *)b)->json;
+static int compare_infos(const void *a, const void *b) {
+    const uintptr_t left = (uintptr_t)((const SkJsonInfo *)a)->json;
+    const uintptr_t right = (uintptr_t)((const SkJsonInfo *)b)->json;
     return (left > right) - (left < right);
 }
 
-SkMark *sk_find_mark(const SkBuilder *builder, const cJSON *json) {
-    const SkMark key = {.json = json};
-    SkMark *const *found = tfind(&key, &builder->marks, compare_marks);
+SkJsonInfo *sk_find_json_info(const SkBuilder *builder, const cJSON *json) {
+    const SkJsonInfo key = {.json = json};
+    SkJsonInfo *const *found = tfind(&key, &builder->json_infos, compare_infos);
     return found ? *found : NULL;
 }
 
-SkMark *sk_mark(SkBuilder *builder, const cJSON *json) {
-    SkMark *mark = sk_find_mark(builder, json);
-    if (!mark) {
-        mark = SK_NEW(&builder->scratch, SkMark, 1);
-        mark->json = json;
-        sk_allocated(tsearch(mark, &builder->marks, compare_marks));
+SkJsonInfo *sk_json_info(SkBuilder *builder, const cJSON *json) {
+    SkJsonInfo *info = sk_find_json_info(builder, json);
+    if (!info) {
+        info = SK_NEW(&builder->scratch, SkJsonInfo, 1);
+        info->json = json;
+        sk_allocated(tsearch(info, &builder->json_infos, compare_infos));
     }
-    return mark;
+    return info;
 }
 
-static void keep(void *mark) {
-    (void)mark;
+static void free_nothing(void *info) {
+    (void)info;
 }
 
-void sk_marks_end(SkBuilder *builder) {
-    tdestroy(builder->marks, keep);
+void sk_free_json_infos(SkBuilder *builder) {
+    tdestroy(builder->json_infos, free_nothing);
 }
 
 typedef struct {
@@ -45,28 +45,28 @@ static int compare_entries(const void *a, const void *b) {
     return strcasecmp(((const Entry *)a)->name, ((const Entry *)b)->name);
 }
 
-static const SkMark *index_of(SkBuilder *builder, const SkJson *table) {
-    SkMark *mark = sk_mark(builder, table->node);
-    if (!mark->entries) {
-        mark->entry_count = (size_t)cJSON_GetArraySize(table->node);
-        Entry *entries = SK_NEW(&builder->scratch, Entry, mark->entry_count);
+static const SkJsonInfo *index_of(SkBuilder *builder, const SkJson *table) {
+    SkJsonInfo *info = sk_json_info(builder, table->node);
+    if (!info->entries) {
+        info->entry_count = (size_t)cJSON_GetArraySize(table->node);
+        Entry *entries = SK_NEW(&builder->scratch, Entry, info->entry_count);
         for (SkJson item = sk_json_first(table); item.node; item = sk_json_next(&item)) {
             entries[item.index] = (Entry){item.key, item.node, item.index};
         }
-        qsort(entries, mark->entry_count, sizeof *entries, compare_entries);
-        mark->entries = entries;
+        qsort(entries, info->entry_count, sizeof *entries, compare_entries);
+        info->entries = entries;
     }
-    return mark;
+    return info;
 }
 
-SkJson sk_look_up(SkBuilder *builder, const SkJson *table, const char *name) {
+SkJson sk_table_get(SkBuilder *builder, const SkJson *table, const char *name) {
     if (!cJSON_IsObject(table->node)) {
         return sk_json_get(table, name);
     }
-    const SkMark *mark = index_of(builder, table);
+    const SkJsonInfo *info = index_of(builder, table);
     const Entry key = {.name = name, .index = -1};
     const Entry *entry =
-        bsearch(&key, mark->entries, mark->entry_count, sizeof key, compare_entries);
+        bsearch(&key, info->entries, info->entry_count, sizeof key, compare_entries);
     entry = entry ? entry : &key;
     return (SkJson){entry->node, table->file, table, entry->name, entry->index};
 }

@@ -116,8 +116,8 @@ static const SkMethod *read_form(SkBuilder *builder, const SkJson *source, const
     return NULL;
 }
 
-const SkMethod *sk_identify(SkBuilder *builder, const SkJson *source, const SkKey *extra,
-                            const char **method_name) {
+const SkMethod *sk_find_method(SkBuilder *builder, const SkJson *source, const SkKey *extra,
+                               const char **method_name) {
     if (!cJSON_IsObject(source->node)) {
         sk_build_error(builder, source, "%s a node, such as {\"do\": \"%.60s\"}",
                        source->node ? "expected" : "missing; add",

@@ -17,14 +17,14 @@ uint32_t sk_lay_out_state(SkNode *node, uint32_t offset) {
     node->began_at = timed ? offset : 0;
     node->active_children_at = offset + (timed ? 4 : 0);
     offset = node->active_children_at + 2 * node->active_child_count;
-    const bool halts = method->halt && !node->halts_idly;
+    const bool halts = method->halt && !node->skips_halt;
     node->resets = offset > node->state_at || halts;
-    node->bare =
+    node->trivial_reset =
         node->active_children_at == node->state_at && node->active_child_count <= 1 && !halts;
-    const bool overrules = node->holds_inside && !(method->traits & SK_MINDS_HOLDS);
-    node->tick = timed || overrules || node->active_child_count > 1 ? sk_tick_supervised
-                 : method->tick                                     ? method->tick
-                                                                    : sk_tick_only_child;
+    const bool bypasses_method = node->holds_inside && !(method->traits & SK_MINDS_HOLDS);
+    node->tick = timed || bypasses_method || node->active_child_count > 1 ? sk_tick_general
+                 : method->tick                                           ? method->tick
+                                                                          : sk_tick_only_child;
 
     uint32_t end = offset, active_child = 0;
     for (int apart = 0; apart < 2; apart++) {

@@ -1,5 +1,5 @@
-// Whole brains: their parameters, and the `use` of one in another. Each use is built anew, so that
-// its parameters are constants and its state is its own.
+// The `use` node, and the top of a brain: its parameters, variables and think rate. Each use is
+// built anew, so that its parameters are constants and its state is its own.
 #include "ai/brain/compile/builder.h"
 #include "ai/brain/methods/blackboard.h"
 
@@ -24,7 +24,7 @@ static void read_range(SkBuilder *builder, const SkJson *entry, SkParameter *par
     sk_build_error(builder, &range, "expected [least, most]");
 }
 
-// A `use` reads its `setting` in its own scope, `outside`.
+// The `setting` from a `use` is read in the caller's scope, `outside`.
 static SkTerm *read_parameter(SkBuilder *builder, const SkJson *entry, const SkJson *setting,
                               SkBinding *outside) {
     SkCompiler *compiler = &builder->compiler;
@@ -71,7 +71,7 @@ static void check_settings(SkBuilder *builder, const SkJson *with, const SkJson 
     }
 }
 
-// Gives the bindings in the order of `params`.
+// Returns the bindings in the order of `params`.
 static SkBinding **bind_parameters(SkBuilder *builder, const SkJson *params, int count,
                                    const SkJson *with, SkBinding *outside) {
     SkBinding **bindings = SK_NEW(&builder->scratch, SkBinding *, count);
@@ -96,7 +96,7 @@ static void read_think(SkBuilder *builder, const SkJson *source) {
     if (!at.node || !sk_think_read(&at, &think, builder->compiler.error)) {
         return;
     }
-    sk_mark(builder, at.node)->is_record = cJSON_IsObject(at.node);
+    sk_json_info(builder, at.node)->is_record = cJSON_IsObject(at.node);
     bool whole = true;
     for (int depth = 1; depth <= builder->depth; depth++) {
         whole &= builder->open[depth].node->method == &SK_USE;
@@ -116,7 +116,7 @@ static void find_unused(SkBuilder *builder, const SkJson *params, SkBinding *con
         }
     }
     for (SkJson entry = sk_json_first(subtrees); entry.node; entry = sk_json_next(&entry)) {
-        if (!sk_mark(builder, entry.node)->is_brain) {
+        if (!sk_json_info(builder, entry.node)->is_brain) {
             sk_build_finding(builder, &entry, "this subtree is never used");
         }
     }
@@ -127,7 +127,7 @@ SkNode *sk_add_brain(SkBuilder *builder, const SkJson *source, const SkJson *wit
     const SkDocument document = {source, builder->document, enclosing};
     SkBinding *outside = builder->compiler.bindings;
     builder->document = &document;
-    sk_mark(builder, source->node)->is_brain = true;
+    sk_json_info(builder, source->node)->is_brain = true;
 
     int count, unused;
     const SkJson settings = sk_read_table(builder, with, NULL, MAX_PARAMETERS, &unused);
@@ -176,22 +176,21 @@ static bool closes_cycle(SkBuilder *builder, const SkJson *name, const SkJson *b
 
 static void add_used(SkBuilder *builder, const SkJson *use, const SkJson *brain,
                      const SkDocument *enclosing) {
-    SkMark *mark = sk_mark(builder, brain->node);
+    SkJsonInfo *info = sk_json_info(builder, brain->node);
     const SkJson with = sk_json_get(use->parent, "with");
-    if (mark->is_broken &&
-        cJSON_IsObject(with.node)) { // whose settings may have errors of their own
+    if (info->is_broken && cJSON_IsObject(with.node)) { // still check this use's settings
         for (SkJson setting = sk_json_first(&with); setting.node;
              setting = sk_json_next(&setting)) {
             sk_read_term(builder, &setting, SK_ANY_TYPE);
         }
     }
-    if (mark->is_broken || closes_cycle(builder, use, brain)) {
+    if (info->is_broken || closes_cycle(builder, use, brain)) {
         return;
     }
     const int errors = builder->compiler.error->count + builder->missing.uses;
-    sk_mark(builder, use->node)->target = brain->node;
+    sk_json_info(builder, use->node)->target = brain->node;
     sk_add_brain(builder, brain, &with, enclosing);
-    mark->is_broken = builder->compiler.error->count + builder->missing.uses > errors;
+    info->is_broken = builder->compiler.error->count + builder->missing.uses > errors;
 }
 
 static void build_use(SkBuilder *builder, SkNode *node, const SkJson *source) {
@@ -208,20 +207,20 @@ static void build_use(SkBuilder *builder, SkNode *node, const SkJson *source) {
     sk_describe(builder, "%s", name);
     for (const SkDocument *scope = builder->document; scope; scope = scope->enclosing) {
         const SkJson subtrees = sk_json_get(scope->source, "subtrees");
-        const SkJson subtree = sk_look_up(builder, &subtrees, name);
+        const SkJson subtree = sk_table_get(builder, &subtrees, name);
         if (subtree.node) {
             add_used(builder, &use, &subtree, scope);
             return;
         }
     }
     const SkBrainLibrary *library = builder->def->library;
-    SkMark *mark = sk_mark(builder, use.node);
+    SkJsonInfo *info = sk_json_info(builder, use.node);
     if (!library) {
         const SkJson subtrees = sk_json_get(builder->document->source, "subtrees");
         sk_read_reference(builder, &use, &subtrees, "subtree");
-    } else if (mark->found.node ||
-               library->find(library->context, &use, &mark->found, builder->compiler.error)) {
-        add_used(builder, &use, &mark->found, NULL);
+    } else if (info->found.node ||
+               library->find(library->context, &use, &info->found, builder->compiler.error)) {
+        add_used(builder, &use, &info->found, NULL);
     }
 }
 

@@ -1,12 +1,12 @@
-// The leaves: an action, which bids for the body, and a condition.
+// The action leaf, `do`: evaluates its arguments, runs the host's check and asks to drive the body.
 #include "ai/brain/methods/action.h"
 
 #include "ai/brain/compile/builder.h"
-#include "ai/brain/compile/shortcuts.h"
+#include "ai/brain/compile/fast_path.h"
 #include "ai/brain/run/trace.h"
 #include "sim/expr/compile/missing_names.h"
 
-void sk_read_later_arguments(const SkActionUse *use, SkFrame *frame, SkCall *call) {
+void sk_read_later_arguments(const SkCompiledAction *use, SkFrame *frame, SkCall *call) {
     for (int i = 1; i < use->count; i++) {
         sk_term_store(use->arguments[i].term, frame, &call->arguments[i]);
     }
@@ -47,7 +47,8 @@ static void build_action(SkBuilder *builder, SkNode *node, const SkJson *source)
     if (count < 0 || count > SK_MAX_ARGUMENTS) {
         return;
     }
-    SkActionUse *action = sk_keep(builder, 1, sizeof(SkActionUse) + (size_t)count * sizeof(SkExpr));
+    SkCompiledAction *action =
+        sk_keep(builder, 1, sizeof(SkCompiledAction) + (size_t)count * sizeof(SkExpr));
     action->check = row->check;
     action->count = count;
     for (int i = 0; i < count; i++) {
@@ -64,7 +65,7 @@ static void build_action(SkBuilder *builder, SkNode *node, const SkJson *source)
     sk_describe(builder, "%s", text.node->valuestring);
 }
 
-static SkStatus check_traced(const SkActionUse *action, SkRun *run, SkCall *call) {
+static SkStatus check_traced(const SkCompiledAction *action, SkRun *run, SkCall *call) {
     for (int i = 0; i < action->count; i++) {
         call->arguments[i] = sk_trace_value(&action->arguments[i], run);
     }
@@ -72,22 +73,22 @@ static SkStatus check_traced(const SkActionUse *action, SkRun *run, SkCall *call
     return sk_check_action(action, &run->frame, call);
 }
 
-SK_HOT SkStatus ask(const SkNode *node, SkRun *run, SkCall *call) {
-    const SkActionUse *use = node->settings;
+SK_HOT SkStatus check_action(const SkNode *node, SkRun *run, SkCall *call) {
+    const SkCompiledAction *use = node->settings;
     call->state = sk_state(node, run);
     const SkStatus status = SK_RARELY(run->tracer) ? check_traced(use, run, call)
-                                                   : sk_ask_action(use, &run->frame, call);
-    if (status != SK_RUNNING && node->id == run->acting) {
-        sk_note_outcome(run, status);
+                                                   : sk_evaluate_action(use, &run->frame, call);
+    if (status != SK_RUNNING && node->id == run->last_action) {
+        sk_record_outcome(run, status);
     }
     return status;
 }
 
-__attribute__((noinline)) static SkStatus tick_against_bid(const SkNode *node, SkRun *run) {
+__attribute__((noinline)) static SkStatus tick_by_priority(const SkNode *node, SkRun *run) {
     SkCall call;
-    const SkStatus status = ask(node, run, &call);
-    if (status == SK_RUNNING && node->priority > run->bidder->priority) {
-        run->bidder = node;
+    const SkStatus status = check_action(node, run, &call);
+    if (status == SK_RUNNING && node->priority > run->chosen_action->priority) {
+        run->chosen_action = node;
         memcpy(run->call, &call,
                offsetof(SkCall, arguments) + (size_t)call.argument_count * sizeof(SkValue));
     }
@@ -95,17 +96,17 @@ __attribute__((noinline)) static SkStatus tick_against_bid(const SkNode *node, S
 }
 
 static SkStatus tick_action(const SkNode *node, SkRun *run) {
-    if (SK_RARELY(run->bidder)) {
-        return tick_against_bid(node, run);
+    if (SK_RARELY(run->chosen_action)) {
+        return tick_by_priority(node, run);
     }
-    const SkStatus status = ask(node, run, run->call);
-    run->bidder = status == SK_RUNNING ? node : NULL;
+    const SkStatus status = check_action(node, run, run->call);
+    run->chosen_action = status == SK_RUNNING ? node : NULL;
     return status;
 }
 
-// If it ends, its parent learns of that at the next decision.
+// Ticks the action between decisions. If it ends, its parent is told at the next decision.
 static void carry_action_on(const SkNode *node, SkRun *run) {
-    if (node->id != run->acting) {
+    if (node->id != run->last_action) {
         return;
     }
     if (SK_RARELY(run->tracer)) {
@@ -121,26 +122,26 @@ static void carry_action_on(const SkNode *node, SkRun *run) {
     }
 }
 
-// The `function` of a term that asks whether an action would fail to start.
+// The `function` of a term that dry-runs an action's check, to see whether it would fail to start.
 typedef struct {
     SkFunction function;
-    const SkActionUse *action;
-} Trial;
+    const SkCompiledAction *action;
+} DryRun;
 
 typedef struct {
     uint64_t words[8];
-} TrialState;
+} DryRunState;
 
-static float fails_on_trial(const SkTerm *term, SkFrame *frame) {
-    const SkActionUse *use = ((const Trial *)term->function)->action;
-    TrialState state = {0};
+static float dry_run_fails(const SkTerm *term, SkFrame *frame) {
+    const SkCompiledAction *use = ((const DryRun *)term->function)->action;
+    DryRunState state = {0};
     SkCall call;
     call.state = &state;
-    return sk_ask_action(use, frame, &call) == SK_FAILURE ? 1 : 0;
+    return sk_evaluate_action(use, frame, &call) == SK_FAILURE ? 1 : 0;
 }
 
 static bool uses_rng(const SkNode *node) {
-    const SkActionUse *action = node->settings;
+    const SkCompiledAction *action = node->settings;
     unsigned traits = 0;
     for (int i = 0; i < action->count; i++) {
         traits |= action->arguments[i].term->traits;
@@ -149,13 +150,13 @@ static bool uses_rng(const SkNode *node) {
 }
 
 static SkTerm *fails_to_start(SkBuilder *builder, const SkNode *node) {
-    const SkActionUse *action = node->settings;
-    if (node->state_size > sizeof(TrialState) || uses_rng(node)) {
+    const SkCompiledAction *action = node->settings;
+    if (node->state_size > sizeof(DryRunState) || uses_rng(node)) {
         return NULL;
     }
-    Trial *trial = SK_KEEP(builder, Trial, 1);
-    *trial = (Trial){sk_state_test(fails_on_trial), action};
-    return sk_make_call(&builder->compiler, &trial->function, NULL, 0);
+    DryRun *dry_run = SK_KEEP(builder, DryRun, 1);
+    *dry_run = (DryRun){sk_state_test(dry_run_fails), action};
+    return sk_make_call(&builder->compiler, &dry_run->function, NULL, 0);
 }
 
 static const SkKey DO_KEYS[] = {

@@ -1,24 +1,25 @@
-// A `do` node, for its own tick and for the runner.
+// The action leaf's compiled form and its check, shared by the `do` node and the runner's fast
+// path.
 #pragma once
 
 #include "ai/brain/compiled_brain.h"
 
-typedef struct SkActionUse {
+typedef struct SkCompiledAction {
     SkStatus (*check)(void *host, const SkCall *call);
     int count;
     SkExpr arguments[];
-} SkActionUse;
+} SkCompiledAction;
 
-// From the second on. Most actions have none, so the loop is kept out of their way.
-void sk_read_later_arguments(const SkActionUse *use, SkFrame *frame, SkCall *call);
+// Evaluates the arguments from the second on. Few actions have any, so this is not inlined.
+void sk_read_later_arguments(const SkCompiledAction *use, SkFrame *frame, SkCall *call);
 
-// Once the arguments are in `call`.
-SK_HOT SkStatus sk_check_action(const SkActionUse *use, const SkFrame *frame, SkCall *call) {
+// Runs the host's `check`, once the arguments are in `call`.
+SK_HOT SkStatus sk_check_action(const SkCompiledAction *use, const SkFrame *frame, SkCall *call) {
     return use->check ? use->check(frame->subject.host, call) : SK_RUNNING;
 }
 
 // Reads the arguments into `call`, without a tracer, and asks the host's `check`.
-SK_HOT SkStatus sk_ask_action(const SkActionUse *use, SkFrame *frame, SkCall *call) {
+SK_HOT SkStatus sk_evaluate_action(const SkCompiledAction *use, SkFrame *frame, SkCall *call) {
     call->argument_count = use->count;
     if (use->count > 0) {
         sk_term_store(use->arguments[0].term, frame, call->arguments);
@@ -29,8 +30,8 @@ SK_HOT SkStatus sk_ask_action(const SkActionUse *use, SkFrame *frame, SkCall *ca
     return sk_check_action(use, frame, call);
 }
 
-// For the action that had the body.
-SK_HOT void sk_note_outcome(SkRun *run, SkStatus status) {
-    run->acting = SK_ACTION_GONE;
+// Records how the last tick's action ended.
+SK_HOT void sk_record_outcome(SkRun *run, SkStatus status) {
+    run->last_action = SK_ACTION_GONE;
     run->outcome = status == SK_SUCCESS ? SK_SUCCEEDED : SK_GAVE_UP;
 }

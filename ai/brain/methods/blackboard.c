@@ -1,3 +1,5 @@
+// The blackboard: declaring, storing and reading variables and messages; the `set` and `send`
+// nodes.
 #include "ai/brain/methods/blackboard.h"
 
 #include <strings.h>
@@ -9,15 +11,15 @@ enum {
 // By SkVariableKind.
 static const char *const TABLES[] = {"variables", "squad_variables", "messages"};
 
-// All zero is nothing.
+// A thing in a variable. All zero is `nothing`.
 typedef struct {
     SkVec2 at;
     int32_t id_above_nothing, detail;
-    int32_t written_before; // the tick after the one in which `detail` holds
-    int32_t lasts_until;    // for a message
-} KeptThing;
+    int32_t valid_tick_plus_one; // 1 + the only tick in which `detail` is valid
+    int32_t expires_at;          // for a message
+} StoredThing;
 
-// A number is kept as its bits that differ from the starting value's, so zero is a fresh start.
+// A number is stored XORed with its starting value's bits, so that zeroed state is a fresh start.
 static uint32_t bits_of(float number) {
     uint32_t bits;
     memcpy(&bits, &number, sizeof bits);
@@ -32,9 +34,9 @@ static float read_number(const SkTerm *term, SkFrame *frame) {
 }
 
 static SkValue read_thing(const SkTerm *term, SkFrame *frame) {
-    const KeptThing *kept = (const KeptThing *)(frame->memory + term->data);
-    const SkThing thing = {kept->at, kept->id_above_nothing + SK_NOTHING, kept->detail};
-    if (!sk_is_entity(thing) || kept->written_before == frame->tick + 1) {
+    const StoredThing *stored = (const StoredThing *)(frame->memory + term->data);
+    const SkThing thing = {stored->at, stored->id_above_nothing + SK_NOTHING, stored->detail};
+    if (!sk_is_entity(thing) || stored->valid_tick_plus_one == frame->tick + 1) {
         return (SkValue){.thing = thing};
     }
     const SkVocabulary *vocabulary = term->vocabulary;
@@ -44,51 +46,53 @@ static SkValue read_thing(const SkTerm *term, SkFrame *frame) {
 
 // A message about someone unknown to the hearer gives the place where they were.
 static SkValue read_message(const SkTerm *term, SkFrame *frame) {
-    const KeptThing *kept = (const KeptThing *)(frame->memory + term->data);
-    if (frame->tick >= kept->lasts_until) {
+    const StoredThing *stored = (const StoredThing *)(frame->memory + term->data);
+    if (frame->tick >= stored->expires_at) {
         return (SkValue){.thing = sk_nothing()};
     }
     const SkValue known = read_thing(term, frame);
-    return known.thing.id == SK_NOTHING ? (SkValue){.thing = sk_point(kept->at)} : known;
+    return known.thing.id == SK_NOTHING ? (SkValue){.thing = sk_point(stored->at)} : known;
 }
 
 enum {
-    CHANGING = SK_SITUATIONAL | SK_VOLATILE,
-    STEADY = SK_SITUATIONAL | SK_COSTLY
+    VOLATILE_READ = SK_SITUATIONAL | SK_VOLATILE,
+    STABLE_READ = SK_SITUATIONAL | SK_COSTLY
 };
 
 static const SkFunction NUMBER_READERS[] = {
-    [SK_OWN_VARIABLE] = {"", "", SK_NUMBER, CHANGING, {read_number}, NULL, NULL},
+    [SK_OWN_VARIABLE] = {"", "", SK_NUMBER, VOLATILE_READ, {read_number}, NULL, NULL},
     [SK_SQUAD_VARIABLE] = {"", "", SK_NUMBER, SK_SITUATIONAL, {read_number}, NULL, NULL},
 };
 
 static const SkFunction THING_READERS[] = {
-    [SK_OWN_VARIABLE] = {"", "", SK_THING, CHANGING, {.value = read_thing}, NULL, NULL},
-    [SK_SQUAD_VARIABLE] = {"", "", SK_THING, STEADY, {.value = read_thing}, NULL, NULL},
-    [SK_MESSAGE] = {"", "", SK_THING, STEADY, {.value = read_message}, NULL, NULL},
+    [SK_OWN_VARIABLE] = {"", "", SK_THING, VOLATILE_READ, {.value = read_thing}, NULL, NULL},
+    [SK_SQUAD_VARIABLE] = {"", "", SK_THING, STABLE_READ, {.value = read_thing}, NULL, NULL},
+    [SK_MESSAGE] = {"", "", SK_THING, STABLE_READ, {.value = read_message}, NULL, NULL},
 };
 
-static void store(const SkTerm *variable, unsigned char *memory, SkValue value, KeptThing times) {
+static void store(const SkTerm *variable, unsigned char *memory, SkValue value,
+                  StoredThing stored_thing) {
     if (variable->type == SK_NUMBER) {
         *(uint32_t *)(memory + variable->data) =
             bits_of(value.number) ^ bits_of(variable->value.number);
         return;
     }
-    times.at = value.thing.at;
-    times.id_above_nothing = value.thing.id - SK_NOTHING;
-    times.detail = value.thing.detail;
-    *(KeptThing *)(memory + variable->data) = times;
+    stored_thing.at = value.thing.at;
+    stored_thing.id_above_nothing = value.thing.id - SK_NOTHING;
+    stored_thing.detail = value.thing.detail;
+    *(StoredThing *)(memory + variable->data) = stored_thing;
 }
 
 void sk_write_variable(const SkTerm *variable, SkRun *run, SkValue value) {
-    store(variable, run->frame.memory, value, (KeptThing){.written_before = sk_this_tick(run) + 1});
+    store(variable, run->frame.memory, value,
+          (StoredThing){.valid_tick_plus_one = sk_this_tick(run) + 1});
 }
 
 void sk_brain_receive(const SkBrain *brain, void *state, int32_t channel, SkValue value,
                       int32_t tick) {
     const SkVariable *variable = &brain->channels[channel];
     const int32_t lasts = variable->kind == SK_MESSAGE ? variable->term->value.tag : 0;
-    store(variable->term, state, value, (KeptThing){.lasts_until = tick + lasts});
+    store(variable->term, state, value, (StoredThing){.expires_at = tick + lasts});
 }
 
 int32_t sk_brain_channel_count(const SkBrain *brain) {
@@ -116,7 +120,7 @@ static SkTerm *make_variable(SkBuilder *builder, const SkJson *at, SkVariableKin
     if (!number) {
         require_recall(builder, at);
     }
-    const uint32_t offset = sk_claim_lasting(builder, number ? sizeof(float) : sizeof(KeptThing));
+    const uint32_t offset = sk_claim_lasting(builder, number ? sizeof(float) : sizeof(StoredThing));
     return sk_make_reader(&builder->compiler, number ? &NUMBER_READERS[kind] : &THING_READERS[kind],
                           offset, start.tag);
 }

@@ -1,15 +1,17 @@
-// Behaviour trees. Where BehaviorTree.CPP 4 has the same node, it means the same here.
+// Behaviour trees: the table of composites and decorators. Where BehaviorTree.CPP 4 has the same
+// node, it means the same here.
 #include "ai/brain/methods/bt.h"
 
 #include "ai/brain/compile/builder.h"
-#include "ai/brain/compile/shortcuts.h"
+#include "ai/brain/compile/fast_path.h"
 #include "ai/brain/methods/choice.h"
 
 enum {
     CHILD = SK_KEY_NODE | SK_KEY_REQUIRED,
     CHILDREN = CHILD | SK_KEY_LIST,
-    // Goes straight to its running child anyway, and is done with one child before the next.
-    STEADY = SK_EXCLUSIVE | SK_MINDS_HOLDS | SK_STICKS
+    // For a node that resumes its running child directly, and finishes one child before it starts
+    // the next.
+    RESUMES = SK_EXCLUSIVE | SK_MINDS_HOLDS | SK_STICKS
 };
 
 #define KEYS(...)                                                                                  \
@@ -26,26 +28,27 @@ enum {
 #define SECONDS "seconds", SK_KEY_NUMBER | SK_KEY_REQUIRED, "for how long"
 
 static const SkMethod FORMS[] = {
-    {COMPOSITE("sequence", "runs its children in turn, until one fails"), STEADY, sk_build_ordered,
-     .tick = sk_tick_sequence, .fails = sk_a_step_fails},
+    {COMPOSITE("sequence", "runs its children in turn, until one fails"), RESUMES, sk_build_ordered,
+     .tick = sk_tick_sequence, .fails = sk_sequence_fails},
     {COMPOSITE("selector", "runs its children in turn, until one succeeds"),
-     STEADY | SK_SEEKS_SUCCESS, sk_build_ordered, .tick = sk_tick_selector, .fails = sk_all_fail},
+     RESUMES | SK_SEEKS_SUCCESS, sk_build_ordered, .tick = sk_tick_selector,
+     .fails = sk_all_children_fail},
     {COMPOSITE("reactive_sequence", "a sequence that starts from its first child on every tick"), 0,
      sk_build_ordered, .tick = sk_tick_reactive_sequence, .stays = sk_earlier_conditions_hold,
-     .fails = sk_a_step_fails},
+     .fails = sk_sequence_fails},
     {COMPOSITE("reactive_selector", "a selector that starts from its first child on every tick"),
      SK_SEEKS_SUCCESS, sk_build_ordered, .tick = sk_tick_reactive_selector,
-     .stays = sk_earlier_fail, .fails = sk_all_fail},
+     .stays = sk_earlier_children_fail, .fails = sk_all_children_fail},
     {COMPOSITE("sequence_with_memory",
                "a sequence that keeps its place when it fails or is halted"),
-     STEADY, sk_build_remembering, .tick = sk_tick_remembering},
+     RESUMES, sk_build_with_memory, .tick = sk_tick_with_memory},
     {COMPOSITE("selector_with_memory",
                "a selector that keeps its place when it succeeds or is halted"),
-     STEADY | SK_SEEKS_SUCCESS, sk_build_remembering, .tick = sk_tick_remembering},
+     RESUMES | SK_SEEKS_SUCCESS, sk_build_with_memory, .tick = sk_tick_with_memory},
     {SHUFFLED("random_sequence", "a sequence in an order that is drawn, by weight, for each run"),
-     STEADY, sk_build_shuffled, .tick = sk_tick_shuffled},
+     RESUMES, sk_build_shuffled, .tick = sk_tick_shuffled},
     {SHUFFLED("random_selector", "a selector in an order that is drawn, by weight, for each run"),
-     STEADY | SK_SEEKS_SUCCESS, sk_build_shuffled, .tick = sk_tick_shuffled},
+     RESUMES | SK_SEEKS_SUCCESS, sk_build_shuffled, .tick = sk_tick_shuffled},
     {"parallel", "runs all its children at once, until enough have succeeded or failed",
      KEYS({"parallel", CHILDREN, "its children", NULL},
           {"successes", SK_KEY_NUMBER, "how many must succeed; all by default", NULL},
@@ -53,39 +56,39 @@ static const SkMethod FORMS[] = {
      SK_MINDS_HOLDS, sk_build_parallel, .tick = sk_tick_parallel},
     {COMPOSITE("if_then_else", "runs its first child, then the second if that succeeded, else the "
                                "third; without a third it fails"),
-     STEADY, sk_build_branches, .tick = sk_tick_if_then_else},
+     RESUMES, sk_build_branches, .tick = sk_tick_if_then_else},
     {COMPOSITE("while_do_else", "an `if_then_else` that asks its first child again on every tick"),
      0, sk_build_branches, .tick = sk_tick_while_do_else},
 
-    {DECORATOR("invert", "swaps success and failure"), STEADY, sk_build_invert,
+    {DECORATOR("invert", "swaps success and failure"), RESUMES, sk_build_invert,
      .tick = sk_tick_mapping},
-    {DECORATOR("succeed", "succeeds however its child ends"), STEADY, sk_build_succeed,
+    {DECORATOR("succeed", "succeeds however its child ends"), RESUMES, sk_build_succeed,
      .tick = sk_tick_mapping},
-    {DECORATOR("fail", "fails however its child ends"), STEADY, sk_build_fail,
+    {DECORATOR("fail", "fails however its child ends"), RESUMES, sk_build_fail,
      .tick = sk_tick_mapping},
     {DECORATOR_WITH("repeat", "runs its child again after each success; fails when it fails",
                     "times", SK_KEY_NUMBER,
                     "how many successes end it; by default it goes on forever"),
-     STEADY, sk_build_loop, .tick = sk_tick_loop},
+     RESUMES, sk_build_loop, .tick = sk_tick_loop},
     {DECORATOR("until_failure", "starts its child again on the tick after each success; fails when "
                                 "it fails"),
-     STEADY, sk_build_until_failure, .tick = sk_tick_mapping},
+     RESUMES, sk_build_until_failure, .tick = sk_tick_mapping},
     {DECORATOR_WITH("retry", "runs its child again after each failure; succeeds when it succeeds",
                     "times", SK_KEY_NUMBER, "how many attempts in all; by default without end"),
-     STEADY | SK_SEEKS_SUCCESS, sk_build_loop, .tick = sk_tick_loop},
+     RESUMES | SK_SEEKS_SUCCESS, sk_build_loop, .tick = sk_tick_loop},
     {DECORATOR_WITH("timeout", "halts its child and fails when the time is up; never at 0",
                     SECONDS),
      SK_EXCLUSIVE | SK_MINDS_HOLDS | SK_TIMED, sk_build_timer, .tick = sk_tick_timeout},
     {DECORATOR_WITH("delay", "waits, leaving the body free, and then runs its child", SECONDS),
-     STEADY | SK_TIMED, sk_build_timer, .tick = sk_tick_delay},
+     RESUMES | SK_TIMED, sk_build_timer, .tick = sk_tick_delay},
     {DECORATOR_WITH("cooldown", "fails for a time after its child has run and stopped", SECONDS),
-     STEADY, sk_build_cooldown, .tick = sk_tick_cooldown, .halt = sk_halt_cooldown},
+     RESUMES, sk_build_cooldown, .tick = sk_tick_cooldown, .halt = sk_halt_cooldown},
     {DECORATOR_WITH("once", "lets its child run to its end once, and is passed over from then on",
                     "then_skip", SK_KEY_FLAG, "false repeats the child's result instead"),
-     STEADY, sk_build_once, .tick = sk_tick_once},
+     RESUMES, sk_build_once, .tick = sk_tick_once},
     {DECORATOR_WITH("chance", "draws whenever its child would start, and fails if it loses",
                     "probability", SK_KEY_EXPRESSION | SK_KEY_REQUIRED, "of running it, 0 to 1"),
-     STEADY, sk_build_chance, .tick = sk_tick_chance},
+     RESUMES, sk_build_chance, .tick = sk_tick_chance},
     {0},
 };
 

@@ -1,40 +1,41 @@
+// Behaviour-tree composites: sequences, selectors, parallel and if-then-else.
 #include "ai/brain/compile/builder.h"
-#include "ai/brain/compile/shortcuts.h"
+#include "ai/brain/compile/fast_path.h"
 #include "ai/brain/methods/bt.h"
 #include "ai/brain/methods/choice.h"
 
 void sk_build_ordered(SkBuilder *builder, SkNode *node, const SkJson *source) {
-    const bool selects = sk_goes_on_after(node) == SK_FAILURE;
+    const bool selects = sk_continues_on(node) == SK_FAILURE;
     int count;
     const SkJson list = sk_read_list(builder, source, node->method->name, SK_MAX_CHILDREN, &count);
-    SkFallbacks earlier = {0};
-    bool gets_through = true, can_stop = false;
+    SkFallbackCheck earlier = {0};
+    bool can_reach_end = true, can_stop = false;
     for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
         const SkNode *child = sk_add_child(builder, &item, NULL);
         if (selects) {
-            sk_note_fallback(builder, &earlier, &item, &child->guard, !child->can_fail_inside);
-            // A plain selector may come to the next child on a later tick, when things are
-            // otherwise.
+            sk_check_fallback(builder, &earlier, &item, &child->guard, !child->can_fail_inside);
+            // A non-reactive selector may reach the next child on a later tick, when the conditions
+            // have changed.
             earlier.taken_count *= !(node->method->traits & SK_EXCLUSIVE) || !child->acts_inside;
-        } else if (!gets_through) {
+        } else if (!can_reach_end) {
             sk_build_finding(builder, &item, "can never run: an earlier step never succeeds");
         }
-        can_stop |= gets_through && (selects ? child->can_succeed : child->can_fail);
-        gets_through &= selects ? child->can_fail : child->can_succeed;
+        can_stop |= can_reach_end && (selects ? child->can_succeed : child->can_fail);
+        can_reach_end &= selects ? child->can_fail : child->can_succeed;
     }
-    node->can_succeed = selects ? can_stop : gets_through;
-    node->can_fail = selects ? gets_through : can_stop;
+    node->can_succeed = selects ? can_stop : can_reach_end;
+    node->can_fail = selects ? can_reach_end : can_stop;
 }
 
-SK_HOT SkStatus tick_from(const SkNode *node, SkRun *run, int first, SkStatus goes_on) {
+SK_HOT SkStatus tick_from(const SkNode *node, SkRun *run, int first, SkStatus continue_on) {
     const SkNode *const *child = node->children + first;
     for (int left = node->child_count - first; left > 0; left--) {
         const SkStatus status = sk_try(*child++, run);
-        if (status != goes_on) {
+        if (status != continue_on) {
             return status;
         }
     }
-    return goes_on;
+    return continue_on;
 }
 
 SK_HOT int resumed_child(const SkNode *node, const SkRun *run) {
@@ -59,18 +60,18 @@ SkStatus sk_tick_reactive_selector(const SkNode *node, SkRun *run) {
 }
 
 SkTerm *sk_earlier_conditions_hold(SkBuilder *builder, const SkNode *node, int child) {
-    SkTerm *all = sk_surely(builder, true);
+    SkTerm *all = sk_constant_condition(builder, true);
     for (int i = 0; i < child && all; i++) {
         const SkNode *step = node->children[i];
         all = step->method == &SK_CONDITION
-                  ? sk_both(builder, all, sk_gives(builder, &step->guard, true))
+                  ? sk_and_terms(builder, all, sk_condition_is(builder, &step->guard, true))
                   : NULL;
     }
     return all;
 }
 
-// One of its leading conditions, or the step after them.
-SkTerm *sk_a_step_fails(SkBuilder *builder, const SkNode *node) {
+// The term "the sequence would fail": at one of its leading conditions, or at the step after them.
+SkTerm *sk_sequence_fails(SkBuilder *builder, const SkNode *node) {
     SkTerm *any = NULL;
     for (int i = 0; i < node->child_count; i++) {
         SkTerm *fails = sk_would_fail(builder, node->children[i]);
@@ -82,27 +83,27 @@ SkTerm *sk_a_step_fails(SkBuilder *builder, const SkNode *node) {
     return any;
 }
 
-void sk_build_remembering(SkBuilder *builder, SkNode *node, const SkJson *source) {
-    uint32_t *place_at = SK_KEEP(builder, uint32_t, 1);
-    *place_at = sk_claim_lasting(builder, sizeof(int32_t));
-    node->settings = place_at;
+void sk_build_with_memory(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    uint32_t *index_at = SK_KEEP(builder, uint32_t, 1);
+    *index_at = sk_claim_lasting(builder, sizeof(int32_t));
+    node->settings = index_at;
     sk_add_children(builder, source, node->method->name, NULL);
 }
 
-SkStatus sk_tick_remembering(const SkNode *node, SkRun *run) {
-    int32_t *place = sk_lasting(run, *(const uint32_t *)node->settings);
-    const SkStatus goes_on = sk_goes_on_after(node);
-    for (; *place < node->child_count; ++*place) {
-        const SkStatus status = sk_try(node->children[*place], run);
-        if (status != goes_on) {
+SkStatus sk_tick_with_memory(const SkNode *node, SkRun *run) {
+    int32_t *index = sk_lasting(run, *(const uint32_t *)node->settings);
+    const SkStatus continue_on = sk_continues_on(node);
+    for (; *index < node->child_count; ++*index) {
+        const SkStatus status = sk_try(node->children[*index], run);
+        if (status != continue_on) {
             return status;
         }
     }
-    *place = 0;
-    return goes_on;
+    *index = 0;
+    return continue_on;
 }
 
-// Its state is a bit for each child that has had its turn.
+// The node's state has a bit for each child that has been tried.
 void sk_build_shuffled(SkBuilder *builder, SkNode *node, const SkJson *source) {
     int count;
     node->settings = sk_add_weighted_children(builder, source, node->method->name, &count);
@@ -124,21 +125,21 @@ static int draw_unvisited(const SkNode *node, SkRun *run) {
 }
 
 SkStatus sk_tick_shuffled(const SkNode *node, SkRun *run) {
-    const SkStatus goes_on = sk_goes_on_after(node);
+    const SkStatus continue_on = sk_continues_on(node);
     const int running = sk_running_child(node, run);
     for (int i = running < 0 ? draw_unvisited(node, run) : running; i >= 0;
          i = draw_unvisited(node, run)) {
         const SkStatus status = sk_try(node->children[i], run);
-        if (status != goes_on) {
+        if (status != continue_on) {
             return status;
         }
     }
-    return goes_on;
+    return continue_on;
 }
 
 typedef struct {
     uint16_t successes, failures;
-} Tally;
+} ResultCounts;
 
 void sk_build_parallel(SkBuilder *builder, SkNode *node, const SkJson *source) {
     int count;
@@ -146,31 +147,31 @@ void sk_build_parallel(SkBuilder *builder, SkNode *node, const SkJson *source) {
     for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
         sk_add_child(builder, &item, NULL)->apart = true;
     }
-    Tally *needed = SK_KEEP(builder, Tally, 1);
+    ResultCounts *needed = SK_KEEP(builder, ResultCounts, 1);
     needed->successes = (uint16_t)sk_read_count(builder, source, "successes", 1, count, count);
     needed->failures = (uint16_t)sk_read_count(builder, source, "failures", 1, count, 1);
     node->settings = needed;
-    node->state_size = sizeof(Tally);
+    node->state_size = sizeof(ResultCounts);
     sk_describe(builder, "%d to succeed, %d to fail", needed->successes, needed->failures);
 }
 
 SkStatus sk_tick_parallel(const SkNode *node, SkRun *run) {
-    const Tally *needed = node->settings;
-    Tally *tally = sk_state(node, run);
-    // Until one has ended, all are due; after that, those that still run.
-    const bool all_due = tally->successes + tally->failures == 0;
+    const ResultCounts *needed = node->settings;
+    ResultCounts *counts = sk_state(node, run);
+    // Until a child has ended, all are ticked; after that, only those that still run.
+    const bool ticks_all = counts->successes + counts->failures == 0;
     for (int i = 0; i < node->child_count; i++) {
-        if (!all_due && !sk_is_running(node->children[i], run)) {
+        if (!ticks_all && !sk_is_running(node->children[i], run)) {
             continue;
         }
         const SkStatus status = sk_try(node->children[i], run);
-        tally->successes = (uint16_t)(tally->successes + (status == SK_SUCCESS));
-        tally->failures = (uint16_t)(tally->failures + (status == SK_FAILURE));
-        if (tally->successes >= needed->successes) {
+        counts->successes = (uint16_t)(counts->successes + (status == SK_SUCCESS));
+        counts->failures = (uint16_t)(counts->failures + (status == SK_FAILURE));
+        if (counts->successes >= needed->successes) {
             return SK_SUCCESS;
         }
-        if (tally->failures >= needed->failures ||
-            node->child_count - tally->failures < needed->successes) {
+        if (counts->failures >= needed->failures ||
+            node->child_count - counts->failures < needed->successes) {
             return SK_FAILURE;
         }
     }

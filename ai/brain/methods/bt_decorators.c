@@ -1,10 +1,11 @@
+// Behaviour-tree decorators: invert, repeat, retry, timeout, delay, cooldown, once and chance.
 #include "ai/brain/compile/builder.h"
 #include "ai/brain/methods/bt.h"
 
 typedef struct {
-    SkStatus on_success, on_failure; // what the child's endings become
+    SkStatus on_success, on_failure; // what the child's results map to
     int32_t amount;                  // times or ticks
-    uint32_t lasting_at;
+    uint32_t persistent_at;
     SkExpr chance;
 } Decorator;
 
@@ -47,7 +48,7 @@ SkStatus sk_tick_mapping(const SkNode *node, SkRun *run) {
 }
 
 void sk_build_loop(SkBuilder *builder, SkNode *node, const SkJson *source) {
-    const bool retries = sk_goes_on_after(node) == SK_FAILURE;
+    const bool retries = sk_continues_on(node) == SK_FAILURE;
     const int times = sk_read_count(builder, source, "times", 0, 1000000, SK_FOREVER);
     const bool endless = times == SK_FOREVER;
     wrap(builder, node, source, endless && !retries ? SK_RUNNING : SK_SUCCESS,
@@ -59,10 +60,10 @@ void sk_build_loop(SkBuilder *builder, SkNode *node, const SkJson *source) {
     sk_describe(builder, endless ? "forever" : "%d times", times);
 }
 
-// A child that ends in the tick in which it started goes again on the next, so no loop can spin.
+// A child that ends in the tick in which it started restarts on the next tick, so no loop can spin.
 SkStatus sk_tick_loop(const SkNode *node, SkRun *run) {
     const Decorator *decorator = node->settings;
-    const SkStatus goes_on = sk_goes_on_after(node);
+    const SkStatus continue_on = sk_continues_on(node);
     int32_t *rounds = sk_state(node, run);
     for (bool may_start = true; *rounds < decorator->amount;) {
         if (!may_start) {
@@ -70,12 +71,12 @@ SkStatus sk_tick_loop(const SkNode *node, SkRun *run) {
         }
         may_start = sk_is_running(node->children[0], run);
         const SkStatus status = sk_try(node->children[0], run);
-        if (status != goes_on) {
+        if (status != continue_on) {
             return status;
         }
         *rounds += decorator->amount != SK_FOREVER;
     }
-    return goes_on;
+    return continue_on;
 }
 
 static Decorator *wrap_timed(SkBuilder *builder, SkNode *node, const SkJson *source) {
@@ -105,15 +106,15 @@ SkStatus sk_tick_delay(const SkNode *node, SkRun *run) {
     return sk_age(node, run) < decorator->amount ? SK_RUNNING : sk_try(node->children[0], run);
 }
 
-// Its state says whether the child has done anything; a child that couldn't start costs nothing.
+// The node's state says whether the child ran; a child that couldn't start causes no cooldown.
 void sk_build_cooldown(SkBuilder *builder, SkNode *node, const SkJson *source) {
-    wrap_timed(builder, node, source)->lasting_at = sk_claim_lasting(builder, sizeof(int32_t));
+    wrap_timed(builder, node, source)->persistent_at = sk_claim_lasting(builder, sizeof(int32_t));
     node->state_size = sizeof(bool);
 }
 
 SkStatus sk_tick_cooldown(const SkNode *node, SkRun *run) {
     const Decorator *decorator = node->settings;
-    const int32_t wait = *(int32_t *)sk_lasting(run, decorator->lasting_at) - sk_this_tick(run);
+    const int32_t wait = *(int32_t *)sk_lasting(run, decorator->persistent_at) - sk_this_tick(run);
     if (wait > 0) {
         SK_NOTE(run, node->id, "cools down for %g s more", (double)sk_seconds(wait));
         return SK_FAILURE;
@@ -126,26 +127,27 @@ SkStatus sk_tick_cooldown(const SkNode *node, SkRun *run) {
 void sk_halt_cooldown(const SkNode *node, SkRun *run) {
     const Decorator *decorator = node->settings;
     if (*(bool *)sk_state(node, run)) {
-        *(int32_t *)sk_lasting(run, decorator->lasting_at) = sk_this_tick(run) + decorator->amount;
+        *(int32_t *)sk_lasting(run, decorator->persistent_at) =
+            sk_this_tick(run) + decorator->amount;
     }
 }
 
-// Afterwards its endings are what it answers with.
+// After the child's one run, the node returns `on_success` or `on_failure`.
 void sk_build_once(SkBuilder *builder, SkNode *node, const SkJson *source) {
     const SkNode *parent = node->parent;
     while (!parent->method->tick && parent->parent) {
         parent = parent->parent;
     }
-    const SkStatus passed_over = sk_goes_on_after(parent);
+    const SkStatus passed_over = sk_continues_on(parent);
     const bool skips = sk_read_flag(builder, source, "then_skip", true);
     wrap(builder, node, source, skips ? passed_over : SK_SUCCESS, skips ? passed_over : SK_FAILURE)
-        ->lasting_at = sk_claim_lasting(builder, sizeof(SkStatus));
+        ->persistent_at = sk_claim_lasting(builder, sizeof(SkStatus));
     node->can_succeed = node->can_fail = true;
 }
 
 SkStatus sk_tick_once(const SkNode *node, SkRun *run) {
     const Decorator *decorator = node->settings;
-    SkStatus *result = sk_lasting(run, decorator->lasting_at);
+    SkStatus *result = sk_lasting(run, decorator->persistent_at);
     if (*result == SK_RUNNING) {
         return *result = sk_try(node->children[0], run);
     }

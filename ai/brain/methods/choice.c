@@ -1,3 +1,4 @@
+// Build-time helpers for choosing among children: reading weights, and finding unreachable ones.
 #include "ai/brain/methods/choice.h"
 
 #include "ai/brain/compile/builder.h"
@@ -23,8 +24,8 @@ const SkExpr *sk_add_weighted_children(SkBuilder *builder, const SkJson *source,
     return weights;
 }
 
-void sk_note_fallback(SkBuilder *builder, SkFallbacks *earlier, const SkJson *at,
-                      const SkExpr *condition, bool sure) {
+void sk_check_fallback(SkBuilder *builder, SkFallbackCheck *earlier, const SkJson *at,
+                       const SkExpr *condition, bool cannot_fail) {
     if (earlier->closed) {
         sk_build_finding(builder, at, "can never run: an earlier one is always taken");
     }
@@ -34,9 +35,9 @@ void sk_note_fallback(SkBuilder *builder, SkFallbacks *earlier, const SkJson *at
                              "can never run: whenever its \"if\" holds, an earlier one is taken");
         }
     }
-    if (sure && sk_is_always(condition, true)) {
+    if (cannot_fail && sk_is_always(condition, true)) {
         earlier->closed = true;
-    } else if (sure && earlier->taken_count < (int)SK_COUNT(earlier->taken)) {
+    } else if (cannot_fail && earlier->taken_count < (int)SK_COUNT(earlier->taken)) {
         earlier->taken[earlier->taken_count++] = condition->term;
     }
 }

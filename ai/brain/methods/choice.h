@@ -1,5 +1,5 @@
-// Choosing among scores or weights. Only those above 0 count, so NaN never does. Each function
-// gives an index, or -1 if none counts.
+// Selection by highest score or by weighted random draw. Only values above 0 count, so NaN never
+// does. Each picker returns an index, or -1 if none counts.
 #pragma once
 
 #include "ai/brain/method.h"
@@ -31,11 +31,11 @@ static inline int sk_pick_by_weight(const float *weights, int count, SkRun *run)
     if (last < 0) {
         return -1;
     }
-    const float mark = sk_pcg_unit(sk_rng(run)) * total;
-    float passed = 0;
+    const float draw = sk_pcg_unit(sk_rng(run)) * total;
+    float cumulative = 0;
     for (int i = 0; i < last; i++) {
-        passed += sk_as_weight(weights[i]);
-        if (mark < passed) {
+        cumulative += sk_as_weight(weights[i]);
+        if (draw < cumulative) {
             return i;
         }
     }
@@ -49,14 +49,14 @@ extern const SkKey SK_WEIGHT_KEYS[];
 const SkExpr *sk_add_weighted_children(SkBuilder *builder, const SkJson *source, const char *key,
                                        int *count);
 
-// Follows a list of children that are tried in order until one of them doesn't fail, and reports
-// those that can never be reached. Begin with it zeroed.
+// Finds unreachable children in a list that is tried in order until one doesn't fail. Start with it
+// zeroed.
 typedef struct {
     bool closed;             // by a child that can't fail
     const SkTerm *taken[16]; // conditions under which an earlier child can't fail
     int taken_count;
-} SkFallbacks;
+} SkFallbackCheck;
 
 // `sure` says that the child can't fail once its condition holds.
-void sk_note_fallback(SkBuilder *builder, SkFallbacks *earlier, const SkJson *at,
-                      const SkExpr *condition, bool sure);
+void sk_check_fallback(SkBuilder *builder, SkFallbackCheck *earlier, const SkJson *at,
+                       const SkExpr *condition, bool cannot_fail);

@@ -3,7 +3,7 @@
 
 static void build_condition(SkBuilder *builder, SkNode *node, const SkJson *source) {
     (void)builder, (void)source;
-    node->can_fail = false; // but for its `if`
+    node->can_fail = false; // except through its `if`
 }
 
 static SkStatus succeed(const SkNode *node, SkRun *run) {

@@ -1,6 +1,6 @@
-// Deciding apart from acting: a tree whose branches choose among their children, and whose leaves
-// hand jobs to the agent's scheduler. The jobs are the decider's own children; a branch only points
-// to them, so it never runs and holds no state.
+// The `decider` method, which separates deciding from acting: a tree whose branches choose among
+// their children, and whose leaves hand jobs to a scheduler. The jobs are the decider's own
+// children; a branch only points to them, so it is never running and holds no state.
 #include "ai/brain/compile/builder.h"
 #include "ai/brain/methods/choice.h"
 #include "ai/brain/methods/decider_scheduler.h"
@@ -22,13 +22,13 @@ typedef enum {
     BRANCH_KINDS
 } BranchKind;
 
-// While building.
+// What is gathered while a decider is built.
 typedef struct {
     SkScheduler *scheduler;
     SkJob *jobs[MAX_JOBS];
     const char *labels[MAX_LABELS], *queues[MAX_JOBS];
     int label_count, queue_count;
-} Draft;
+} DeciderBuild;
 
 typedef struct {
     SkExpr guard, score; // either may be absent
@@ -37,7 +37,7 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    Draft *draft; // only while building
+    DeciderBuild *build_state; // only while building
     const SkScheduler *scheduler;
     int count;
     Entry entries[];
@@ -81,8 +81,9 @@ static const SkKey LEAF_KEYS[] = {
     {0},
 };
 
-static int find_label(const Draft *draft, const char *name) {
-    return sk_find_row(name, draft->labels, (size_t)draft->label_count, sizeof *draft->labels);
+static int find_label(const DeciderBuild *build_state, const char *name) {
+    return sk_find_row(name, build_state->labels, (size_t)build_state->label_count,
+                       sizeof *build_state->labels);
 }
 
 static float read_label(const SkTerm *term, SkFrame *frame) {
@@ -96,7 +97,7 @@ static const SkFunction LABEL = {.name = "",
                                  .evaluate = {read_label}};
 
 // Declares "a.b.c" and with it "a.b" and "a".
-static void declare_label(SkBuilder *builder, Draft *draft, const SkJson *source) {
+static void declare_label(SkBuilder *builder, DeciderBuild *build_state, const SkJson *source) {
     const char *text = "";
     if (!sk_json_string(source, &text, builder->compiler.error)) {
         return;
@@ -108,49 +109,50 @@ static void declare_label(SkBuilder *builder, Draft *draft, const SkJson *source
         if (!sk_check_name(builder, source, label + start)) {
             return;
         }
-        if (find_label(draft, label) >= 0) {
+        if (find_label(build_state, label) >= 0) {
             continue;
         }
-        if (draft->label_count == MAX_LABELS || strlen(name) > SK_MAX_NAME_LENGTH) {
+        if (build_state->label_count == MAX_LABELS || strlen(name) > SK_MAX_NAME_LENGTH) {
             sk_build_error(builder, source, "past the limit of %d labels, each of %d bytes",
                            MAX_LABELS, SK_MAX_NAME_LENGTH - (int)(label - name));
             return;
         }
-        draft->labels[draft->label_count] = label;
+        build_state->labels[build_state->label_count] = label;
         sk_bind(builder, name,
-                sk_make_reader(&builder->compiler, &LABEL, draft->scheduler->labels_at,
-                               draft->label_count++));
+                sk_make_reader(&builder->compiler, &LABEL, build_state->scheduler->labels_at,
+                               build_state->label_count++));
     }
 }
 
-static uint32_t read_one_label(SkBuilder *builder, const Draft *draft, const SkJson *source,
-                               bool with_parents) {
+static uint32_t read_one_label(SkBuilder *builder, const DeciderBuild *build_state,
+                               const SkJson *source, bool with_parents) {
     int row = -1;
-    if (!sk_json_choice(source, "declared state", draft->labels, (size_t)draft->label_count,
-                        sizeof *draft->labels, &row, builder->compiler.error) ||
+    if (!sk_json_choice(source, "declared state", build_state->labels,
+                        (size_t)build_state->label_count, sizeof *build_state->labels, &row,
+                        builder->compiler.error) ||
         row < 0) {
         return 0;
     }
     uint32_t labels = 1u << row;
-    char *name = sk_arena_text(&builder->scratch, draft->labels[row]);
+    char *name = sk_arena_text(&builder->scratch, build_state->labels[row]);
     for (char *dot; with_parents && (dot = strrchr(name, '.'));) {
         *dot = '\0';
-        labels |= 1u << find_label(draft, name);
+        labels |= 1u << find_label(build_state, name);
     }
     return labels;
 }
 
-static uint32_t read_labels(SkBuilder *builder, const Draft *draft, const SkJson *source,
-                            const char *key, bool with_parents) {
+static uint32_t read_labels(SkBuilder *builder, const DeciderBuild *build_state,
+                            const SkJson *source, const char *key, bool with_parents) {
     const SkJson at = sk_json_get(source, key);
     if (!cJSON_IsArray(at.node)) {
-        return read_one_label(builder, draft, &at, with_parents);
+        return read_one_label(builder, build_state, &at, with_parents);
     }
     int count;
     uint32_t labels = 0;
     const SkJson list = sk_read_list(builder, &at, NULL, MAX_LABELS, &count);
     for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
-        labels |= read_one_label(builder, draft, &item, with_parents);
+        labels |= read_one_label(builder, build_state, &item, with_parents);
     }
     return labels;
 }
@@ -173,37 +175,39 @@ static void read_timing(SkBuilder *builder, SkJob *job, const SkJson *source) {
     job->stack = sk_read_count(builder, source, "stack", 1, SK_MAX_STACK, 1);
 }
 
-static int read_queue(SkBuilder *builder, Draft *draft, const SkJson *source) {
+static int read_queue(SkBuilder *builder, DeciderBuild *build_state, const SkJson *source) {
     const SkJson at = sk_json_get(source, "queue");
     const char *name = NULL;
     if (!sk_json_string(&at, &name, builder->compiler.error) || !name) {
         return 0;
     }
-    const int known = sk_find_row(name, draft->queues, (size_t)draft->queue_count, sizeof name);
+    const int known =
+        sk_find_row(name, build_state->queues, (size_t)build_state->queue_count, sizeof name);
     if (known >= 0) {
         return known + 1;
     }
-    draft->queues[draft->queue_count++] = name;
-    return draft->queue_count;
+    build_state->queues[build_state->queue_count++] = name;
+    return build_state->queue_count;
 }
 
-static const SkJob *read_job(SkBuilder *builder, Draft *draft, SkNode *node, const SkJson *source) {
-    if (draft->scheduler->job_count == MAX_JOBS) {
+static const SkJob *read_job(SkBuilder *builder, DeciderBuild *build_state, SkNode *node,
+                             const SkJson *source) {
+    if (build_state->scheduler->job_count == MAX_JOBS) {
         sk_build_error(builder, source, "more than the limit of %d leaves in a decider", MAX_JOBS);
         return NULL;
     }
     SkJob *job = SK_KEEP(builder, SkJob, 1);
     job->node = node;
-    job->index = draft->scheduler->job_count++;
-    draft->jobs[job->index] = job;
+    job->index = build_state->scheduler->job_count++;
+    build_state->jobs[job->index] = job;
     node->apart = true;
     job->stop = sk_read_condition(builder, source, "stop");
     job->stop.owner = node->id;
     read_timing(builder, job, source);
-    job->queue = read_queue(builder, draft, source);
-    job->labels = read_labels(builder, draft, source, "state", true);
-    job->blocked_by = read_labels(builder, draft, source, "blocked_by", false);
-    job->cancelled_by = read_labels(builder, draft, source, "cancelled_by", false);
+    job->queue = read_queue(builder, build_state, source);
+    job->labels = read_labels(builder, build_state, source, "state", true);
+    job->blocked_by = read_labels(builder, build_state, source, "blocked_by", false);
+    job->cancelled_by = read_labels(builder, build_state, source, "cancelled_by", false);
     return job;
 }
 
@@ -232,7 +236,7 @@ static SkExpr read_score(SkBuilder *builder, const SkJson *source) {
     return sk_value_expr(builder, total, text, "score");
 }
 
-static Entry read_entry(SkBuilder *builder, Draft *draft, const SkJson *source) {
+static Entry read_entry(SkBuilder *builder, DeciderBuild *build_state, const SkJson *source) {
     bool branches = false;
     for (int kind = 0; kind < BRANCH_KINDS; kind++) {
         branches |= sk_json_get(source, FORMS[kind].name).node != NULL;
@@ -246,14 +250,14 @@ static Entry read_entry(SkBuilder *builder, Draft *draft, const SkJson *source) 
     if (branches) {
         entry.branch = child;
     } else if (sk_detach_child(builder, child)) {
-        entry.job = read_job(builder, draft, child, source);
+        entry.job = read_job(builder, build_state, child, source);
     }
     return entry;
 }
 
-static Branch *make_branch(SkBuilder *builder, SkNode *node, Draft *draft, int count) {
+static Branch *make_branch(SkBuilder *builder, SkNode *node, DeciderBuild *build_state, int count) {
     Branch *branch = sk_keep(builder, 1, sizeof(Branch) + (size_t)count * sizeof(Entry));
-    *branch = (Branch){draft, draft->scheduler, count};
+    *branch = (Branch){build_state, build_state->scheduler, count};
     node->settings = branch;
     return branch;
 }
@@ -267,43 +271,45 @@ static void build_branch(SkBuilder *builder, SkNode *node, const SkJson *source)
     }
     int count;
     const SkJson list = sk_read_list(builder, source, node->method->name, SK_MAX_CHOICES, &count);
-    Branch *branch = make_branch(builder, node, ((const Branch *)parent->settings)->draft, count);
-    SkFallbacks earlier = {0};
+    Branch *branch =
+        make_branch(builder, node, ((const Branch *)parent->settings)->build_state, count);
+    SkFallbackCheck earlier = {0};
     for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
-        const Entry entry = branch->entries[item.index] = read_entry(builder, branch->draft, &item);
+        const Entry entry = branch->entries[item.index] =
+            read_entry(builder, branch->build_state, &item);
         if (node->method == &FORMS[FIRST_VALID]) {
-            sk_note_fallback(builder, &earlier, &item, &entry.guard,
-                             entry.job && !entry.score.term && !entry.job->blocked_by &&
-                                 !entry.job->stop.test);
+            sk_check_fallback(builder, &earlier, &item, &entry.guard,
+                              entry.job && !entry.score.term && !entry.job->blocked_by &&
+                                  !entry.job->stop.test);
         }
     }
-    branch->draft = NULL;
+    branch->build_state = NULL;
 }
 
 static void build_decider(SkBuilder *builder, SkNode *node, const SkJson *source) {
-    Draft *draft = sk_alloc(1, sizeof *draft);
-    SkScheduler *scheduler = draft->scheduler = SK_KEEP(builder, SkScheduler, 1);
+    DeciderBuild *build_state = sk_alloc(1, sizeof *build_state);
+    SkScheduler *scheduler = build_state->scheduler = SK_KEEP(builder, SkScheduler, 1);
     scheduler->node = node;
     scheduler->labels_at = sk_claim_lasting(builder, sizeof(uint32_t));
     SkBinding *outside = builder->compiler.bindings;
     int count;
     const SkJson states = sk_read_list(builder, source, "states", MAX_LABELS, &count);
     for (SkJson item = sk_json_first(&states); item.node; item = sk_json_next(&item)) {
-        declare_label(builder, draft, &item);
+        declare_label(builder, build_state, &item);
     }
     const SkJson root = sk_json_get(source, "root");
-    Branch *top = make_branch(builder, node, draft, 1);
-    top->entries[0] = read_entry(builder, draft, &root);
-    top->draft = NULL;
+    Branch *top = make_branch(builder, node, build_state, 1);
+    top->entries[0] = read_entry(builder, build_state, &root);
+    top->build_state = NULL;
     builder->compiler.bindings = outside;
     for (int i = 0; i < scheduler->job_count; i++) {
-        sk_attach_child(builder, draft->jobs[i]->node);
+        sk_attach_child(builder, build_state->jobs[i]->node);
     }
-    node->state_size = sk_scheduler_lay_out(scheduler, draft->jobs);
+    node->state_size = sk_scheduler_lay_out(scheduler, build_state->jobs);
     node->can_succeed = false;
-    scheduler->jobs = sk_arena_copy(builder->compiler.arena, draft->jobs,
+    scheduler->jobs = sk_arena_copy(builder->compiler.arena, build_state->jobs,
                                     (size_t)scheduler->job_count, sizeof(SkJob *));
-    free(draft);
+    free(build_state);
 }
 
 // Above 0 if the entry is valid.
@@ -313,7 +319,7 @@ SK_HOT float validity(const Entry *entry, SkRun *run) {
                                           : 1;
 }
 
-// Whether that led to a job.
+// Schedules the entry's job, or ticks its branch. Returns whether that led to a job.
 SK_HOT bool take(const Branch *branch, const Entry *entry, SkRun *run) {
     return entry->job ? sk_schedule(branch->scheduler, entry->job, run)
                       : sk_try_chosen(entry->branch, run) == SK_SUCCESS;

@@ -1,4 +1,4 @@
-// The half of a `decider` that acts: jobs that were handed over run on, whatever is decided later.
+// The `decider` method's job scheduler. A scheduled job keeps running, whatever is decided later.
 #pragma once
 
 #include "ai/brain/method.h"
@@ -7,7 +7,7 @@ enum {
     SK_MAX_STACK = 16
 };
 
-// One leaf of the decider's tree. A stack of the same job runs one after another.
+// One leaf of the decider's tree. If it is scheduled several times, the runs follow each other.
 typedef struct {
     SkNode *node;
     int index;
@@ -22,15 +22,15 @@ typedef struct {
 typedef struct {
     const SkNode *node; // the decider, whose state this all is
     const SkJob *const *jobs;
-    int job_count, word_count; // a word of marks for every 32 jobs
-    uint32_t labels_at;        // lasting: the labels that are on
+    int job_count, word_count; // one JobBits for every 32 jobs
+    uint32_t labels_at;        // in persistent state: the labels that are on
 } SkScheduler;
 
-// Once the jobs are known. Gives the size of the state.
+// Lays out the state once the jobs are known, and returns its size.
 uint32_t sk_scheduler_lay_out(SkScheduler *scheduler, SkJob *const *jobs);
 // False if the job is blocked, or would stop at once. One whose stack is full counts as taken.
 bool sk_schedule(const SkScheduler *scheduler, const SkJob *job, SkRun *run);
-// Gives whether any job is left.
+// Returns whether any job is left.
 bool sk_run_jobs(const SkScheduler *scheduler, SkRun *run);
-// For a job that is running: that sk_run_jobs() would only try it.
+// For the fast path: the term "sk_run_jobs() would only tick this running job".
 SkTerm *sk_job_runs_alone(SkBuilder *builder, const SkScheduler *scheduler, int job);

@@ -1,6 +1,6 @@
 // Decision trees: walked from the root on every tick, down to one node, which then runs.
 #include "ai/brain/compile/builder.h"
-#include "ai/brain/compile/shortcuts.h"
+#include "ai/brain/compile/fast_path.h"
 #include "ai/brain/methods/choice.h"
 
 typedef struct {
@@ -49,15 +49,16 @@ static SkStatus tick_test(const SkNode *node, SkRun *run) {
 }
 
 static SkTerm *test_stays(SkBuilder *builder, const SkNode *node, int child) {
-    return sk_gives(builder, &((const Test *)node->settings)->condition, child == 0);
+    return sk_condition_is(builder, &((const Test *)node->settings)->condition, child == 0);
 }
 
 static SkTerm *test_fails(SkBuilder *builder, const SkNode *node) {
     const Test *test = node->settings;
-    SkTerm *yes = sk_both(builder, test_stays(builder, node, 0), sk_would_fail(builder, test->yes));
+    SkTerm *yes =
+        sk_and_terms(builder, test_stays(builder, node, 0), sk_would_fail(builder, test->yes));
     SkTerm *no = test_stays(builder, node, 1);
     return sk_any(builder, yes,
-                  test->no ? sk_both(builder, no, sk_would_fail(builder, test->no)) : no);
+                  test->no ? sk_and_terms(builder, no, sk_would_fail(builder, test->no)) : no);
 }
 
 // A case takes the values from `low` to `high`.
@@ -120,13 +121,13 @@ static SkStatus tick_switch(const SkNode *node, SkRun *run) {
 static SkTerm *switch_stays(SkBuilder *builder, const SkNode *node, int child) {
     const Switch *branch = node->settings;
     SkCompiler *compiler = &builder->compiler;
-    SkTerm *value = (SkTerm *)branch->value.term, *all = sk_surely(builder, true);
+    SkTerm *value = (SkTerm *)branch->value.term, *all = sk_constant_condition(builder, true);
     for (int i = 0; i <= child && i < branch->count && all; i++) {
         const Case range = branch->cases[i];
         const SkTerm *takes =
             sk_make_operation(compiler, range.low == range.high ? SK_OP_EQUAL : SK_OP_AT_MOST,
                               value, sk_make_number(compiler, range.high));
-        all = sk_both(builder, all, sk_term_gives(builder, takes, i == child));
+        all = sk_and_terms(builder, all, sk_condition_term_is(builder, takes, i == child));
     }
     return all;
 }

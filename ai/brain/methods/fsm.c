@@ -1,6 +1,7 @@
-// State machines. A state is any node, so a state that is a machine gives nested states.
+// Finite state machines. A state is any node, so a state that is a machine makes a hierarchical
+// one.
 #include "ai/brain/compile/builder.h"
-#include "ai/brain/compile/shortcuts.h"
+#include "ai/brain/compile/fast_path.h"
 #include "ai/brain/methods/choice.h"
 
 enum {
@@ -31,16 +32,16 @@ typedef struct {
 typedef struct {
     Transitions any;
     int32_t initial, count;
-    int32_t *state_of_child;         // whose own node it is, or -1
-    uint32_t entered_at, history_at; // lasting; the second is 0 without history
+    int32_t *state_of_child;         // by child: the state whose body it is, or -1
+    uint32_t entered_at, history_at; // persistent; the second is 0 without history
     State states[];
 } Machine;
 
 typedef struct {
-    uint16_t state; // plus 1
+    uint16_t state; // its index plus 1
     uint8_t status; // of the state's last tick
     bool entering;
-} Place;
+} MachineState;
 
 static const SkKey ENDINGS[] = {
     {"success", 0, "the state's node succeeded", NULL},
@@ -91,7 +92,7 @@ static Transitions read_transitions(SkBuilder *builder, const SkJson *source, co
     int count;
     const SkJson list = sk_read_list(builder, source, key, SK_MAX_CHILDREN, &count);
     Transition *first = SK_KEEP(builder, Transition, count), *end = first;
-    SkFallbacks earlier = {0};
+    SkFallbackCheck earlier = {0};
     for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
         if (!sk_read_record(builder, &item, TRANSITION_KEYS)) {
             continue;
@@ -111,7 +112,7 @@ static Transitions read_transitions(SkBuilder *builder, const SkJson *source, co
         if (never) {
             sk_build_finding(builder, &item, "can never be taken: its \"if\" is always false");
         }
-        sk_note_fallback(builder, &earlier, &item, &end->condition, !on.node);
+        sk_check_fallback(builder, &earlier, &item, &end->condition, !on.node);
         end++;
     }
     return (Transitions){first, end};
@@ -135,7 +136,7 @@ static void read_state(SkBuilder *builder, State *state, const SkJson *source,
                        const SkJson *states) {
     state->name = sk_arena_format(builder->compiler.arena, "%.64s", source->key);
 
-    const SkOpen machine = sk_reopen(builder, state->body->outline_id, source);
+    const SkOpenNode machine = sk_reopen(builder, state->body->outline_id, source);
     state->next = read_transitions(builder, source, "next", states, state->body->id);
     state->enter = sk_add_keyed_child(builder, source, "enter");
     state->update = add_effects(builder, source, "update");
@@ -159,7 +160,7 @@ static void link_states(SkBuilder *builder, const Machine *machine, int32_t from
     }
 }
 
-static int reach(Transitions transitions, bool *reached, int32_t *queue, int queued) {
+static int enqueue_targets(Transitions transitions, bool *reached, int32_t *queue, int queued) {
     for (const Transition *t = transitions.first; t < transitions.end; t++) {
         if (!reached[t->to] && !sk_is_always(&t->condition, false)) {
             reached[t->to] = true;
@@ -174,9 +175,9 @@ static void find_unreachable(SkBuilder *builder, const Machine *machine, const S
     bool *reached = SK_NEW(&builder->scratch, bool, count);
     int32_t *queue = SK_NEW(&builder->scratch, int32_t, count);
     reached[queue[0] = machine->initial] = true;
-    int queued = reach(machine->any, reached, queue, 1);
+    int queued = enqueue_targets(machine->any, reached, queue, 1);
     for (int i = 0; i < queued; i++) {
-        queued = reach(machine->states[queue[i]].next, reached, queue, queued);
+        queued = enqueue_targets(machine->states[queue[i]].next, reached, queue, queued);
     }
     for (SkJson item = sk_json_first(states); item.node; item = sk_json_next(&item)) {
         if (!reached[item.index]) {
@@ -189,10 +190,10 @@ static void find_unreachable(SkBuilder *builder, const Machine *machine, const S
 
 static void map_children(SkBuilder *builder, Machine *machine) {
     enum {
-        MOST_CHILDREN_OF_STATE = 4
+        MAX_CHILDREN_OF_STATE = 4
     };
     int32_t *next = machine->state_of_child =
-        SK_KEEP(builder, int32_t, MOST_CHILDREN_OF_STATE * machine->count);
+        SK_KEEP(builder, int32_t, MAX_CHILDREN_OF_STATE * machine->count);
     for (int32_t i = 0; i < machine->count; i++) {
         const State *state = &machine->states[i];
         *next++ = i;
@@ -208,7 +209,7 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
     const SkJson initial = sk_json_get(source, "initial");
     Machine *machine = sk_keep(builder, 1, sizeof(Machine) + (size_t)count * sizeof(State));
     node->settings = machine;
-    node->state_size = sizeof(Place);
+    node->state_size = sizeof(MachineState);
     machine->count = count;
     node->can_succeed = node->can_fail = false;
     machine->initial = sk_read_reference(builder, &initial, &states, "state");
@@ -254,14 +255,15 @@ static void run_effects(const SkNode *effects, SkRun *run) {
     }
 }
 
-SK_HOT const State *enter(const Machine *machine, Place *place, int32_t index, SkRun *run) {
+SK_HOT const State *enter(const Machine *machine, MachineState *current, int32_t index,
+                          SkRun *run) {
     const State *state = &machine->states[index];
-    *place = (Place){.state = (uint16_t)(index + 1), .entering = state->enter};
+    *current = (MachineState){.state = (uint16_t)(index + 1), .entering = state->enter};
     *(int32_t *)sk_lasting(run, machine->entered_at) = sk_this_tick(run);
     return state;
 }
 
-SK_HOT const State *go(const SkNode *node, const State *from, int32_t to, SkRun *run) {
+SK_HOT const State *change_state(const SkNode *node, const State *from, int32_t to, SkRun *run) {
     const Machine *machine = node->settings;
     SK_NOTE(run, node->id, "goes from %s to %s", from->name, machine->states[to].name);
     sk_halt_active_child(from->body, run);
@@ -271,12 +273,12 @@ SK_HOT const State *go(const SkNode *node, const State *from, int32_t to, SkRun 
     return enter(machine, sk_state(node, run), to, run);
 }
 
-static SkStatus run_state(const State *state, Place *place, SkRun *run) {
-    if (place->entering && sk_try(state->enter, run) != SK_RUNNING) {
-        place->entering = false;
+static SkStatus run_state(const State *state, MachineState *current, SkRun *run) {
+    if (current->entering && sk_try(state->enter, run) != SK_RUNNING) {
+        current->entering = false;
     }
     run_effects(state->update, run);
-    return place->entering ? SK_RUNNING : sk_try(state->body, run);
+    return current->entering ? SK_RUNNING : sk_try(state->body, run);
 }
 
 // Only transitions with `on` are tried again within the tick, and only while none has been taken.
@@ -289,66 +291,69 @@ static const Transition *first_on_ending(Transitions transitions, SkStatus statu
     return NULL;
 }
 
-static SkStatus follow_ending(const SkNode *node, const State *state, bool may_move, SkRun *run) {
+static SkStatus handle_state_result(const SkNode *node, const State *state, bool may_move,
+                                    SkRun *run) {
     const Machine *machine = node->settings;
-    Place *place = sk_state(node, run);
+    MachineState *current = sk_state(node, run);
     if (may_move && !state->is_final) {
-        const Transition *taken = first_on_ending(machine->any, place->status, run);
-        taken = taken ? taken : first_on_ending(state->next, place->status, run);
+        const Transition *taken = first_on_ending(machine->any, current->status, run);
+        taken = taken ? taken : first_on_ending(state->next, current->status, run);
         if (taken && &machine->states[taken->to] != state) {
-            state = go(node, state, taken->to, run);
-            place->status = (uint8_t)run_state(state, place, run);
+            state = change_state(node, state, taken->to, run);
+            current->status = (uint8_t)run_state(state, current, run);
         }
     }
-    return state->is_final ? place->status : SK_RUNNING;
+    return state->is_final ? current->status : SK_RUNNING;
 }
 
-static const State *begin(const Machine *machine, Place *place, SkRun *run) {
+static const State *begin(const Machine *machine, MachineState *current, SkRun *run) {
     const int left = machine->history_at ? *(uint16_t *)sk_lasting(run, machine->history_at) : 0;
-    return enter(machine, place, left ? left - 1 : machine->initial, run);
+    return enter(machine, current, left ? left - 1 : machine->initial, run);
 }
 
 static SkStatus tick(const SkNode *node, SkRun *run) {
     const Machine *machine = node->settings;
-    Place *place = sk_state(node, run);
+    MachineState *current = sk_state(node, run);
     const State *state =
-        place->state ? &machine->states[place->state - 1] : begin(machine, place, run);
+        current->state ? &machine->states[current->state - 1] : begin(machine, current, run);
     const Transition *taken = NULL;
-    if (!node->holds_inside || !sk_is_held(place->entering ? state->enter : state->body, run)) {
-        const uint32_t status_bit = 1u << place->status;
+    if (!node->holds_inside || !sk_is_held(current->entering ? state->enter : state->body, run)) {
+        const uint32_t status_bit = 1u << current->status;
         taken = first_true(machine->any, status_bit, run);
         taken = taken ? taken : first_true(state->next, status_bit, run);
     }
     if (taken && &machine->states[taken->to] != state) {
-        state = go(node, state, taken->to, run);
+        state = change_state(node, state, taken->to, run);
     }
-    const SkStatus status = state->plain ? sk_try(state->body, run) : run_state(state, place, run);
-    place->status = (uint8_t)status;
-    return status == SK_RUNNING ? SK_RUNNING : follow_ending(node, state, !taken, run);
+    const SkStatus status =
+        state->plain ? sk_try(state->body, run) : run_state(state, current, run);
+    current->status = (uint8_t)status;
+    return status == SK_RUNNING ? SK_RUNNING : handle_state_result(node, state, !taken, run);
 }
 
 static void halt(const SkNode *node, SkRun *run) {
     const Machine *machine = node->settings;
-    const Place *place = sk_state(node, run);
-    const State *state = &machine->states[place->state - 1];
+    const MachineState *current = sk_state(node, run);
+    const State *state = &machine->states[current->state - 1];
     run_effects(state->exit, run);
     if (machine->history_at) {
-        const bool finished = state->is_final && place->status != SK_RUNNING;
-        *(uint16_t *)sk_lasting(run, machine->history_at) = finished ? 0 : place->state;
+        const bool finished = state->is_final && current->status != SK_RUNNING;
+        *(uint16_t *)sk_lasting(run, machine->history_at) = finished ? 0 : current->state;
     }
 }
 
-// That the first transition to apply, if any does before `otherwise` decides, names this very
-// state.
+// The term "no transition leaves this state": the first that applies leads back to it, or none
+// applies and `otherwise` holds.
 static SkTerm *none_leaves(SkBuilder *builder, Transitions transitions, int32_t state,
                            SkTerm *otherwise) {
     for (const Transition *t = transitions.end; t-- > transitions.first && otherwise;) {
         if (t->after == AT_ANY_TIME) {
-            SkTerm *taken = sk_gives(builder, &t->condition, true);
+            SkTerm *taken = sk_condition_is(builder, &t->condition, true);
             otherwise = !taken ? NULL
                         : t->to == state
                             ? sk_any(builder, taken, otherwise)
-                            : sk_both(builder, sk_gives(builder, &t->condition, false), otherwise);
+                            : sk_and_terms(builder, sk_condition_is(builder, &t->condition, false),
+                                           otherwise);
         }
     }
     return otherwise;
@@ -360,8 +365,8 @@ static SkTerm *stays(SkBuilder *builder, const SkNode *node, int child) {
     if (index < 0 || machine->states[index].update) {
         return NULL;
     }
-    SkTerm *own =
-        none_leaves(builder, machine->states[index].next, index, sk_surely(builder, true));
+    SkTerm *own = none_leaves(builder, machine->states[index].next, index,
+                              sk_constant_condition(builder, true));
     return none_leaves(builder, machine->any, index, own);
 }
 

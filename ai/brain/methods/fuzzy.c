@@ -20,32 +20,33 @@ typedef enum {
     MEAN_OF_MAXIMA
 } Defuzzifier;
 
-// It rises from `a` to `b`, and falls from `c` to `d`.
+// A trapezoid: it rises from `a` to `b`, and falls from `c` to `d`.
 typedef struct {
     float a, b, c, d;
-} Shape;
+} Trapezoid;
 
-// Each of these is the `function` of a term, which is how the term finds the rest.
+// These two structs start with a term's `function`, through which the term finds their other
+// fields.
 typedef struct {
     SkFunction function;
-    Shape shape;
+    Trapezoid shape;
     float low, high; // the input's range
 } InputSet;
 
 typedef struct {
     SkFunction function;
     float fallback;
-    Shape shapes[MAX_SETS];
-    float places[SAMPLES];
+    Trapezoid shapes[MAX_SETS];
+    float sample_points[SAMPLES];
     float heights[][SAMPLES];
 } Output;
 
-// While building.
+// An input or output variable, while the system is built.
 typedef struct {
     SkJson source, sets; // `sets` points to `source`
     int set_count;
     float low, high;
-    Shape shapes[MAX_SETS];
+    Trapezoid shapes[MAX_SETS];
     SkTerm *degrees[MAX_SETS]; // an input's memberships, or an output's strengths
 } Variable;
 
@@ -60,7 +61,7 @@ typedef struct {
 typedef struct {
     int count;
     SkExpr values[];
-} Shown;
+} TracedValues;
 
 static const SkKey DEFUZZIFIERS[] = {
     {"centroid", 0, "the centre of the area under the cut sets, sampled at 64 places", NULL},
@@ -112,7 +113,7 @@ static const SkKey KEYS[] = {
     {0},
 };
 
-static float height(Shape shape, float x) {
+static float height(Trapezoid shape, float x) {
     if (x >= shape.b) {
         return x <= shape.c ? 1 : x < shape.d ? (shape.d - x) / (shape.d - shape.c) : 0;
     }
@@ -125,40 +126,40 @@ static float membership(const SkTerm *term, SkFrame *frame) {
     return isnan(x) ? 0 : height(set->shape, sk_clamp(x, set->low, set->high));
 }
 
-// Degrees lie from 0 to 1, so the first may settle these.
-static float lesser_degree(const SkTerm *term, SkFrame *frame) {
+// Fuzzy `and` and `or`. Degrees lie from 0 to 1, so a first operand of 0 or 1 short-circuits.
+static float fuzzy_and(const SkTerm *term, SkFrame *frame) {
     const float first = sk_operand(term, 0, frame);
     return first > 0 ? sk_min(first, sk_operand(term, 1, frame)) : first;
 }
 
-static float greater_degree(const SkTerm *term, SkFrame *frame) {
+static float fuzzy_or(const SkTerm *term, SkFrame *frame) {
     const float first = sk_operand(term, 0, frame);
     return first < 1 ? sk_max(first, sk_operand(term, 1, frame)) : first;
 }
 
-static const SkFunction BOTH = {"", "nn", SK_NUMBER, 0, {lesser_degree}, NULL, NULL};
-static const SkFunction EITHER = {"", "nn", SK_NUMBER, 0, {greater_degree}, NULL, NULL};
+static const SkFunction FUZZY_AND = {"", "nn", SK_NUMBER, 0, {fuzzy_and}, NULL, NULL};
+static const SkFunction FUZZY_OR = {"", "nn", SK_NUMBER, 0, {fuzzy_or}, NULL, NULL};
 
 static float centroid(const SkTerm *term, SkFrame *frame) {
     const Output *output = (const Output *)term->function;
-    float outline[SAMPLES] = {0};
+    float aggregate[SAMPLES] = {0};
     for (int set = 0; set < term->count; set++) {
         const float strength = sk_operand(term, set, frame);
         for (int i = 0; strength > 0 && i < SAMPLES; i++) {
-            outline[i] = sk_max(outline[i], sk_min(strength, output->heights[set][i]));
+            aggregate[i] = sk_max(aggregate[i], sk_min(strength, output->heights[set][i]));
         }
     }
     // Partial sums vectorise, and keep one order on every machine.
     float areas[PARTIAL_SUMS] = {0}, moments[PARTIAL_SUMS] = {0}, area = 0, moment = 0;
     for (int i = 0; i < SAMPLES; i += PARTIAL_SUMS) {
-        for (int active_child = 0; active_child < PARTIAL_SUMS; active_child++) {
-            areas[active_child] += outline[i + active_child];
-            moments[active_child] += outline[i + active_child] * output->places[i + active_child];
+        for (int lane = 0; lane < PARTIAL_SUMS; lane++) {
+            areas[lane] += aggregate[i + lane];
+            moments[lane] += aggregate[i + lane] * output->sample_points[i + lane];
         }
     }
-    for (int active_child = 0; active_child < PARTIAL_SUMS; active_child++) {
-        area += areas[active_child];
-        moment += moments[active_child];
+    for (int lane = 0; lane < PARTIAL_SUMS; lane++) {
+        area += areas[lane];
+        moment += moments[lane];
     }
     return area > 0 ? moment / area : output->fallback;
 }
@@ -178,7 +179,7 @@ static float mean_of_maxima(const SkTerm *term, SkFrame *frame) {
     const Output *output = (const Output *)term->function;
     float strongest = 0, middles = 0, tops = 0;
     for (int set = 0; set < term->count; set++) {
-        const Shape shape = output->shapes[set];
+        const Trapezoid shape = output->shapes[set];
         const float strength = sk_operand(term, set, frame);
         if (strength > strongest) {
             strongest = strength;
@@ -192,7 +193,7 @@ static float mean_of_maxima(const SkTerm *term, SkFrame *frame) {
     return strongest > 0 ? middles / tops : output->fallback;
 }
 
-static Shape read_shape(SkBuilder *builder, const SkJson *source) {
+static Trapezoid read_shape(SkBuilder *builder, const SkJson *source) {
     float corners[4] = {0};
     int count;
     const SkJson list = sk_read_list(builder, source, NULL, 4, &count);
@@ -203,8 +204,8 @@ static Shape read_shape(SkBuilder *builder, const SkJson *source) {
     if (count < 3 && !sk_build_failed(builder)) {
         sk_build_error(builder, source, "expected [from, peak, to] or [from, top, top, to]");
     }
-    return count == 3 ? (Shape){corners[0], corners[1], corners[1], corners[2]}
-                      : (Shape){corners[0], corners[1], corners[2], corners[3]};
+    return count == 3 ? (Trapezoid){corners[0], corners[1], corners[1], corners[2]}
+                      : (Trapezoid){corners[0], corners[1], corners[2], corners[3]};
 }
 
 static void read_variables(SkBuilder *builder, Variables *all, const SkJson *source,
@@ -222,7 +223,7 @@ static void read_variables(SkBuilder *builder, Variables *all, const SkJson *sou
             sk_read_table(builder, &variable->source, "sets", MAX_SETS, &variable->set_count);
         for (SkJson set = sk_json_first(&variable->sets); set.node; set = sk_json_next(&set)) {
             sk_check_name(builder, &set, set.key);
-            const Shape shape = variable->shapes[set.index] = read_shape(builder, &set);
+            const Trapezoid shape = variable->shapes[set.index] = read_shape(builder, &set);
             variable->low = sk_min(variable->low, shape.a);
             variable->high = sk_max(variable->high, shape.d);
             variable->degrees[set.index] = sk_make_number(&builder->compiler, 0);
@@ -259,22 +260,22 @@ static SkTerm *defuzzify(SkBuilder *builder, const Variable *variable, Defuzzifi
     memcpy(output->shapes, variable->shapes, sizeof output->shapes);
     const float step = (variable->high - variable->low) / SAMPLES;
     for (int set = 0; set < sampled; set++) {
-        const Shape shape = variable->shapes[set];
+        const Trapezoid shape = variable->shapes[set];
         if (shape.d - shape.a < 2 * step) {
             sk_build_error(builder, &variable->sets,
                            "a set is too narrow for a centroid; widen it, or set \"defuzzify\" to "
                            "\"weighted_average\"");
         }
         for (int i = 0; i < SAMPLES; i++) {
-            output->places[i] = variable->low + ((float)i + 0.5f) * step;
-            output->heights[set][i] = height(shape, output->places[i]);
+            output->sample_points[i] = variable->low + ((float)i + 0.5f) * step;
+            output->heights[set][i] = height(shape, output->sample_points[i]);
         }
     }
     return sk_make_call(&builder->compiler, &output->function, variable->degrees,
                         variable->set_count);
 }
 
-// The rules' small language.
+// The parser of the rules' `if` and `then` texts.
 typedef struct {
     SkParser parser;
     SkBuilder *builder;
@@ -303,7 +304,7 @@ static int read_item(Reader *reader, const SkJson *table, const char *noun) {
     if (!sk_parser_name(&reader->parser, name)) {
         return -1;
     }
-    const SkJson found = sk_look_up(reader->builder, table, name);
+    const SkJson found = sk_table_get(reader->builder, table, name);
     if (!found.node) {
         sk_parser_reject(&reader->parser, start, "no %s \"%s\"%s", noun, name,
                          sk_hint_among(reader->builder, table, name));
@@ -338,7 +339,7 @@ static SkTerm *read_statement(Reader *reader) {
     return negated ? complement(compiler, degree) : degree;
 }
 
-static SkTerm *read_premise(Reader *reader, SkTokenKind joint, int depth);
+static SkTerm *read_premise(Reader *reader, SkTokenKind connective, int depth);
 
 static SkTerm *read_factor(Reader *reader, int depth) {
     SkParser *parser = &reader->parser;
@@ -359,16 +360,16 @@ static SkTerm *read_factor(Reader *reader, int depth) {
     return read_statement(reader);
 }
 
-static SkTerm *read_premise(Reader *reader, SkTokenKind joint, int depth) {
-    const bool either = joint == SK_TOKEN_OR;
+static SkTerm *read_premise(Reader *reader, SkTokenKind connective, int depth) {
+    const bool either = connective == SK_TOKEN_OR;
     SkTerm *degree = NULL;
     do {
         SkTerm *next =
             either ? read_premise(reader, SK_TOKEN_AND, depth) : read_factor(reader, depth);
-        degree = degree && next
-                     ? combine(reader->parser.compiler, either ? &EITHER : &BOTH, degree, next)
-                     : next;
-    } while (degree && sk_parser_accept(&reader->parser, joint));
+        degree = degree && next ? combine(reader->parser.compiler, either ? &FUZZY_OR : &FUZZY_AND,
+                                          degree, next)
+                                : next;
+    } while (degree && sk_parser_accept(&reader->parser, connective));
     return degree;
 }
 
@@ -381,7 +382,7 @@ static bool conclude(Reader *reader, SkTerm *strength) {
         }
         SkTerm **degree = &output->degrees[set];
         const bool first = (*degree)->form == SK_CONSTANT && (*degree)->value.number == 0;
-        *degree = first ? strength : combine(reader->parser.compiler, &EITHER, *degree, strength);
+        *degree = first ? strength : combine(reader->parser.compiler, &FUZZY_OR, *degree, strength);
     } while (sk_parser_accept(&reader->parser, SK_TOKEN_AND));
     return true;
 }
@@ -395,12 +396,12 @@ static SkExpr read_rule(SkBuilder *builder, const SkJson *source, const Variable
                         const Variables *outputs) {
     SkCompiler *compiler = &builder->compiler;
     const SkJson premise = sk_json_get(source, "if"), conclusion = sk_json_get(source, "then");
-    Reader asks = {.builder = builder, .variables = inputs};
-    Reader says = {.builder = builder, .variables = outputs};
-    SkTerm *strength = sk_parser_begin(&asks.parser, compiler, &premise)
-                           ? read_premise(&asks, SK_TOKEN_OR, 0)
+    Reader premise_reader = {.builder = builder, .variables = inputs};
+    Reader conclusion_reader = {.builder = builder, .variables = outputs};
+    SkTerm *strength = sk_parser_begin(&premise_reader.parser, compiler, &premise)
+                           ? read_premise(&premise_reader, SK_TOKEN_OR, 0)
                            : NULL;
-    if (!strength || !is_finished(&asks, "\"and\", \"or\" or the end")) {
+    if (!strength || !is_finished(&premise_reader, "\"and\", \"or\" or the end")) {
         return (SkExpr){0};
     }
     const float weight = sk_read_number(builder, source, "weight", 0, 1, 1);
@@ -408,14 +409,17 @@ static SkExpr read_rule(SkBuilder *builder, const SkJson *source, const Variable
         strength =
             sk_make_operation(compiler, SK_OP_MULTIPLY, sk_make_number(compiler, weight), strength);
     }
-    if (!sk_parser_begin(&says.parser, compiler, &conclusion) || !conclude(&says, strength) ||
-        !is_finished(&says, "\"and\" or the end")) {
+    if (!sk_parser_begin(&conclusion_reader.parser, compiler, &conclusion) ||
+        !conclude(&conclusion_reader, strength) ||
+        !is_finished(&conclusion_reader, "\"and\" or the end")) {
         return (SkExpr){0};
     }
     const int32_t part = sk_open_part(builder, source, "rule");
-    sk_describe(builder, "if %s then %s", asks.parser.text, says.parser.text);
+    sk_describe(builder, "if %s then %s", premise_reader.parser.text,
+                conclusion_reader.parser.text);
     sk_close_part(builder);
-    return (SkExpr){.term = strength, .text = asks.parser.text, .label = "strength", .owner = part};
+    return (SkExpr){
+        .term = strength, .text = premise_reader.parser.text, .label = "strength", .owner = part};
 }
 
 static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
@@ -427,12 +431,12 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
     }
     int rule_count;
     const SkJson rules = sk_read_list(builder, source, "rules", MAX_RULES, &rule_count);
-    Shown *shown =
-        sk_keep(builder, 1, sizeof(Shown) + (size_t)(rule_count + outputs.count) * sizeof(SkExpr));
-    node->settings = shown;
+    TracedValues *traced = sk_keep(
+        builder, 1, sizeof(TracedValues) + (size_t)(rule_count + outputs.count) * sizeof(SkExpr));
+    node->settings = traced;
     for (SkJson rule = sk_json_first(&rules); rule.node; rule = sk_json_next(&rule)) {
         if (sk_read_record(builder, &rule, RULE_KEYS)) {
-            shown->values[shown->count++] = read_rule(builder, &rule, &inputs, &outputs);
+            traced->values[traced->count++] = read_rule(builder, &rule, &inputs, &outputs);
         }
     }
     const Defuzzifier how = (Defuzzifier)sk_read_choice(builder, source, "defuzzify", DEFUZZIFIERS);
@@ -442,7 +446,7 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
         const char *name = sk_arena_text(builder->compiler.arena, outputs.variables[i].source.key);
         SkTerm *value = defuzzify(builder, &outputs.variables[i], how);
         sk_bind(builder, name, value);
-        shown->values[shown->count++] = (SkExpr){NULL, value, name, "output", node->id};
+        traced->values[traced->count++] = (SkExpr){NULL, value, name, "output", node->id};
     }
     const SkBinding *binding = builder->compiler.bindings;
     sk_build_root(builder, node, source);
@@ -455,9 +459,9 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
 }
 
 static SkStatus tick(const SkNode *node, SkRun *run) {
-    const Shown *shown = node->settings;
-    for (int i = 0; SK_RARELY(run->tracer) && i < shown->count; i++) {
-        sk_number(&shown->values[i], run);
+    const TracedValues *traced = node->settings;
+    for (int i = 0; SK_RARELY(run->tracer) && i < traced->count; i++) {
+        sk_number(&traced->values[i], run);
     }
     return sk_try(node->children[0], run);
 }

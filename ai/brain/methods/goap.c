@@ -1,7 +1,7 @@
-// Goal-oriented action planning. The most insistent goal that isn't met and has a plan is pursued,
-// by running that plan's first step. A goal's plan stands while the facts that bear on it do.
+// Goal-oriented action planning (GOAP). The most insistent unmet goal that has a plan is pursued,
+// by running the plan's first step. A plan is cached until a fact relevant to its goal changes.
 #include "ai/brain/compile/builder.h"
-#include "ai/brain/compile/shortcuts.h"
+#include "ai/brain/compile/fast_path.h"
 #include "ai/brain/methods/goap_planner.h"
 
 #include <stdio.h>
@@ -15,7 +15,7 @@ enum {
 typedef struct {
     SkExpr insistence;
     SkFacts wants;
-    uint64_t steps, facts; // that bear on it
+    uint64_t steps, facts; // those relevant to the goal
     int32_t part;
 } Goal;
 
@@ -33,28 +33,28 @@ typedef struct {
     int32_t review_ticks;
 } Planner;
 
-// State is only 4-aligned.
+// A bit set in an agent's state, which is only 4-aligned.
 typedef uint64_t Bits __attribute__((aligned(4)));
 
 typedef struct {
-    Bits world; // for which it was made
+    Bits world; // the world state for which it was made
     SkPlan plan;
-} KeptPlan;
+} CachedPlan;
 
 typedef struct {
     Bits changed_beliefs;
-    Bits planned; // a bit for each goal whose kept plan, or lack of one, stands
+    Bits planned; // a bit for each goal whose cached plan, or lack of one, is valid
     Bits failed;  // steps that are left out until the next review
     int32_t review_at;
     int32_t goal; // the one pursued, plus 1
-    KeptPlan plans[];
-} Mind;
+    CachedPlan plans[];
+} GoapState;
 
-// What is known so far in this tick.
+// The facts sensed and the steps ended so far in this tick.
 typedef struct {
-    uint64_t read, world; // sensed facts
-    uint64_t spent;       // steps that have ended
-} Moment;
+    uint64_t read, world; // which facts were sensed, and their values
+    uint64_t ended_steps; // steps that have ended
+} TickFacts;
 
 static const SkKey GOAL_KEYS[] = {
     {"wants", SK_KEY_FLAG | SK_KEY_TABLE | SK_KEY_REQUIRED, "the facts as they should be", NULL},
@@ -98,7 +98,7 @@ static SkFacts read_facts(SkBuilder *builder, const SkJson *source, const char *
     SkFacts facts = {0};
     const SkJson table = sk_read_table(builder, source, key, MAX_FACTS, &count);
     for (SkJson item = sk_json_first(&table); item.node; item = sk_json_next(&item)) {
-        const SkJson fact = sk_look_up(builder, declared, item.key);
+        const SkJson fact = sk_table_get(builder, declared, item.key);
         if (!fact.node) {
             sk_build_error(builder, &item, "no fact \"%s\"%s", item.key,
                            sk_hint_among(builder, declared, item.key));
@@ -156,8 +156,9 @@ static void read_steps(SkBuilder *builder, Planner *planner, const SkJson *table
     }
 }
 
-// A step bears on a goal if it gives what the goal wants, or what another such step needs.
-static void find_bearing(Goal *goal, const SkStep *steps, int count) {
+// A step is relevant to a goal if it gives what the goal wants, or what another relevant step
+// needs.
+static void find_relevant(Goal *goal, const SkStep *steps, int count) {
     uint64_t wanted_true = goal->wants.values,
              wanted_false = goal->wants.mask & ~goal->wants.values;
     for (uint64_t before = ~goal->steps; before != goal->steps;) {
@@ -182,7 +183,7 @@ static void read_goal(SkBuilder *builder, Goal *goal, const SkJson *source, cons
     sk_describe(builder, "wants %s", facts_text(builder, goal->wants, planner));
     sk_describe_edge(builder, goal->part, "insistence %s", goal->insistence.text);
     sk_close_part(builder);
-    find_bearing(goal, planner->steps, step_count);
+    find_relevant(goal, planner->steps, step_count);
     if (!goal->steps) {
         sk_build_finding(builder, source, "can never be pursued: no action gives what it wants");
     }
@@ -223,27 +224,28 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
     planner->review_ticks = sk_read_ticks(builder, source, "review", SK_TICKS_PER_SECOND);
     planner->limit = sk_read_count(builder, source, "limit", 2, SK_MAX_SEARCH, DEFAULT_LIMIT);
     node->settings = planner;
-    node->state_size = (uint32_t)(sizeof(Mind) + (size_t)planner->goal_count * sizeof(KeptPlan));
+    node->state_size =
+        (uint32_t)(sizeof(GoapState) + (size_t)planner->goal_count * sizeof(CachedPlan));
     node->can_succeed = false;
 }
 
-// The facts in `mask`, each sensed once a tick at most.
-SK_HOT uint64_t look(const Planner *planner, const Mind *mind, uint64_t mask, Moment *moment,
-                     SkRun *run) {
-    for (uint64_t left = mask & planner->sensed & ~moment->read; left; left &= left - 1) {
+// Returns the facts in `mask`, sensing each at most once a tick.
+SK_HOT uint64_t sense_facts(const Planner *planner, const GoapState *state, uint64_t mask,
+                            TickFacts *now, SkRun *run) {
+    for (uint64_t left = mask & planner->sensed & ~now->read; left; left &= left - 1) {
         const int fact = __builtin_ctzll(left);
-        moment->world |= (uint64_t)sk_is_true(&planner->facts[fact], run) << fact;
+        now->world |= (uint64_t)sk_is_true(&planner->facts[fact], run) << fact;
     }
-    moment->read |= mask;
-    return (moment->world | (planner->assumed ^ mind->changed_beliefs)) & mask;
+    now->read |= mask;
+    return (now->world | (planner->assumed ^ state->changed_beliefs)) & mask;
 }
 
 __attribute__((noinline)) static SkPlan make_plan(const SkNode *node, const Goal *goal,
-                                                  uint64_t world, uint64_t barred, SkRun *run) {
+                                                  uint64_t world, uint64_t excluded, SkRun *run) {
     const Planner *planner = node->settings;
     float costs[SK_MAX_STEPS];
-    SkPlanning problem = {planner->steps, costs, 0, world, goal->wants, planner->limit};
-    for (uint64_t left = goal->steps & ~barred; left; left &= left - 1) {
+    SkPlanningProblem problem = {planner->steps, costs, 0, world, goal->wants, planner->limit};
+    for (uint64_t left = goal->steps & ~excluded; left; left &= left - 1) {
         const int step = __builtin_ctzll(left);
         const float cost = sk_allows(&node->children[step]->guard, run)
                                ? sk_number(&planner->costs[step], run)
@@ -254,8 +256,8 @@ __attribute__((noinline)) static SkPlan make_plan(const SkNode *node, const Goal
     return sk_plan(&problem);
 }
 
-__attribute__((noinline)) static void show_plan(const Planner *planner, const Goal *goal,
-                                                const SkPlan *plan, SkRun *run) {
+__attribute__((noinline)) static void trace_plan(const Planner *planner, const Goal *goal,
+                                                 const SkPlan *plan, SkRun *run) {
     char text[SK_MAX_PLAN_LENGTH * 80] = "has no plan";
     for (int i = 0, length = 0; i < plan->length; i++) {
         length += sprintf(text + length, "%s %s",
@@ -265,45 +267,48 @@ __attribute__((noinline)) static void show_plan(const Planner *planner, const Go
 }
 
 // The step to take toward the goal, or -1 if it is met or has no plan.
-static int next_step(const SkNode *node, int index, Moment *moment, SkRun *run) {
+static int next_step(const SkNode *node, int index, TickFacts *now, SkRun *run) {
     const Planner *planner = node->settings;
     const Goal *goal = &planner->goals[index];
-    Mind *mind = sk_state(node, run);
-    if (sk_facts_hold(goal->wants, look(planner, mind, goal->wants.mask, moment, run))) {
+    GoapState *state = sk_state(node, run);
+    if (sk_facts_hold(goal->wants, sense_facts(planner, state, goal->wants.mask, now, run))) {
         SK_NOTE(run, goal->part, "is met");
         return -1;
     }
-    const uint64_t world = look(planner, mind, goal->facts, moment, run);
-    KeptPlan *kept = &mind->plans[index];
-    if (!(mind->planned >> index & 1) || kept->world != world) {
-        *kept = (KeptPlan){world, make_plan(node, goal, world, mind->failed | moment->spent, run)};
+    const uint64_t world = sense_facts(planner, state, goal->facts, now, run);
+    CachedPlan *cached = &state->plans[index];
+    if (!(state->planned >> index & 1) || cached->world != world) {
+        *cached = (CachedPlan){world,
+                               make_plan(node, goal, world, state->failed | now->ended_steps, run)};
         // A step that has just succeeded is barred for this tick alone.
-        const bool stands = !(moment->spent & ~mind->failed & goal->steps);
-        mind->planned = (mind->planned & ~bit(index)) | (stands ? bit(index) : 0);
+        const bool valid = !(now->ended_steps & ~state->failed & goal->steps);
+        state->planned = (state->planned & ~bit(index)) | (valid ? bit(index) : 0);
     }
     if (SK_RARELY(run->tracer)) {
-        show_plan(planner, goal, &kept->plan, run);
+        trace_plan(planner, goal, &cached->plan, run);
     }
-    return kept->plan.length ? kept->plan.steps[0] : -1;
+    return cached->plan.length ? cached->plan.steps[0] : -1;
 }
 
-// Gives whether that met the goal, whose beliefs then start over so that it can come up again.
-__attribute__((noinline)) static bool note_ending(const SkNode *node, const Goal *goal, int step,
-                                                  SkStatus status, Moment *moment, SkRun *run) {
+// Applies a step's result. Returns whether it met the goal, whose beliefs are then reset so that it
+// can come up again.
+__attribute__((noinline)) static bool record_result(const SkNode *node, const Goal *goal, int step,
+                                                    SkStatus status, TickFacts *now, SkRun *run) {
     const Planner *planner = node->settings;
-    Mind *mind = sk_state(node, run);
-    moment->spent |= bit(step);
-    mind->planned = 0;
+    GoapState *state = sk_state(node, run);
+    now->ended_steps |= bit(step);
+    state->planned = 0;
     if (status == SK_FAILURE) {
-        mind->failed |= bit(step);
+        state->failed |= bit(step);
         return false;
     }
     const uint64_t beliefs =
-        sk_facts_apply(planner->steps[step].gives, planner->assumed ^ mind->changed_beliefs);
-    mind->changed_beliefs = (beliefs ^ planner->assumed) & ~planner->sensed;
-    moment->read = moment->world = 0; // the step may have set variables
-    const bool met = sk_facts_hold(goal->wants, look(planner, mind, goal->wants.mask, moment, run));
-    mind->changed_beliefs &= met ? ~goal->facts : UINT64_MAX;
+        sk_facts_apply(planner->steps[step].gives, planner->assumed ^ state->changed_beliefs);
+    state->changed_beliefs = (beliefs ^ planner->assumed) & ~planner->sensed;
+    now->read = now->world = 0; // the step may have set variables
+    const bool met =
+        sk_facts_hold(goal->wants, sense_facts(planner, state, goal->wants.mask, now, run));
+    state->changed_beliefs &= met ? ~goal->facts : UINT64_MAX;
     return met;
 }
 
@@ -319,10 +324,10 @@ static int most_insistent(const float *insistences, uint64_t goals) {
 
 static SkStatus tick(const SkNode *node, SkRun *run) {
     const Planner *planner = node->settings;
-    Mind *mind = sk_state(node, run);
-    if (sk_this_tick(run) >= mind->review_at) {
-        mind->review_at = sk_this_tick(run) + planner->review_ticks;
-        mind->planned = mind->failed = 0;
+    GoapState *state = sk_state(node, run);
+    if (sk_this_tick(run) >= state->review_at) {
+        state->review_at = sk_this_tick(run) + planner->review_ticks;
+        state->planned = state->failed = 0;
     }
     float insistences[MAX_GOALS];
     uint64_t open = 0; // goals that may yet be pursued
@@ -330,101 +335,105 @@ static SkStatus tick(const SkNode *node, SkRun *run) {
         insistences[i] = sk_number(&planner->goals[i].insistence, run);
         open |= (uint64_t)(insistences[i] > 0) << i;
     }
-    if (mind->goal) {
-        insistences[mind->goal - 1] += planner->inertia;
+    if (state->goal) {
+        insistences[state->goal - 1] += planner->inertia;
     }
     // Each round uses up a goal or a step.
-    Moment moment = {0};
+    TickFacts now = {0};
     while (open) {
         const int goal = most_insistent(insistences, open);
-        const int step = next_step(node, goal, &moment, run);
+        const int step = next_step(node, goal, &now, run);
         const SkStatus status = step < 0 ? SK_FAILURE : sk_try(node->children[step], run);
         if (status == SK_RUNNING) {
-            mind->goal = goal + 1;
+            state->goal = goal + 1;
             return SK_RUNNING;
         }
-        if (step < 0 || note_ending(node, &planner->goals[goal], step, status, &moment, run)) {
+        if (step < 0 || record_result(node, &planner->goals[goal], step, status, &now, run)) {
             open &= ~bit(goal);
         }
     }
     return SK_FAILURE;
 }
 
-// The `function` of a term that reads a Mind. Its detail is a goal's index, or a fact's.
+// The `function` of a fast-path term that reads a GoapState. Its detail is a goal's index, or a
+// fact's.
 typedef struct {
     SkFunction function;
     const Planner *planner;
-} Question;
+} StateTest;
 
-static const Planner *planner_of(const SkTerm *question) {
-    return ((const Question *)question->function)->planner;
+static const Planner *planner_of(const SkTerm *test) {
+    return ((const StateTest *)test->function)->planner;
 }
 
-static const Mind *mind_of(const SkTerm *question, const SkFrame *frame) {
-    return (const Mind *)(frame->memory + question->data);
+static const GoapState *state_of(const SkTerm *test, const SkFrame *frame) {
+    return (const GoapState *)(frame->memory + test->data);
 }
 
-// No belief changes without all plans being dropped.
-SK_HOT bool plan_stands(const SkTerm *question, SkFrame *frame) {
-    const Planner *planner = planner_of(question);
-    const Mind *mind = mind_of(question, frame);
-    const int goal = question->value.tag;
-    bool stands = mind->planned >> goal & 1;
-    for (uint64_t left = planner->goals[goal].facts & planner->sensed; left && stands;
+// Only sensed facts are compared, as a change of belief drops all plans.
+SK_HOT bool plan_is_valid(const SkTerm *test, SkFrame *frame) {
+    const Planner *planner = planner_of(test);
+    const GoapState *state = state_of(test, frame);
+    const int goal = test->value.tag;
+    bool valid = state->planned >> goal & 1;
+    for (uint64_t left = planner->goals[goal].facts & planner->sensed; left && valid;
          left &= left - 1) {
         const int fact = __builtin_ctzll(left);
-        stands = sk_tests_hold(planner->facts[fact].test, frame) ==
-                 (mind->plans[goal].world >> fact & 1);
+        valid = sk_tests_hold(planner->facts[fact].test, frame) ==
+                (state->plans[goal].world >> fact & 1);
     }
-    return stands;
+    return valid;
 }
 
 static float keeps_pursuing(const SkTerm *term, SkFrame *frame) {
-    const Mind *mind = mind_of(term, frame);
-    return sk_as_number(mind->goal == term->value.tag + 1 && frame->tick < mind->review_at &&
-                        plan_stands(term, frame));
+    const GoapState *state = state_of(term, frame);
+    return sk_as_number(state->goal == term->value.tag + 1 && frame->tick < state->review_at &&
+                        plan_is_valid(term, frame));
 }
 
 static float stays_planless(const SkTerm *term, SkFrame *frame) {
-    return sk_as_number(!mind_of(term, frame)->plans[term->value.tag].plan.length &&
-                        plan_stands(term, frame));
+    return sk_as_number(!state_of(term, frame)->plans[term->value.tag].plan.length &&
+                        plan_is_valid(term, frame));
 }
 
 static float believes(const SkTerm *term, SkFrame *frame) {
-    const uint64_t beliefs = planner_of(term)->assumed ^ mind_of(term, frame)->changed_beliefs;
+    const uint64_t beliefs = planner_of(term)->assumed ^ state_of(term, frame)->changed_beliefs;
     return sk_as_number(beliefs >> term->value.tag & 1);
 }
 
-static SkTerm *ask_mind(SkBuilder *builder, const SkNode *node,
-                        float (*evaluate)(const SkTerm *, SkFrame *), int detail) {
-    Question *question = SK_KEEP(builder, Question, 1);
-    *question = (Question){sk_state_test(evaluate), node->settings};
-    return sk_make_reader(&builder->compiler, &question->function, node->state_at, detail);
+static SkTerm *make_state_test(SkBuilder *builder, const SkNode *node,
+                               float (*evaluate)(const SkTerm *, SkFrame *), int detail) {
+    StateTest *test = SK_KEEP(builder, StateTest, 1);
+    *test = (StateTest){sk_state_test(evaluate), node->settings};
+    return sk_make_reader(&builder->compiler, &test->function, node->state_at, detail);
 }
 
-// That the goal is met, or has no plan.
+// The term "the goal is met, or has no plan".
 static SkTerm *is_passed_over(SkBuilder *builder, const SkNode *node, int goal) {
     const Planner *planner = node->settings;
     const SkFacts wants = planner->goals[goal].wants;
-    SkTerm *met = sk_surely(builder, true);
+    SkTerm *met = sk_constant_condition(builder, true);
     for (uint64_t left = wants.mask; left; left &= left - 1) {
         const int fact = __builtin_ctzll(left);
-        const SkTerm *holds = planner->sensed >> fact & 1 ? planner->facts[fact].term
-                                                          : ask_mind(builder, node, believes, fact);
-        met = sk_both(builder, met, sk_term_gives(builder, holds, wants.values >> fact & 1));
+        const SkTerm *holds = planner->sensed >> fact & 1
+                                  ? planner->facts[fact].term
+                                  : make_state_test(builder, node, believes, fact);
+        met = sk_and_terms(builder, met,
+                           sk_condition_term_is(builder, holds, wants.values >> fact & 1));
     }
-    return sk_any(builder, met, ask_mind(builder, node, stays_planless, goal));
+    return sk_any(builder, met, make_state_test(builder, node, stays_planless, goal));
 }
 
-// Its plan stands, and each other goal is less insistent or is passed over.
+// The term "the goal's plan is valid, and each other goal is less insistent, met or without a
+// plan".
 static SkTerm *stays_with_goal(SkBuilder *builder, const SkNode *node, int goal) {
     const Planner *planner = node->settings;
     SkCompiler *compiler = &builder->compiler;
     SkTerm *own = (SkTerm *)planner->goals[goal].insistence.term;
     SkTerm *all = sk_split_score(builder, &own);
-    all = sk_both(builder, all,
-                  sk_make_operation(compiler, SK_OP_BELOW, sk_make_number(compiler, 0), own));
-    all = sk_both(builder, all, ask_mind(builder, node, keeps_pursuing, goal));
+    all = sk_and_terms(builder, all,
+                       sk_make_operation(compiler, SK_OP_BELOW, sk_make_number(compiler, 0), own));
+    all = sk_and_terms(builder, all, make_state_test(builder, node, keeps_pursuing, goal));
     own = sk_make_operation(compiler, SK_OP_ADD, own, sk_make_number(compiler, planner->inertia));
     for (int i = 0; i < planner->goal_count && all; i++) {
         if (i == goal) {
@@ -432,12 +441,12 @@ static SkTerm *stays_with_goal(SkBuilder *builder, const SkNode *node, int goal)
         }
         SkTerm *rival = (SkTerm *)planner->goals[i].insistence.term;
         SkTerm *counts = sk_split_score(builder, &rival);
-        SkTerm *beats = sk_both(
+        SkTerm *beats = sk_and_terms(
             builder, counts,
             sk_make_operation(compiler, i < goal ? SK_OP_AT_MOST : SK_OP_BELOW, own, rival));
-        all = beats ? sk_both(builder, all,
-                              sk_any(builder, sk_term_gives(builder, beats, false),
-                                     is_passed_over(builder, node, i)))
+        all = beats ? sk_and_terms(builder, all,
+                                   sk_any(builder, sk_condition_term_is(builder, beats, false),
+                                          is_passed_over(builder, node, i)))
                     : NULL;
     }
     return all;
@@ -452,7 +461,7 @@ static SkTerm *stays(SkBuilder *builder, const SkNode *node, int child) {
         }
     }
     SkTerm *any = NULL;
-    for (int goal = 0; goal < planner->goal_count && sk_shortcuts_affordable(builder); goal++) {
+    for (int goal = 0; goal < planner->goal_count && sk_fast_path_has_budget(builder); goal++) {
         if (planner->goals[goal].steps >> child & 1) {
             any = sk_any(builder, any, stays_with_goal(builder, node, goal));
         }

@@ -1,4 +1,4 @@
-// Uniform-cost search, forward from the present. Problems are small, so plain arrays beat a heap.
+// The GOAP planner: forward uniform-cost search. Problems are small, so plain arrays beat a heap.
 #include "ai/brain/methods/goap_planner.h"
 
 #include <math.h>
@@ -20,7 +20,7 @@ static int cheapest_open(const Search *search) {
     return search->open[best] < INFINITY ? best : -1;
 }
 
-static void expand(Search *search, int from, const SkPlanning *problem) {
+static void expand(Search *search, int from, const SkPlanningProblem *problem) {
     for (uint64_t left = problem->usable; left; left &= left - 1) {
         const int step = __builtin_ctzll(left);
         if (!sk_facts_hold(problem->steps[step].needs, search->worlds[from])) {
@@ -44,7 +44,7 @@ static void expand(Search *search, int from, const SkPlanning *problem) {
     }
 }
 
-SkPlan sk_plan(const SkPlanning *problem) {
+SkPlan sk_plan(const SkPlanningProblem *problem) {
     Search search;
     search.count = 1;
     search.worlds[0] = problem->world;

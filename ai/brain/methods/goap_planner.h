@@ -1,4 +1,4 @@
-// The search behind `goap`: the cheapest sequence of steps from one set of facts to a goal.
+// The GOAP planner: finds the cheapest sequence of steps from a world state to a goal.
 #pragma once
 
 #include <stdbool.h>
@@ -31,7 +31,7 @@ typedef struct {
     uint64_t world;
     SkFacts goal;
     int limit; // of worlds to consider, up to SK_MAX_SEARCH
-} SkPlanning;
+} SkPlanningProblem;
 
 static inline bool sk_facts_hold(SkFacts facts, uint64_t world) {
     return (world & facts.mask) == facts.values;
@@ -42,4 +42,4 @@ static inline uint64_t sk_facts_apply(SkFacts facts, uint64_t world) {
 }
 
 // An empty plan if there is none within the limits. Past `limit`, a plan may not be the cheapest.
-SkPlan sk_plan(const SkPlanning *problem);
+SkPlan sk_plan(const SkPlanningProblem *problem);

@@ -1,4 +1,4 @@
-// The table of methods, and how a JSON object's keys pick a row of it.
+// The table of built-in decision methods, and of the leaves that all of them share.
 #include "ai/brain/compiled_brain.h"
 
 #define EACH_METHOD(X)                                                                             \

@@ -1,6 +1,6 @@
 // Rule tables: rows of a condition and an action, read from the top.
 #include "ai/brain/compile/builder.h"
-#include "ai/brain/compile/shortcuts.h"
+#include "ai/brain/compile/fast_path.h"
 #include "ai/brain/methods/choice.h"
 
 typedef enum {
@@ -32,7 +32,7 @@ static void build_table(SkBuilder *builder, SkNode *node, const SkJson *source) 
         return;
     }
     const SkJson list = sk_read_list(builder, source, "rules", SK_MAX_CHILDREN, &count);
-    SkFallbacks earlier = {0};
+    SkFallbackCheck earlier = {0};
     for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
         SkNode *rule = sk_add_child(builder, &item, SK_WEIGHT_KEYS);
         const SkJson weight = sk_json_get(&item, "weight");
@@ -43,13 +43,13 @@ static void build_table(SkBuilder *builder, SkNode *node, const SkJson *source) 
         }
         rule->apart = table->match == ALL;
         if (table->match == FIRST) {
-            sk_note_fallback(builder, &earlier, &item, &rule->guard,
-                             !rule->can_fail_inside && !rule->can_succeed);
+            sk_check_fallback(builder, &earlier, &item, &rule->guard,
+                              !rule->can_fail_inside && !rule->can_succeed);
         }
     }
 }
 
-// Gives the first child that doesn't fail, in an order drawn by weight. Uses up the weights.
+// Tries the children in an order drawn by weight until one doesn't fail. Overwrites the weights.
 static SkStatus try_by_weight(const SkNode *node, float *weights, bool allowed_already,
                               SkRun *run) {
     for (int drawn; (drawn = sk_pick_by_weight(weights, node->child_count, run)) >= 0;) {
@@ -94,8 +94,8 @@ static SkStatus tick_table(const SkNode *node, SkRun *run) {
 }
 
 static SkTerm *table_stays(SkBuilder *builder, const SkNode *node, int child) {
-    return sk_earlier_fail(builder, node,
-                           ((const Table *)node->settings)->match == FIRST ? child : 0);
+    return sk_earlier_children_fail(builder, node,
+                                    ((const Table *)node->settings)->match == FIRST ? child : 0);
 }
 
 static void build_outcomes(SkBuilder *builder, SkNode *node, const SkJson *source) {

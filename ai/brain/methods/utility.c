@@ -1,5 +1,5 @@
-// Utility: every option gets a score, and the best that can start runs.
-#include "ai/brain/compile/shortcuts.h"
+// Utility AI: every option gets a score, and the best one that can start runs.
+#include "ai/brain/compile/fast_path.h"
 #include "ai/brain/methods/blackboard.h"
 #include "ai/brain/methods/choice.h"
 #include "ai/brain/methods/utility_considerations.h"
@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct {
     const SkNode *node;
-    float ceiling; // of the score with inertia, so that an option that can't win needn't be scored
+    float upper_bound; // of the score with inertia: an option that can't win isn't scored
     int32_t cooldown;
     SkScore score;
     uint32_t ready_at;
@@ -26,12 +26,12 @@ typedef struct {
     Option options[];
 } Utility;
 
-// One tick's work. A node's state is only the id of the running option's target.
+// One tick's scores. The node's own state is only the id of the running option's target.
 typedef struct {
     float scores[SK_MAX_CHOICES];
     uint64_t refused[SK_MAX_CHOICES]; // candidates on which the option failed
     uint8_t best[SK_MAX_CHOICES];     // candidate
-} Ballot;
+} OptionScores;
 
 static const SkKey RULES[] = {
     {"highest", 0, "the highest score, the first on a tie", NULL},
@@ -87,9 +87,10 @@ static void read_candidates(SkBuilder *builder, Option *option, const SkJson *so
     }
 }
 
-// An option that draws random numbers or reads variables is always scored at once, as under a
-// tracer. So is a constant one, which takes less than asking whether to.
-static float ceiling_of(const Option *option) {
+// The upper bound of an option's score, or infinity to have it always scored. That is so if it uses
+// random numbers or variables, as skipping it would differ from a traced tick, and if it is
+// constant, as scoring is then quicker than checking the bound.
+static float upper_bound_of(const Option *option) {
     const SkTerm *score = option->score.total.term, *guard = option->node->guard.term;
     return (score->traits | (guard ? guard->traits : 0)) & SK_VOLATILE ||
                    (score->form == SK_CONSTANT && !guard)
@@ -106,7 +107,7 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
     utility->inertia = sk_read_number(builder, source, "inertia", 0, 1e30f, 0);
     utility->threshold = sk_read_number(builder, source, "threshold", 0, 1e30f, 0);
     utility->plain = utility->rule == HIGHEST;
-    node->halts_idly = true;
+    node->skips_halt = true;
     sk_describe(builder, "%s", RULES[utility->rule].name);
     for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
         Option *option = &utility->options[item.index];
@@ -115,13 +116,13 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
         const SkNode *child = sk_add_child(builder, &item, OPTION_KEYS);
         option->node = child;
         option->score = sk_read_considerations(builder, &item, child->id);
-        option->ceiling = ceiling_of(option) + utility->inertia;
+        option->upper_bound = upper_bound_of(option) + utility->inertia;
         builder->compiler.bindings = outside;
         const SkJson cooldown = sk_parent_key(&item, "cooldown");
         option->cooldown = sk_read_ticks(builder, &cooldown, NULL, 0);
         option->ready_at = option->cooldown ? sk_claim_lasting(builder, sizeof(int32_t)) : 0;
         utility->plain &= !option->cooldown && !option->target;
-        node->halts_idly &= !option->cooldown;
+        node->skips_halt &= !option->cooldown;
         node->state_size = option->target ? sizeof(int32_t) : node->state_size;
         sk_describe_edge(builder, child->outline_id, "%sscore %s",
                          option->target ? "for each, " : "", option->score.total.text);
@@ -131,8 +132,9 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
     }
 }
 
-// The score as it counts: 0 unless the option's `if` holds and the score is above the threshold.
-SK_HOT float counted_score(const Utility *utility, const Option *option, bool running, SkRun *run) {
+// The effective score: 0 unless the option's `if` holds and the score is above the threshold.
+SK_HOT float effective_score(const Utility *utility, const Option *option, bool running,
+                             SkRun *run) {
     if (!sk_allows(&option->node->guard, run)) {
         return 0;
     }
@@ -143,7 +145,7 @@ SK_HOT float counted_score(const Utility *utility, const Option *option, bool ru
     return score > utility->threshold ? score : 0;
 }
 
-static void show_target(const Option *option, SkRun *run) {
+static void trace_target(const Option *option, SkRun *run) {
     if (SK_RARELY(run->tracer)) {
         const SkExpr it = {NULL, option->target, "it", "candidate", option->score.total.owner};
         sk_value(&it, run);
@@ -151,7 +153,7 @@ static void show_target(const Option *option, SkRun *run) {
 }
 
 // Leaves the best candidate in the option's variable; the nearer on a tie.
-static float score_candidates(const SkNode *node, int index, bool running, Ballot *ballot,
+static float score_candidates(const SkNode *node, int index, bool running, OptionScores *scoring,
                               SkRun *run) {
     const Utility *utility = node->settings;
     const Option *option = &utility->options[index];
@@ -160,26 +162,26 @@ static float score_candidates(const SkNode *node, int index, bool running, Ballo
     const int count = sk_query_matches(option->candidates, &run->frame, things);
     float highest = 0, nearest = 0;
     for (int i = 0; i < count; i++) {
-        if (ballot->refused[index] >> i & 1) {
+        if (scoring->refused[index] >> i & 1) {
             continue;
         }
         sk_write_variable(option->target, run, (SkValue){.thing = things[i]});
-        show_target(option, run);
-        const float score = counted_score(utility, option, things[i].id == pursued, run);
-        const float distance =
-            sk_distance2(sk_own_place(option->candidates->vocabulary, &run->frame), things[i].at);
+        trace_target(option, run);
+        const float score = effective_score(utility, option, things[i].id == pursued, run);
+        const float distance = sk_distance2(
+            sk_own_position(option->candidates->vocabulary, &run->frame), things[i].at);
         if (score > highest || (score == highest && distance < nearest)) {
             highest = score;
             nearest = distance;
             best = things[i];
-            ballot->best[index] = (uint8_t)i;
+            scoring->best[index] = (uint8_t)i;
         }
     }
     sk_write_variable(option->target, run, (SkValue){.thing = best});
     return highest;
 }
 
-static float score_option(const SkNode *node, int index, Ballot *ballot, SkRun *run) {
+static float score_option(const SkNode *node, int index, OptionScores *scoring, SkRun *run) {
     const Utility *utility = node->settings;
     const Option *option = &utility->options[index];
     const bool running = sk_is_running(node->children[index], run);
@@ -187,8 +189,8 @@ static float score_option(const SkNode *node, int index, Ballot *ballot, SkRun *
         SK_NOTE(run, option->score.total.owner, "is cooling down");
         return 0;
     }
-    return option->target ? score_candidates(node, index, running, ballot, run)
-                          : counted_score(utility, option, running, run);
+    return option->target ? score_candidates(node, index, running, scoring, run)
+                          : effective_score(utility, option, running, run);
 }
 
 static void cool_down(const SkNode *node, int index, SkRun *run) {
@@ -230,22 +232,22 @@ static SkStatus try_option(const SkNode *node, int index, SkRun *run) {
     return status;
 }
 
-__attribute__((noinline)) static SkStatus tick_fully(const SkNode *node, SkRun *run) {
+__attribute__((noinline)) static SkStatus tick_general(const SkNode *node, SkRun *run) {
     const Utility *utility = node->settings;
     const int before = sk_running_child(node, run);
-    Ballot ballot;
+    OptionScores scoring;
     for (int i = 0; i < node->child_count; i++) {
-        ballot.refused[i] = 0;
-        ballot.scores[i] = score_option(node, i, &ballot, run);
+        scoring.refused[i] = 0;
+        scoring.scores[i] = score_option(node, i, &scoring, run);
     }
     SkStatus status = SK_FAILURE;
     int chosen = -1;
-    while (status == SK_FAILURE && (chosen = pick(node, ballot.scores, run)) >= 0) {
+    while (status == SK_FAILURE && (chosen = pick(node, scoring.scores, run)) >= 0) {
         status = try_option(node, chosen, run);
-        ballot.scores[chosen] = 0;
+        scoring.scores[chosen] = 0;
         if (status == SK_FAILURE && utility->options[chosen].target) {
-            ballot.refused[chosen] |= UINT64_C(1) << ballot.best[chosen];
-            ballot.scores[chosen] = score_option(node, chosen, &ballot, run);
+            scoring.refused[chosen] |= UINT64_C(1) << scoring.best[chosen];
+            scoring.scores[chosen] = score_option(node, chosen, &scoring, run);
         }
     }
     if (before >= 0 && before != sk_running_child(node, run)) {
@@ -257,7 +259,8 @@ __attribute__((noinline)) static SkStatus tick_fully(const SkNode *node, SkRun *
     return status;
 }
 
-// The highest of those that haven't failed. `scores` keeps what is known from one call to the next.
+// Returns the best option that hasn't failed, scoring only those that could win. `scores` carries
+// over between calls.
 SK_HOT int pick_lazily(const SkNode *node, float *scores, bool first_call, int running,
                        SkRun *run) {
     const float unscored = -1;
@@ -267,11 +270,11 @@ SK_HOT int pick_lazily(const SkNode *node, float *scores, bool first_call, int r
     for (int i = 0; i < node->child_count; i++) {
         const Option *option = &utility->options[i];
         if (first_call || scores[i] == unscored) {
-            scores[i] = option->ceiling > highest
-                            ? counted_score(utility, option, i == running, run)
+            scores[i] = option->upper_bound > highest
+                            ? effective_score(utility, option, i == running, run)
                             : unscored;
         }
-        // Without a branch, as no processor foresees which of two close scores is higher.
+        // Branchless, as the comparison of two close scores is unpredictable.
         best += (i - best) & -(scores[i] > highest);
         highest = sk_max(scores[i], highest);
     }
@@ -280,8 +283,8 @@ SK_HOT int pick_lazily(const SkNode *node, float *scores, bool first_call, int r
 
 static SkStatus tick(const SkNode *node, SkRun *run) {
     const Utility *utility = node->settings;
-    if (!utility->plain || run->watched) {
-        return tick_fully(node, run);
+    if (!utility->plain || run->slow_path) {
+        return tick_general(node, run);
     }
     const int running = sk_running_child(node, run);
     float scores[SK_MAX_CHOICES];
@@ -303,22 +306,22 @@ static void halt(const SkNode *node, SkRun *run) {
     }
 }
 
-// Gives the condition under which the option has a score, and leaves what that then is.
+// Returns the condition under which the option scores at all, and leaves that score in `score`.
 static SkTerm *split_score(SkBuilder *builder, const Option *option, SkTerm **score) {
     *score = (SkTerm *)option->score.total.term;
-    return sk_both(builder, sk_gives(builder, &option->node->guard, true),
-                   sk_split_score(builder, score));
+    return sk_and_terms(builder, sk_condition_is(builder, &option->node->guard, true),
+                        sk_split_score(builder, score));
 }
 
-static float raise_running(const SkTerm *term, SkFrame *frame) {
+static float add_inertia(const SkTerm *term, SkFrame *frame) {
     const float score = sk_operand(term, 0, frame);
     return score > 0 ? score + term->operands[1]->value.number : 0;
 }
 
-static const SkFunction WITH_INERTIA = {"",   "nn", SK_NUMBER, SK_COSTLY, {raise_running},
-                                        NULL, NULL};
+static const SkFunction WITH_INERTIA = {"", "nn", SK_NUMBER, SK_COSTLY, {add_inertia}, NULL, NULL};
 
-// The running option counts, and each other is out of the running, scores less, or fails.
+// The term "the running option is above the threshold, and each other is invalid, scores less, or
+// would fail".
 static SkTerm *stays(SkBuilder *builder, const SkNode *node, int child) {
     const Utility *utility = node->settings;
     SkCompiler *compiler = &builder->compiler;
@@ -330,24 +333,25 @@ static SkTerm *stays(SkBuilder *builder, const SkNode *node, int child) {
     const float least = sk_max(sk_bounds(score).low + utility->inertia, 0);
     SkTerm *const operands[] = {score, sk_make_number(compiler, utility->inertia)};
     score = sk_make_call(compiler, &WITH_INERTIA, operands, 2);
-    sk_keep_for_the_tick(compiler, score);
-    all = sk_both(builder, all,
-                  sk_make_operation(compiler, SK_OP_BELOW,
-                                    sk_make_number(compiler, utility->threshold), score));
+    sk_memoise(compiler, score);
+    all = sk_and_terms(builder, all,
+                       sk_make_operation(compiler, SK_OP_BELOW,
+                                         sk_make_number(compiler, utility->threshold), score));
     for (int i = 0; i < node->child_count && all; i++) {
         SkTerm *counts = i == child ? NULL : split_score(builder, &utility->options[i], &rival);
         if (i == child || (counts && sk_bounds(rival).high < least)) {
             continue;
         }
         SkTerm *beats =
-            counts ? sk_both(builder, counts,
-                             sk_make_operation(compiler, i < child ? SK_OP_AT_MOST : SK_OP_BELOW,
-                                               score, rival))
-                   : NULL;
-        SkTerm *loses = beats ? sk_any(builder, sk_term_gives(builder, beats, false),
+            counts
+                ? sk_and_terms(builder, counts,
+                               sk_make_operation(compiler, i < child ? SK_OP_AT_MOST : SK_OP_BELOW,
+                                                 score, rival))
+                : NULL;
+        SkTerm *loses = beats ? sk_any(builder, sk_condition_term_is(builder, beats, false),
                                        sk_would_fail_inside(builder, node->children[i]))
                               : NULL;
-        all = sk_both(builder, all, loses);
+        all = sk_and_terms(builder, all, loses);
     }
     return all;
 }

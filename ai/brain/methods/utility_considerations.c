@@ -1,3 +1,4 @@
+// Utility considerations: compiles an option's response curves and weights into one score.
 #include "ai/brain/methods/utility_considerations.h"
 
 #include "ai/brain/compile/builder.h"
@@ -120,7 +121,7 @@ SkScore sk_read_considerations(SkBuilder *builder, const SkJson *source, int32_t
         SkTerm *term = read_consideration(builder, &item, &part->text);
         *part =
             (SkExpr){.term = term, .text = part->text, .label = "consideration", .owner = owner};
-        sk_lay_out_tests(compiler, term);
+        sk_compile_tests(compiler, term);
         total = !total
                     ? term
                     : sk_make_operation(compiler, adds ? SK_OP_ADD : SK_OP_MULTIPLY, total, term);

@@ -1,8 +1,8 @@
-// The rules that hold for every node, whatever its method: halting, holds, bids and its slice.
+// The run-time logic common to all nodes: halting, resetting, holds and arbitration of actions.
 #include "ai/brain/compiled_brain.h"
 #include "ai/brain/run/trace.h"
 
-static const SkNode *running_in(const SkNode *node, const SkRun *run, uint32_t active_child) {
+static const SkNode *active_child_of(const SkNode *node, const SkRun *run, uint32_t active_child) {
     const uint16_t number =
         ((const uint16_t *)(run->frame.memory + node->active_children_at))[active_child];
     return number ? node->children[number - 1] : NULL;
@@ -19,14 +19,14 @@ static void halt_running(const SkNode *node, SkRun *run) {
     sk_reset(node, run);
 }
 
-SK_HOT void forget(const SkNode *node, SkRun *run) {
-    run->acting = run->acting == node->id ? SK_ACTION_GONE : run->acting;
-    run->bidder = run->bidder == node ? NULL : run->bidder;
+SK_HOT void forget_action(const SkNode *node, SkRun *run) {
+    run->last_action = run->last_action == node->id ? SK_ACTION_GONE : run->last_action;
+    run->chosen_action = run->chosen_action == node ? NULL : run->chosen_action;
 }
 
 __attribute__((noinline)) static void reset_in_full(const SkNode *node, SkRun *run) {
     for (uint32_t active_child = 0; active_child < node->active_child_count; active_child++) {
-        const SkNode *child = running_in(node, run, active_child);
+        const SkNode *child = active_child_of(node, run, active_child);
         if (child) {
             halt_running(child, run);
         }
@@ -34,18 +34,18 @@ __attribute__((noinline)) static void reset_in_full(const SkNode *node, SkRun *r
     if (node->method->halt) {
         node->method->halt(node, run);
     }
-    forget(node, run);
+    forget_action(node, run);
     run->ended = run->ended == node ? NULL : run->ended;
     memset(sk_state(node, run), 0,
            node->active_children_at + 2 * node->active_child_count - node->state_at);
 }
 
-// The one way in which a node stops, whether it ended or was halted. Most nodes have nothing but a
-// lane to clear.
+// Stops a node, whether it ended or was halted. The loop is the fast path, for nodes whose only
+// state is their active child.
 void sk_reset(const SkNode *node, SkRun *run) {
-    while (node->bare && !run->watched) {
+    while (node->trivial_reset && !run->slow_path) {
         if (node->active_child_count == 0) {
-            forget(node, run);
+            forget_action(node, run);
             return;
         }
         uint16_t *active_child = (uint16_t *)(run->frame.memory + node->active_children_at);
@@ -67,7 +67,7 @@ void sk_halt_active_child(const SkNode *child, SkRun *run) {
     }
 }
 
-SkStatus sk_try_watched(const SkNode *child, SkRun *run, bool allowed_already) {
+SkStatus sk_try_slow(const SkNode *child, SkRun *run, bool allowed_already) {
     const bool ended = child == run->ended;
     if (ended && !sk_is_running(child, run)) {
         run->ended = NULL;
@@ -77,13 +77,13 @@ SkStatus sk_try_watched(const SkNode *child, SkRun *run, bool allowed_already) {
     SkStatus status;
     if (ended) {
         if (!allowed_already && child->guard.term && child->guard.term->traits & SK_DRAWS) {
-            sk_is_true(&child->guard, run); // too late to matter, but the dice move as on any tick
+            sk_is_true(&child->guard, run); // result unused: keeps the random stream in step
         }
         SK_NOTE(run, child->id, "ended since the last decision");
         status = run->ended_status;
         sk_reset(child, run);
         *sk_active_child(child, run) = 0;
-        run->watched = run->tracer;
+        run->slow_path = run->tracer;
     } else {
         status = sk_try_allowed(child, run, allowed_already || sk_allows(&child->guard, run));
     }
@@ -111,7 +111,7 @@ bool sk_is_held(const SkNode *child, const SkRun *run) {
     }
     for (uint32_t active_child = 0; child->holds_inside && active_child < child->active_child_count;
          active_child++) {
-        const SkNode *inner = running_in(child, run, active_child);
+        const SkNode *inner = active_child_of(child, run, active_child);
         if (inner && sk_is_held(inner, run)) {
             return true;
         }
@@ -123,14 +123,14 @@ SkStatus sk_tick_only_child(const SkNode *node, SkRun *run) {
     return sk_try(node->children[0], run);
 }
 
-// A held child is ticked in the method's place. If it ends, the method goes ahead as usual, and
-// gets that result when it comes to the child.
+// Ticks a held child in place of the method. If the child ends, the method runs as usual, and gets
+// that result when it tries the child.
 static SkStatus tick_method(const SkNode *node, SkRun *run) {
     const SkMethod *method = node->method;
     if (!method->tick) {
         return sk_tick_only_child(node, run);
     }
-    const SkNode *child = node->holds_inside ? running_in(node, run, 0) : NULL;
+    const SkNode *child = node->holds_inside ? active_child_of(node, run, 0) : NULL;
     if (!child || method->traits & SK_MINDS_HOLDS || !sk_is_held(child, run)) {
         return method->tick(node, run);
     }
@@ -141,37 +141,37 @@ static SkStatus tick_method(const SkNode *node, SkRun *run) {
     }
     const SkNode *ended = run->ended;
     const SkStatus ended_status = run->ended_status;
-    const bool watched = run->watched;
+    const bool slow_path = run->slow_path;
     run->ended = child;
     run->ended_status = held_status;
-    run->watched = true;
+    run->slow_path = true;
     const SkStatus status = method->tick(node, run);
     run->ended = ended;
     run->ended_status = ended_status;
-    run->watched = watched;
+    run->slow_path = slow_path;
     return status;
 }
 
-// A node with several lanes may outbid an earlier action and then halt its own bidder. The earlier
-// bid then stands again.
-static SkStatus tick_after_bid(const SkNode *node, SkRun *run) {
-    const SkNode *bidder = run->bidder;
+// A node with concurrent children may replace the chosen action and then halt the replacement. This
+// restores the earlier choice in that case.
+static SkStatus tick_keeping_choice(const SkNode *node, SkRun *run) {
+    const SkNode *chosen_action = run->chosen_action;
     const SkCall call = *run->call;
     const SkStatus status = tick_method(node, run);
-    if (status != SK_RUNNING || !run->bidder) {
-        run->bidder = bidder;
+    if (status != SK_RUNNING || !run->chosen_action) {
+        run->chosen_action = chosen_action;
         *run->call = call;
     }
     return status;
 }
 
-SkStatus sk_tick_supervised(const SkNode *node, SkRun *run) {
+SkStatus sk_tick_general(const SkNode *node, SkRun *run) {
     if (node->began_at && !*began(node, run)) {
         *began(node, run) = sk_this_tick(run) + 1;
         if (node->method->start) {
             node->method->start(node, run);
         }
     }
-    return run->bidder && node->active_child_count > 1 ? tick_after_bid(node, run)
-                                                       : tick_method(node, run);
+    return run->chosen_action && node->active_child_count > 1 ? tick_keeping_choice(node, run)
+                                                              : tick_method(node, run);
 }

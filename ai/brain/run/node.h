@@ -7,44 +7,45 @@
 
 struct SkRun {
     const struct SkTracer *tracer;
-    bool watched;          // there is a tracer, or an `ended` node
-    SkStatus ended_status; // what `ended` gave when it was ticked ahead of its parent
+    bool slow_path;        // there is a tracer, or an `ended` node
+    SkStatus ended_status; // the result of `ended`, which was ticked ahead of its parent
     const SkNode *ended;
-    const SkNode *bidder; // the action that has the body so far
-    SkCall *call;         // and its arguments
-    int32_t acting;       // the action that had the body on the last tick, while it still runs
-    SkOutcome outcome;    // or else what became of it
+    const SkNode *chosen_action; // the action chosen so far in this tick
+    SkCall *call;                // and its arguments
+    int32_t last_action;         // the last tick's action, while it still runs
+    SkOutcome outcome;           // or else how it stopped
     SkFrame frame;
 };
 
 struct SkNode {
     SK_NODE_FIELDS
     SkStatus (*tick)(const SkNode *node, SkRun *run);
-    // Where the parent notes which child runs: as `number`, or 0 for none.
+    // The offset of the parent's active-child slot, which holds `number` while this node runs, and
+    // 0 if no child does.
     uint32_t active_child_at;
     uint16_t number;
-    bool exclusive;    // shares its slice with its siblings, so it waits until they are halted
-    bool resets;       // has something to undo when it ends
-    bool bare;         // and that is one lane at most
-    uint32_t state_at; // of the method's own part of the slice
+    bool exclusive;     // shares its slice with its siblings, so it waits until they are halted
+    bool resets;        // has something to undo when it ends
+    bool trivial_reset; // and that is one active-child slot at most
+    uint32_t state_at;  // of the method's own part of the slice
     uint32_t active_children_at,
-        active_child_count; // lane 0 is shared by the children that aren't `apart`
+        active_child_count; // slot 0 is shared by the children that aren't `apart`
     int32_t action, priority;
     SkExpr guard; // its `if`
     const SkNode *parent;
     const struct SkMethod *method;
-    uint32_t began_at; // the tick after its first, if it is supervised; else this is 0
+    uint32_t began_at; // of 1 + its first tick, if it has a clock; else 0
     int32_t hold_ticks;
     bool holds_inside, acts_inside;
     bool can_fail_inside; // even while its `if` holds
-    int32_t outline_id;   // of the outermost wrapper that was left out around it, or `id`
+    int32_t outline_id;   // of the outermost elided wrapper around it, or `id`
 
-    // For its own `build` to set where its method's `halt` has nothing to do, which is quicker.
-    bool halts_idly;
+    // Its own `build` sets this if its method's `halt` has nothing to do, to skip the call.
+    bool skips_halt;
 };
 
-// The slow halves of the functions below.
-SkStatus sk_try_watched(const SkNode *child, SkRun *run, bool allowed_already);
+// The slow paths of the functions below.
+SkStatus sk_try_slow(const SkNode *child, SkRun *run, bool allowed_already);
 void sk_reset(const SkNode *node, SkRun *run);
 bool sk_trace_test(const SkExpr *expr, SkRun *run);
 SkValue sk_trace_value(const SkExpr *expr, SkRun *run);
@@ -104,7 +105,7 @@ SK_HOT bool sk_is_running_inline(const SkNode *child, const SkRun *run) {
 }
 #define sk_is_running sk_is_running_inline
 
-// Halts whatever runs in the child's lane.
+// Halts the child or sibling that holds this child's active-child slot.
 void sk_halt_active_child(const SkNode *child, SkRun *run);
 
 SK_HOT void sk_halt_inline(const SkNode *child, SkRun *run) {
@@ -114,7 +115,7 @@ SK_HOT void sk_halt_inline(const SkNode *child, SkRun *run) {
 }
 #define sk_halt sk_halt_inline
 
-// The heart of sk_try(), once the child's `if` is known.
+// The body of sk_try(), once the child's `if` has been evaluated.
 SK_HOT SkStatus sk_try_allowed(const SkNode *child, SkRun *run, bool allowed) {
     if (!allowed) {
         sk_halt(child, run);
@@ -140,13 +141,13 @@ SK_HOT SkStatus sk_try_allowed(const SkNode *child, SkRun *run, bool allowed) {
     return status;
 }
 
-SK_HOT bool sk_is_watched(const SkNode *child, const SkRun *run) {
-    return SK_RARELY(run->watched) && (run->tracer || (run->ended && child == run->ended));
+SK_HOT bool sk_needs_slow_path(const SkNode *child, const SkRun *run) {
+    return SK_RARELY(run->slow_path) && (run->tracer || (run->ended && child == run->ended));
 }
 
 SK_HOT SkStatus sk_try_inline(const SkNode *child, SkRun *run) {
-    if (sk_is_watched(child, run)) {
-        return sk_try_watched(child, run, false);
+    if (sk_needs_slow_path(child, run)) {
+        return sk_try_slow(child, run, false);
     }
     return sk_try_allowed(child, run,
                           !child->guard.test || sk_tests_hold(child->guard.test, &run->frame));
@@ -154,8 +155,8 @@ SK_HOT SkStatus sk_try_inline(const SkNode *child, SkRun *run) {
 #define sk_try sk_try_inline
 
 SK_HOT SkStatus sk_try_chosen_inline(const SkNode *child, SkRun *run) {
-    return sk_is_watched(child, run) ? sk_try_watched(child, run, true)
-                                     : sk_try_allowed(child, run, true);
+    return sk_needs_slow_path(child, run) ? sk_try_slow(child, run, true)
+                                          : sk_try_allowed(child, run, true);
 }
 #define sk_try_chosen sk_try_chosen_inline
 

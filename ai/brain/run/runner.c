@@ -1,82 +1,82 @@
-// One agent's tick: runs the root, or only the action in hand, and says what the body is to do.
+// The brain runner: one agent's tick. Takes the running action's fast path if it can, else ticks
+// the root, and returns the chosen action.
 #include "ai/brain/methods/action.h"
 
-// The frame is begun apart, as a shortcut needs no more than that.
+// Sets up all of `run` but its frame, which the fast path has set up already.
 SK_HOT void begin(SkRun *run, const SkThinker *thinker, SkDecision *decision) {
     const SkStateHeader *header = thinker->state;
     run->tracer = thinker->tracer;
-    run->watched = thinker->tracer;
+    run->slow_path = thinker->tracer;
     run->ended = NULL;
-    run->bidder = NULL;
+    run->chosen_action = NULL;
     run->call = &decision->call;
-    run->acting = header->acting + SK_FIRST_TICK;
+    run->last_action = header->last_action + SK_FIRST_TICK;
     run->outcome = SK_HALTED;
 }
 
 SK_HOT void finish(const SkRun *run, SkDecision *decision) {
     SkStateHeader *header = (SkStateHeader *)run->frame.memory;
-    if (run->bidder) {
-        decision->action = run->bidder->action;
-        decision->node = run->bidder->id;
+    if (run->chosen_action) {
+        decision->action = run->chosen_action->action;
+        decision->node = run->chosen_action->id;
     } else {
         decision->action = SK_NO_ACTION;
         decision->node = SK_NO_NODE;
         decision->call.state = NULL;
         decision->call.argument_count = 0;
     }
-    decision->previous = decision->node == run->acting ? SK_CONTINUED : run->outcome;
-    header->acting = decision->node - SK_FIRST_TICK;
+    decision->previous = decision->node == run->last_action ? SK_CONTINUED : run->outcome;
+    header->last_action = decision->node - SK_FIRST_TICK;
 }
 
-// For the running action, when it was seen to end ahead of its parent.
-SK_HOT void note_ending(const SkBrain *brain, SkRun *run, SkStatus status) {
-    run->ended = brain->nodes[run->acting];
+// Records that the running action ended before its parent was ticked.
+SK_HOT void record_result(const SkBrain *brain, SkRun *run, SkStatus status) {
+    run->ended = brain->nodes[run->last_action];
     run->ended_status = status;
-    sk_note_outcome(run, status);
+    sk_record_outcome(run, status);
 }
 
-// `status` is what the running action gave, if it has been asked.
-__attribute__((noinline)) static void go_the_long_way(const SkBrain *brain,
-                                                      const SkThinker *thinker,
-                                                      SkDecision *decision, SkRun *run,
-                                                      SkStatus status) {
+// `status` is the running action's result if the fast path checked it, else SK_RUNNING.
+__attribute__((noinline)) static void decide_on_slow_path(const SkBrain *brain,
+                                                          const SkThinker *thinker,
+                                                          SkDecision *decision, SkRun *run,
+                                                          SkStatus status) {
     begin(run, thinker, decision);
     if (status != SK_RUNNING) {
-        run->watched = true;
-        note_ending(brain, run, status);
+        run->slow_path = true;
+        record_result(brain, run, status);
     }
     sk_try(brain->root, run);
     finish(run, decision);
 }
 
-SK_HOT const SkShortcut *running_action(const SkBrain *brain, const SkThinker *thinker) {
-    return &brain->shortcuts[((const SkStateHeader *)thinker->state)->acting];
+SK_HOT const SkFastPath *running_action(const SkBrain *brain, const SkThinker *thinker) {
+    return &brain->fast_paths[((const SkStateHeader *)thinker->state)->last_action];
 }
 
-SK_HOT SkStatus ask(const SkShortcut *action, SkFrame *frame, SkDecision *decision) {
+SK_HOT SkStatus check_action(const SkFastPath *action, SkFrame *frame, SkDecision *decision) {
     decision->action = action->action;
     decision->node = action->node;
     decision->previous = SK_CONTINUED;
     decision->call.state = frame->memory + action->state_at;
-    return sk_ask_action(action->use, frame, &decision->call);
+    return sk_evaluate_action(action->use, frame, &decision->call);
 }
 
-// These three give false, with nothing changed but the running action's `status`, if the tick must
-// go the long way.
-SK_HOT bool go_on_if(const SkTest *condition, const SkShortcut *running, SkFrame *frame,
-                     SkDecision *decision, SkStatus *status) {
+// Returns false if the tick must take the slow path. Nothing but `status` has changed then.
+SK_HOT bool try_fast_path(const SkTest *condition, const SkFastPath *running, SkFrame *frame,
+                          SkDecision *decision, SkStatus *status) {
     return condition && sk_tests_hold(condition, frame) &&
-           (*status = ask(running, frame, decision)) == SK_RUNNING;
+           (*status = check_action(running, frame, decision)) == SK_RUNNING;
 }
 
 void sk_brain_decide(const SkBrain *brain, const SkThinker *thinker, SkDecision *decision) {
-    const SkShortcut *running = running_action(brain, thinker);
+    const SkFastPath *running = running_action(brain, thinker);
     SkRun run;
     SkStatus status = SK_RUNNING;
     sk_frame_begin(&run.frame, &thinker->subject, thinker->state, thinker->tick);
     if (SK_RARELY(thinker->tracer ||
-                  !go_on_if(running->unchanged, running, &run.frame, decision, &status))) {
-        go_the_long_way(brain, thinker, decision, &run, status);
+                  !try_fast_path(running->unchanged, running, &run.frame, decision, &status))) {
+        decide_on_slow_path(brain, thinker, decision, &run, status);
     }
 }
 
@@ -94,28 +94,29 @@ static void carry_on_below(const SkNode *node, SkRun *run) {
 
 static void carry_on(const SkBrain *brain, SkRun *run) {
     if (brain->schedules) {
-        run->watched |= run->acting == SK_ACTION_GONE;
+        run->slow_path |= run->last_action == SK_ACTION_GONE;
         if (sk_is_running(brain->root, run)) {
             carry_on_below(brain->root, run);
         }
-    } else if (run->acting >= 0) {
-        SK_DO.carry_on(brain->nodes[run->acting], run);
+    } else if (run->last_action >= 0) {
+        SK_DO.carry_on(brain->nodes[run->last_action], run);
     }
 }
 
 static void think(const SkBrain *brain, SkRun *run) {
-    const bool hears_of_end = run->ended;
-    run->watched |= hears_of_end;
+    const bool has_ended_action = run->ended;
+    run->slow_path |= has_ended_action;
     sk_try(brain->root, run);
     run->ended = NULL;
-    // What ends starts again on the next tick, for which this agent would have to wait.
-    if (!run->bidder && (hears_of_end || run->outcome != SK_HALTED)) {
+    // A tree that ended would restart on the next tick, but this agent may not think then: restart
+    // it now.
+    if (!run->chosen_action && (has_ended_action || run->outcome != SK_HALTED)) {
         sk_try(brain->root, run);
     }
 }
 
-// `status` is as for go_the_long_way().
-__attribute__((noinline)) static bool step_the_long_way(const SkBrain *brain,
+// `status` is as for decide_on_slow_path().
+__attribute__((noinline)) static bool step_on_slow_path(const SkBrain *brain,
                                                         const SkThinker *thinker, SkPace pace,
                                                         SkDecision *decision, SkRun *run,
                                                         SkStatus status) {
@@ -126,14 +127,14 @@ __attribute__((noinline)) static bool step_the_long_way(const SkBrain *brain,
         run->ended_status = header->ended < 0 ? SK_FAILURE : SK_SUCCESS;
     }
     if (status != SK_RUNNING) {
-        note_ending(brain, run, status);
+        record_result(brain, run, status);
     }
     if (pace != SK_THINK) {
         SK_NOTE(run, 0, "carries on without thinking");
         carry_on(brain, run);
     }
-    const bool thinks = pace == SK_THINK ||
-                        (pace == SK_THINK_IF_ENDED && !run->bidder && run->outcome != SK_HALTED);
+    const bool thinks = pace == SK_THINK || (pace == SK_THINK_IF_ENDED && !run->chosen_action &&
+                                             run->outcome != SK_HALTED);
     if (thinks) {
         think(brain, run);
     }
@@ -145,14 +146,14 @@ __attribute__((noinline)) static bool step_the_long_way(const SkBrain *brain,
 
 bool sk_brain_step(const SkBrain *brain, const SkThinker *thinker, SkPace pace,
                    SkDecision *decision) {
-    const SkShortcut *running = running_action(brain, thinker);
+    const SkFastPath *running = running_action(brain, thinker);
     SkRun run;
     SkStatus status = SK_RUNNING;
     sk_frame_begin(&run.frame, &thinker->subject, thinker->state, thinker->tick);
     if (!thinker->tracer && !((const SkStateHeader *)thinker->state)->ended &&
-        go_on_if(pace == SK_THINK ? running->unchanged : running->carried_on, running, &run.frame,
-                 decision, &status)) {
+        try_fast_path(pace == SK_THINK ? running->unchanged : running->between_decisions, running,
+                      &run.frame, decision, &status)) {
         return pace == SK_THINK;
     }
-    return step_the_long_way(brain, thinker, pace, decision, &run, status);
+    return step_on_slow_path(brain, thinker, pace, decision, &run, status);
 }

@@ -1,3 +1,4 @@
+// Think rate: reads a brain's `think` key, which says when an agent decides.
 #include "ai/brain/run/think_rate.h"
 
 #include "ai/brain/compiled_brain.h"

@@ -1,4 +1,4 @@
-// Reads how often a brain decides.
+// Think rate: reads how often a brain decides.
 #pragma once
 
 #include "ai/brain/brain.h"

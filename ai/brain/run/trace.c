@@ -1,3 +1,4 @@
+// Decision tracing: reports nodes, conditions, scores and their inputs to an SkTracer.
 #include "ai/brain/run/trace.h"
 
 #include "ai/brain/compiled_brain.h"
@@ -36,7 +37,7 @@ void sk_trace_note(const SkRun *run, int32_t node, const char *format, ...) {
     report(run, (SkTraceStep){.kind = SK_TRACE_NOTE, .node = node, .text = text});
 }
 
-// Whether the term asks something of the world or of memory, as against working on numbers.
+// Whether the term reads the world or a variable, rather than computing on other numbers.
 static bool is_input(const SkTerm *term) {
     const char *parameters = term->function ? term->function->parameters : "";
     return parameters[0] != 'n' && parameters[0] != 'c';

@@ -1,3 +1,4 @@
+// Decision tracing for the engine: SkTracer and its steps, from <skirmish/brain.h>.
 #pragma once
 
 #include "ai/brain/host.h"

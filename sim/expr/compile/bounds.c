@@ -1,3 +1,4 @@
+// Static analysis of terms: interval bounds, implication and contradiction.
 #include "sim/expr/compile/bounds.h"
 
 #include "sim/expr/eval/functions.h"
@@ -69,7 +70,8 @@ SkTerm *sk_compared_with_constant(const SkTerm *term, SkBounds *accepted) {
     return term->operands[!from_above];
 }
 
-// The same, if it holds for the whole tick and at any setting of the parameters.
+// As sk_compared_with_constant(), but only if the result holds for the whole tick and for all
+// parameter values.
 static const SkTerm *compared(const SkTerm *term, SkBounds *accepted) {
     return term->traits & (SK_TUNABLE | SK_VOLATILE) ? NULL
                                                      : sk_compared_with_constant(term, accepted);

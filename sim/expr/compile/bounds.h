@@ -1,4 +1,5 @@
-// What can be said of a term without evaluating it. Parameters count with their present values.
+// Static analysis of terms: bounds, implication and contradiction. Parameters count with their
+// present values.
 #pragma once
 
 #include "sim/expr/eval/term.h"
@@ -7,7 +8,7 @@ typedef struct {
     float low, high;
 } SkBounds;
 
-// Holds every value of a number that isn't unknown.
+// An interval that holds every value of the term but NaN.
 SkBounds sk_bounds(const SkTerm *term);
 // For <, <= or == with a constant on one side: the other side, and the values that make it true.
 // Otherwise NULL.

@@ -1,4 +1,4 @@
-// Makes terms: folds constants, shares equal terms, and gives a memo to those asked for twice.
+// Term construction: constant folding, sharing of equal terms, and memoising of those used twice.
 #include "sim/expr/compile/compiler.h"
 
 #include "sim/expr/compile/conditions.h"
@@ -11,11 +11,11 @@ enum {
     ASSUMED_CANDIDATES = 16
 };
 
-// A term that may turn out to exist already.
+// A term on the stack, before it is interned.
 typedef union {
     SkTerm term;
     unsigned char room[sizeof(SkTerm) + SK_MAX_OPERANDS * sizeof(SkTerm *)];
-} Draft;
+} TermBuffer;
 
 static float constant_number(const SkTerm *term, SkFrame *frame) {
     (void)frame;
@@ -31,7 +31,7 @@ static float fact(const SkTerm *term, SkFrame *frame) {
     return sk_fact(frame, term->data);
 }
 
-static SkValue ready_thing(const SkTerm *term, SkFrame *frame) {
+static SkValue fact_thing(const SkTerm *term, SkFrame *frame) {
     return (SkValue){.thing = sk_ready_thing(term, frame)};
 }
 
@@ -60,7 +60,7 @@ static float sense_of_thing(const SkTerm *term, SkFrame *frame) {
     return term->sense->read(frame->subject.host, &argument, term->data).number;
 }
 
-// These two are apart, so that finding a slot filled needs no registers saved.
+// These two are not inlined, so that a memo hit needs no registers saved.
 __attribute__((noinline)) static float fill_number(const SkTerm *term, SkFrame *frame,
                                                    float *memo) {
     return *memo = term->compute.number(term, frame);
@@ -88,18 +88,19 @@ static bool is_query(const SkFunction *function) {
     return function && strchr(function->parameters, 'q');
 }
 
-// Notes that the term is evaluated from `times` more places, and with it whatever it is made of.
+// Counts `times` more uses of the term and of its operands, and gives a costly term a memo slot at
+// its second use.
 static void count_uses(SkCompiler *compiler, SkTerm *term, int times) {
     const int before = term->uses;
     if (before >= 2) {
         return;
     }
     term->uses += times;
-    // What is asked of a ready thing is as quick to ask again as to look up.
-    const bool slight = sk_is_of_ready_thing(term) && (term->function || sk_is_reach(term));
-    const bool keepable =
-        (term->traits & (SK_COSTLY | SK_READS_IT | SK_VOLATILE)) == SK_COSTLY && !slight;
-    if (term->uses >= 2 && keepable && compiler->memo_count < SK_MEMO_SLOTS) {
+    // A function of a thing in the facts is as quick to recompute as to look up.
+    const bool cheap = sk_takes_fact_thing(term) && (term->function || sk_is_range_sense(term));
+    const bool memoisable =
+        (term->traits & (SK_COSTLY | SK_READS_IT | SK_VOLATILE)) == SK_COSTLY && !cheap;
+    if (term->uses >= 2 && memoisable && compiler->memo_count < SK_MEMO_SLOTS) {
         term->memo_bit = UINT64_C(1) << compiler->memo_count++;
         term->memo_slot = (size_t)compiler->memo_count;
         term->compute = term->evaluate;
@@ -112,7 +113,7 @@ static void count_uses(SkCompiler *compiler, SkTerm *term, int times) {
     }
 }
 
-void sk_keep_for_the_tick(SkCompiler *compiler, SkTerm *term) {
+void sk_memoise(SkCompiler *compiler, SkTerm *term) {
     if (term->uses == 0) {
         term->uses = 1; // its operands are counted already, by whoever else evaluates them
         count_uses(compiler, term, term->traits & SK_VOLATILE ? 0 : 1);
@@ -143,9 +144,9 @@ static int compare_terms(const void *left, const void *right) {
     return memcmp(keys[0], keys[1], sizeof keys[0]);
 }
 
-static void begin_draft(Draft *draft, SkType type, unsigned traits, SkTerm *const *operands,
-                        int count) {
-    SkTerm *term = memset(draft, 0, sizeof(SkTerm));
+static void init_term(TermBuffer *buffer, SkType type, unsigned traits, SkTerm *const *operands,
+                      int count) {
+    SkTerm *term = memset(buffer, 0, sizeof(SkTerm));
     term->type = type;
     term->traits = traits;
     term->count = count;
@@ -159,36 +160,36 @@ static void begin_draft(Draft *draft, SkType type, unsigned traits, SkTerm *cons
     }
 }
 
-static SkTerm *intern(SkCompiler *compiler, const SkTerm *draft) {
-    SkTerm *const *found = tfind(draft, &compiler->terms, compare_terms);
+static SkTerm *intern(SkCompiler *compiler, const SkTerm *buffer) {
+    SkTerm *const *found = tfind(buffer, &compiler->terms, compare_terms);
     if (found) {
         return *found;
     }
-    const size_t size = sizeof *draft + (size_t)draft->count * sizeof(SkTerm *);
-    SkTerm *term = sk_arena_copy(compiler->arena, draft, 1, size);
+    const size_t size = sizeof *buffer + (size_t)buffer->count * sizeof(SkTerm *);
+    SkTerm *term = sk_arena_copy(compiler->arena, buffer, 1, size);
     term->impossible = sk_is_impossible(term);
     compiler->work += 2 * size;
     sk_allocated(tsearch(term, &compiler->terms, compare_terms));
     return term;
 }
 
-static void keep(void *term) {
+static void free_nothing(void *term) {
     (void)term;
 }
 
 void sk_compiler_end(SkCompiler *compiler) {
-    tdestroy(compiler->terms, keep);
+    tdestroy(compiler->terms, free_nothing);
     compiler->terms = NULL;
 }
 
 SkTerm *sk_make_constant(SkCompiler *compiler, SkType type, SkValue value, unsigned traits) {
-    Draft draft;
-    begin_draft(&draft, type, traits & SK_TUNABLE, NULL, 0);
-    draft.term.form = SK_CONSTANT;
-    memcpy(&draft.term.value, &value, type == SK_THING ? sizeof value : sizeof(float));
-    draft.term.evaluate = type == SK_NUMBER ? (SkEvaluator){.number = constant_number}
-                                            : (SkEvaluator){.value = constant_value};
-    return intern(compiler, &draft.term);
+    TermBuffer buffer;
+    init_term(&buffer, type, traits & SK_TUNABLE, NULL, 0);
+    buffer.term.form = SK_CONSTANT;
+    memcpy(&buffer.term.value, &value, type == SK_THING ? sizeof value : sizeof(float));
+    buffer.term.evaluate = type == SK_NUMBER ? (SkEvaluator){.number = constant_number}
+                                             : (SkEvaluator){.value = constant_value};
+    return intern(compiler, &buffer.term);
 }
 
 static SkTerm *make_folded(SkCompiler *compiler, float number, unsigned traits) {
@@ -199,23 +200,23 @@ SkTerm *sk_make_number(SkCompiler *compiler, float number) {
     return make_folded(compiler, number, 0);
 }
 
-// Logic evaluates by its tests, which are laid out only once something other than logic needs them.
+// Compiles the tests of operands that are conditions. Logic within logic needs none of its own.
 static void prepare_operands(SkCompiler *compiler, const SkTerm *term) {
     for (int i = 0; i < term->count && !sk_is_logic(term); i++) {
         const bool condition = i == 0 && term->function && term->function->parameters[0] == 'c';
         if (condition || sk_is_logic(term->operands[i])) {
-            sk_lay_out_tests(compiler, term->operands[i]);
+            sk_compile_tests(compiler, term->operands[i]);
         }
     }
 }
 
-// The constant that logic comes to whatever its other operand is, or NULL.
+// Folds `and`, `or` or `not` to a constant if its constant operands settle it; else NULL.
 static SkTerm *fold_logic(SkCompiler *compiler, const SkTerm *term) {
     const bool decisive = sk_term_is(term, SK_OP_OR), negates = sk_term_is(term, SK_OP_NOT);
     int constants = 0;
     for (int i = 0; i < term->count; i++) {
         const SkTerm *operand = term->operands[i];
-        if (operand->form == SK_CONSTANT && sk_is_truth(operand->value.number) == decisive) {
+        if (operand->form == SK_CONSTANT && sk_is_truthy(operand->value.number) == decisive) {
             return make_folded(compiler, sk_as_number(decisive != negates), operand->traits);
         }
         constants += operand->form == SK_CONSTANT;
@@ -248,13 +249,13 @@ static SkTerm *make_query(SkCompiler *compiler, const SkFunction *function, SkTe
     SkTerm *rest =
         count > filter_at ? extract_tags(compiler, given[filter_at], tags, &tag_count) : NULL;
     if (!rest || rest->form == SK_CONSTANT) {
-        rest = sk_make_number(compiler, sk_as_number(!rest || sk_is_truth(rest->value.number)));
+        rest = sk_make_number(compiler, sk_as_number(!rest || sk_is_truthy(rest->value.number)));
     }
     operands[filter_at] = rest;
 
-    Draft draft;
-    SkTerm *query = &draft.term;
-    begin_draft(&draft, function->result, function->traits, operands, filter_at + 1 + tag_count);
+    TermBuffer buffer;
+    SkTerm *query = &buffer.term;
+    init_term(&buffer, function->result, function->traits, operands, filter_at + 1 + tag_count);
     query->traits &= ~(unsigned)SK_READS_IT;
     query->cost *= ASSUMED_CANDIDATES;
     query->function = function;
@@ -273,9 +274,9 @@ SkTerm *sk_make_call(SkCompiler *compiler, const SkFunction *function, SkTerm *c
     if (is_query(function)) {
         return make_query(compiler, function, operands, count);
     }
-    Draft draft;
-    SkTerm *term = &draft.term;
-    begin_draft(&draft, function->result, function->traits, operands, count);
+    TermBuffer buffer;
+    SkTerm *term = &buffer.term;
+    init_term(&buffer, function->result, function->traits, operands, count);
     term->function = function;
     term->evaluate = sk_evaluator_of(function, operands);
     term->vocabulary = compiler->vocabulary;
@@ -286,8 +287,9 @@ SkTerm *sk_make_call(SkCompiler *compiler, const SkFunction *function, SkTerm *c
     }
     prepare_operands(compiler, term);
     if (!(term->traits & SK_SITUATIONAL)) {
-        SkFrame nobody = {0};
-        return sk_make_constant(compiler, term->type, sk_term_value(term, &nobody), term->traits);
+        SkFrame empty_frame = {0};
+        return sk_make_constant(compiler, term->type, sk_term_value(term, &empty_frame),
+                                term->traits);
     }
     return intern(compiler, term);
 }
@@ -299,10 +301,10 @@ SkTerm *sk_make_operation(SkCompiler *compiler, SkOperator op, SkTerm *left, SkT
 
 SkTerm *sk_make_sense(SkCompiler *compiler, const SkSense *sense, SkTerm *const *operands,
                       int count) {
-    Draft draft;
-    SkTerm *term = &draft.term;
-    begin_draft(&draft, sense->result, SK_SITUATIONAL | (sense->read ? SK_COSTLY : 0), operands,
-                count);
+    TermBuffer buffer;
+    SkTerm *term = &buffer.term;
+    init_term(&buffer, sense->result, SK_SITUATIONAL | (sense->read ? SK_COSTLY : 0), operands,
+              count);
     term->sense = sense;
     term->vocabulary = compiler->vocabulary;
     term->data = sense->data;
@@ -315,7 +317,7 @@ SkTerm *sk_make_sense(SkCompiler *compiler, const SkSense *sense, SkTerm *const 
                                 : count      ? sense_number
                                              : plain_number;
     } else {
-        term->evaluate.value = !sense->read ? ready_thing : count ? sense_value : plain_sense;
+        term->evaluate.value = !sense->read ? fact_thing : count ? sense_value : plain_sense;
         term->value.tag = (int32_t)compiler->vocabulary->fact_stride;
     }
     prepare_operands(compiler, term);
@@ -324,37 +326,37 @@ SkTerm *sk_make_sense(SkCompiler *compiler, const SkSense *sense, SkTerm *const 
 
 SkTerm *sk_make_member(SkCompiler *compiler, const SkMember *member, SkTerm *thing) {
     const SkFunction *function = &SK_OPERATORS[SK_OP_MEMBER];
-    Draft draft;
-    begin_draft(&draft, SK_NUMBER, function->traits, &thing, 1);
-    draft.term.function = function;
-    draft.term.evaluate = function->evaluate;
-    draft.term.member = member;
-    draft.term.data = member->data;
-    return intern(compiler, &draft.term);
+    TermBuffer buffer;
+    init_term(&buffer, SK_NUMBER, function->traits, &thing, 1);
+    buffer.term.function = function;
+    buffer.term.evaluate = function->evaluate;
+    buffer.term.member = member;
+    buffer.term.data = member->data;
+    return intern(compiler, &buffer.term);
 }
 
 SkTerm *sk_make_reader(SkCompiler *compiler, const SkFunction *function, uint32_t offset,
                        int32_t detail) {
-    Draft draft;
-    begin_draft(&draft, function->result, function->traits, NULL, 0);
-    draft.term.function = function;
-    draft.term.evaluate = function->evaluate;
-    draft.term.vocabulary = compiler->vocabulary;
-    draft.term.data = offset;
-    draft.term.value.tag = detail;
-    return intern(compiler, &draft.term);
+    TermBuffer buffer;
+    init_term(&buffer, function->result, function->traits, NULL, 0);
+    buffer.term.function = function;
+    buffer.term.evaluate = function->evaluate;
+    buffer.term.vocabulary = compiler->vocabulary;
+    buffer.term.data = offset;
+    buffer.term.value.tag = detail;
+    return intern(compiler, &buffer.term);
 }
 
 void sk_finish_value(SkCompiler *compiler, SkTerm *term) {
     if (sk_is_logic(term)) {
-        sk_lay_out_tests(compiler, term);
+        sk_compile_tests(compiler, term);
     }
     compiler->needs |= term->needs;
     count_uses(compiler, term, 1);
 }
 
 const SkTest *sk_finish_condition(SkCompiler *compiler, SkTerm *term) {
-    sk_lay_out_tests(compiler, term);
+    sk_compile_tests(compiler, term);
     sk_finish_value(compiler, term);
     return term->test;
 }

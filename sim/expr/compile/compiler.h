@@ -1,5 +1,5 @@
-// Turns text into terms. The expressions of one compiler share their terms, so that what several
-// of them ask is computed once a tick.
+// The expression compiler: turns text into terms. The expressions of one compiler share their
+// terms, so a common subexpression is computed once a tick.
 #pragma once
 
 #include "sim/expr/eval/functions.h"
@@ -26,7 +26,7 @@ typedef struct {
     SkArena *arena; // receives the terms
     SkError *error;
     SkBinding *bindings;
-    struct SkMissing *missing; // may be NULL; see missing.h
+    struct SkMissing *missing; // may be NULL; see missing_names.h
     uint32_t needs;            // of all finished terms together
     int memo_count;
     size_t work, text;
@@ -73,9 +73,9 @@ SkTerm *sk_make_reader(SkCompiler *compiler, const SkFunction *function, uint32_
 void sk_finish_value(SkCompiler *compiler, SkTerm *term);
 const SkTest *sk_finish_condition(SkCompiler *compiler, SkTerm *term);
 
-// For a costly term that is made of finished ones, and will be evaluated several times a tick.
-void sk_keep_for_the_tick(SkCompiler *compiler, SkTerm *term);
+// Memoises a costly term that is made of finished ones and will be evaluated several times a tick.
+void sk_memoise(SkCompiler *compiler, SkTerm *term);
 
-static inline bool sk_is_truth(float number) {
+static inline bool sk_is_truthy(float number) {
     return number < 0 || number > 0;
 }

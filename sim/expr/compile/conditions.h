@@ -1,9 +1,9 @@
-// Lays a condition out as tests that jump to each other.
+// The condition compiler: turns a term into a chain of tests that jump to each other.
 #pragma once
 
 #include "sim/expr/compile/bounds.h"
 #include "sim/expr/compile/compiler.h"
 
 // Sets `term->test`, unless it is set.
-void sk_lay_out_tests(SkCompiler *compiler, SkTerm *term);
-const SkTest *sk_end_of_tests(bool result);
+void sk_compile_tests(SkCompiler *compiler, SkTerm *term);
+const SkTest *sk_final_test(bool result);

@@ -1,3 +1,4 @@
+// Unknown names: collects those that the host lacks, and reports each once.
 #include "sim/expr/compile/missing_names.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-// Gathers what expressions ask for and their host lacks, so that the errors name each thing once.
+// Unknown names: collects what expressions use and their host lacks, so that errors name each once.
 #pragma once
 
 #include "sim/base/name_table.h"

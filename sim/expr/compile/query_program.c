@@ -1,4 +1,5 @@
-// Compiles a query's filter and key into steps for query_simd.h.
+// The query compiler: gathers a query's tags, and turns its filter and key into steps for
+// query_simd.h.
 #include "sim/expr/compile/query_program.h"
 
 #include "sim/expr/compile/conditions.h"
@@ -43,7 +44,7 @@ static int32_t row_of(const Program *program, const SkTerm *term) {
                : SK_NO_ROW;
 }
 
-// It may use the registers from `target` on.
+// Emits steps that compute the term, using the registers from `target` on.
 static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
     const int32_t row = row_of(program, term);
     if (row >= 0) {
@@ -62,7 +63,7 @@ static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
         }
     }
     if (sk_is_logic(term)) {
-        sk_lay_out_tests(program->compiler, term);
+        sk_compile_tests(program->compiler, term);
     }
     const bool is_distance =
         is_of_candidate(term) && term->function == sk_find_function("distance");
@@ -73,7 +74,7 @@ static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
                                        .term = term});
 }
 
-static void keep_within(Program *program, SkTerm *term, SkBounds accepted) {
+static void emit_range_filter(Program *program, SkTerm *term, SkBounds accepted) {
     if (row_of(program, term) == SK_ZERO_UNLESS_REMEMBERED && accepted.low <= 0 &&
         accepted.high >= 0) {
         program->wants_loose &= accepted.high > 0;
@@ -83,23 +84,23 @@ static void keep_within(Program *program, SkTerm *term, SkBounds accepted) {
     emit(program, (SkQueryStep){.operation = SK_KEEP_WITHIN, .a = values, .accepted = accepted});
 }
 
-static void keep(Program *program, SkTerm *condition) {
+static void emit_filter(Program *program, SkTerm *condition) {
     SkBounds accepted;
     SkTerm *compared = sk_compared_with_constant(condition, &accepted);
     const bool strict = sk_term_is(condition, SK_OP_BELOW);
     if (sk_term_is(condition, SK_OP_AND)) {
-        keep(program, condition->operands[0]);
-        keep(program, condition->operands[1]);
+        emit_filter(program, condition->operands[0]);
+        emit_filter(program, condition->operands[1]);
     } else if (compared) {
-        keep_within(program, compared, accepted);
-    } else if (sk_is_reach(condition) && is_of_candidate(condition)) {
-        emit(program, (SkQueryStep){.operation = SK_KEEP_IN_REACH, .term = condition});
+        emit_range_filter(program, compared, accepted);
+    } else if (sk_is_range_sense(condition) && is_of_candidate(condition)) {
+        emit(program, (SkQueryStep){.operation = SK_KEEP_IN_RANGE, .term = condition});
     } else if (strict || sk_term_is(condition, SK_OP_AT_MOST)) {
         SkQueryStep step = {.operation = strict ? SK_KEEP_BELOW : SK_KEEP_AT_MOST};
         step.a = compute(program, condition->operands[0], 0);
         step.b = compute(program, condition->operands[1], 1);
         emit(program, step);
-    } else if (condition->form != SK_CONSTANT || !sk_is_truth(condition->value.number)) {
+    } else if (condition->form != SK_CONSTANT || !sk_is_truthy(condition->value.number)) {
         const SkLanesSource values = compute(program, condition, 0);
         emit(program, (SkQueryStep){.operation = SK_KEEP_TRUE, .a = values});
     }
@@ -108,7 +109,7 @@ static void keep(Program *program, SkTerm *condition) {
 static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, SkTerm *filter) {
     Program program = {
         .compiler = compiler, .batching = compiler->vocabulary->batching, .wants_loose = true};
-    keep(&program, filter);
+    emit_filter(&program, filter);
     const SkLanesSource keys =
         query->key ? compute(&program, (SkTerm *)query->key, 0) : constant(&program, 0);
     emit(&program, (SkQueryStep){.operation = SK_QUERY_END, .a = keys});
@@ -131,7 +132,7 @@ static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, Sk
 }
 
 // Batches come in any order, so they can't take a query that draws random numbers.
-static bool suits_batches(const SkTerm *term, const SkQuery *query) {
+static bool can_use_batches(const SkTerm *term, const SkQuery *query) {
     const SkVocabulary *vocabulary = term->vocabulary;
     bool suits = vocabulary->batching && !(term->traits & SK_DRAWS);
     for (int i = 0; i < query->tag_count; i++) {
@@ -144,15 +145,15 @@ static bool suits_batches(const SkTerm *term, const SkQuery *query) {
 void sk_compile_query(SkCompiler *compiler, SkTerm *term) {
     const int tag_count = (int)term->data, first_tag = term->count - tag_count;
     SkTerm *filter = term->operands[first_tag - 1], *key = first_tag > 1 ? term->operands[0] : NULL;
-    sk_lay_out_tests(compiler, filter);
+    sk_compile_tests(compiler, filter);
     if (key && sk_is_logic(key)) {
-        sk_lay_out_tests(compiler, key);
+        sk_compile_tests(compiler, key);
     }
     SkQuery query = {.tag_count = tag_count, .filter = filter->test, .key = key};
     for (int i = 0; i < tag_count; i++) {
         query.tags[i] = term->operands[first_tag + i]->value.tag;
     }
-    if (suits_batches(term, &query)) {
+    if (can_use_batches(term, &query)) {
         term->query = copy_with_program(compiler, &query, filter);
         term->evaluate = term->vocabulary->batching->evaluators[term->function - SK_QUERIES];
     } else {

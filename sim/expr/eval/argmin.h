@@ -1,5 +1,5 @@
-// Finding the candidate with the least key. Ties go to the nearer, so that a roster's order favours
-// nobody, and then to the one that was offered first.
+// Argmin over a query's candidates. Ties go to the nearer, so that a roster's order favours nobody,
+// and then to the one that was offered first.
 #pragma once
 
 #include "sim/expr/vocabulary.h"
@@ -7,14 +7,14 @@
 typedef struct {
     SkThing thing;
     float key, distance2;
-    bool tied; // the order of the offers may have mattered
+    bool tied; // an exact tie: the candidates' order may have mattered
 } SkLeast;
 
 static inline SkLeast sk_none_offered(void) {
     return (SkLeast){sk_nothing(), INFINITY, INFINITY, false};
 }
 
-// An unknown key never leads.
+// Records the key and returns true if it is the best so far. A NaN key never is.
 static inline bool sk_takes_lead(SkLeast *least, float key, float distance2) {
     if (key < least->key || (key == least->key && distance2 < least->distance2)) {
         least->key = key;

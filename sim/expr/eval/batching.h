@@ -1,6 +1,7 @@
-// Optional, for a host whose entities lie side by side in rows: lets queries take eight at once.
-// The host finds the candidates and runs the steps of query_simd.h on them, all in one function,
-// since calls between the two would cost as much as the work. Answers are the same as without it.
+// Batched queries: an optional interface for a host that stores entities as a structure of arrays,
+// with one row for each field. It lets queries take eight candidates at once. The host finds the
+// candidates and runs the steps of query_simd.h on them in one function, since calls between the
+// two would cost as much as the work. Results are the same as without it.
 #pragma once
 
 #include "sim/expr/eval/term.h"
@@ -18,7 +19,7 @@ typedef enum {
 // For a member that has no row.
 enum {
     SK_NO_ROW = -1,
-    SK_ZERO_UNLESS_REMEMBERED = -2 // and above zero for the loose: those that lie in no rows
+    SK_ZERO_UNLESS_REMEMBERED = -2 // above zero only for remembered entities, which are in no row
 };
 
 typedef struct SkBatching {

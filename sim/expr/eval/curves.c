@@ -7,11 +7,11 @@
 static double exponential(double x) {
     // Beyond this, a float is 0 or infinite.
     x = x < -200 ? -200 : x > 200 ? 200 : x;
-    const int64_t twos = (int64_t)(x * (1 / LN2) + (x < 0 ? -0.5 : 0.5));
-    const double r = x - (double)twos * LN2, r2 = r * r;
+    const int64_t binary_exponent = (int64_t)(x * (1 / LN2) + (x < 0 ? -0.5 : 0.5));
+    const double r = x - (double)binary_exponent * LN2, r2 = r * r;
     const double low = (1 + r) + r2 * (1 / 2. + r * (1 / 6.));
     const double high = (1 / 24. + r * (1 / 120.)) + r2 * (1 / 720. + r * (1 / 5040.));
-    const uint64_t bits = (uint64_t)(twos + 1023) << 52;
+    const uint64_t bits = (uint64_t)(binary_exponent + 1023) << 52;
     double scale;
     memcpy(&scale, &bits, sizeof scale);
     return (low + r2 * r2 * high) * scale;
@@ -19,14 +19,15 @@ static double exponential(double x) {
 
 // For positive, finite x.
 static double logarithm(double x) {
-    int twos;
-    double fraction = frexp(x, &twos);
+    int binary_exponent;
+    double fraction = frexp(x, &binary_exponent);
     if (fraction < 0.7071) {
         fraction *= 2;
-        twos--;
+        binary_exponent--;
     }
     const double s = (fraction - 1) / (fraction + 1), s2 = s * s;
-    return twos * LN2 + 2 * s * (1 + s2 * (1 / 3. + s2 * (1 / 5. + s2 * (1 / 7. + s2 * (1 / 9.)))));
+    return binary_exponent * LN2 +
+           2 * s * (1 + s2 * (1 / 3. + s2 * (1 / 5. + s2 * (1 / 7. + s2 * (1 / 9.)))));
 }
 
 static float linear(const SkTerm *term, SkFrame *frame) {

@@ -1,4 +1,4 @@
-// Functions of numbers and of things. An unknown number (NaN) gives an unknown result.
+// The built-in functions of numbers and of things. An unknown number (NaN) gives an unknown result.
 #include "sim/expr/eval/functions.h"
 
 #include <strings.h>
@@ -33,11 +33,11 @@ static float clamp(const SkTerm *term, SkFrame *frame) {
     return lesser(raised, sk_operand(term, 2, frame));
 }
 
-static float magnitude(const SkTerm *term, SkFrame *frame) {
+static float absolute(const SkTerm *term, SkFrame *frame) {
     return fabsf(sk_operand(term, 0, frame));
 }
 
-static float root(const SkTerm *term, SkFrame *frame) {
+static float square_root(const SkTerm *term, SkFrame *frame) {
     return sqrtf(sk_operand(term, 0, frame));
 }
 
@@ -63,8 +63,8 @@ const SkFunction SK_ARITHMETIC[] = {
     {"min", "nn+", SK_NUMBER, 0, {minimum}, "min(a, b, ...)", "the least"},
     {"max", "nn+", SK_NUMBER, 0, {maximum}, "max(a, b, ...)", "the greatest"},
     {"clamp", "nnn", SK_NUMBER, 0, {clamp}, "clamp(x, low, high)", "x, kept from low to high"},
-    {"abs", "n", SK_NUMBER, 0, {magnitude}, "abs(x)", "x without its sign"},
-    {"sqrt", "n", SK_NUMBER, 0, {root}, "sqrt(x)", "the square root; unknown below 0"},
+    {"abs", "n", SK_NUMBER, 0, {absolute}, "abs(x)", "x without its sign"},
+    {"sqrt", "n", SK_NUMBER, 0, {square_root}, "sqrt(x)", "the square root; unknown below 0"},
     {"floor", "n", SK_NUMBER, 0, {round_down}, "floor(x)", "x rounded down"},
     {"mod", "nn", SK_NUMBER, 0, {modulo}, "mod(x, period)", "what is left after whole periods"},
     {"if",
@@ -108,7 +108,7 @@ static float distance(const SkTerm *term, SkFrame *frame) {
         return INFINITY;
     }
     if (term->count == 1) {
-        return sk_distance(sk_own_place(term->vocabulary, frame), thing.at);
+        return sk_distance(sk_own_position(term->vocabulary, frame), thing.at);
     }
     const SkThing other = sk_term_thing(term->operands[1], frame);
     return other.id == SK_NOTHING ? INFINITY : sk_distance(thing.at, other.at);

@@ -1,4 +1,4 @@
-// The operators and functions that every host has. The tables feed the parser and the reference.
+// The tables of built-in operators and functions, which feed the parser and the reference.
 #pragma once
 
 #include "sim/expr/eval/term.h"
@@ -31,7 +31,7 @@ extern const SkFunction SK_ARITHMETIC[], SK_CURVES[], SK_THING_FUNCTIONS[], SK_Q
 // The four above, then NULL.
 extern const SkFunction *const SK_FUNCTION_TABLES[];
 
-// The function's own, or for arithmetic the one that suits these operands.
+// The function's evaluator; for arithmetic, the one specialised for these operands' forms.
 SkEvaluator sk_evaluator_of(const SkFunction *function, SkTerm *const *operands);
 // In any letter case; NULL if there is none.
 const SkFunction *sk_find_function(const char *name);
@@ -44,20 +44,20 @@ static inline bool sk_is_logic(const SkTerm *term) {
     return sk_term_is(term, SK_OP_AND) || sk_term_is(term, SK_OP_OR) || sk_term_is(term, SK_OP_NOT);
 }
 
-static inline bool sk_is_of_ready_thing(const SkTerm *term) {
+static inline bool sk_takes_fact_thing(const SkTerm *term) {
     return term->count == 1 && term->operands[0]->form == SK_FACT &&
            term->operands[0]->type == SK_THING;
 }
 
-static inline bool sk_is_read(const SkTerm *term) {
+static inline bool sk_is_sense_call(const SkTerm *term) {
     return term->form == SK_COMPUTED && !term->function;
 }
 
-static inline bool sk_is_reach(const SkTerm *term) {
-    return sk_is_read(term) && term->sense->read == term->vocabulary->reach.read;
+static inline bool sk_is_range_sense(const SkTerm *term) {
+    return sk_is_sense_call(term) && term->sense->read == term->vocabulary->reach.read;
 }
 
-SK_HOT float sk_doubtful_reach(const SkRangeSense *reach, const SkFrame *frame) {
+SK_HOT float sk_outer_range(const SkRangeSense *reach, const SkFrame *frame) {
     return sk_fact(frame, reach->doubt_at) + reach->margin;
 }
 
@@ -69,6 +69,6 @@ SK_HOT float sk_operand(const SkTerm *term, int index, SkFrame *frame) {
     return sk_term_number(term->operands[index], frame);
 }
 
-SK_HOT SkVec2 sk_own_place(const SkVocabulary *vocabulary, const SkFrame *frame) {
+SK_HOT SkVec2 sk_own_position(const SkVocabulary *vocabulary, const SkFrame *frame) {
     return (SkVec2){sk_fact(frame, vocabulary->x_offset), sk_fact(frame, vocabulary->y_offset)};
 }

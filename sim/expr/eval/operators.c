@@ -1,4 +1,5 @@
-// Operands are evaluated in a fixed order, because they may draw random numbers.
+// The operators' evaluators: logic, comparisons, arithmetic and member access. Operands are
+// evaluated left to right, because they may draw random numbers.
 #include "sim/expr/eval/functions.h"
 
 static float logic(const SkTerm *term, SkFrame *frame) {
@@ -47,7 +48,7 @@ SK_HOT float calculate(SkOperator op, float left, float right) {
     }
 }
 
-// Arithmetic has a function for each two forms of operands, which then needn't be asked.
+// Arithmetic is specialised for each pair of operand forms, so no form is tested at run time.
 #define EACH_RIGHT(X, op, left)                                                                    \
     X(op, left, SK_COMPUTED) X(op, left, SK_FACT) X(op, left, SK_CONSTANT)
 #define EACH_FORM(X, op)                                                                           \

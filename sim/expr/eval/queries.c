@@ -1,3 +1,4 @@
+// Scalar evaluation of the queries `nearest`, `lowest`, `highest`, `count` and `sum`.
 #include "sim/expr/eval/queries.h"
 
 static int list(const SkTerm *term, const SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]) {
@@ -31,7 +32,7 @@ void sk_offer_things(SkLeast *least, const SkTerm *query, SkFrame *frame, const 
     const float sign = query->function == &SK_QUERIES[SK_HIGHEST] ? -1 : 1;
     const SkTerm *key = query->query->key;
     const SkThing *outer = frame->it;
-    const SkVec2 here = sk_own_place(query->vocabulary, frame);
+    const SkVec2 here = sk_own_position(query->vocabulary, frame);
     const bool may_skip = !key && !(query->traits & SK_DRAWS);
     for (const SkThing *thing = things; thing < things + count; thing++) {
         const float distance2 = sk_distance2(here, thing->at);

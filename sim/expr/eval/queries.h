@@ -1,6 +1,6 @@
-// Queries over the entities that an agent knows of. The host matches the tags. The rest of the
-// filter, and the key, are evaluated for one candidate after another; or, where the host has
-// batches, by a short program that runs on eight at once.
+// Compiled queries over the entities that an agent knows of. The host matches the tags. The rest of
+// the filter, and the key, are evaluated one candidate at a time or, if the host has batches, by a
+// short SIMD program.
 #pragma once
 
 #include "sim/expr/compile/bounds.h"
@@ -14,26 +14,26 @@ enum {
     SK_QUERY_REGISTERS = 8
 };
 
-// Where eight floats lie: at an offset from one of these.
+// A vector operand: eight floats at an offset from one of these.
 typedef enum {
     SK_IN_QUERY,
     SK_IN_REGISTERS,
     SK_IN_BATCH
-} SkLanesPlace;
+} SkLanesBase;
 
 typedef struct {
-    SkLanesPlace place;
+    SkLanesBase place;
     uint32_t offset;
 } SkLanesSource;
 
 typedef enum {
     SK_QUERY_END, // the keys are in `a`
-    // These narrow the batch.
+    // These drop candidates from the batch.
     SK_KEEP_WITHIN,
     SK_KEEP_BELOW,
     SK_KEEP_AT_MOST,
     SK_KEEP_TRUE,
-    SK_KEEP_IN_REACH, // `term` is the vocabulary's `reach`
+    SK_KEEP_IN_RANGE, // `term` is the vocabulary's `reach`
     // These fill a register.
     SK_LANES_ADD,
     SK_LANES_SUBTRACT,
@@ -67,14 +67,15 @@ struct SkQuery {
     float constants[][SK_BATCH_SIZE];
 };
 
-// The rest take one candidate after another.
+// The functions below evaluate one candidate at a time.
+// As sk_query_matches().
 
 // As sk_query_matches().
 int sk_list_matches(const SkTerm *query, SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]);
-// Gives the total with those of their keys that are known.
+// Adds the things' keys to `total`, skipping those that are NaN.
 float sk_add_keys(float total, const SkTerm *query, SkFrame *frame, const SkThing *things,
                   int count);
-// The key of `highest` is negated.
+// Offers those that pass the filter to the argmin. The key of `highest` is negated.
 void sk_offer_things(SkLeast *least, const SkTerm *query, SkFrame *frame, const SkThing *things,
                      int count);
 // Moves those that pass the filter to the front, and gives their number.

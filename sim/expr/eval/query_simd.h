@@ -1,5 +1,5 @@
-// A query's work on eight candidates at once, for a host's *.simd.c file; see batching.h. Each
-// lane gets the very bits that operators.c would give it.
+// The SIMD interpreter of query programs, for a host's *.simd.c file; see batching.h. It takes
+// eight candidates at once, and each lane's result is bit-identical to that of operators.c.
 #pragma once
 
 #include "sim/base/math/simd.h"
@@ -10,7 +10,8 @@ _Static_assert((int)SK_BATCH_SIZE == (int)SK_LANES, "a batch fills one vector");
 // The analyser can't see that a program loads each register before it reads it.
 // NOLINTBEGIN(clang-analyzer-core.uninitialized.*,clang-analyzer-core.CallAndMessage)
 
-// Each row has SK_BATCH_SIZE readable items, of which those in `lanes` count.
+// A batch of candidates. Each row has SK_BATCH_SIZE readable items, of which those in `lanes`
+// count.
 typedef struct {
     const void *rows;
     const float *x, *y;
@@ -49,7 +50,7 @@ SK_HOT uint32_t sk_lanes_within(const SkBatch *batch, float distance) {
     return sk_bits(sk_at_most(batch->distances2, sk_splat(distance * distance)));
 }
 
-// The other lanes get 0.
+// Evaluates the term for each of `lanes` in turn. The other lanes get 0.
 SK_HOT SkFloats sk_evaluate_lanes(const SkTerm *term, SkFrame *frame, const SkBatch *batch,
                                   uint32_t lanes) {
     const SkThing *outer = frame->it;
@@ -63,8 +64,8 @@ SK_HOT SkFloats sk_evaluate_lanes(const SkTerm *term, SkFrame *frame, const SkBa
     return sk_load(values);
 }
 
-// Narrows the batch to those that pass the filter and, if any do, gives their keys. Without
-// `may_call` it needs no registers saved, and gives false where it would have to call something.
+// Narrows the batch to the candidates that pass the filter and, if any do, sets their keys. Without
+// `may_call` this is a leaf function, and returns false where it would have to make a call.
 SK_HOT bool sk_run_query(const SkQuery *query, SkFrame *frame, SkBatch *batch, SkFloats *keys,
                          bool may_call) {
     float registers[SK_QUERY_REGISTERS][SK_LANES];
@@ -89,11 +90,11 @@ SK_HOT bool sk_run_query(const SkQuery *query, SkFrame *frame, SkBatch *batch, S
         case SK_KEEP_TRUE:
             batch->lanes &= sk_true_lanes(FETCH(step->a));
             break;
-        case SK_KEEP_IN_REACH: {
+        case SK_KEEP_IN_RANGE: {
             const SkRangeSense *reach = &step->term->vocabulary->reach;
             const uint32_t sure = sk_lanes_within(batch, sk_fact(frame, reach->sure_at));
             const uint32_t open =
-                batch->lanes & ~sure & sk_lanes_within(batch, sk_doubtful_reach(reach, frame));
+                batch->lanes & ~sure & sk_lanes_within(batch, sk_outer_range(reach, frame));
             batch->lanes &= sure;
             if (SK_RARELY(open)) {
                 if (!may_call) {

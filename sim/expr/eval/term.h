@@ -1,5 +1,5 @@
-// Compiled expressions, and their evaluation. A term is a typed tree in which equal subtrees are
-// one object. A condition is also laid out flat, as tests that jump to each other.
+// Terms: compiled expressions, and their evaluation. A term is a typed tree in which equal subtrees
+// are shared. A condition is also compiled to a flat chain of tests that jump to each other.
 #pragma once
 
 #include "sim/expr/expr.h"
@@ -15,14 +15,15 @@ enum {
     SK_MEMO_SLOTS = 64
 };
 
-// One agent in one tick. Begin it with sk_frame_begin(); the rest is scratch.
+// The evaluation context of one agent in one tick. Begin it with sk_frame_begin(); the rest is
+// scratch.
 typedef struct {
     SkSubject subject;
     uint64_t known;        // a bit for each filled slot of `memo`
     unsigned char *memory; // where variables live
     int32_t tick;
     const SkThing *it;
-    SkValue memo[SK_MEMO_SLOTS + 1]; // slot 0 takes what isn't kept
+    SkValue memo[SK_MEMO_SLOTS + 1]; // slot 0 is scratch for terms without a slot
 } SkFrame;
 
 typedef struct SkTerm SkTerm;
@@ -34,7 +35,7 @@ typedef union {
 } SkEvaluator;
 
 enum {
-    SK_COSTLY = 1,      // worth keeping for the rest of the tick
+    SK_COSTLY = 1,      // worth memoising for the rest of the tick
     SK_BOOLEAN = 2,     // gives only 0 or 1
     SK_SITUATIONAL = 4, // depends on the agent, so it can't be folded
     SK_READS_IT = 8,
@@ -57,7 +58,7 @@ typedef struct {
 } SkFunction;
 
 typedef struct SkTest {
-    bool (*run)(const struct SkTest *test, SkFrame *frame); // and the tests that follow from it
+    bool (*run)(const struct SkTest *test, SkFrame *frame); // tail-calls `next`
     const struct SkTest *next[2];                           // by whether it passes
     float low, high;
     uint32_t fact, other_fact;
@@ -75,7 +76,7 @@ struct SkTerm {
     SkEvaluator evaluate;
     SkTermForm form;
     uint32_t data; // an offset into facts or memory, or the host's
-    SkValue value; // a constant's; a ready thing's stride and a reader's detail are in `tag`
+    SkValue value; // a constant's; `tag` holds a fact thing's stride or a reader's detail
     union {
         const void *row;
         const SkSense *sense;
@@ -93,7 +94,7 @@ struct SkTerm {
     SkType type;
     unsigned traits;
     uint32_t needs;
-    bool impossible; // as a condition, it plainly contradicts itself
+    bool impossible; // as a condition, it is provably never true
     int uses, depth, cost;
     int count;
     SkTerm *operands[];
@@ -163,7 +164,7 @@ static inline SkValue sk_term_value(const SkTerm *term, SkFrame *frame) {
     return value;
 }
 
-// Whether the term's slot has to be filled, which the caller then does.
+// Marks the term's memo slot as filled. Returns true if it wasn't, and the caller must fill it.
 SK_HOT bool sk_claims_memo(const SkTerm *term, SkFrame *frame) {
     if (frame->known & term->memo_bit) {
         return false;

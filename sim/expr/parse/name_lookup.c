@@ -1,4 +1,4 @@
-// What a name means, by precedence: `it` in a query, the author's own names, the host's senses,
+// Name resolution. By precedence: `it` in a query, the author's own names, the host's senses,
 // built-in constants and functions, and in a query a tag, as short for `is(it, tag)`.
 #include "sim/expr/compile/missing_names.h"
 #include "sim/expr/parse/parser.h"
@@ -30,7 +30,7 @@ static SkTerm *make_tag_test(SkCompiler *compiler, int tag) {
     return sk_make_call(compiler, sk_find_function("is"), operands, 2);
 }
 
-static bool suits(const SkVocabulary *vocabulary, int tag, bool of_ability) {
+static bool is_usable_tag(const SkVocabulary *vocabulary, int tag, bool of_ability) {
     return tag >= 0 &&
            (!of_ability || (vocabulary->ability_of && vocabulary->ability_of[tag] >= 0));
 }
@@ -43,13 +43,13 @@ SkTerm *sk_parse_tag(SkParser *parser, bool of_ability) {
         return NULL;
     }
     const int tag = find_tag(vocabulary, name);
-    if (!suits(vocabulary, tag, of_ability)) {
+    if (!is_usable_tag(vocabulary, tag, of_ability)) {
         if (!sk_note_missing(parser->compiler, SK_MISSING_NAME, name)) {
             return NULL;
         }
         SkHint hint = {.typed = name};
         for (int other = 0; other < (int)vocabulary->tag_count; other++) {
-            if (suits(vocabulary, other, of_ability)) {
+            if (is_usable_tag(vocabulary, other, of_ability)) {
                 sk_hint_offer(&hint, vocabulary->tags[other]);
             }
         }
@@ -132,7 +132,7 @@ static SkTerm *reject_name(const SkParser *parser, const char *name, const char 
     return sk_parser_reject(parser, start, "no name \"%s\"%s", name, sk_hint_text(&hint));
 }
 
-static bool goes_on_with_dot(const char *whole, const char *start, size_t length) {
+static bool continues_with_dot(const char *whole, const char *start, size_t length) {
     return strncasecmp(start, whole, length) == 0 && whole[length] == '.';
 }
 
@@ -142,11 +142,11 @@ static bool complete_dotted(SkParser *parser, SkName name) {
     size_t length = strlen(name);
     bool dotted = false;
     for (const SkBinding *binding = parser->compiler->bindings; binding; binding = binding->outer) {
-        dotted |= goes_on_with_dot(binding->name, name, length);
+        dotted |= continues_with_dot(binding->name, name, length);
     }
     const SkVocabulary *vocabulary = parser->compiler->vocabulary;
     for (size_t i = 0; i < vocabulary->sense_count; i++) {
-        dotted |= goes_on_with_dot(vocabulary->senses[i].name, name, length);
+        dotted |= continues_with_dot(vocabulary->senses[i].name, name, length);
     }
     while (dotted && sk_parser_accept(parser, SK_TOKEN_DOT)) {
         SkName part;

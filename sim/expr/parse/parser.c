@@ -1,4 +1,5 @@
-// The grammar, loosest first: or, and, not, comparisons, + -, * /, signs, members.
+// The expression parser, by precedence climbing. Loosest first: or, and, not, comparisons, + -, *
+// /, signs, members.
 #include "sim/expr/parse/parser.h"
 
 #include "sim/expr/compile/missing_names.h"
@@ -17,7 +18,7 @@ static const struct {
     Level level;
     SkOperator op;
     bool swapped;
-} INFIX[SK_TOKEN_STRAY + 1] = {
+} INFIX[SK_TOKEN_INVALID + 1] = {
     [SK_TOKEN_OR] = {OR_LEVEL, SK_OP_OR, false},
     [SK_TOKEN_AND] = {AND_LEVEL, SK_OP_AND, false},
     [SK_TOKEN_BELOW] = {COMPARISON_LEVEL, SK_OP_BELOW, false},
@@ -34,7 +35,7 @@ static const struct {
 
 static SkTerm *parse_level(SkParser *parser, Level level);
 
-// The term, which was written from `start` to `end`, if it has the type.
+// Returns the term if it has the type; else reports an error about its text, `start` to `end`.
 static SkTerm *require(const SkParser *parser, SkTerm *term, SkType type, const char *start,
                        const char *end) {
     if (!term || type == SK_ANY_TYPE || term->type == type) {
@@ -105,8 +106,8 @@ static int parse_arguments(SkParser *parser, const char *parameters, const char 
     return count;
 }
 
-// Every term passes through here as soon as it is made, so that none grows without bound.
-static SkTerm *admit(const SkParser *parser, SkTerm *term, const char *start) {
+// Checks a new term against the size limits, and records its source text.
+static SkTerm *check_new_term(const SkParser *parser, SkTerm *term, const char *start) {
     if (!term) {
         return NULL;
     }
@@ -190,7 +191,7 @@ static SkTerm *parse_prefixed(SkParser *parser) {
     if (sk_parser_accept(parser, SK_TOKEN_PLUS)) {
         return parse_typed(parser, SIGN_LEVEL, SK_NUMBER);
     }
-    SkTerm *term = admit(parser, parse_primary(parser), start);
+    SkTerm *term = check_new_term(parser, parse_primary(parser), start);
     while (term && parser->token.kind == SK_TOKEN_DOT) {
         term = require(parser, term, SK_THING, start, parser->consumed);
         sk_parser_advance(parser);
@@ -233,9 +234,9 @@ static SkTerm *parse_level(SkParser *parser, Level level) {
         return sk_parser_reject(parser, start, "nested deeper than the limit of %d",
                                 SK_MAX_NESTING);
     }
-    SkTerm *term = admit(parser, parse_prefixed(parser), start);
+    SkTerm *term = check_new_term(parser, parse_prefixed(parser), start);
     while (term && INFIX[parser->token.kind].level >= level) {
-        term = admit(parser, parse_infix(parser, term, start), start);
+        term = check_new_term(parser, parse_infix(parser, term, start), start);
     }
     parser->depth--;
     return term;
@@ -247,7 +248,7 @@ static void check_remaining_names(SkParser *parser) {
     if (!compiler->missing || !compiler->missing->uses) {
         return;
     }
-    while (parser->token.kind != SK_TOKEN_END && parser->token.kind != SK_TOKEN_STRAY) {
+    while (parser->token.kind != SK_TOKEN_END && parser->token.kind != SK_TOKEN_INVALID) {
         const bool member = sk_parser_accept(parser, SK_TOKEN_DOT);
         const char *start = parser->token.start;
         if (parser->token.kind == SK_TOKEN_NAME && member) {
@@ -261,7 +262,7 @@ static void check_remaining_names(SkParser *parser) {
     }
 }
 
-// A query hands the tags that all its matches have to `candidates`; they are no longer tests.
+// Whether the term calls `is`. Tags that a query passes to `candidates` are no longer such calls.
 static bool tests_tag(const SkTerm *term) {
     bool found = term->function == sk_find_function("is");
     for (int i = 0; i < term->count && !found; i++) {

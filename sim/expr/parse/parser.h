@@ -1,6 +1,6 @@
-// The parser's parts: parser.c has the grammar, names.c the meaning of names. A method with a small
-// language of its own can use them too.
-// A function that returns a term returns NULL once it has reported an error.
+// The expression parser's cursor (cursor.c) and name resolution (name_lookup.c), for the grammar in
+// parser.c and for a method with a small language of its own. A function that returns a term
+// returns NULL once it has reported an error.
 #pragma once
 
 #include "sim/expr/compile/compiler.h"

@@ -1,3 +1,4 @@
+// The expression lexer, with advice for symbols from other languages.
 #include "sim/expr/parse/tokens.h"
 
 #include "sim/base/c_locale.h"
@@ -22,10 +23,10 @@ static const Spelling SYMBOLS[] = {
     {".", SK_TOKEN_DOT, NULL},
     {"||", SK_TOKEN_OR, NULL},
     {"&&", SK_TOKEN_AND, NULL},
-    {"<>", SK_TOKEN_STRAY, "write !="},
-    {"=<", SK_TOKEN_STRAY, "write <="},
-    {"=>", SK_TOKEN_STRAY, "write >="},
-    {"**", SK_TOKEN_STRAY, "multiply, or use the curve power()"},
+    {"<>", SK_TOKEN_INVALID, "write !="},
+    {"=<", SK_TOKEN_INVALID, "write <="},
+    {"=>", SK_TOKEN_INVALID, "write >="},
+    {"**", SK_TOKEN_INVALID, "multiply, or use the curve power()"},
     {"<=", SK_TOKEN_AT_MOST, NULL},
     {">=", SK_TOKEN_AT_LEAST, NULL},
     {"==", SK_TOKEN_EQUAL, NULL},
@@ -42,13 +43,13 @@ static const Spelling SYMBOLS[] = {
     {"\u2260", SK_TOKEN_UNEQUAL, NULL},
     {"\u2212", SK_TOKEN_MINUS, NULL},
     {"\u00d7", SK_TOKEN_TIMES, NULL},
-    {"=", SK_TOKEN_STRAY, "write == to compare"},
-    {"&", SK_TOKEN_STRAY, "write \"and\""},
-    {"|", SK_TOKEN_STRAY, "write \"or\""},
-    {"%", SK_TOKEN_STRAY, "write a share as 0.25, and a remainder as mod(x, period)"},
-    {"^", SK_TOKEN_STRAY, "multiply, or use the curve power()"},
-    {"?", SK_TOKEN_STRAY, "write if(condition, a, b)"},
-    {"\"", SK_TOKEN_STRAY, "write a tag bare, or in 'single quotes'"},
+    {"=", SK_TOKEN_INVALID, "write == to compare"},
+    {"&", SK_TOKEN_INVALID, "write \"and\""},
+    {"|", SK_TOKEN_INVALID, "write \"or\""},
+    {"%", SK_TOKEN_INVALID, "write a share as 0.25, and a remainder as mod(x, period)"},
+    {"^", SK_TOKEN_INVALID, "multiply, or use the curve power()"},
+    {"?", SK_TOKEN_INVALID, "write if(condition, a, b)"},
+    {"\"", SK_TOKEN_INVALID, "write a tag bare, or in 'single quotes'"},
 };
 
 static const Spelling WORDS[] = {
@@ -117,7 +118,7 @@ SkToken sk_scan(const char *text) {
     }
     const Spelling *symbol = find_symbol(text);
     if (!symbol) {
-        return (SkToken){.kind = SK_TOKEN_STRAY, .start = text, .end = text + 1};
+        return (SkToken){.kind = SK_TOKEN_INVALID, .start = text, .end = text + 1};
     }
     return (SkToken){symbol->kind, text, text + strlen(symbol->text), 0, symbol->advice};
 }

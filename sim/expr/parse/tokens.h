@@ -1,4 +1,4 @@
-// Cuts an expression into tokens.
+// The expression lexer: splits text into tokens.
 #pragma once
 
 #include <stddef.h>
@@ -25,14 +25,14 @@ typedef enum {
     SK_TOKEN_MINUS,
     SK_TOKEN_TIMES,
     SK_TOKEN_OVER,
-    SK_TOKEN_STRAY
+    SK_TOKEN_INVALID
 } SkTokenKind;
 
 typedef struct {
     SkTokenKind kind;
     const char *start, *end;
     float number;
-    const char *advice; // for a stray; may be NULL
+    const char *advice; // for SK_TOKEN_INVALID; may be NULL
 } SkToken;
 
 // The first token of the text.

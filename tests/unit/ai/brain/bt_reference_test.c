@@ -1,5 +1,5 @@
 // Random behaviour trees, run by the compiled brain and by a plain interpreter that gives every
-// node its own variables, halts by walking the whole subtree, and takes no shortcuts.
+// node its own variables, halts by walking the whole subtree, and has no fast paths.
 #include "tests/unit/support/toy_host.h"
 
 typedef enum {

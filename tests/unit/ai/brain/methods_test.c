@@ -1,4 +1,4 @@
-// What each method does, as the stories that small brains tell; see toy_play().
+// Each decision method, tested by the actions that small brains take tick by tick; see toy_play().
 #include "ai/brain/methods/goap_planner.h"
 #include "tests/unit/support/toy_host.h"
 
@@ -223,7 +223,7 @@ static void fuzzy_outputs_match_their_definitions(void **state) {
     assert_float_equal(fuzzy_output("weighted_average", -INFINITY, NAN), 2, 0);
 }
 
-static float cheapest_plan(const SkPlanning *problem, int step_count) {
+static float cheapest_plan(const SkPlanningProblem *problem, int step_count) {
     float costs[32];
     for (uint64_t world = 0; world < 32; world++) {
         costs[world] = sk_facts_hold(problem->goal, world) ? 0 : INFINITY;
@@ -259,7 +259,8 @@ static void plans_are_the_cheapest(void **state) {
             steps[i].gives = random_facts(&rng);
             costs[i] = (float)(1 + sk_pcg_below(&rng, 5));
         }
-        const SkPlanning problem = {steps, costs, 0x3ff, 0, {31, sk_pcg_below(&rng, 32)}, 32};
+        const SkPlanningProblem problem = {steps, costs, 0x3ff, 0, {31, sk_pcg_below(&rng, 32)},
+                                           32};
         const SkPlan plan = sk_plan(&problem);
         uint64_t world = 0;
         for (int i = 0; i < plan.length; i++) {

@@ -1,5 +1,5 @@
-// Random brains that nest every method. A traced tick takes no shortcut and skips no score, so it
-// is the oracle for the quick one: both must leave the same decision, state and dice.
+// Random brains that nest every method. A traced tick takes no fast path and skips no score, so it
+// is the oracle for an untraced one: both must leave the same decision, state and random stream.
 #include "ai/brain/run/trace.h"
 #include "tests/unit/support/toy_host.h"
 

@@ -1,3 +1,4 @@
+// The expression language: values, errors, limits and queries.
 #include "tests/unit/support/toy_host.h"
 
 static const SkExpr *compile(Toy *toy, const char *text) {
