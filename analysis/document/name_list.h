@@ -1,7 +1,7 @@
 // NameList, an ordered set of case-sensitive names, and the growing arrays that it is built on.
 #pragma once
 
-#include "sim/base/memory.h"
+#include "sim/base/name_table.h"
 
 // Makes room for one more item. Returns the array, which may have moved.
 void *list_grow(SkArena *arena, void *items, size_t count, size_t *capacity, size_t size);
@@ -10,7 +10,7 @@ void *list_grow(SkArena *arena, void *items, size_t count, size_t *capacity, siz
 typedef struct {
     const char **names;
     size_t count, capacity;
-    size_t *slots, slot_count; // a hash table of indices plus 1
+    SkNames table; // finds a name's index
 } NameList;
 
 // The name's index, or `count` if it is absent.
