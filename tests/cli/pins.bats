@@ -75,7 +75,7 @@ layout() {
     done
 }
 
-@test "a database of format 1 is refused, and left as it is" {
+@test "a database older than any release is refused, and left as it is" {
     cp "$PINS/format-2.db" old.db
     sql old.db 'PRAGMA user_version = 1'
     cp old.db before.db
