@@ -46,7 +46,7 @@ static void commit_and_shrink(Remover *remover) {
     remover->committed = sqlite3_total_changes64(lab_connection(remover->store));
 }
 
-// For places where the file holds whole games. False when the work must stop.
+// Call it only between whole games. False when the work must stop.
 static bool commit_if_due(Remover *remover) {
     LabStore *store = remover->store;
     if (sqlite3_total_changes64(lab_connection(store)) - remover->committed >= ROWS_AT_ONCE) {

@@ -133,7 +133,7 @@ void lab_register_epoch(LabStore *store, LabEpoch *epoch, const char *engine, co
     const LabHex scenario = lab_hex(match->scenario_hash);
     const LabHex red = lab_hex(match->lineup_hashes[SK_RED]);
     const LabHex blue = lab_hex(match->lineup_hashes[SK_BLUE]);
-    // Under another engine, the same scenario is another thing.
+    // Under another engine, the same scenario counts as other content.
     char *rules = sk_format("%s %s", scenario.text, engine);
     char *content = sk_format("%s %s %s", rules, red.text, blue.text);
     const LabHex identity = hash_text(content, epoch->seed);
