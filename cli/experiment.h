@@ -10,6 +10,7 @@ extern const CliOption CLI_AGAINST, CLI_SIDE, CLI_BUDGET, CLI_SAVE, CLI_DRY_RUN;
 
 #define CLI_EXPERIMENT_OPTIONS &CLI_OUT, &CLI_OVERWRITE, &CLI_DRY_RUN, &CLI_FILE, CLI_PLAY_OPTIONS
 
+// What the driver hands to an experiment's callbacks.
 typedef struct {
     const CliArgs *args;
     Evaluator evaluator; // its opponents are those of --against, which may be none
@@ -18,6 +19,7 @@ typedef struct {
     Document document;
 } CliExperiment;
 
+// One experiment command's callbacks.
 typedef struct {
     const char *noun;
     bool adaptive; // which games it plays depends on earlier ones

@@ -25,6 +25,7 @@ typedef struct {
     int fallback, lowest, highest;
 } BenchOption;
 
+// What a running suite is given, and what it adds to.
 typedef struct {
     bool quick;                     // smaller inputs: a suite should then take about 10 s at most
     int options[BENCH_MAX_OPTIONS]; // the values of the suite's options, in their order

@@ -34,6 +34,7 @@ enum {
     DECISIONS_PER_FRAME = 100
 };
 
+// Many agents that share one brain.
 typedef struct {
     const SkBrain *brain;
     int count;

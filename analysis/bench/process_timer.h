@@ -21,6 +21,7 @@ enum {
     PROCESS_TIMER_MOST_REPEATS = 9
 };
 
+// What one command took.
 typedef struct {
     Timing cpu, wall; // seconds
     double peak_bytes;

@@ -11,6 +11,7 @@ typedef struct {
     size_t index; // among the file's queries
 } ScenQuery;
 
+// A loaded `.scen` file.
 typedef struct {
     const char *path;
     const char *map; // the name of its file, without the folders

@@ -27,6 +27,7 @@ typedef struct {
     SkGrid grid;
 } SteeringWorkload;
 
+// One steering behaviour of the benchmark.
 typedef struct {
     const char *name;
     void (*frame)(SteeringWorkload *workload); // the behaviour and the move

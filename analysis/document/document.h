@@ -52,6 +52,7 @@ void document_pin(Document *document, const char *lineup);
 void document_attach(Document *document, const char *name, const char *text);
 void document_free(Document *document);
 
+// Where and how a document is written.
 typedef struct {
     const char *folder;       // made if it is missing
     const char *extra_format; // "png" or "pdf" beside each SVG, or NULL

@@ -31,6 +31,7 @@ typedef struct {
     int route_count;
 } AgentTrace;
 
+// Which game is run again, and whether it still goes as stored.
 typedef struct {
     const SkMatch *match;
     int64_t game, epoch, number;

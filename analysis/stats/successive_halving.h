@@ -21,6 +21,7 @@ typedef struct {
     uint64_t seed;
 } HalvingDef;
 
+// One candidate's samples in one round.
 typedef struct {
     size_t candidate;
     size_t block; // those in one block meet the same conditions; blocks may differ at will

@@ -18,6 +18,7 @@ typedef struct {
     double independent; // steady, but holds only without correlation
 } Variances;
 
+// The summary of stratified, clustered results that intervals are made from.
 typedef struct {
     size_t count;   // of clusters, which are independent of each other
     size_t results; // in all of them
@@ -39,6 +40,7 @@ Spread spread_of(const Series *series, size_t series_count, size_t cluster_count
 Spread spread_residuals(const Series *series, size_t series_count, size_t cluster_count,
                         double *residuals);
 
+// The one variance that an interval uses, and how far it can be trusted.
 typedef struct {
     double variance;             // of the total
     double degrees_of_freedom;   // for Student's t; 0 if the results can't show how they vary

@@ -25,6 +25,7 @@ typedef struct {
     int count;
 } CliList;
 
+// A parsed command line.
 typedef struct {
     const struct CliCommand *command;
     const char *line;   // the whole command, quoted for a shell

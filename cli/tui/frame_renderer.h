@@ -13,6 +13,7 @@ typedef struct {
     int columns, rows;
 } CliView;
 
+// The renderer's state, and the characters of its latest frame.
 typedef struct {
     const LabPlayback *playback;
     bool coloured;

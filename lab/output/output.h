@@ -4,6 +4,7 @@
 
 #include "sim/base/error.h"
 
+// The rules for writing one kind of output.
 typedef struct {
     const char *purpose; // "report pages"
     bool overwrite;      // replace any file but a database or an input

@@ -4,6 +4,7 @@
 #include "lab/store/epoch.h"
 #include "lab/store/store.h"
 
+// How far a run has got.
 typedef struct {
     int64_t reused;      // games asked for that were stored already
     int64_t stale_epoch; // if not 0, its games now differ, so its engine's were not reused
@@ -15,6 +16,7 @@ typedef struct {
     bool disk_is_floor; // no games are stored yet, and it is the least that they can take
 } LabProgress;
 
+// How to play and store a run's games.
 typedef struct {
     LabDetail detail;
     int jobs;

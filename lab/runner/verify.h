@@ -24,6 +24,7 @@ typedef struct {
     uint64_t hash;
 } LabOutcome;
 
+// A game that no longer goes as stored.
 typedef struct {
     int64_t game, epoch, number;
     // The first tick that went differently. Unknown for a game that has no track, unless its

@@ -3,6 +3,7 @@
 
 #include "lab/runner/play.h"
 
+// The games that one epoch still lacks.
 typedef struct {
     const LabEpoch *epoch;
     int64_t legend; // 0 when games aren't logged

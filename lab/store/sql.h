@@ -6,6 +6,7 @@
 
 #include <stdint.h>
 
+// A value to bind to a statement's parameter.
 typedef struct {
     int type; // SQLITE_INTEGER and so on; 0 ends a list
     int size; // of a blob

@@ -3,6 +3,7 @@
 
 #include "analysis/experiments/compare/tournament.h"
 
+// What to compare, and when to stop.
 typedef struct {
     const char *const *scenarios, *const *lineups; // as typed
     size_t scenario_count, lineup_count;
@@ -29,6 +30,7 @@ typedef struct {
     SquadChanges *changes; // in the first scenario where they differ
 } Entrants;
 
+// A loaded comparison, and after playing its results.
 typedef struct {
     CompareDef def;
     Entrants entrants;

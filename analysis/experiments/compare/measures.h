@@ -48,6 +48,7 @@ Measures measures_of(const LabResult *game, SkSquad squad, Members members);
 // The mean of two games, over those that have a value.
 Measures mean_measures(const Measures *a, const Measures *b);
 
+// The Wilcoxon test of one measure between two lineups.
 typedef struct {
     size_t counts[2]; // of samples with a value
     double means[2];  // NaN without any

@@ -16,6 +16,7 @@ typedef struct {
     Finding finding;
 } HeadToHead;
 
+// One lineup's row in the standings.
 typedef struct {
     size_t lineup;
     ScoreEstimate estimate; // against all whom it met, or against the fixed opponent
@@ -29,6 +30,7 @@ typedef enum {
     SPRT_UPPER
 } SprtDecision;
 
+// A sequential probability ratio test: its two hypotheses, and where it stands.
 typedef struct {
     bool used;
     double elo0, elo1, ratio;

@@ -6,6 +6,7 @@
 #include "analysis/stats/successive_halving.h"
 #include "lab/output/save_json.h"
 
+// A switch of brains in mid-game, by indices into the draft's lists.
 typedef struct {
     size_t who, condition, to; // `who` is a role, or their count for everyone
 } DraftSwitch;

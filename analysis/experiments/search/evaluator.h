@@ -5,6 +5,7 @@
 #include "analysis/experiments/search/tally.h"
 #include "sim/load/files/files.h"
 
+// A list of strings that it doesn't own.
 typedef struct {
     const char *const *items;
     size_t count;

@@ -15,6 +15,7 @@ typedef struct {
     int64_t count;
 } LabNames;
 
+// An open logged game: its result, its agents, and the names of its codes.
 typedef struct {
     LabStore *store;
     int64_t game, epoch, number;

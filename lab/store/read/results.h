@@ -11,6 +11,7 @@
 #include "lab/store/epoch.h"
 #include "lab/store/store.h"
 
+// One stored game's result.
 typedef struct {
     int64_t game, number;
     SkGameResult result;

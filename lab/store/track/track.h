@@ -15,6 +15,7 @@ typedef struct {
     uint8_t facing; // see lab_facing()
 } LabPose;
 
+// Everyone's state at one tick.
 typedef struct {
     int32_t tick;
     int agent_count;
@@ -23,6 +24,7 @@ typedef struct {
     float *standing; // see sk_game_standing(); a reader has room for any number of props
 } LabFrame;
 
+// A run of frames, encoded.
 typedef struct {
     int32_t first_tick;
     const uint8_t *bytes;
