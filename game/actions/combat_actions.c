@@ -29,7 +29,8 @@ static inline void close_in(SkActor *actor, const SkCall *call, SkInteractionKin
         }
         return;
     }
-    const float reach = sk_reach(range, percept->self, sk_stats_of(percept, *target)->radius[0]);
+    const float reach =
+        sk_reach(range, percept->self, sk_known_stat(percept, *target, offsetof(SkStats, radius)));
     if (distance2 > reach * reach) {
         sk_travel(actor, target->at, reach / 2);
     } else if (sk_plainly_has_line_to(percept, *target)) {

@@ -99,7 +99,7 @@ static float read_look(void *host, SkThing thing, uint32_t offset) {
 }
 
 static float read_stat(void *host, SkThing thing, uint32_t offset) {
-    return thing.id < 0 ? NAN : sk_row_value(sk_stats_of(sk_percept_of(host), thing), offset);
+    return thing.id < 0 ? NAN : sk_known_stat(sk_percept_of(host), thing, offset);
 }
 
 static float read_age(void *host, SkThing thing, __attribute__((unused)) uint32_t data) {

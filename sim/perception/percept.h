@@ -1,6 +1,6 @@
 // The percept: one agent's view of the game, and the fog of war. It gives the agent's own body,
-// what is common knowledge (the map, doors, scores, the roster, stats and deaths), and what the
-// agent has perceived of others.
+// what is common knowledge (the map, doors, scores, the roster, starting stats, deaths), and what
+// the agent has perceived of others.
 //
 // Senses, actions and plug-ins have no other way to the world: the names that lead there are
 // poisoned at the end of this file. If a new sense needs more, add a call here that gives only what
@@ -120,14 +120,17 @@ static inline bool sk_is_current(SkThing thing) {
     return thing.detail >= 0;
 }
 
-// An agent's live body. Only its stats are common knowledge, unless the thing is current.
+// An agent's live body. The thing must be current.
 static inline SkBody sk_private_body(const SkPercept *percept, SkThing agent) {
-    return sk_is_current(agent) ? sk_slot_body(percept->private_world->blocks, agent.detail)
-                                : sk_body(percept->private_world, agent.id);
+    return sk_slot_body(percept->private_world->blocks, agent.detail);
 }
 
-static inline const SkStatRows *sk_stats_of(const SkPercept *percept, SkThing agent) {
-    return &sk_private_body(percept, agent)->stats;
+// One field of an agent's SkStats, by its offset. A boost shows only while the agent is current.
+static inline float sk_known_stat(const SkPercept *percept, SkThing agent, size_t offset) {
+    return sk_is_current(agent)
+               ? sk_row_value(&sk_private_body(percept, agent)->stats, offset)
+               : *(const float *)((const char *)&sk_scenario(percept)->agents[agent.id].stats +
+                                  offset);
 }
 
 static inline bool sk_is_enemy(const SkPercept *percept, SkThing thing) {
@@ -172,7 +175,8 @@ static inline float sk_known_look(const SkPercept *percept, SkThing agent, size_
 // Both are 0 for a point.
 #define SK_LOOK_OF(percept, thing, field)                                                          \
     ((thing).id < 0 ? 0 : sk_known_look(percept, thing, offsetof(SkLooks, field)))
-#define SK_STAT_OF(percept, thing, name) ((thing).id < 0 ? 0 : sk_stats_of(percept, thing)->name[0])
+#define SK_STAT_OF(percept, thing, name)                                                           \
+    ((thing).id < 0 ? 0 : sk_known_stat(percept, thing, offsetof(SkStats, name)))
 
 static inline SkVec2 sk_thing_velocity(const SkPercept *percept, SkThing thing) {
     return (SkVec2){SK_LOOK_OF(percept, thing, vx), SK_LOOK_OF(percept, thing, vy)};
