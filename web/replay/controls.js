@@ -21,6 +21,8 @@ export function connectControls(player, camera) {
     const onButton = event.key === " " && document.activeElement?.matches("button:focus-visible");
     const modified = event.ctrlKey || event.metaKey || event.altKey;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    // The studio shows this page in a frame, which keeps key presses from it.
+    if (key === "Escape" && parent !== window && !help().open) parent.postMessage(key, "*");
     if (!isTyping(event) && !onButton && !modified && !help().open && press(key)) {
       event.preventDefault();
     }

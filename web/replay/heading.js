@@ -13,7 +13,8 @@ export function showHeading(player) {
   const { objective, win_at: winAt } = game.data.scenery;
   const origin = byId("origin", HTMLElement);
   const aim = objective.replaceAll("_", " ") + (winAt ? `, first to ${winAt}` : "");
-  setText(origin, `game ${game.data.game} · ${aim}`);
+  // The studio, which shows this page in a frame, keeps no games, so theirs have only a number.
+  setText(origin, `game ${parent === window ? game.data.game : number} · ${aim}`);
   origin.title = `Number ${number} of epoch ${epoch}`;
 
   for (const squad of /** @type {const} */ (["red", "blue"])) {
