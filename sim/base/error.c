@@ -28,7 +28,8 @@ static void add_message(SkError *error, SkErrorKind kind, const char *format, va
     if (used >= strlen(NO_ROOM) && strcmp(error->text + used - strlen(NO_ROOM), NO_ROOM) == 0) {
         return;
     }
-    const bool fits = used + strlen(message) + 2 + sizeof NO_ROOM <= sizeof error->text;
+    const bool fits = error->count < SK_MAX_MESSAGES &&
+                      used + strlen(message) + 2 + sizeof NO_ROOM <= sizeof error->text;
     snprintf(error->text + used, sizeof error->text - used, "%s%s", used ? "\n" : "",
              fits ? message : NO_ROOM);
 }

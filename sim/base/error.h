@@ -6,6 +6,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// An SkError says that there are more in place of this message, and readers and compilers stop.
+enum {
+    SK_MAX_MESSAGES = 50
+};
+
 // As sk_reject(), for a failure while running.
 bool sk_fail(SkError *error, const char *format, ...) SK_PRINTF(2, 3);
 // Adds the other's messages, each different one once.

@@ -69,3 +69,16 @@ JSON
     [[ $output == *"comma.json: line 2"*"remove the comma"* && $output == *"wide.json: "*UTF-16* ]]
     [[ $output == *"no?[2Jwhere: no such file"* ]]
 }
+
+@test "a list of errors is whole, or says that it isn't" {
+    jq -n '{sequence: [range(40) | {do: "idle", hold: -1}]}' >b.json
+    run -2 "$SKIRMISH" check b.json
+    [[ $output == *'[39]'* && $output != *'and more'* ]]
+    jq -n '{sequence: [range(200) | {do: "idle", hold: -1}]}' >b.json
+    jq -n '{extends: "duel", doors: [range(60) | 1]}' >s.json
+    local file
+    for file in b.json s.json; do
+        run -2 "$SKIRMISH" check "$file"
+        [[ $output == *'... and more than there is room for; fix these first'* ]]
+    done
+}

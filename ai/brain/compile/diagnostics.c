@@ -2,16 +2,13 @@
 #include "ai/brain/compile/builder.h"
 #include "sim/base/c_locale.h"
 
-enum {
-    MAX_ERRORS = 30
-};
-
 bool sk_build_failed(const SkBuilder *builder) {
     return builder->compiler.error->count > builder->errors_before;
 }
 
 bool sk_build_gave_up(const SkBuilder *builder) {
-    return builder->stopped || builder->compiler.error->count - builder->errors_before > MAX_ERRORS;
+    return builder->stopped ||
+           builder->compiler.error->count - builder->errors_before >= SK_MAX_MESSAGES;
 }
 
 bool sk_build_has_room(SkBuilder *builder) {

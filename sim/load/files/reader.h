@@ -8,7 +8,6 @@
 #include "sim/load/scenario/unused_settings.h"
 
 enum {
-    SK_MAX_MESSAGES = 50, // after which reading stops
     SK_MAX_NAME_BYTES = 200
 };
 
