@@ -1,3 +1,4 @@
+// The table of all actions, and the simplest ones: idle, wait and face.
 #include "game/actions/actions.h"
 
 static SkStatus check_known(__attribute__((unused)) void *host, const SkCall *call) {
@@ -18,10 +19,10 @@ static void act_wait(__attribute__((unused)) void *host, const SkCall *call) {
 }
 
 static SkStatus check_face(void *host, const SkCall *call) {
-    const SkActor *actor = host;
+    const SkController *controller = host;
     const float one_degree = 0.01745f;
-    const SkVec2 facing = sk_facing(actor->percept.self);
-    const SkVec2 offset = sk_sub(sk_target(call).at, sk_here(actor));
+    const SkVec2 facing = sk_facing(controller->percept.self);
+    const SkVec2 offset = sk_sub(sk_target(call).at, sk_here(controller));
     if (sk_target(call).id == SK_NOTHING) {
         return SK_FAILURE;
     }

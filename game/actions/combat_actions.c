@@ -1,42 +1,42 @@
-// Actions that close in on another agent and do something to it.
+// Combat actions: attack, heal and resupply. Each closes in on another agent.
 #include "game/actions/actions.h"
 #include "sim/world/combat.h"
 
-// Apart, so that the way to the other calls needs no registers saved.
-static __attribute__((noinline)) void act_if_in_sight(SkActor *actor, const SkThing *target,
-                                                      SkInteractionKind deed) {
-    if (sk_has_line_to(&actor->percept, *target)) {
-        sk_intend(&actor->percept, deed, target->id);
+// Not inlined, so that the caller's fast path has no registers to save.
+static __attribute__((noinline)) void
+act_if_in_sight(SkController *controller, const SkThing *target, SkInteractionKind kind) {
+    if (sk_has_line_to(&controller->percept, *target)) {
+        sk_intend(&controller->percept, kind, target->id);
     } else {
-        sk_travel(actor, target->at, 0);
+        sk_travel(controller, target->at, 0);
     }
 }
 
 // Faces the target, and walks toward it until it is within reach with no wall between.
-static inline void close_in(SkActor *actor, const SkCall *call, SkInteractionKind deed,
+static inline void close_in(SkController *controller, const SkCall *call, SkInteractionKind kind,
                             float range) {
-    const SkPercept *percept = &actor->percept;
+    const SkPercept *percept = &controller->percept;
     const SkThing *target = &call->arguments[0].thing;
-    const SkVec2 offset = sk_sub(target->at, sk_here(actor));
+    const SkVec2 offset = sk_sub(target->at, sk_here(controller));
     const float distance2 = sk_dot(offset, offset);
     ((SkCombatActionState *)call->state)->last_target = target->id + 1;
-    sk_order_look(actor, offset);
+    sk_order_look(controller, offset);
     if (!sk_is_current(*target)) {
         if (distance2 > 1) {
-            sk_travel(actor, target->at, 0);
+            sk_travel(controller, target->at, 0);
         } else {
-            sk_look_around(actor);
+            sk_look_around(controller);
         }
         return;
     }
     const float reach =
         sk_reach(range, percept->self, sk_known_stat(percept, *target, offsetof(SkStats, radius)));
     if (distance2 > reach * reach) {
-        sk_travel(actor, target->at, reach / 2);
-    } else if (sk_plainly_has_line_to(percept, *target)) {
-        sk_intend(percept, deed, target->id);
+        sk_travel(controller, target->at, reach / 2);
+    } else if (sk_surely_has_line_to(percept, *target)) {
+        sk_intend(percept, kind, target->id);
     } else {
-        act_if_in_sight(actor, target, deed);
+        act_if_in_sight(controller, target, kind);
     }
 }
 

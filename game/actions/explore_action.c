@@ -1,4 +1,4 @@
-// Searching the map zone by zone.
+// The `explore` action: searches the map zone by zone.
 #include "game/actions/actions.h"
 
 enum {
@@ -7,7 +7,7 @@ enum {
     SPOT_DRAWS = 8
 };
 
-// It has seen enough of a zone from this near its spot.
+// A zone counts as searched within this many metres of its goal point.
 #define SEARCHED 4.0f
 
 typedef struct {
@@ -26,9 +26,9 @@ static SkVec2 spot_in(Zones zones, int zone, SkVec2 share) {
                     ((float)row + share.y) * zones.size.y};
 }
 
-// Mostly a near one; chance spreads a squad out.
-static int choose_zone(SkActor *actor, Zones zones) {
-    SkAiState *ai_state = actor->ai_state;
+// Usually picks a near zone; the randomness spreads a squad out.
+static int choose_zone(SkController *controller, Zones zones) {
+    SkAiState *ai_state = controller->ai_state;
     const int count = zones.columns * zones.rows;
     if (__builtin_popcountll(ai_state->explored) == count) {
         ai_state->explored = 0;
@@ -37,7 +37,7 @@ static int choose_zone(SkActor *actor, Zones zones) {
     float least = INFINITY;
     for (int zone = 0; zone < count; zone++) {
         const float distance =
-            sk_distance(sk_here(actor), spot_in(zones, zone, (SkVec2){0.5f, 0.5f}));
+            sk_distance(sk_here(controller), spot_in(zones, zone, (SkVec2){0.5f, 0.5f}));
         const float cost = (distance + zones.size.x) * (0.5f + sk_pcg_unit(&ai_state->action_rng));
         if (!(ai_state->explored >> zone & 1) && cost < least) {
             least = cost;
@@ -47,18 +47,18 @@ static int choose_zone(SkActor *actor, Zones zones) {
     return best;
 }
 
-static void choose_goal(SkActor *actor, SkExploreState *state) {
-    const SkGrid *floor = &sk_terrain(&actor->percept)->floor;
+static void choose_goal(SkController *controller, SkExploreState *state) {
+    const SkGrid *floor = &sk_terrain(&controller->percept)->floor;
     Zones zones = {.columns = zones_along(floor->width), .rows = zones_along(floor->height)};
     zones.size = (SkVec2){(float)floor->width / (float)zones.columns,
                           (float)floor->height / (float)zones.rows};
-    const int zone = choose_zone(actor, zones);
+    const int zone = choose_zone(controller, zones);
     state->zone = zone + 1;
     for (int draws = 0; draws < SPOT_DRAWS; draws++) {
-        const float across = sk_pcg_unit(&actor->ai_state->action_rng),
-                    down = sk_pcg_unit(&actor->ai_state->action_rng);
+        const float across = sk_pcg_unit(&controller->ai_state->action_rng),
+                    down = sk_pcg_unit(&controller->ai_state->action_rng);
         state->goal = spot_in(zones, zone, (SkVec2){across, down});
-        const SkCell cell = sk_cell_of(&actor->percept, state->goal);
+        const SkCell cell = sk_cell_of(&controller->percept, state->goal);
         if (sk_grid_open(floor, cell.x, cell.y)) {
             return;
         }
@@ -66,14 +66,14 @@ static void choose_goal(SkActor *actor, SkExploreState *state) {
 }
 
 void sk_act_explore(void *host, const SkCall *call) {
-    SkActor *actor = host;
+    SkController *controller = host;
     SkExploreState *state = call->state;
-    if (state->zone && sk_travel_status(actor, state->goal, SEARCHED) != SK_RUNNING) {
-        actor->ai_state->explored |= UINT64_C(1) << (state->zone - 1);
+    if (state->zone && sk_travel_status(controller, state->goal, SEARCHED) != SK_RUNNING) {
+        controller->ai_state->explored |= UINT64_C(1) << (state->zone - 1);
         state->zone = 0;
     }
     if (!state->zone) {
-        choose_goal(actor, state);
+        choose_goal(controller, state);
     }
-    sk_travel(actor, state->goal, 0);
+    sk_travel(controller, state->goal, 0);
 }

@@ -1,27 +1,27 @@
-// Actions on the objective's places, on props, and with abilities.
+// Objective actions: occupy, collect, deliver, and the use of abilities.
 #include "game/actions/actions.h"
 
-static SkPlace place_of(const SkActor *actor, SkThing thing) {
+static SkPlace place_of(const SkController *controller, SkThing thing) {
     if (sk_is_prop(thing)) {
-        return (SkPlace){thing, sk_prop_def(&actor->percept, sk_prop_of(thing))->radius};
+        return (SkPlace){thing, sk_prop_def(&controller->percept, sk_prop_of(thing))->radius};
     }
-    const SkPlace wanted = sk_own_objective(&actor->percept);
+    const SkPlace wanted = sk_own_objective(&controller->percept);
     return thing.id == SK_POINT && sk_distance2(thing.at, wanted.thing.at) == 0
                ? wanted
-               : (SkPlace){thing, sk_touching_distance(actor, thing)};
+               : (SkPlace){thing, sk_touching_distance(controller, thing)};
 }
 
 // In a crowd, anywhere inside will do.
-static void go_into(SkActor *actor, SkPlace place) {
-    const float near = sk_is_door(actor, place.thing) || sk_bumped(&actor->percept) ||
-                               !actor->ai_state->trip.planned
+static void go_into(SkController *controller, SkPlace place) {
+    const float near = sk_is_door(controller, place.thing) || sk_bumped(&controller->percept) ||
+                               !controller->ai_state->path.planned
                            ? place.radius
                            : place.radius * SK_WELL_INSIDE;
-    if (sk_distance(sk_here(actor), place.thing.at) > sk_max(near, SK_ARRIVED)) {
-        sk_travel(actor, place.thing.at, 0);
+    if (sk_distance(sk_here(controller), place.thing.at) > sk_max(near, SK_ARRIVED)) {
+        sk_travel(controller, place.thing.at, 0);
     } else {
-        actor->ai_state->trip.planned = false;
-        sk_look_around(actor);
+        controller->ai_state->path.planned = false;
+        sk_look_around(controller);
     }
 }
 
@@ -30,14 +30,14 @@ SkStatus sk_check_occupy(__attribute__((unused)) void *host, const SkCall *call)
 }
 
 void sk_act_occupy(void *host, const SkCall *call) {
-    SkActor *actor = host;
-    go_into(actor, call->argument_count ? place_of(actor, sk_target(call))
-                                        : sk_own_objective(&actor->percept));
+    SkController *controller = host;
+    go_into(controller, call->argument_count ? place_of(controller, sk_target(call))
+                                             : sk_own_objective(&controller->percept));
 }
 
-static void begin(const SkActor *actor, const SkCall *call) {
+static void begin(const SkController *controller, const SkCall *call) {
     SkObjectiveActionState *state = call->state;
-    state->begun_by = state->begun_by ? state->begun_by : sk_now(&actor->percept) + 1;
+    state->begun_by = state->begun_by ? state->begun_by : sk_now(&controller->percept) + 1;
 }
 
 // Whether something that was last done before the tick `until` was done during this action.
@@ -80,16 +80,17 @@ SkStatus sk_check_deliver(void *host, const SkCall *call) {
 
 // `objective` is home for whoever carries something.
 void sk_act_deliver(void *host, const SkCall *call) {
-    SkActor *actor = host;
-    begin(actor, call);
-    sk_travel(actor, sk_own_objective(&actor->percept).thing.at, 0);
+    SkController *controller = host;
+    begin(controller, call);
+    sk_travel(controller, sk_own_objective(&controller->percept).thing.at, 0);
 }
 
 static int32_t ability_of(const SkPercept *percept, const SkCall *call) {
     return sk_scenario(percept)->rules.ability_of[call->arguments[0].tag];
 }
 
-static SkThing aim_of(const SkPercept *percept, const SkCall *call, const SkAbilityDef *ability) {
+static SkThing ability_target(const SkPercept *percept, const SkCall *call,
+                              const SkAbilityDef *ability) {
     return ability->range > 0 && call->argument_count > 1 ? call->arguments[1].thing
                                                           : sk_itself(percept);
 }
@@ -101,7 +102,7 @@ SkStatus sk_check_use(void *host, const SkCall *call) {
         return SK_SUCCESS;
     }
     const SkAbilityDef *ability = &sk_scenario(percept)->rules.abilities[index];
-    const SkThing target = aim_of(percept, call, ability);
+    const SkThing target = ability_target(percept, call, ability);
     const bool suits =
         ability->effect.radius > 0 || sk_passes(sk_scenario(percept), ability->effect.affects,
                                                 target.id, (int32_t)percept->squad);
@@ -109,20 +110,20 @@ SkStatus sk_check_use(void *host, const SkCall *call) {
 }
 
 void sk_act_use(void *host, const SkCall *call) {
-    SkActor *actor = host;
-    const SkPercept *percept = &actor->percept;
+    SkController *controller = host;
+    const SkPercept *percept = &controller->percept;
     const int32_t index = ability_of(percept, call);
     const SkAbilityDef *ability = &sk_scenario(percept)->rules.abilities[index];
-    SkThing target = aim_of(percept, call, ability);
-    begin(actor, call);
-    sk_order_look(actor, sk_sub(target.at, sk_here(actor)));
-    // An area can be laid on where someone was last known to be; nothing else can.
+    SkThing target = ability_target(percept, call, ability);
+    begin(controller, call);
+    sk_order_look(controller, sk_sub(target.at, sk_here(controller)));
+    // Only an area effect can be aimed at a last known position.
     if (!sk_is_current(target) && ability->effect.radius > 0) {
         target = sk_point(target.at);
     }
     if (sk_is_current(target) && sk_can_use_on(percept, ability, target)) {
         sk_intend_use(percept, index, target);
     } else {
-        sk_travel(actor, target.at, 0);
+        sk_travel(controller, target.at, 0);
     }
 }

@@ -1,7 +1,7 @@
 // An action's arguments and its target: what the files of actions share.
 #pragma once
 
-#include "game/loop/actor.h"
+#include "game/loop/controller.h"
 
 // An agent heads for this share of a place's radius, so that a shove doesn't put it outside.
 #define SK_WELL_INSIDE 0.5f
@@ -13,17 +13,17 @@ static inline SkThing sk_target(const SkCall *call) {
     return call->arguments[0].thing;
 }
 
-// An optional number, kept within sense.
+// An optional number argument, clamped to a sane range.
 static inline float sk_number_or(const SkCall *call, int index, float fallback) {
     const bool given = index < call->argument_count && !isnan(call->arguments[index].number);
     return given ? sk_clamp(call->arguments[index].number, 0, 1e6f) : fallback;
 }
 
-// The distance between centres at which it has come up to a thing.
-float sk_touching_distance(const SkActor *actor, SkThing thing);
+// The distance between centres at which the agent has reached a thing.
+float sk_touching_distance(const SkController *controller, SkThing thing);
 // Where it expects to meet a moving thing.
-SkVec2 sk_foreseen(const SkActor *actor, SkThing thing);
+SkVec2 sk_predicted_position(const SkController *controller, SkThing thing);
 
-static inline bool sk_is_door(const SkActor *actor, SkThing thing) {
-    return sk_is_prop(thing) && sk_prop_of(thing) < sk_scenario(&actor->percept)->door_count;
+static inline bool sk_is_door(const SkController *controller, SkThing thing) {
+    return sk_is_prop(thing) && sk_prop_of(thing) < sk_scenario(&controller->percept)->door_count;
 }

@@ -43,15 +43,15 @@ static bool is_agent(const SkEnv *env, int agent) {
     return agent >= 0 && agent < sk_env_agent_count(env);
 }
 
-static bool override_decision(void *context, SkActor *actor) {
+static bool override_decision(void *context, SkController *controller) {
     const SkEnv *env = context;
-    ExternalAction *external_action = external_action_of(env, actor->percept.agent);
+    ExternalAction *external_action = external_action_of(env, controller->percept.agent);
     if (external_action->action == SK_OWN_BRAIN) {
         return false;
     }
-    SkThinker thinker = actor->thinker;
+    SkThinker thinker = controller->thinker;
     thinker.state = external_action->state;
-    sk_brain_decide(env->actions[external_action->action], &thinker, &actor->decision);
+    sk_brain_decide(env->actions[external_action->action], &thinker, &controller->decision);
     return true;
 }
 
@@ -142,7 +142,7 @@ bool sk_env_observe(const SkEnv *env, int agent, float *values) {
     if (is_over(env) || sk_env_agent(env, agent).health <= 0) {
         return false;
     }
-    SkSubject subject = env->game->steered.actors[agent].thinker.subject;
+    SkSubject subject = env->game->controllers[agent].thinker.subject;
     SkPcg rng = *subject.random;
     subject.random = &rng;
     for (int i = 0; i < env->observation_count; i++) {
@@ -156,8 +156,9 @@ bool sk_env_act(SkEnv *env, int agent, int action) {
         return false;
     }
     if (action != external_action_of(env, agent)->action) {
-        SkActor *actor = &env->game->steered.actors[agent];
-        sk_give_brain(env->game, actor, actor->ai_state->brain); // to start afresh when it is back
+        SkController *controller = &env->game->controllers[agent];
+        sk_give_brain(env->game, controller,
+                      controller->ai_state->brain); // to start afresh when it is back
         give_external_action(env, agent, action);
     }
     return true;

@@ -2,7 +2,7 @@
 
 #include "game/extensions/plugin.h"
 #include "game/extensions/programs/program_host.h"
-#include "game/loop/actor.h"
+#include "game/loop/controller.h"
 #include "sim/expr/eval/functions.h"
 
 #include <dlfcn.h>

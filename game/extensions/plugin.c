@@ -5,7 +5,7 @@
 #include "game/senses/senses.h"
 
 static const SkPercept *percept_of(void *host) {
-    return &((const SkActor *)host)->percept;
+    return &((const SkController *)host)->percept;
 }
 
 static bool is_finite(SkVec2 vector) {
@@ -43,7 +43,7 @@ void sk_agent_travel(void *host, SkVec2 goal) {
 
 void sk_agent_run(void *host, SkVec2 direction) {
     if (is_finite(direction)) {
-        sk_go(host, direction, SK_NO_BRAKING);
+        sk_move_directly(host, direction, SK_NO_BRAKING);
     }
 }
 

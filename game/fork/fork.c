@@ -1,5 +1,5 @@
-// Games that start from a moment. Up to it, a second game plays the past and this one mirrors it,
-// so a fork has every tick from 0, like any other game.
+// Copies the past into a fork, a game that starts from a saved moment. Up to the moment, a second
+// game plays the past and the fork copies it, so a fork has every tick from 0, like any other game.
 #include "game/loop/game_internal.h"
 #include "sim/world/fork_state.h"
 
@@ -30,25 +30,25 @@ static void inherit_ai_state(SkGame *game, int old, bool same_agents) {
     const SkMoment *moment = match->moment;
     const int agent = moment->agent_remap[old];
     const SkSquad squad = match->scenario.agents[agent].squad;
-    SkActor *actor = &game->actors[agent];
-    SkAiState *ai_state = actor->ai_state;
+    SkController *controller = &game->controllers[agent];
+    SkAiState *ai_state = controller->ai_state;
     const SkAiState *past = &game->past->ai_states[old];
     const int32_t had = moment->brains[past->brain];
     const bool same_lineup = squad >= SK_SQUAD_COUNT ||
                              match->lineup_hashes[squad] == moment->past->lineup_hashes[squad];
-    const bool keeps =
-        same_lineup || strcmp(match->brains[had].id, match->brains[actor->role->brain].id) == 0;
+    const bool keeps = same_lineup || strcmp(match->brains[had].id,
+                                             match->brains[controller->role->brain].id) == 0;
     *ai_state = *past;
     ai_state->span = sk_inherit_span(moment, past->span);
     ai_state->switched = same_lineup ? past->switched : 0;
-    sk_give_brain(game, actor, keeps ? had : actor->role->brain);
+    sk_give_brain(game, controller, keeps ? had : controller->role->brain);
     if (keeps && same_agents) {
         ai_state->pacing = past->pacing;
-        memcpy(actor->thinker.state, game->past->actors[old].thinker.state,
-               sk_brain_state_size(actor->brain));
+        memcpy(controller->thinker.state, game->past->controllers[old].thinker.state,
+               sk_brain_state_size(controller->brain));
     }
     ai_state->pacing.queued &= same_agents;
-    if (!keeps && sk_alive(actor->percept.self)) {
+    if (!keeps && sk_alive(controller->percept.self)) {
         sk_note_event(game->world, SK_EVENT_SWITCH, agent, SK_NOBODY, (float)ai_state->brain);
     }
 }
@@ -57,9 +57,9 @@ static void inherit_ai_states(SkGame *game) {
     const SkMoment *moment = game->match->moment;
     const int agents = game->match->scenario.agent_count;
     const bool same_agents = agents == moment->past->scenario.agent_count;
-    sk_bind_actors_to_slots(game);
+    sk_bind_controllers_to_slots(game);
     for (int agent = 0; agent < agents; agent++) {
-        game->ai_states[agent].span.tick = moment->tick; // a newcomer has no span to close
+        game->ai_states[agent].span.tick = moment->tick; // an added agent has no open span
     }
     for (int old = 0; old < moment->past->scenario.agent_count; old++) {
         inherit_ai_state(game, old, same_agents);

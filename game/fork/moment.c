@@ -1,5 +1,4 @@
-// Reads moments. moment_file.c writes them, moment_fit.c joins them to a match, and fork.c plays
-// on.
+// Reads a moment's fields, and writes a moment into a match's definition.
 #include "game/fork/moment.h"
 
 #include "sim/load/files/canonical_json.h"
@@ -10,8 +9,8 @@
 #include <stdlib.h>
 
 // JSON's numbers don't hold 64 bits, so these are strings.
-static bool read_word(const SkJson *moment, const char *key, int base, uint64_t *out,
-                      SkError *error) {
+static bool read_uint64(const SkJson *moment, const char *key, int base, uint64_t *out,
+                        SkError *error) {
     const SkJson at = sk_json_get(moment, key);
     const char *text = "";
     char *end = NULL;
@@ -31,7 +30,7 @@ static bool read_count(const SkJson *moment, const char *key, int least, int *ou
 
 bool sk_moment_read(const SkJson *at, SkMoment *moment, SkError *error) {
     int number = 0;
-    const bool ok = read_word(at, "seed", 10, &moment->seed, error) &&
+    const bool ok = read_uint64(at, "seed", 10, &moment->seed, error) &&
                     read_count(at, "number", 1, &number, error) &&
                     read_count(at, "tick", 0, &moment->tick, error);
     moment->number = (uint64_t)number;
@@ -39,14 +38,14 @@ bool sk_moment_read(const SkJson *at, SkMoment *moment, SkError *error) {
 }
 
 bool sk_moment_read_hash(const SkJson *at, uint64_t *hash, SkError *error) {
-    return read_word(at, "hash", 16, hash, error);
+    return read_uint64(at, "hash", 16, hash, error);
 }
 
-void sk_moment_write(const SkDraft *draft, cJSON *definition) {
-    if (!draft->plan.moment) {
+void sk_moment_write(const SkDraft *spec, cJSON *definition) {
+    if (!spec->plan.moment) {
         return;
     }
-    cJSON *moment = sk_allocated(cJSON_Duplicate(draft->plan.moment->node, true));
+    cJSON *moment = sk_allocated(cJSON_Duplicate(spec->plan.moment->node, true));
     cJSON *past = cJSON_DetachItemFromObject(moment, "past");
     cJSON_DeleteItemFromObject(moment, "layout");
     // The scenario's hash must cover the past, but not its labels.

@@ -1,4 +1,5 @@
-// A scenario that carries on from a tick of an earlier game. Its file is that game's scenario, and
+// A moment: a scenario that carries on from a tick of an earlier game. Its file is that game's,
+// plus
 //
 //     "moment": {"tick", "seed", "number", "hash": which tick of which game, and its state's hash,
 //                "past":   the definition of that game's match,
@@ -16,9 +17,9 @@ cJSON *sk_moment_describe(const SkGame *game);
 
 // For the loader, between a scenario's files and the settings: gives the squads the past's lineups,
 // and falls back on the layout if it must. Returns what users should then be told, or NULL.
-const char *sk_moment_open(SkDraft *draft);
+const char *sk_moment_open(SkDraft *spec);
 // Adds the plan's moment, if it has one, to a definition.
-void sk_moment_write(const SkDraft *draft, cJSON *definition);
+void sk_moment_write(const SkDraft *spec, cJSON *definition);
 
 // From a "moment" object: the seed, number and tick; and the hash.
 bool sk_moment_read(const SkJson *at, SkMoment *moment, SkError *error);

@@ -1,4 +1,4 @@
-// Fits a match to the moment that it carries on from, and rejects the changes that a fork can't
+// Attaches a moment to the match that carries on from it, and rejects changes that a fork can't
 // make.
 #include "game/fork/moment.h"
 
@@ -16,8 +16,9 @@ static bool same_kinds_of_rules(const SkRulesDef *now, const SkRulesDef *past) {
     return same;
 }
 
-static bool check_same_ground(const SkScenario *now, const SkScenario *past, SkError *error) {
-    return (sk_same_ground(now, past) && same_kinds_of_rules(&now->rules, &past->rules)) ||
+static bool check_same_map_and_rules(const SkScenario *now, const SkScenario *past,
+                                     SkError *error) {
+    return (sk_same_map_and_doors(now, past) && same_kinds_of_rules(&now->rules, &past->rules)) ||
            sk_reject(error,
                      "%s: a fork keeps the map, doors and objective of its game, and adds no "
                      "props, abilities, triggers or respawning",
@@ -60,17 +61,17 @@ static void check_new_lives(const SkScenario *now, const SkScenario *past, SkErr
 }
 
 // The past's scenario, on the one map that its game was played on.
-static SkScenario ground_of(const SkMoment *moment, SkArena *arena) {
-    SkScenario ground = moment->past->scenario;
-    if (ground.varied_maps) {
+static SkScenario scenario_as_played(const SkMoment *moment, SkArena *arena) {
+    SkScenario played = moment->past->scenario;
+    if (played.varied_maps) {
         SkGame *game = sk_game_create(moment->past, false);
         sk_game_reset(game, moment->seed, moment->number);
-        ground.map.cells = sk_arena_copy(arena, sk_game_map(game)->cells, (size_t)ground.map.width,
-                                         (size_t)ground.map.height);
-        ground.varied_maps = NULL;
+        played.map.cells = sk_arena_copy(arena, sk_game_map(game)->cells, (size_t)played.map.width,
+                                         (size_t)played.map.height);
+        played.varied_maps = NULL;
         sk_game_destroy(game);
     }
-    return ground;
+    return played;
 }
 
 static const cJSON *map_in(const SkJson *definition) {
@@ -120,15 +121,16 @@ static const int32_t *adopt_brains(SkMatch *match, const SkMatch *past) {
 
 void sk_moment_attach(SkMatch *match, SkMoment moment, const SkJson *definition, SkError *error) {
     const SkJson past = sk_json_get(definition, "past");
-    const SkScenario ground = ground_of(&moment, &match->arena);
-    // A recipe clears floor for agents and bases, so following it again could draw another map.
+    const SkScenario played = scenario_as_played(&moment, &match->arena);
+    // A map generator clears floor for agents and bases, so running it again could draw another
+    // map.
     if (cJSON_Compare(map_in(definition), map_in(&past), true)) {
-        match->scenario.map = ground.map;
+        match->scenario.map = played.map;
         match->scenario.varied_maps = NULL;
     }
-    if (check_same_ground(&match->scenario, &ground, error)) {
-        check_same_doors(&match->scenario, &ground, error);
-        check_new_lives(&match->scenario, &ground, error);
+    if (check_same_map_and_rules(&match->scenario, &played, error)) {
+        check_same_doors(&match->scenario, &played, error);
+        check_new_lives(&match->scenario, &played, error);
     }
     match->plugins |= moment.past->plugins;
     moment.agent_remap = make_agent_remap(match, &moment.past->scenario, error);

@@ -21,7 +21,7 @@ static bool replays(const SkExtensions *extensions, const SkJson *past, const Sk
 }
 
 // Release with free().
-static char *written_in_place(const char *label, const cJSON *document) {
+static char *as_inline_text(const char *label, const cJSON *document) {
     char *json = sk_canonical_text(document), *name = sk_format("%s", label ? label : "");
     for (char *brace = name; (brace = strpbrk(brace, "{}"));) {
         *brace = *brace == '{' ? '(' : ')';
@@ -33,20 +33,20 @@ static char *written_in_place(const char *label, const cJSON *document) {
 }
 
 // Replaces each id of a brain by the brain.
-static void spell_out_brains(cJSON *node, const cJSON *brains, const cJSON *labels) {
+static void inline_brains(cJSON *node, const cJSON *brains, const cJSON *labels) {
     const cJSON *brain = cJSON_GetObjectItem(brains, cJSON_GetStringValue(node));
     if (brain) {
-        char *text = written_in_place(
+        char *text = as_inline_text(
             cJSON_GetStringValue(cJSON_GetObjectItem(labels, node->valuestring)), brain);
         sk_allocated(cJSON_SetValuestring(node, text));
         free(text);
     }
     for (cJSON *child = node->child; child; child = child->next) {
-        spell_out_brains(child, brains, labels);
+        inline_brains(child, brains, labels);
     }
 }
 
-static void give_past_lineup(SkDraft *draft, const SkJson *past, SkSquad side, bool with_roster) {
+static void give_past_lineup(SkDraft *spec, const SkJson *past, SkSquad side, bool with_roster) {
     const char *name = sk_squad_name(side);
     const cJSON *labels = cJSON_GetObjectItem(cJSON_GetObjectItem(past->node, "labels"), name);
     cJSON *lineup = cJSON_Duplicate(
@@ -57,21 +57,21 @@ static void give_past_lineup(SkDraft *draft, const SkJson *past, SkSquad side, b
     if (!with_roster) {
         cJSON_DeleteItemFromObject(lineup, "agents");
     }
-    spell_out_brains(lineup, cJSON_GetObjectItem(past->node, "brains"),
-                     cJSON_GetObjectItem(labels, "brains"));
+    inline_brains(lineup, cJSON_GetObjectItem(past->node, "brains"),
+                  cJSON_GetObjectItem(labels, "brains"));
     char *text =
-        written_in_place(cJSON_GetStringValue(cJSON_GetObjectItem(labels, "lineup")), lineup);
-    SkSquadPlan *squad = &draft->plan.squads[side];
-    squad->ai = squad->top_ai = SK_NEW(&draft->reader.arena, SkAiLayer, 1);
-    squad->ai->at = sk_reader_adopt(&draft->reader, past, cJSON_CreateString(text));
+        as_inline_text(cJSON_GetStringValue(cJSON_GetObjectItem(labels, "lineup")), lineup);
+    SkSquadPlan *squad = &spec->plan.squads[side];
+    squad->ai = squad->top_ai = SK_NEW(&spec->reader.arena, SkAiLayer, 1);
+    squad->ai->at = sk_reader_adopt(&spec->reader, past, cJSON_CreateString(text));
     free(text);
     cJSON_Delete(lineup);
 }
 
-const char *sk_moment_open(SkDraft *draft) {
+const char *sk_moment_open(SkDraft *spec) {
     static const char *const KEYS[] = {"tick", "seed", "number", "hash", "past", "layout", NULL};
-    SkReader *reader = &draft->reader;
-    const SkJson *at = draft->plan.moment;
+    SkReader *reader = &spec->reader;
+    const SkJson *at = spec->plan.moment;
     SkMoment moment = {0};
     uint64_t hash = 0;
     if (!sk_json_keys(at, KEYS, reader->error) || !sk_moment_read(at, &moment, reader->error) ||
@@ -80,19 +80,19 @@ const char *sk_moment_open(SkDraft *draft) {
     }
     const SkJson *past = sk_reader_keep(reader, sk_json_get(at, "past"));
     const SkJson *layout = sk_reader_keep(reader, sk_json_get(at, "layout"));
-    const bool exact = replays(draft->extensions, past, &moment, hash);
-    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
-        if (!draft->plan.squads[side].ai) {
-            give_past_lineup(draft, past, side, exact);
+    const bool exact = replays(spec->extensions, past, &moment, hash);
+    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+        if (!spec->plan.squads[side].ai) {
+            give_past_lineup(spec, past, side, exact);
         }
     }
     if (exact || !sk_json_present(layout, reader->error)) {
         return NULL;
     }
-    const SkJson *file = draft->plan.at;
-    sk_plan_read(reader, layout, &draft->plan);
-    draft->plan.at = file;
-    draft->plan.moment = NULL;
+    const SkJson *file = spec->plan.at;
+    sk_plan_read(reader, layout, &spec->plan);
+    spec->plan.at = file;
+    spec->plan.moment = NULL;
     return "This engine plays the saved game differently, so games start from its layout: the "
            "agents' places, health, ammunition and supplies. All else starts afresh.";
 }

@@ -36,10 +36,10 @@ static SkSpanEnd end_of(const SkSpan *span, const SkDecision *decision, int32_t 
     }
 }
 
-void sk_log_decision(SkGame *game, SkActor *actor) {
-    const SkDecision *decision = &actor->decision;
-    SkSpan *span = &actor->ai_state->span;
-    const int32_t tick = game->world->progress->tick, brain = actor->ai_state->brain;
+void sk_log_decision(SkGame *game, SkController *controller) {
+    const SkDecision *decision = &controller->decision;
+    SkSpan *span = &controller->ai_state->span;
+    const int32_t tick = game->world->progress->tick, brain = controller->ai_state->brain;
     const int32_t target = target_of(game, decision);
     const bool idle = decision->action == SK_NO_ACTION;
     if (tick > span->tick) {
@@ -49,13 +49,13 @@ void sk_log_decision(SkGame *game, SkActor *actor) {
         }
         close_span(game, span, end_of(span, decision, brain));
     }
-    *span = (SkSpan){.agent = actor->percept.agent,
+    *span = (SkSpan){.agent = controller->percept.agent,
                      .tick = tick,
                      .action = idle ? SK_IDLE : decision->action,
                      .target = target,
                      .brain = brain,
                      .node = decision->node,
-                     .at = sk_here(actor)};
+                     .at = sk_here(controller)};
 }
 
 void sk_log_endings(SkGame *game, bool game_over) {

@@ -1,9 +1,10 @@
-// Searches play a few games each of many matches on one map, which would always start cold.
+// Passes the route and sight caches on to the next match on the same map. Without this, searches
+// that play a few games each of many matches would always start cold.
 #include "game/loop/game_internal.h"
 
 #include <string.h>
 
-bool sk_same_ground(const SkScenario *a, const SkScenario *b) {
+bool sk_same_map_and_doors(const SkScenario *a, const SkScenario *b) {
     bool same =
         a->map.width == b->map.width && a->map.height == b->map.height &&
         a->door_count == b->door_count && !a->varied_maps == !b->varied_maps &&
@@ -18,7 +19,7 @@ bool sk_same_ground(const SkScenario *a, const SkScenario *b) {
 
 void sk_game_take_caches(SkGame *game, SkGame *earlier) {
     const SkScenario *scenario = &game->match->scenario;
-    if (scenario->varied_maps || !sk_same_ground(scenario, &earlier->match->scenario)) {
+    if (scenario->varied_maps || !sk_same_map_and_doors(scenario, &earlier->match->scenario)) {
         return;
     }
     SkRouteCache *unused = game->route_cache;

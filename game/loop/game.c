@@ -1,4 +1,4 @@
-// A game's memory: making it, starting it, and reading it.
+// Creates, starts, snapshots and destroys a game.
 #include "game/extensions/programs/program_host.h"
 #include "game/loop/game_internal.h"
 #include "game/loop/inspect.h"
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// An ally's word can name an ally, which the brain then recalls.
+// A message can name an ally, whom the brain must then be able to recall.
 static uint32_t needs_of_brain(const SkBrain *brain) {
     uint32_t needs = sk_brain_needs(brain);
     for (int32_t channel = 0; channel < sk_brain_channel_count(brain); channel++) {
@@ -24,7 +24,7 @@ static uint32_t needs_of(const SkMatch *match, const SkRole *role) {
     return needs;
 }
 
-// The past of a fork keeps track of allies whoever asks, as the brains that take over may.
+// The past of a fork always tracks allies, since the brains that take over may ask about them.
 static void make_world(SkGame *game, bool is_past) {
     const SkMatch *match = game->match;
     SkWorldDef def = {.logged = game->logged};
@@ -34,7 +34,7 @@ static void make_world(SkGame *game, bool is_past) {
         def.tracks_allies[agent->squad] |=
             game->watched || is_past || needs_of(match, role) & SK_NEEDS_ALLIES;
         game->paced |= sk_is_paced(role->think);
-        game->steered.anyone_avoids |= role->steering == SK_STEERING_AVOID;
+        game->steering_input.anyone_avoids |= role->steering == SK_STEERING_AVOID;
         game->slow_path |= role->switch_count > 0 || agent->stats.blunder_rate > 0;
     }
     game->world = sk_world_create(sk_match_shared_model(match->shared), &def);
@@ -64,9 +64,9 @@ static SkGame *create(const SkMatch *match, bool logged, bool watched, bool is_p
     const int agents = match->scenario.agent_count;
     make_ai_states(game, (size_t)agents);
     game->route_cache = sk_route_cache_create(match->shared);
-    game->steered.world = game->world;
-    game->actors = game->steered.actors = SK_NEW(arena, SkActor, agents);
-    game->steered.orders = SK_NEW(arena, SkOrders, game->world->model->block_count);
+    game->steering_input.world = game->world;
+    game->controllers = game->steering_input.controllers = SK_NEW(arena, SkController, agents);
+    game->steering_input.orders = SK_NEW(arena, SkMoveOrders, game->world->model->block_count);
     game->steer = SK_ISA_PICK(sk_isa(), sk_steer_squads);
     game->spans = SK_NEW(arena, SkSpan, 2 * agents);
     game->target_at = SK_NEW(arena, int, match->host.action_count);
@@ -106,7 +106,7 @@ void sk_start_game(SkGame *game, uint64_t seed, uint64_t number) {
     sk_world_reset(game->world, seed, number);
     memset(game->head, 0, game->ai_size);
     game->head->number = number;
-    game->stopwatch = NULL;
+    game->phase_timer = NULL;
     if (game->program_host) {
         sk_program_host_reset(game->program_host);
     }

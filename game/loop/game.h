@@ -1,5 +1,5 @@
-// Plays a match, one game after another. One thread uses one SkGame, and keeps it for as many
-// games as it can, because its caches of sight and routes carry over. They never change a result.
+// A game in progress. One SkGame plays a match's games one after another, on one thread. Keep it
+// for as many games as possible: its sight and route caches carry over, and never change a result.
 #pragma once
 
 #include "game/loop/tick_times.h"
@@ -93,15 +93,15 @@ typedef struct {
     int32_t ticks;
     int64_t agent_ticks;
     uint64_t hash;
-    SkTiming timing; // sk_game_result() leaves it to whoever has the stopwatch
+    SkTiming timing; // not set by sk_game_result(); see phase_timer.h
 } SkGameResult;
 
 // Whether that squad's outside program broke down. The game is then its loss, or a draw if both
 // did.
 bool sk_forfeited(const SkGameResult *result, SkSquad squad);
 
-// A game's standing is a list of numbers: both scores, and then these for each prop. They are
-// stored in databases.
+// A game's standing is its scoreboard as a list of numbers: both scores, and then these for each
+// prop. Databases store it.
 enum {
     SK_PROP_STATE,
     SK_PROP_X,
@@ -123,11 +123,11 @@ static inline int sk_standing_size(int prop_count) {
 // Without `logged`, steps report no events or spans.
 SkGame *sk_game_create(const SkMatch *match, bool logged);
 void sk_game_destroy(SkGame *game);
-// On the same ground, a game that is yet to start takes over another's caches. The other is then
-// only fit to destroy, and its match must outlive them both.
+// On the same map, a game that has yet to start takes over another's caches. The other can then
+// only be destroyed, and its match must outlive them both.
 void sk_game_take_caches(SkGame *game, SkGame *earlier);
 // The same map, with doors in the same places.
-bool sk_same_ground(const SkScenario *a, const SkScenario *b);
+bool sk_same_map_and_doors(const SkScenario *a, const SkScenario *b);
 
 // Games are numbered from 1.
 void sk_game_reset(SkGame *game, uint64_t seed, uint64_t number);

@@ -1,3 +1,4 @@
+// Assembles the brain host from the tables of senses and actions, and lists the steering modes.
 #include "game/loop/host.h"
 
 #include "game/actions/actions.h"

@@ -1,4 +1,4 @@
-// The squad game as brains see it.
+// The brain host of the squad game: the senses and actions that brains are compiled against.
 #pragma once
 
 #include "ai/brain/host.h"

@@ -1,3 +1,4 @@
+// Reports what an agent knows and how, its current action and its route.
 #include "game/loop/inspect.h"
 
 #include "game/loop/game_internal.h"
@@ -19,8 +20,8 @@ static bool hears(const SkWorld *world, const SkPercept *percept, SkThing other)
                         SK_FIELD(percept->self, derived.hearing2);
 }
 
-static bool reaches(SkBody sender, SkBody hearer) {
-    return sk_alive(sender) && sk_distance2(sk_position(sender), sk_position(hearer)) <=
+static bool reaches(SkBody sender, SkBody receiver) {
+    return sk_alive(sender) && sk_distance2(sk_position(sender), sk_position(receiver)) <=
                                    SK_FIELD(sender, derived.comm2);
 }
 
@@ -74,13 +75,13 @@ static SkKnown describe(const SkWorld *world, const SkPercept *percept, const Sk
     return known;
 }
 
-// Before its moment a fork only mirrors its past, where the brains run, and where the agent may
-// have another number.
+// Before its moment a fork only copies its past. The brains run there, and the agent may have
+// another number.
 static bool in_past(const SkGame *game) {
     return game->world->progress->tick < game->past_ticks;
 }
 
-static int forebear(const SkGame *game, int agent) {
+static int past_agent(const SkGame *game, int agent) {
     const SkMoment *moment = game->match->moment;
     int old = moment->past->scenario.agent_count - 1;
     while (old > 0 && moment->agent_remap[old] > agent) {
@@ -97,20 +98,20 @@ int32_t sk_game_traced_agent(const SkGame *game, int32_t traced) {
 
 int sk_game_known(const SkGame *game, int agent, SkKnown *known) {
     if (in_past(game)) {
-        const int count = sk_game_known(game->past, forebear(game, agent), known);
+        const int count = sk_game_known(game->past, past_agent(game, agent), known);
         for (int i = 0; i < count; i++) {
             known[i].agent = sk_remapped_agent(game->match->moment->agent_remap, known[i].agent);
             known[i].teller = sk_remapped_agent(game->match->moment->agent_remap, known[i].teller);
         }
         return count;
     }
-    SkActor *actor = &game->actors[agent];
-    SkBody *senders = find_senders(game->world, &actor->percept);
+    SkController *controller = &game->controllers[agent];
+    SkBody *senders = find_senders(game->world, &controller->percept);
     int count = 0;
     for (int other = 0; other < game->match->scenario.agent_count; other++) {
-        const SkThing thing = game->match->host.vocabulary.recall(actor, other);
+        const SkThing thing = game->match->host.vocabulary.recall(controller, other);
         if (other != agent && thing.id != SK_NOTHING) {
-            known[count++] = describe(game->world, &actor->percept, senders, thing);
+            known[count++] = describe(game->world, &controller->percept, senders, thing);
         }
     }
     free(senders);
@@ -119,37 +120,37 @@ int sk_game_known(const SkGame *game, int agent, SkKnown *known) {
 
 bool sk_game_knows_prop(const SkGame *game, int agent, int prop, SkVec2 *at) {
     *at = game->world->rules->props[prop].at;
-    return sk_knows_prop(&game->actors[agent].percept, prop);
+    return sk_knows_prop(&game->controllers[agent].percept, prop);
 }
 
 void sk_game_trace(SkGame *game, int agent, const SkTracer *tracer) {
-    game->actors[agent].thinker.tracer = tracer;
+    game->controllers[agent].thinker.tracer = tracer;
     if (game->past) {
-        sk_game_trace(game->past, forebear(game, agent), in_past(game) ? tracer : NULL);
+        sk_game_trace(game->past, past_agent(game, agent), in_past(game) ? tracer : NULL);
     }
 }
 
 SkSpan sk_game_action(const SkGame *game, int agent) {
     return in_past(game) ? sk_inherit_span(game->match->moment,
-                                           sk_game_action(game->past, forebear(game, agent)))
+                                           sk_game_action(game->past, past_agent(game, agent)))
                          : game->ai_states[agent].span;
 }
 
 int sk_game_route(const SkGame *game, int agent, SkVec2 points[SK_ROUTE_POINTS]) {
     if (in_past(game)) {
-        return sk_game_route(game->past, forebear(game, agent), points);
+        return sk_game_route(game->past, past_agent(game, agent), points);
     }
-    const SkPathProgress *trip = &game->ai_states[agent].trip;
-    if (!trip->planned || trip->followed_until != game->world->progress->tick) {
+    const SkPathProgress *path = &game->ai_states[agent].path;
+    if (!path->planned || path->followed_until != game->world->progress->tick) {
         return 0;
     }
     const int size = sk_body_size(game->match->scenario.agents[agent].stats.radius);
     int count = 0;
-    for (int index = trip->next; index < trip->route.count; index++) {
-        points[count++] = sk_node_centre(trip->route.points[index], size);
+    for (int index = path->next; index < path->route.count; index++) {
+        points[count++] = sk_node_centre(path->route.points[index], size);
     }
-    if (count > 0 && trip->route.end == SK_ROUTE_WHOLE) {
-        points[count - 1] = trip->last_goal;
+    if (count > 0 && path->route.end == SK_ROUTE_COMPLETE) {
+        points[count - 1] = path->last_goal;
     }
     return count;
 }

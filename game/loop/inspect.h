@@ -1,4 +1,5 @@
-// Looking inside the agents of a game. None of this changes the game.
+// Inspection of agents for debuggers and outside programs: what each knows, does and plans. None of
+// this changes the game.
 #pragma once
 
 #include "ai/brain/run/trace.h"
@@ -8,7 +9,7 @@
 // A logged game whose agents keep track of their allies even where no brain asks about them.
 SkGame *sk_game_create_watched(const SkMatch *match);
 
-// Of several ways of knowing that apply, the first.
+// How an agent knows of another. If several apply, the first counts.
 typedef enum {
     SK_BY_SIGHT,
     SK_BY_HEARING,

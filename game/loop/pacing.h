@@ -1,5 +1,5 @@
-// When an agent thinks, if not on every tick. Slots are drawn anew for each game, so to go by them
-// favours nobody.
+// Think-rate state, for agents that don't think on every tick. Turns go by slot, and slots are
+// drawn anew for each game, so no agent is favoured.
 #pragma once
 
 #include "ai/brain/run/think_rate.h"
@@ -11,18 +11,18 @@ typedef struct {
     bool has_thought;   // with its present brain
     bool due, admitted; // it wants to think; and its squad's budget lets it
     bool queued;
-    int32_t behind;              // the slot after it in its squad's queue
+    int32_t next_in_queue;       // the agent after it in its squad's think queue
     uint32_t events;             // SkThinkEvent bits that it hasn't acted on
     float enemies, damage_taken; // on the tick before
-    int32_t place;               // in its squad, drawn for each game, which staggers thinking
+    int32_t stagger;             // its slot within its squad, which staggers thinking
 } SkPacing;
 
 // Those of one squad who wait for its budget, first come first served. Part of a game's state.
 typedef struct {
-    int32_t length, first, last; // slots
+    int32_t length, first, last; // `first` and `last` are agents
 } SkThinkQueue;
 
-// The lineup's word, or else the brain's.
+// The lineup's think rate, or else the brain's.
 static inline SkThink sk_think_of(SkThink lineups, const SkBrain *brain) {
     return lineups.ticks ? lineups : sk_brain_think(brain);
 }

@@ -15,10 +15,10 @@ typedef struct SkPhaseTimer {
 } SkPhaseTimer;
 
 // Times the game's steps from now until its next reset.
-void sk_start_phase_timer(SkPhaseTimer *watch, SkGame *game);
-// So far. Its `tick_times` point into the stopwatch.
-SkTiming sk_stopwatch_timing(SkPhaseTimer *watch);
+void sk_start_phase_timer(SkPhaseTimer *timer, SkGame *game);
+// The totals so far. Their `tick_times` point into the timer.
+SkTiming sk_phase_timer_totals(SkPhaseTimer *timer);
 
 // For the step: before its first phase, and after each.
-void sk_time_tick(SkPhaseTimer *watch, const SkGame *game);
-void sk_time_phase(SkPhaseTimer *watch, SkPhase phase);
+void sk_time_tick(SkPhaseTimer *timer, const SkGame *game);
+void sk_time_phase(SkPhaseTimer *timer, SkPhase phase);

@@ -7,21 +7,22 @@
 #include "game/loop/game_internal.h"
 #include "game/loop/phase_timer.h"
 
-// A crowd's agents don't all fit the processor's cache, and come in no order that it could guess.
+// In a large game the agents don't fit the processor's cache, and come in an order that it can't
+// predict, so the loops prefetch them.
 enum {
-    FETCH_AHEAD = 8,
+    PREFETCH_AHEAD = 8,
     CACHE_LINE = 64
 };
 
-static inline void fetch(const void *memory, size_t size) {
+static inline void prefetch(const void *memory, size_t size) {
 #pragma GCC unroll 8
     for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
         __builtin_prefetch((const char *)memory + offset);
     }
 }
 
-static inline void fetch_actor(const SkGame *game, int agent) {
-    fetch(&game->actors[agent], offsetof(SkActor, decision.call.arguments[2]));
+static inline void prefetch_controller(const SkGame *game, int agent) {
+    prefetch(&game->controllers[agent], offsetof(SkController, decision.call.arguments[2]));
 }
 
 // Not inlined, so that the usual loop stays short.
@@ -31,38 +32,39 @@ static __attribute__((noinline)) void decide_on_slow_path(SkGame *game, const in
         sk_schedule_thinking(game, agents, count);
     }
     for (int index = 0; index < count; index++) {
-        SkActor *actor = &game->actors[agents[index]];
-        actor->thinker.tick = game->world->progress->tick;
-        if (actor->role->switch_count) {
-            sk_fire_switches(game, actor);
+        SkController *controller = &game->controllers[agents[index]];
+        controller->thinker.tick = game->world->progress->tick;
+        if (controller->role->switch_count) {
+            sk_fire_switches(game, controller);
         }
-        if ((SK_STAT(actor->percept.self, blunder_rate) > 0 && sk_blunder(actor)) ||
-            (game->override_decision && game->override_decision(game->override_context, actor))) {
+        if ((SK_STAT(controller->percept.self, blunder_rate) > 0 && sk_blunder(controller)) ||
+            (game->override_decision &&
+             game->override_decision(game->override_context, controller))) {
             continue;
         }
-        if (sk_is_paced(actor->think)) {
-            sk_decide_at_own_pace(actor);
+        if (sk_is_paced(controller->think)) {
+            sk_decide_at_own_pace(controller);
         } else {
-            sk_brain_decide(actor->brain, &actor->thinker, &actor->decision);
+            sk_brain_decide(controller->brain, &controller->thinker, &controller->decision);
         }
     }
 }
 
 static inline void decide_for(SkGame *game, const int32_t *agents, int count) {
     const int32_t tick = game->world->progress->tick;
-    SkActor *const actors = game->actors;
+    SkController *const controllers = game->controllers;
     if (game->slow_path) {
         decide_on_slow_path(game, agents, count);
     } else {
         for (int index = 0; index < count; index++) {
-            SkActor *actor = &actors[agents[index]];
-            if (index + FETCH_AHEAD < count) {
-                const int later = agents[index + FETCH_AHEAD];
-                fetch_actor(game, later);
-                fetch(game->brain_states + (size_t)later * game->brain_stride, 1);
+            SkController *controller = &controllers[agents[index]];
+            if (index + PREFETCH_AHEAD < count) {
+                const int later = agents[index + PREFETCH_AHEAD];
+                prefetch_controller(game, later);
+                prefetch(game->brain_states + (size_t)later * game->brain_stride, 1);
             }
-            actor->thinker.tick = tick;
-            sk_brain_decide(actor->brain, &actor->thinker, &actor->decision);
+            controller->thinker.tick = tick;
+            sk_brain_decide(controller->brain, &controller->thinker, &controller->decision);
         }
     }
     if (game->program_host) {
@@ -80,32 +82,32 @@ static inline void run_actions(SkGame *game, const int32_t *agents, int count) {
     const SkAction *actions = game->match->host.actions;
     const int32_t tick = game->world->progress->tick;
     for (int index = 0; index < count; index++) {
-        SkActor *actor = &game->actors[agents[index]];
-        SkAiState *ai_state = actor->ai_state;
-        if (index + FETCH_AHEAD < count) {
-            fetch_actor(game, agents[index + FETCH_AHEAD]);
-            fetch(&game->ai_states[agents[index + FETCH_AHEAD]], offsetof(SkAiState, pacing));
+        SkController *controller = &game->controllers[agents[index]];
+        SkAiState *ai_state = controller->ai_state;
+        if (index + PREFETCH_AHEAD < count) {
+            prefetch_controller(game, agents[index + PREFETCH_AHEAD]);
+            prefetch(&game->ai_states[agents[index + PREFETCH_AHEAD]], offsetof(SkAiState, pacing));
         }
         const int32_t action =
-            actor->decision.action == SK_NO_ACTION ? SK_IDLE : actor->decision.action;
+            controller->decision.action == SK_NO_ACTION ? SK_IDLE : controller->decision.action;
         if (action != ai_state->action) {
             ai_state->action = action;
             ai_state->action_changes += tick > 0;
         }
-        actions[action].act(actor, &actor->decision.call);
+        actions[action].act(controller, &controller->decision.call);
         if (tick < ai_state->yield.until) {
-            sk_order_move(actor, ai_state->yield.way, SK_NO_BRAKING);
+            sk_order_move(controller, ai_state->yield.direction, SK_NO_BRAKING);
         }
 
         if (game->logged) {
-            sk_log_decision(game, actor);
+            sk_log_decision(game, controller);
         }
     }
 }
 
 static inline void end_phase(const SkGame *game, SkPhase phase) {
-    if (game->stopwatch) {
-        sk_time_phase(game->stopwatch, phase);
+    if (game->phase_timer) {
+        sk_time_phase(game->phase_timer, phase);
     }
 }
 
@@ -114,8 +116,8 @@ static inline void begin_tick(SkGame *game) {
     if (game->world->progress->tick > 0) { // the first step reports the spawns too
         game->world->event_count = 0;
     }
-    if (game->stopwatch) {
-        sk_time_tick(game->stopwatch, game);
+    if (game->phase_timer) {
+        sk_time_tick(game->phase_timer, game);
     }
 }
 
@@ -142,7 +144,7 @@ static inline void communicate(SkGame *game) {
 // Actions give movement orders, and steering turns those into intents.
 static inline void act(SkGame *game) {
     run_actions(game, game->world->living, game->world->progress->living_count);
-    game->steer(&game->steered);
+    game->steer(&game->steering_input);
     end_phase(game, SK_PHASE_ACT);
 }
 
@@ -159,7 +161,7 @@ static inline bool resolve(SkGame *game) {
 // The kernel works out what each agent knows for the next tick, if there is one.
 static inline void perceive(SkGame *game, bool goes_on) {
     if (goes_on && sk_perceive(game->world)) {
-        sk_bind_actors_to_slots(game);
+        sk_bind_controllers_to_slots(game);
     }
     end_phase(game, SK_PHASE_PERCEIVE);
 }

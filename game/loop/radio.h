@@ -1,5 +1,5 @@
-// Carries squad variables and messages to the allies within the sender's `comm_range`. It holds
-// nothing from one tick to the next: what is heard goes into the hearer's brain state.
+// The radio: carries squad variables and messages to the allies within the sender's `comm_range`.
+// It holds nothing between ticks: what is received goes into the receiver's brain state.
 #pragma once
 
 #include "game/loop/game.h"
@@ -10,5 +10,5 @@ typedef struct SkRadio SkRadio;
 SkRadio *sk_radio_create(const SkMatch *match, int agents, SkArena *arena);
 // The host's `post`.
 void sk_radio_post(void *host, int32_t channel, SkValue value);
-// After all have decided. Of several who wrote to one channel, each hearer takes the nearest.
+// Call after all have decided. Of several senders on one channel, each receiver takes the nearest.
 void sk_radio_deliver(SkGame *game);

@@ -1,3 +1,4 @@
+// Bins, packs and unpacks the histogram of a squad's decision time per tick.
 #include "game/loop/tick_times.h"
 
 #include <endian.h>

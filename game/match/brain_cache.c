@@ -1,3 +1,4 @@
+// The reference-counted cache of compiled brains that one loader's matches share.
 #include "game/match/brain_cache.h"
 
 #include "game/match/definition_parts.h"
@@ -11,18 +12,18 @@
 #include <xxhash.h>
 
 struct SkBrainCache {
-    atomic_int holders; // matches may end on any thread
+    atomic_int references; // matches may end on any thread
     SkInterner *interner;
     SkNavCache *navs;
     SkNames brains;
-    SkMatch **lenders;
-    size_t lender_count, lender_capacity;
+    SkMatch **brain_owners;
+    size_t owner_count, owner_capacity;
     SkArena arena;
 };
 
 SkBrainCache *sk_brain_cache_create(void) {
     SkBrainCache *brain_cache = sk_alloc(1, sizeof *brain_cache);
-    atomic_init(&brain_cache->holders, 1);
+    atomic_init(&brain_cache->references, 1);
     brain_cache->interner = sk_interner_create();
     brain_cache->navs = sk_nav_cache_create();
     return brain_cache;
@@ -42,11 +43,11 @@ static void free_match(SkMatch *match) {
 }
 
 void sk_brain_cache_release(SkBrainCache *brain_cache) {
-    if (--brain_cache->holders == 0) {
-        for (size_t i = 0; i < brain_cache->lender_count; i++) {
-            free_match(brain_cache->lenders[i]);
+    if (--brain_cache->references == 0) {
+        for (size_t i = 0; i < brain_cache->owner_count; i++) {
+            free_match(brain_cache->brain_owners[i]);
         }
-        free(brain_cache->lenders);
+        free(brain_cache->brain_owners);
         sk_nav_cache_destroy(brain_cache->navs);
         sk_interner_destroy(brain_cache->interner);
         sk_arena_free(&brain_cache->arena);
@@ -57,27 +58,27 @@ void sk_brain_cache_release(SkBrainCache *brain_cache) {
 SkMatch *sk_match_allocate(SkBrainCache *brain_cache) {
     SkMatch *match = sk_alloc(1, sizeof *match);
     match->brain_cache = brain_cache ? brain_cache : sk_brain_cache_create();
-    match->brain_cache->holders += brain_cache != NULL;
+    match->brain_cache->references += brain_cache != NULL;
     return match;
 }
 
 void sk_match_deallocate(SkMatch *match) {
     SkBrainCache *brain_cache = match->brain_cache;
-    if (!match->lends) {
+    if (!match->owns_cached_brains) {
         free_match(match);
     }
     sk_brain_cache_release(brain_cache);
 }
 
 // A brain compiles alike for the same scenario and tags; a lineup can add to the latter.
-static const SkBrain **place_for(const SkMatch *match, const char *id, bool compact) {
-    uint64_t words = match->scenario_hash;
+static const SkBrain **cache_entry(const SkMatch *match, const char *id, bool compact) {
+    uint64_t hash = match->scenario_hash;
     for (int tag = 0; tag < match->scenario.tag_count; tag++) {
         const char *name = match->scenario.tag_names[tag];
-        words = XXH3_64bits_withSeed(name, strlen(name), words);
+        hash = XXH3_64bits_withSeed(name, strlen(name), hash);
     }
     SkBrainCache *brain_cache = match->brain_cache;
-    char *key = sk_format("%s %d %" PRIx64, id, compact, words);
+    char *key = sk_format("%s %d %" PRIx64, id, compact, hash);
     const SkBrain **place =
         sk_names_value(&brain_cache->brains, key, sizeof(void *), &brain_cache->arena);
     free(key);
@@ -86,16 +87,17 @@ static const SkBrain **place_for(const SkMatch *match, const char *id, bool comp
 
 const SkBrain *sk_brain_cache_get(SkMatch *match, const SkJson *source, bool compact,
                                   SkError *error) {
-    const SkBrain **brain = place_for(match, source->key, compact);
+    const SkBrain **brain = cache_entry(match, source->key, compact);
     if (*brain) {
         return *brain;
     }
-    if (!match->lends) {
+    if (!match->owns_cached_brains) {
         SkBrainCache *brain_cache = match->brain_cache;
-        brain_cache->lenders = sk_reserve(brain_cache->lenders, &brain_cache->lender_capacity,
-                                          brain_cache->lender_count + 1, sizeof(SkMatch *));
-        brain_cache->lenders[brain_cache->lender_count++] = match;
-        match->lends = true;
+        brain_cache->brain_owners =
+            sk_reserve(brain_cache->brain_owners, &brain_cache->owner_capacity,
+                       brain_cache->owner_count + 1, sizeof(SkMatch *));
+        brain_cache->brain_owners[brain_cache->owner_count++] = match;
+        match->owns_cached_brains = true;
     }
     // A parsed brain is ten times the size of its text, so only one is held at a time.
     const char *text = sk_part_text(match->brain_cache->interner, source->node);

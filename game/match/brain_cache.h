@@ -1,6 +1,6 @@
-// What the matches of one loader share, so that memory grows with what is distinct among them:
-// compiled brains, maps, the parts of definitions, and pathfinders. A brain lies in the arena of
-// the match that compiled it, so such a match's memory lasts until all of them and the loader are
+// The cache that one loader's matches share, so that memory grows only with what differs among
+// them: compiled brains, maps, the parts of definitions, and pathfinders. A brain lies in the arena
+// of the match that compiled it, so that match's memory lasts until all of them and the loader are
 // gone.
 #pragma once
 
@@ -10,7 +10,7 @@
 
 typedef struct SkBrainCache SkBrainCache;
 
-// The caller holds it, as does each match that joins.
+// Reference-counted: the caller has one reference, and so has each match that uses it.
 SkBrainCache *sk_brain_cache_create(void);
 void sk_brain_cache_release(SkBrainCache *brain_cache);
 
@@ -20,6 +20,6 @@ SkNavCache *sk_brain_cache_navs(const SkBrainCache *brain_cache);
 // `match` has its scenario, hash and host. `source` may be a part's reference. NULL on errors.
 const SkBrain *sk_brain_cache_get(SkMatch *match, const SkJson *source, bool compact,
                                   SkError *error);
-// `lending` may be NULL, for a match that compiles all its brains itself.
+// `brain_cache` may be NULL, for a match that compiles all its brains itself.
 SkMatch *sk_match_allocate(SkBrainCache *brain_cache);
 void sk_match_deallocate(SkMatch *match);

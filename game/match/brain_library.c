@@ -1,3 +1,4 @@
+// Flattens the brains that lineups name, and gives each an id that is the hash of its content.
 #include "game/match/brain_library.h"
 
 #include "game/match/definition_parts.h"
@@ -31,13 +32,13 @@ cJSON *sk_library_flatten(const SkLibrary *library, const SkJson *source, const 
     return flat;
 }
 
-static SkShelved flatten_once(SkLibrary *library, const SkJson *source, const SkJson *with,
-                              const char *key) {
-    SkArena *arena = library->shelf ? library->shelf_arena : &library->reader->arena;
-    SkShelved *brain = &(SkShelved){0};
-    if (library->shelf) {
+static SkFlattenedBrain flatten_once(SkLibrary *library, const SkJson *source, const SkJson *with,
+                                     const char *key) {
+    SkArena *arena = library->flattened_cache ? library->cache_arena : &library->reader->arena;
+    SkFlattenedBrain *brain = &(SkFlattenedBrain){0};
+    if (library->flattened_cache) {
         key = sk_arena_format(&library->reader->arena, "%s %" PRIx64, key, library->scenario);
-        brain = sk_names_value(library->shelf, key, sizeof *brain, arena);
+        brain = sk_names_value(library->flattened_cache, key, sizeof *brain, arena);
     }
     cJSON *flat = brain->text ? NULL : flatten(library, source, with, NULL);
     if (flat) {
@@ -63,7 +64,7 @@ static const char *identify(SkLibrary *library, const SkJson *source, const SkBr
     if (!sk_names_claim(&library->ids, key, &reader->arena)) {
         return sk_names_get(&library->ids, key);
     }
-    const SkShelved brain = flatten_once(library, source, with, key);
+    const SkFlattenedBrain brain = flatten_once(library, source, with, key);
     if (!brain.text) {
         return NULL;
     }

@@ -1,4 +1,4 @@
-// Turns the brains that lineups name into documents that need no files.
+// A match's brain library: the brains that its lineups name, flattened so that they need no files.
 #pragma once
 
 #include "game/match/lineup/lineup.h"
@@ -6,19 +6,20 @@
 typedef struct {
     const char *id;
     const char *text; // flattened and canonical; NULL if it has errors
-} SkShelved;
+} SkFlattenedBrain;
 
-// Start with the first three. It lives in the reader's arena.
+// Initialise the first three fields. It lives in the reader's arena.
 typedef struct {
     SkReader *reader;
     SkFiles *files;
     const SkHost *host;
     SkNames ids;    // by file and values; NULL where the brain has errors
     SkNames brains; // the text of each, by id
-    // May be NULL. SkShelved brains that earlier matches of `scenario` have flattened.
-    SkNames *shelf;
-    SkArena *shelf_arena;
-    SkInterner *parts; // holds their texts; NULL without a shelf
+    // May be NULL. The SkFlattenedBrain of each brain that an earlier match of `scenario`
+    // flattened.
+    SkNames *flattened_cache;
+    SkArena *cache_arena;
+    SkInterner *parts; // holds their texts; NULL without that cache
     uint64_t scenario;
 } SkLibrary;
 

@@ -1,3 +1,4 @@
+// The work of `skirmish check`: identifies a file's kind, and validates it.
 #include "game/match/check.h"
 
 #include "game/extensions/extensions.h"
@@ -92,7 +93,7 @@ static void check_scenario(SkLoader *loader, SkCheck *check) {
     // What this file's own `ai` and `set` affect is judged by this file alone.
     const int first = loader->unused_settings.watched.count;
     SkMatch *match = sk_match_load(loader, check->path, NULL, NULL, &check->errors);
-    if (loader->cast_everyone) {
+    if (loader->all_roles_assigned) {
         sk_unused_settings_check(&loader->unused_settings, first, &check->errors);
     }
     sk_unused_settings_forget(&loader->unused_settings, first);
@@ -114,11 +115,13 @@ static void check_lineup(SkLibrary *library, const SkLineup *lineup, SkMatch *ma
     }
     sk_check_roster_types(reader, &lineup->changes.roster, &tags);
     sk_library_add(library, lineup);
-    sk_lineup_cast(reader, lineup, SK_RED, match, NULL);
+    sk_lineup_assign_roles(reader, lineup, SK_RED, match, NULL);
 }
 
-// Gives a match without agents these tags, and every name that the scenarios so far have.
-static void stand_in(const SkLoader *loader, SkReader *reader, SkNames *tags, SkMatch *match) {
+// Makes a stub match to compile against: no agents, these tags, and every name in the scenarios so
+// far.
+static void make_stub_match(const SkLoader *loader, SkReader *reader, SkNames *tags,
+                            SkMatch *match) {
     for (int i = 0; i < loader->tags.count; i++) {
         sk_names_add(tags, loader->tags.items[i].name, &reader->arena);
     }
@@ -154,7 +157,7 @@ static void check_alone(SkLoader *loader, SkCheck *check) {
         SkNames tags = {0};
         sk_gather_tags(&reader, &plan, &lineup.changes, &tags);
         SkMatch match = {0};
-        stand_in(loader, &reader, &tags, &match);
+        make_stub_match(loader, &reader, &tags, &match);
         SkLibrary library = {.reader = &reader, .files = &loader->files, .host = &match.host};
         if (check->kind == SK_LINEUP_FILE) {
             check_lineup(&library, &lineup, &match);

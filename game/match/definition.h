@@ -13,7 +13,7 @@
 #include "game/match/brain_cache.h"
 #include "game/match/lineup/lineup.h"
 
-// What has been read of a match, from users' files or from its definition.
+// A match as it has been read, from users' files or from its definition, before it is compiled.
 typedef struct {
     SkReader reader;
     const SkExtensions *extensions;
@@ -21,16 +21,16 @@ typedef struct {
     SkLineup lineups[SK_TEAM_COUNT];
     bool forked; // what it has from a moment may rightly affect nothing
     const char *notice;
-    int brain_ends[SK_TEAM_COUNT]; // of each lineup's run of the match's brains
+    int brain_ends[SK_TEAM_COUNT]; // where each lineup's brains end among the match's
 } SkDraft;
 
 // Fills in the match's scenario and host. False if errors left agents out.
-bool sk_draft_resolve(SkDraft *draft, SkMatch *match);
+bool sk_draft_resolve(SkDraft *spec, SkMatch *match);
 // Fills in its roles. False likewise.
-bool sk_draft_cast(SkDraft *draft, SkMatch *match);
+bool sk_spec_assign_roles(SkDraft *spec, SkMatch *match);
 
-// `file` is what messages call the scenario. `lending` may be NULL; if not, the brains
-// of the definition may be references to its parts.
+// `file` is what messages call the scenario. `brain_cache` may be NULL; if not, the brains of the
+// definition may be references to its parts.
 SkMatch *sk_match_build(const SkExtensions *extensions, SkBrainCache *brain_cache,
                         const char *definition, const char *file, SkError *error);
 

@@ -1,3 +1,4 @@
+// Splits a match's definition into an outline and shared parts, and joins them again.
 #include "game/match/definition_parts.h"
 
 #include "sim/load/files/canonical_json.h"

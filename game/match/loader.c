@@ -1,4 +1,4 @@
-// From names and texts on a command line to a match's definition.
+// The loader: reads the files that a command line names, and writes a match's definition from them.
 #include "game/match/loader.h"
 
 #include "game/extensions/extensions.h"
@@ -69,8 +69,8 @@ static const SkJson *typed(SkReader *reader, const char *text, const char *sourc
     return sk_reader_adopt(reader, &place, cJSON_CreateString(text));
 }
 
-static bool read_scenario(SkLoader *loader, const SkRequest *request, SkDraft *draft) {
-    SkReader *reader = &draft->reader;
+static bool read_scenario(SkLoader *loader, const SkRequest *request, SkDraft *spec) {
+    SkReader *reader = &spec->reader;
     SkFiles *files = &loader->files;
     SkJson document;
     files->scenario_folder = NULL;
@@ -80,25 +80,25 @@ static bool read_scenario(SkLoader *loader, const SkRequest *request, SkDraft *d
     }
     files->scenario_folder = sk_path_folder(document.file, &files->arena);
     // A lineup or a setting may rightly leave the scenario's own `set` with nothing to do.
-    draft->plan.watch_sets =
+    spec->plan.watch_sets =
         !request->lineups[SK_RED] && !request->lineups[SK_BLUE] && loader->setting_count == 0;
     const int watched = loader->unused_settings.watched.count;
-    if (!sk_plan_read_builtin_types(reader, files, &draft->plan) ||
-        !sk_plan_read_file(reader, files, &document, &draft->plan)) {
+    if (!sk_plan_read_builtin_types(reader, files, &spec->plan) ||
+        !sk_plan_read_file(reader, files, &document, &spec->plan)) {
         return false;
     }
-    if (draft->plan.moment) {
+    if (spec->plan.moment) {
         // A moment's types are complete, and the built-in ones would change what they inherit.
-        draft->plan = (SkPlan){0};
-        sk_plan_read_file(reader, files, &document, &draft->plan);
-        draft->forked = true;
-        draft->notice = sk_moment_open(draft);
+        spec->plan = (SkPlan){0};
+        sk_plan_read_file(reader, files, &document, &spec->plan);
+        spec->forked = true;
+        spec->notice = sk_moment_open(spec);
         sk_unused_settings_forget(&loader->unused_settings, watched);
     }
     for (int i = 0; i < loader->setting_count; i++) {
-        sk_plan_read_setting(reader, &loader->settings[i], &draft->plan);
+        sk_plan_read_setting(reader, &loader->settings[i], &spec->plan);
     }
-    sk_plan_finish(reader, files, &draft->plan);
+    sk_plan_finish(reader, files, &spec->plan);
     return true;
 }
 
@@ -130,15 +130,15 @@ static void read_scenario_ai(SkReader *reader, SkFiles *files, const SkAiLayer *
     reader->setting = NULL;
 }
 
-static void read_lineup(SkFiles *files, const char *text, SkSquad side, SkDraft *draft) {
-    SkReader *reader = &draft->reader;
-    const SkSquadPlan *squad = &draft->plan.squads[side];
-    SkLineup *lineup = &draft->lineups[side];
+static void read_lineup(SkFiles *files, const char *text, SkSquad side, SkDraft *spec) {
+    SkReader *reader = &spec->reader;
+    const SkSquadPlan *squad = &spec->plan.squads[side];
+    SkLineup *lineup = &spec->lineups[side];
     const SkJson *at =
         text ? typed(reader, text, sk_arena_format(&reader->arena, "lineup \"%.200s\"", text))
              : NULL;
     const bool replaces = at && has_default(files, at);
-    reader->watching = !at && !draft->forked;
+    reader->watching = !at && !spec->forked;
     read_scenario_ai(reader, replaces ? NULL : files, squad->ai,
                      replaces ? &(SkLineup){0} : lineup);
     if (at) {
@@ -146,7 +146,7 @@ static void read_lineup(SkFiles *files, const char *text, SkSquad side, SkDraft 
         sk_lineup_read_text(reader, files, at, lineup);
     }
     reader->watching = false;
-    sk_lineup_finish(reader, squad->at ? squad->at : draft->plan.at, lineup);
+    sk_lineup_finish(reader, squad->at ? squad->at : spec->plan.at, lineup);
 }
 
 static cJSON *write_labels(SkReader *reader, const SkLineup *lineup) {
@@ -163,36 +163,36 @@ static cJSON *write_labels(SkReader *reader, const SkLineup *lineup) {
     return labels;
 }
 
-static char *write_definition(SkDraft *draft, const SkLibrary *library) {
-    SkReader *reader = &draft->reader;
+static char *write_definition(SkDraft *spec, const SkLibrary *library) {
+    SkReader *reader = &spec->reader;
     cJSON *document = cJSON_CreateObject();
     cJSON *lineups = cJSON_AddObjectToObject(document, "lineups");
     cJSON *labels = cJSON_AddObjectToObject(document, "labels");
-    cJSON_AddItemToObject(document, "scenario", sk_plan_write(reader, &draft->plan));
+    cJSON_AddItemToObject(document, "scenario", sk_plan_write(reader, &spec->plan));
     cJSON_AddItemToObject(document, "brains", sk_library_write(library));
-    cJSON_AddStringToObject(labels, "scenario", sk_path_stem(draft->plan.at->file, &reader->arena));
-    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
-        const SkLineup *lineup = &draft->lineups[side];
+    cJSON_AddStringToObject(labels, "scenario", sk_path_stem(spec->plan.at->file, &reader->arena));
+    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+        const SkLineup *lineup = &spec->lineups[side];
         cJSON_AddItemToObject(lineups, sk_squad_name(side), sk_lineup_write(reader, lineup));
         cJSON_AddItemToObject(labels, sk_squad_name(side), write_labels(reader, lineup));
     }
-    sk_moment_write(draft, document);
+    sk_moment_write(spec, document);
     char *text = sk_canonical_text(document);
     cJSON_Delete(document);
     return text;
 }
 
 // Works the match out once from the users' files, so that every error names its place in them.
-static char *define(SkLoader *loader, const SkRequest *request, SkDraft *draft) {
-    loader->cast_everyone = false;
-    if (!read_scenario(loader, request, draft)) {
+static char *define(SkLoader *loader, const SkRequest *request, SkDraft *spec) {
+    loader->all_roles_assigned = false;
+    if (!read_scenario(loader, request, spec)) {
         return NULL;
     }
-    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
-        read_lineup(&loader->files, request->lineups[side], side, draft);
+    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+        read_lineup(&loader->files, request->lineups[side], side, spec);
     }
     SkMatch trial = {.extensions = loader->extensions, .brain_cache = loader->brain_cache};
-    const bool complete = sk_draft_resolve(draft, &trial);
+    const bool complete = sk_draft_resolve(spec, &trial);
     for (int i = 0; i < trial.scenario.tag_count; i++) {
         sk_names_add(&loader->tags, trial.scenario.tag_names[i], &loader->arena);
         if (trial.scenario.rules.ability_of && trial.scenario.rules.ability_of[i] >= 0) {
@@ -202,37 +202,37 @@ static char *define(SkLoader *loader, const SkRequest *request, SkDraft *draft) 
     for (int i = 0; i < trial.scenario.rules.variable_count; i++) {
         sk_names_add(&loader->variables, trial.scenario.rules.variables[i].name, &loader->arena);
     }
-    SkLibrary library = {.reader = &draft->reader,
+    SkLibrary library = {.reader = &spec->reader,
                          .files = &loader->files,
                          .host = &trial.host,
-                         .shelf = &loader->shelf,
-                         .shelf_arena = &loader->arena,
+                         .flattened_cache = &loader->flattened_cache,
+                         .cache_arena = &loader->arena,
                          .parts = sk_brain_cache_interner(loader->brain_cache),
                          .scenario = XXH3_64bits(request->scenario, strlen(request->scenario))};
-    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
-        sk_library_add(&library, &draft->lineups[side]);
+    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+        sk_library_add(&library, &spec->lineups[side]);
     }
-    loader->cast_everyone = sk_draft_cast(draft, &trial) && complete;
+    loader->all_roles_assigned = sk_spec_assign_roles(spec, &trial) && complete;
     sk_arena_free(&trial.arena);
-    return draft->reader.error->count == 0 ? write_definition(draft, &library) : NULL;
+    return spec->reader.error->count == 0 ? write_definition(spec, &library) : NULL;
 }
 
 SkMatch *sk_match_load(SkLoader *loader, const char *scenario, const char *red, const char *blue,
                        SkError *error) {
     const SkRequest request = {scenario, {red, blue}};
     SkError faults = {0};
-    SkDraft draft = {.reader = sk_squad_reader(&loader->unused_settings, &faults),
-                     .extensions = loader->extensions};
-    char *definition = define(loader, &request, &draft);
-    const char *file = definition ? draft.plan.at->file : NULL;
+    SkDraft spec = {.reader = sk_squad_reader(&loader->unused_settings, &faults),
+                    .extensions = loader->extensions};
+    char *definition = define(loader, &request, &spec);
+    const char *file = definition ? spec.plan.at->file : NULL;
     sk_error_append(error, &faults);
-    sk_reader_free(&draft.reader);
+    sk_reader_free(&spec.reader);
     SkMatch *match = definition ? sk_match_build(loader->extensions, loader->brain_cache,
                                                  definition, file, error)
                                 : NULL;
     free(definition);
     if (match) {
-        match->notice = draft.notice;
+        match->notice = spec.notice;
         match->origin = sk_write_origin(loader, &request, &match->arena);
     }
     return match;

@@ -1,4 +1,4 @@
-// The inside of an SkLoader.
+// The fields of SkLoader, which turns names on a command line into matches.
 #pragma once
 
 #include "game/match/match.h"
@@ -12,10 +12,10 @@ struct SkLoader {
     const char **setting_texts;
     int setting_count;
     struct SkBrainCache *brain_cache;
-    SkNames shelf; // of SkShelved
+    SkNames flattened_cache; // of SkFlattenedBrain
     // Of the scenarios so far, for brains and lineups that are checked alone.
     SkNames tags, variables, abilities;
-    bool cast_everyone; // in the last match, errors or not; else its watches tell nothing
+    bool all_roles_assigned; // in the last match; if not, its unused settings mean nothing
     SkArena arena;
 };
 

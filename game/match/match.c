@@ -16,24 +16,23 @@ enum {
     MOST_FAST_BRAINS = 1000
 };
 
-bool sk_draft_resolve(SkDraft *draft, SkMatch *match) {
-    const SkSquadChanges *const changes[] = {&draft->lineups[SK_RED].changes,
-                                             &draft->lineups[SK_BLUE].changes,
-                                             &draft->lineups[SK_NEUTRAL].changes};
-    draft->reader.interner =
-        match->brain_cache ? sk_brain_cache_interner(match->brain_cache) : NULL;
+bool sk_draft_resolve(SkDraft *spec, SkMatch *match) {
+    const SkSquadChanges *const changes[] = {&spec->lineups[SK_RED].changes,
+                                             &spec->lineups[SK_BLUE].changes,
+                                             &spec->lineups[SK_NEUTRAL].changes};
+    spec->reader.interner = match->brain_cache ? sk_brain_cache_interner(match->brain_cache) : NULL;
     const bool complete =
-        sk_plan_resolve(&draft->reader, &draft->plan, changes, &match->arena, &match->scenario);
+        sk_plan_resolve(&spec->reader, &spec->plan, changes, &match->arena, &match->scenario);
     match->host = sk_squad_host(&match->scenario, &match->arena);
     sk_extend_host(match->extensions, &match->host, &match->arena);
     return complete;
 }
 
-bool sk_draft_cast(SkDraft *draft, SkMatch *match) {
+bool sk_spec_assign_roles(SkDraft *spec, SkMatch *match) {
     bool complete = true;
     SkRole *roles = SK_NEW(&match->arena, SkRole, match->scenario.agent_count);
-    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
-        complete &= sk_lineup_cast(&draft->reader, &draft->lineups[side], side, match, roles);
+    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+        complete &= sk_lineup_assign_roles(&spec->reader, &spec->lineups[side], side, match, roles);
     }
     match->roles = roles;
     return complete;
@@ -112,19 +111,19 @@ static void note_side_extensions(SkMatch *match, SkSquad side, int first, int en
     match->plugins |= plugins;
 }
 
-static void read_brains_and_labels(SkDraft *draft, const SkJson *root, SkMatch *match) {
-    SkReader *reader = &draft->reader;
+static void read_brains_and_labels(SkDraft *spec, const SkJson *root, SkMatch *match) {
+    SkReader *reader = &spec->reader;
     const SkNames compiled = compile_brains(reader, part(reader, root, "brains"), match);
     const SkJson *labels = part(reader, root, "labels");
     SkMatchBrain *rows = SK_NEW(&match->arena, SkMatchBrain, SK_TEAM_COUNT * compiled.count);
     match->brains = rows;
     match->scenario_label = read_label(reader, part(reader, labels, "scenario"), &match->arena);
-    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
+    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
         const SkJson *own = part(reader, labels, sk_squad_name(side));
         match->labels[side] = read_label(reader, part(reader, own, "lineup"), &match->arena);
-        bind_brains(reader, &draft->lineups[side], part(reader, own, "brains"), &compiled, rows,
+        bind_brains(reader, &spec->lineups[side], part(reader, own, "brains"), &compiled, rows,
                     match);
-        draft->brain_ends[side] = match->brain_count;
+        spec->brain_ends[side] = match->brain_count;
     }
 }
 
@@ -151,17 +150,17 @@ static void read_moment(SkMatch *match, const SkJson *root, SkError *error) {
     }
 }
 
-static bool read_definition(SkDraft *draft, const SkJson *root, SkMatch *match) {
-    SkReader *reader = &draft->reader;
+static bool read_definition(SkDraft *spec, const SkJson *root, SkMatch *match) {
+    SkReader *reader = &spec->reader;
     const int errors = reader->error->count;
     const SkJson *scenario = part(reader, root, "scenario");
     const SkJson *lineups = part(reader, root, "lineups"), *sides[SK_TEAM_COUNT] = {0};
-    sk_plan_read(reader, scenario, &draft->plan);
-    sk_plan_finish(reader, NULL, &draft->plan);
-    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan); side++) {
+    sk_plan_read(reader, scenario, &spec->plan);
+    sk_plan_finish(reader, NULL, &spec->plan);
+    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
         sides[side] = part(reader, lineups, sk_squad_name(side));
-        sk_lineup_read(reader, sides[side], &draft->lineups[side]);
-        sk_lineup_finish(reader, sides[side], &draft->lineups[side]);
+        sk_lineup_read(reader, sides[side], &spec->lineups[side]);
+        sk_lineup_finish(reader, sides[side], &spec->lineups[side]);
     }
     if (reader->error->count > errors) {
         return false;
@@ -172,13 +171,13 @@ static bool read_definition(SkDraft *draft, const SkJson *root, SkMatch *match) 
     for (SkSquad side = 0; side < SK_SQUAD_COUNT; side++) {
         match->lineup_hashes[side] = sk_canonical_hash(sides[side]->node);
     }
-    sk_draft_resolve(draft, match);
-    read_brains_and_labels(draft, root, match);
-    sk_draft_cast(draft, match);
-    for (SkSquad side = 0; side < sk_plan_teams(&draft->plan) && reader->error->count == errors;
+    sk_draft_resolve(spec, match);
+    read_brains_and_labels(spec, root, match);
+    sk_spec_assign_roles(spec, match);
+    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan) && reader->error->count == errors;
          side++) {
-        note_side_extensions(match, side, side ? draft->brain_ends[side - 1] : 0,
-                             draft->brain_ends[side], reader->error);
+        note_side_extensions(match, side, side ? spec->brain_ends[side - 1] : 0,
+                             spec->brain_ends[side], reader->error);
     }
     if (reader->error->count == errors) {
         read_moment(match, root, reader->error);
@@ -199,12 +198,12 @@ SkMatch *sk_match_build(const SkExtensions *extensions, SkBrainCache *brain_cach
     match->extensions = extensions;
     // Readers stop once there are many messages, and those that the caller has don't count.
     SkError faults = {0};
-    SkDraft draft = {.reader = sk_squad_reader(NULL, &faults)};
+    SkDraft spec = {.reader = sk_squad_reader(NULL, &faults)};
     const SkJson root = sk_json_root(document, file);
     const bool ok = sk_require_extensions(extensions, document, file, &faults) &&
-                    read_definition(&draft, &root, match);
+                    read_definition(&spec, &root, match);
     sk_error_append(error, &faults);
-    sk_reader_free(&draft.reader);
+    sk_reader_free(&spec.reader);
     if (ok) {
         sk_note_extensions(match, document);
         char *outline = sk_outline_write(document, sk_brain_cache_interner(match->brain_cache));

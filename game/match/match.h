@@ -1,4 +1,4 @@
-// A scenario and two lineups, compiled and ready to play. Immutable, so threads share it.
+// A match: a scenario and two lineups, compiled and ready to play. Immutable, so threads share it.
 #pragma once
 
 #include "ai/brain/run/think_rate.h"
@@ -58,10 +58,10 @@ typedef struct SkMatch {
     const char *scenario_label, *labels[SK_TEAM_COUNT];
     // Content alone: no paths, labels or notes. A lineup's hash is the same on either side.
     uint64_t scenario_hash, lineup_hashes[SK_SQUAD_COUNT];
-    const char *outline; // of its definition; see outline.h
+    const char *outline; // of its definition; see definition_parts.h
     const char *origin;  // JSON: the names and settings that were asked for
     struct SkBrainCache *brain_cache;
-    bool lends; // whether it compiled a brain that others may have
+    bool owns_cached_brains; // whether it compiled a brain that others may have
     SkArena arena;
 } SkMatch;
 

@@ -1,4 +1,4 @@
-// What a match was loaded from, kept so that it can be loaded again from today's files.
+// Writes a match's origin, the names that it was loaded from, and moves its paths between folders.
 #include "game/match/match_origin.h"
 
 #include "game/match/loader.h"

@@ -1,4 +1,5 @@
-// A match's `origin` as a file keeps it, with its paths relative to that file.
+// Relocates a match's `origin` (the names that it was loaded from). A file keeps its paths relative
+// to that file.
 #pragma once
 
 #include "sim/base/memory.h"

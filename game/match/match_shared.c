@@ -1,3 +1,4 @@
+// Creates the read-only data that all games of a match share.
 #include "game/match/match_shared.h"
 
 #include "game/match/brain_cache.h"
@@ -10,13 +11,13 @@ struct SkMatchShared {
 };
 
 SkMatchShared *sk_match_shared_create(const SkMatch *match, SkError *error) {
-    bool *alert = sk_alloc((size_t)match->scenario.agent_count, sizeof *alert);
+    bool *avoids = sk_alloc((size_t)match->scenario.agent_count, sizeof *avoids);
     for (int agent = 0; agent < match->scenario.agent_count; agent++) {
-        alert[agent] = match->roles[agent].steering == SK_STEERING_AVOID;
+        avoids[agent] = match->roles[agent].steering == SK_STEERING_AVOID;
     }
-    SkModel *model = sk_model_create(&match->scenario, alert,
+    SkModel *model = sk_model_create(&match->scenario, avoids,
                                      sk_brain_cache_interner(match->brain_cache), error);
-    free(alert);
+    free(avoids);
     if (!model) {
         return NULL;
     }

@@ -7,7 +7,7 @@
 
 typedef struct SkMatchShared SkMatchShared;
 
-// Needs all of the match but `stage`. Rejects what can't be set up: an agent in a wall, more
+// Needs all of the match but `shared`. Rejects what can't be set up: an agent in a wall, more
 // agents than room. Costly tables are made on first use, so a match that isn't played is cheap.
 SkMatchShared *sk_match_shared_create(const SkMatch *match, SkError *error);
 void sk_match_shared_destroy(SkMatchShared *shared);

@@ -1,4 +1,4 @@
-// A suite is a file that lists scenarios: {"suite": ["arena", "duel"]}.
+// Expands suites, the files that list scenarios: {"suite": ["arena", "duel"]}.
 #include "game/match/loader.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// Tests cells for cover from a threat, and searches outward in rings for the best one.
 #include "game/movement/cover.h"
 
 #include <stdlib.h>
@@ -33,9 +34,9 @@ static bool is_taken(const SkPercept *percept, SkVec2 spot) {
     return taken;
 }
 
-static float cost_of(const SkActor *actor, SkCell cell, SkVec2 threat) {
-    const SkPercept *percept = &actor->percept;
-    const SkVec2 spot = sk_node_centre(cell, 1), here = sk_here(actor);
+static float cost_of(const SkController *controller, SkCell cell, SkVec2 threat) {
+    const SkPercept *percept = &controller->percept;
+    const SkVec2 spot = sk_node_centre(cell, 1), here = sk_here(controller);
     if (!sk_is_covered(percept, cell, threat) || is_taken(percept, spot)) {
         return INFINITY;
     }
@@ -44,12 +45,12 @@ static float cost_of(const SkActor *actor, SkCell cell, SkVec2 threat) {
            (behind_low_cover(percept, cell, threat) ? 0 : WALL_PENALTY);
 }
 
-bool sk_find_cover(const SkActor *actor, SkVec2 threat, SkCell *found) {
-    const SkTerrain *terrain = sk_terrain(&actor->percept);
-    const SkCell home = sk_body_cell(actor->percept.self);
-    const int way = sk_mirrored(&actor->percept) ? -1 : 1;
+bool sk_find_cover(const SkController *controller, SkVec2 threat, SkCell *found) {
+    const SkTerrain *terrain = sk_terrain(&controller->percept);
+    const SkCell home = sk_body_cell(controller->percept.self);
+    const int way = sk_mirrored(&controller->percept) ? -1 : 1;
     float best = INFINITY;
-    // Covered cells lie beside blocked ones, so none is within its room.
+    // Covered cells lie beside blocked ones, so none is within the clearance of its own cell.
     for (int ring = sk_room(terrain, home) - 1; ring <= SEARCH_RINGS && (float)ring - 0.5f < best;
          ring++) {
         for (int down = -ring; down <= ring; down++) {
@@ -60,7 +61,7 @@ bool sk_find_cover(const SkActor *actor, SkVec2 threat, SkCell *found) {
                     sk_room(terrain, cell) != 1) {
                     continue;
                 }
-                const float cost = cost_of(actor, cell, threat);
+                const float cost = cost_of(controller, cell, threat);
                 if (cost < best) {
                     best = cost;
                     *found = cell;

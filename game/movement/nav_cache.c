@@ -1,3 +1,4 @@
+// A thread-safe cache of prepared pathfinders, keyed by grid and pathfinder.
 #include "game/movement/nav_cache.h"
 
 #include "sim/base/name_table.h"
@@ -38,7 +39,7 @@ SkNav *sk_build_nav(const SkGrid *grid, int pathfinder) {
     return sk_nav_create(&def);
 }
 
-// Builds without the lock, so that a map and its half turn are prepared at the same time.
+// Builds without the lock, so that a map and its mirrored copy are prepared at the same time.
 const SkNav *sk_cached_nav(SkNavCache *cache, const SkGrid *grid, int pathfinder) {
     char *key = sk_format("%d %d %" PRIx64, pathfinder, grid->width,
                           XXH3_64bits(grid->open, sk_grid_cells(grid)));

@@ -1,10 +1,11 @@
+// Finds, smooths and caches routes, and detours round shut doors.
 #include "game/movement/route_cache.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    WAYS_KEPT = 16,
+    LAYERS_KEPT = 16,
     CACHE_BITS = 15,
     NEAR_CELLS = 16
 };
@@ -16,30 +17,30 @@ enum {
 
 typedef struct {
     SkCell from, to;
-    uint32_t ways; // four times the serial, plus two for a detour, plus one if mirrored
+    uint32_t layer; // 4 * the layer's serial, + 2 for a detour, + 1 if mirrored
 } Key;
 
 typedef struct {
     _Alignas(64) Key key;
     SkRoute route;
-} Cached;
+} CachedRoute;
 
-// What else is known of a cached route on a map with several doors.
+// How a cached route relates to doors, on a map with several.
 typedef struct {
     uint64_t doors;   // that it was found with
     uint64_t crossed; // the doors on the whole way, also beyond where the route is cut
     float length;
     SkCell end;
-} Passage;
+} RouteDoors;
 
 struct SkRouteCache {
     SkNavCache *navs;
-    SkWays *ways[WAYS_KEPT]; // most recently used first
-    int map_seed;            // of the map that they are for
+    SkNavLayer *layers[LAYERS_KEPT]; // most recently used first
+    int map_seed;                    // of the map that they are for
     uint32_t serials;
-    Cached *cache;     // made with the first ways, as a game may take over another's router
-    Passage *passages; // one for each of the cache's routes; made with the first ways that need it
-    SkCell *joined;    // the waypoints of the last bypass
+    CachedRoute *cache;      // allocated late, as a game may take over another's cache
+    RouteDoors *route_doors; // one for each cached route; allocated when first needed
+    SkCell *joined;          // the waypoints of the last bypass
     size_t joined_capacity;
     SkRoute straight;
     SkArena arena;
@@ -48,169 +49,172 @@ struct SkRouteCache {
 SkRouteCache *sk_route_cache_create(SkMatchShared *shared) {
     SkRouteCache *route_cache = sk_alloc(1, sizeof *route_cache);
     route_cache->navs = sk_match_shared_navs(shared);
-    route_cache->straight = (SkRoute){.count = 1, .end = SK_ROUTE_WHOLE};
+    route_cache->straight = (SkRoute){.count = 1, .end = SK_ROUTE_COMPLETE};
     return route_cache;
 }
 
-static void destroy_ways(SkWays *ways) {
-    if (!ways) {
+static void destroy_layer(SkNavLayer *layer) {
+    if (!layer) {
         return;
     }
-    for (int turned = 0; turned < 2; turned++) {
-        sk_nav_search_destroy(ways->prepared[turned].search);
-        sk_nav_destroy(ways->prepared[turned].own_nav);
-        sk_nav_search_destroy(ways->detours[turned].search);
-        sk_nav_destroy(ways->detours[turned].own_nav);
+    for (int mirrored = 0; mirrored < 2; mirrored++) {
+        sk_nav_search_destroy(layer->prepared[mirrored].search);
+        sk_nav_destroy(layer->prepared[mirrored].own_nav);
+        sk_nav_search_destroy(layer->detours[mirrored].search);
+        sk_nav_destroy(layer->detours[mirrored].own_nav);
     }
-    sk_arena_free(&ways->arena);
-    free(ways);
+    sk_arena_free(&layer->arena);
+    free(layer);
 }
 
-static void forget_ways(SkRouteCache *route_cache) {
-    for (int kept = 0; kept < WAYS_KEPT; kept++) {
-        destroy_ways(route_cache->ways[kept]);
-        route_cache->ways[kept] = NULL;
+static void forget_layers(SkRouteCache *route_cache) {
+    for (int kept = 0; kept < LAYERS_KEPT; kept++) {
+        destroy_layer(route_cache->layers[kept]);
+        route_cache->layers[kept] = NULL;
     }
 }
 
 void sk_route_cache_destroy(SkRouteCache *route_cache) {
-    forget_ways(route_cache);
+    forget_layers(route_cache);
     sk_arena_free(&route_cache->arena);
     free(route_cache->joined);
     free(route_cache);
 }
 
-static bool serves(const SkWays *ways, uint64_t doors, int size, int pathfinder) {
-    return ways && ways->prepared_doors == doors && ways->size == size &&
-           ways->pathfinder == pathfinder;
+static bool layer_matches(const SkNavLayer *layer, uint64_t doors, int size, int pathfinder) {
+    return layer && layer->prepared_doors == doors && layer->size == size &&
+           layer->pathfinder == pathfinder;
 }
 
-// The grid for pathfinders is that of all doors open.
-static void open_doors(SkWays *ways, const SkTerrain *terrain) {
+// Pathfinders are prepared on the grid with all doors open.
+static void open_doors(SkNavLayer *layer, const SkTerrain *terrain) {
     SkArena scratch = {0};
     const SkGrid floor = sk_fit_grid(&terrain->floor, 1, &scratch);
-    ways->door_count = terrain->door_count;
-    ways->door_nodes = SK_NEW(&ways->arena, SkSquare, terrain->door_count);
+    layer->door_count = terrain->door_count;
+    layer->door_nodes = SK_NEW(&layer->arena, SkSquare, terrain->door_count);
     for (int door = 0; door < terrain->door_count; door++) {
         const SkSquare cells = terrain->door_cells[door];
-        ways->door_nodes[door] = sk_square_grown(&floor, cells, ways->size - 1, 0);
+        layer->door_nodes[door] = sk_square_grown(&floor, cells, layer->size - 1, 0);
         for (int y = cells.top; y <= cells.bottom; y++) {
             memset(floor.open + sk_grid_index(&floor, cells.left, y), 1,
                    (size_t)cells.right + 1 - (size_t)cells.left);
         }
     }
-    ways->prepared_fit = sk_fit_grid(&floor, ways->size, &ways->arena);
+    layer->prepared_walkable = sk_fit_grid(&floor, layer->size, &layer->arena);
     sk_arena_free(&scratch);
 }
 
-static SkWays *create_ways(SkRouteCache *route_cache, const SkTerrain *terrain, uint64_t doors,
-                           int size, int pathfinder) {
+static SkNavLayer *create_layer(SkRouteCache *route_cache, const SkTerrain *terrain, uint64_t doors,
+                                int size, int pathfinder) {
     if (!route_cache->cache) {
-        route_cache->cache = SK_NEW(&route_cache->arena, Cached, 1 << CACHE_BITS);
+        route_cache->cache = SK_NEW(&route_cache->arena, CachedRoute, 1 << CACHE_BITS);
     }
-    SkWays *ways = sk_alloc(1, sizeof *ways);
-    *ways = (SkWays){.doors = terrain->doors,
-                     .prepared_doors = doors,
-                     .size = size,
-                     .pathfinder = pathfinder,
-                     .serial = ++route_cache->serials};
-    ways->prepared_fit = ways->fit = sk_fit_grid(&terrain->floor, size, &ways->arena);
+    SkNavLayer *layer = sk_alloc(1, sizeof *layer);
+    *layer = (SkNavLayer){.doors = terrain->doors,
+                          .prepared_doors = doors,
+                          .size = size,
+                          .pathfinder = pathfinder,
+                          .serial = ++route_cache->serials};
+    layer->prepared_walkable = layer->walkable = sk_fit_grid(&terrain->floor, size, &layer->arena);
     if (terrain->door_count > 1) {
-        open_doors(ways, terrain);
-        if (!route_cache->passages) {
-            route_cache->passages = SK_NEW(&route_cache->arena, Passage, 1 << CACHE_BITS);
+        open_doors(layer, terrain);
+        if (!route_cache->route_doors) {
+            route_cache->route_doors = SK_NEW(&route_cache->arena, RouteDoors, 1 << CACHE_BITS);
         }
     }
-    return ways;
+    return layer;
 }
 
-SkWays *sk_route_cache_ways(SkRouteCache *route_cache, const SkTerrain *terrain, int size,
-                            int pathfinder) {
+SkNavLayer *sk_route_cache_layer(SkRouteCache *route_cache, const SkTerrain *terrain, int size,
+                                 int pathfinder) {
     if (route_cache->map_seed != terrain->map_seed) {
         route_cache->map_seed = terrain->map_seed;
-        forget_ways(route_cache);
+        forget_layers(route_cache);
     }
     const uint64_t doors = terrain->door_count > 1 ? SK_ALL_DOORS : terrain->doors;
-    SkWays **kept = route_cache->ways;
+    SkNavLayer **kept = route_cache->layers;
     size_t found = 0;
-    while (found < WAYS_KEPT - 1 && kept[found] && !serves(kept[found], doors, size, pathfinder)) {
+    while (found < LAYERS_KEPT - 1 && kept[found] &&
+           !layer_matches(kept[found], doors, size, pathfinder)) {
         found++;
     }
-    SkWays *ways = kept[found];
-    if (!serves(ways, doors, size, pathfinder)) {
-        destroy_ways(ways);
-        ways = create_ways(route_cache, terrain, doors, size, pathfinder);
+    SkNavLayer *layer = kept[found];
+    if (!layer_matches(layer, doors, size, pathfinder)) {
+        destroy_layer(layer);
+        layer = create_layer(route_cache, terrain, doors, size, pathfinder);
     }
-    for (uint64_t changed = ways->doors ^ terrain->doors; changed; changed &= changed - 1) {
-        sk_refit(&ways->fit, &terrain->floor, size, ways->door_nodes[__builtin_ctzll(changed)]);
+    for (uint64_t changed = layer->doors ^ terrain->doors; changed; changed &= changed - 1) {
+        sk_refit(&layer->walkable, &terrain->floor, size,
+                 layer->door_nodes[__builtin_ctzll(changed)]);
     }
-    ways->doors = terrain->doors;
+    layer->doors = terrain->doors;
     for (; found > 0; found--) {
         kept[found] = kept[found - 1];
     }
-    return kept[0] = ways;
+    return kept[0] = layer;
 }
 
-static SkCell turned_if(bool mirrored, const SkGrid *grid, SkCell cell) {
+static SkCell mirror_if(bool mirrored, const SkGrid *grid, SkCell cell) {
     return mirrored ? sk_cell(grid->width - 1 - cell.x, grid->height - 1 - cell.y) : cell;
 }
 
-// A pathfinder prefers some directions among equal paths. Searching the turned map gives the
-// mirror image of that preference.
-static void start_finder(SkFinder *finder, const SkGrid *fit, bool mirrored, int pathfinder,
-                         SkNavCache *shared) {
-    const size_t cells = sk_grid_cells(fit);
-    const SkGrid grid = {fit->width, fit->height, sk_alloc(cells, 1)};
+// A pathfinder prefers some directions among equal paths. Searching the map rotated by 180 degrees
+// mirrors that preference.
+static void start_search(SkLayerSearch *pathfinding, const SkGrid *walkable, bool mirrored,
+                         int pathfinder, SkNavCache *shared) {
+    const size_t cells = sk_grid_cells(walkable);
+    const SkGrid grid = {walkable->width, walkable->height, sk_alloc(cells, 1)};
     for (size_t index = 0; index < cells; index++) {
-        grid.open[index] = fit->open[mirrored ? cells - 1 - index : index];
+        grid.open[index] = walkable->open[mirrored ? cells - 1 - index : index];
     }
-    finder->own_nav = shared ? NULL : sk_build_nav(&grid, pathfinder);
-    finder->search =
-        sk_nav_search_create(shared ? sk_cached_nav(shared, &grid, pathfinder) : finder->own_nav);
+    pathfinding->own_nav = shared ? NULL : sk_build_nav(&grid, pathfinder);
+    pathfinding->search = sk_nav_search_create(shared ? sk_cached_nav(shared, &grid, pathfinder)
+                                                      : pathfinding->own_nav);
     free(grid.open);
 }
 
-static SkNavSearch *prepared_search(SkRouteCache *route_cache, SkWays *ways, bool mirrored) {
-    SkFinder *finder = &ways->prepared[mirrored];
-    if (!finder->search) {
-        start_finder(finder, &ways->prepared_fit, mirrored, ways->pathfinder,
+static SkNavSearch *prepared_search(SkRouteCache *route_cache, SkNavLayer *layer, bool mirrored) {
+    SkLayerSearch *pathfinding = &layer->prepared[mirrored];
+    if (!pathfinding->search) {
+        start_search(pathfinding, &layer->prepared_walkable, mirrored, layer->pathfinder,
                      route_cache->map_seed ? NULL : route_cache->navs);
     }
-    return finder->search;
+    return pathfinding->search;
 }
 
-static SkNavSearch *detour_search(SkWays *ways, bool mirrored) {
-    SkFinder *finder = &ways->detours[mirrored];
-    if (!finder->search) {
-        start_finder(finder, &ways->fit, mirrored, sk_pathfinder("jps"), NULL);
-        finder->doors = ways->doors;
+static SkNavSearch *detour_search(SkNavLayer *layer, bool mirrored) {
+    SkLayerSearch *pathfinding = &layer->detours[mirrored];
+    if (!pathfinding->search) {
+        start_search(pathfinding, &layer->walkable, mirrored, sk_pathfinder("jps"), NULL);
+        pathfinding->doors = layer->doors;
     }
     SkCellChange *changes = NULL;
     size_t count = 0, capacity = 0;
-    for (uint64_t changed = finder->doors ^ ways->doors; changed; changed &= changed - 1) {
-        const SkSquare nodes = ways->door_nodes[__builtin_ctzll(changed)];
+    for (uint64_t changed = pathfinding->doors ^ layer->doors; changed; changed &= changed - 1) {
+        const SkSquare nodes = layer->door_nodes[__builtin_ctzll(changed)];
         for (int y = nodes.top; y <= nodes.bottom; y++) {
             for (int x = nodes.left; x <= nodes.right; x++) {
                 changes = sk_reserve(changes, &capacity, count + 1, sizeof *changes);
-                changes[count++] = (SkCellChange){turned_if(mirrored, &ways->fit, sk_cell(x, y)),
-                                                  sk_grid_open(&ways->fit, x, y)};
+                changes[count++] =
+                    (SkCellChange){mirror_if(mirrored, &layer->walkable, sk_cell(x, y)),
+                                   sk_grid_open(&layer->walkable, x, y)};
             }
         }
     }
     if (changes) {
-        sk_nav_change(finder->own_nav, changes, count);
+        sk_nav_change(pathfinding->own_nav, changes, count);
     }
     free(changes);
-    finder->doors = ways->doors;
-    return finder->search;
+    pathfinding->doors = layer->doors;
+    return pathfinding->search;
 }
 
-static uint64_t doors_between(const SkWays *ways, SkCell from, SkCell to) {
+static uint64_t doors_between(const SkNavLayer *layer, SkCell from, SkCell to) {
     const SkSquare box = {from.x < to.x ? from.x : to.x, from.x < to.x ? to.x : from.x,
                           from.y < to.y ? from.y : to.y, from.y < to.y ? to.y : from.y};
     uint64_t doors = 0;
-    for (int door = 0; door < ways->door_count; door++) {
-        const SkSquare nodes = ways->door_nodes[door];
+    for (int door = 0; door < layer->door_count; door++) {
+        const SkSquare nodes = layer->door_nodes[door];
         if (nodes.left <= box.right && nodes.right >= box.left && nodes.top <= box.bottom &&
             nodes.bottom >= box.top && sk_line_crosses(from, to, nodes)) {
             doors |= UINT64_C(1) << door;
@@ -224,30 +228,30 @@ static int sign(int value) {
 }
 
 // On the straight or diagonal run from `seen` to `hidden`, a last cell that `from` has a line to.
-static SkCell last_in_line(const SkGrid *fit, SkCell from, SkCell seen, SkCell hidden) {
+static SkCell last_in_line(const SkGrid *walkable, SkCell from, SkCell seen, SkCell hidden) {
     const int dx = hidden.x - seen.x, dy = hidden.y - seen.y;
     int low = 0, high = abs(dx) > abs(dy) ? abs(dx) : abs(dy);
     // The answer is mostly near `seen`, where the path turned a corner.
     for (int stride = 1; low + 1 < high; stride *= 2) {
         const int probe = low + stride < (low + high) / 2 ? low + stride : (low + high) / 2;
         const SkCell cell = sk_cell(seen.x + sign(dx) * probe, seen.y + sign(dy) * probe);
-        *(sk_line_open(fit, SK_BODY, from, cell) ? &low : &high) = probe;
+        *(sk_line_open(walkable, SK_BODY, from, cell) ? &low : &high) = probe;
     }
     return sk_cell(seen.x + sign(dx) * low, seen.y + sign(dy) * low);
 }
 
 // `rest` gets the first of the path's waypoints that lies beyond the route.
-static SkRoute smooth(const SkGrid *fit, const SkPath *path, bool mirrored, int *rest) {
+static SkRoute smooth(const SkGrid *walkable, const SkPath *path, bool mirrored, int *rest) {
     *rest = path->waypoint_count;
-    SkRoute route = {.end = path->status == SK_PATH_FOUND ? SK_ROUTE_WHOLE : SK_ROUTE_SHORT};
-    SkCell anchor = turned_if(mirrored, fit, path->waypoints[0]), reached = anchor;
+    SkRoute route = {.end = path->status == SK_PATH_FOUND ? SK_ROUTE_COMPLETE : SK_ROUTE_PARTIAL};
+    SkCell anchor = mirror_if(mirrored, walkable, path->waypoints[0]), reached = anchor;
     for (int index = 1; index < path->waypoint_count; index++) {
-        const SkCell next = turned_if(mirrored, fit, path->waypoints[index]);
-        if (index > 1 && !sk_line_open(fit, SK_BODY, anchor, next)) {
-            anchor = last_in_line(fit, anchor, reached, next);
+        const SkCell next = mirror_if(mirrored, walkable, path->waypoints[index]);
+        if (index > 1 && !sk_line_open(walkable, SK_BODY, anchor, next)) {
+            anchor = last_in_line(walkable, anchor, reached, next);
             route.points[route.count++] = anchor;
             if (route.count == SK_ROUTE_POINTS) {
-                route.end = SK_ROUTE_CUT;
+                route.end = SK_ROUTE_TRUNCATED;
                 *rest = index;
                 return route;
             }
@@ -258,30 +262,31 @@ static SkRoute smooth(const SkGrid *fit, const SkPath *path, bool mirrored, int 
     return route;
 }
 
-static Passage follow(const SkWays *ways, SkCell from, const SkRoute *route, const SkPath *path,
-                      bool mirrored, int rest) {
-    Passage passage = {.doors = ways->doors, .length = (float)path->length, .end = from};
+static RouteDoors trace_doors(const SkNavLayer *layer, SkCell from, const SkRoute *route,
+                              const SkPath *path, bool mirrored, int rest) {
+    RouteDoors route_doors = {.doors = layer->doors, .length = (float)path->length, .end = from};
     for (int index = 0; index < route->count + path->waypoint_count - rest; index++) {
-        const SkCell next =
-            index < route->count
-                ? route->points[index]
-                : turned_if(mirrored, &ways->fit, path->waypoints[rest + index - route->count]);
-        passage.crossed |= doors_between(ways, passage.end, next);
-        passage.end = next;
+        const SkCell next = index < route->count
+                                ? route->points[index]
+                                : mirror_if(mirrored, &layer->walkable,
+                                            path->waypoints[rest + index - route->count]);
+        route_doors.crossed |= doors_between(layer, route_doors.end, next);
+        route_doors.end = next;
     }
-    return passage;
+    return route_doors;
 }
 
 // Goes round shut doors by searching only the stretch of `best` that passes them. That is a
 // shortest path if it is no longer than `best`, the one with all doors open; otherwise this returns
 // false.
-static bool bypass(SkRouteCache *route_cache, SkWays *ways, bool mirrored, SkPath *best) {
+static bool bypass(SkRouteCache *route_cache, SkNavLayer *layer, bool mirrored, SkPath *best) {
     const SkCell *points = best->waypoints;
     const int end = best->waypoint_count - 1;
     int first = end, last = 0;
     for (int index = 0; index < end; index++) {
-        if (~ways->doors & doors_between(ways, turned_if(mirrored, &ways->fit, points[index]),
-                                         turned_if(mirrored, &ways->fit, points[index + 1]))) {
+        if (~layer->doors &
+            doors_between(layer, mirror_if(mirrored, &layer->walkable, points[index]),
+                          mirror_if(mirrored, &layer->walkable, points[index + 1]))) {
             first = index < first ? index : first;
             last = index + 1;
         }
@@ -295,7 +300,7 @@ static bool bypass(SkRouteCache *route_cache, SkWays *ways, bool mirrored, SkPat
         return false;
     }
     const SkPath part =
-        sk_nav_find(detour_search(ways, mirrored), points[first], points[last], false);
+        sk_nav_find(detour_search(layer, mirrored), points[first], points[last], false);
     double replaced = 0;
     for (int index = first; index < last; index++) {
         const int dx = points[index + 1].x - points[index].x,
@@ -318,68 +323,69 @@ static bool bypass(SkRouteCache *route_cache, SkWays *ways, bool mirrored, SkPat
     return true;
 }
 
-static SkPath find_path(SkRouteCache *route_cache, SkWays *ways, SkCell from, SkCell to,
+static SkPath find_path(SkRouteCache *route_cache, SkNavLayer *layer, SkCell from, SkCell to,
                         bool mirrored, bool detour) {
-    from = turned_if(mirrored, &ways->fit, from);
-    to = turned_if(mirrored, &ways->fit, to);
-    SkPath path = sk_nav_find(prepared_search(route_cache, ways, mirrored), from, to, true);
-    return !detour || bypass(route_cache, ways, mirrored, &path)
+    from = mirror_if(mirrored, &layer->walkable, from);
+    to = mirror_if(mirrored, &layer->walkable, to);
+    SkPath path = sk_nav_find(prepared_search(route_cache, layer, mirrored), from, to, true);
+    return !detour || bypass(route_cache, layer, mirrored, &path)
                ? path
-               : sk_nav_find(detour_search(ways, mirrored), from, to, true);
+               : sk_nav_find(detour_search(layer, mirrored), from, to, true);
 }
 
 static bool is_near(SkCell from, SkCell to) {
     return abs(from.x - to.x) < NEAR_CELLS && abs(from.y - to.y) < NEAR_CELLS;
 }
 
-// The place in the cache of the route on the prepared grid, or of the detour.
-static inline size_t look_up(SkRouteCache *route_cache, SkWays *ways, SkCell from, SkCell to,
+// The cache index of the route on the prepared grid, or of the detour. Finds it on a miss.
+static inline size_t look_up(SkRouteCache *route_cache, SkNavLayer *layer, SkCell from, SkCell to,
                              bool mirrored, bool detour) {
-    const Key key = {from, to, 4 * ways->serial + 2 * detour + mirrored};
+    const Key key = {from, to, 4 * layer->serial + 2 * detour + mirrored};
     uint64_t cells;
     memcpy(&cells, &key, sizeof cells);
     const uint64_t golden = UINT64_C(0x9E3779B97F4A7C15);
-    const uint64_t state = detour ? ways->doors * golden : 0;
-    const size_t place = (cells ^ (uint64_t)key.ways << 12 ^ state) * golden >> (64 - CACHE_BITS);
-    Cached *cached = &route_cache->cache[place];
+    const uint64_t state = detour ? layer->doors * golden : 0;
+    const size_t place = (cells ^ (uint64_t)key.layer << 12 ^ state) * golden >> (64 - CACHE_BITS);
+    CachedRoute *cached = &route_cache->cache[place];
     if (memcmp(&cached->key, &key, sizeof key) == 0 &&
-        (!detour || route_cache->passages[place].doors == ways->doors)) {
+        (!detour || route_cache->route_doors[place].doors == layer->doors)) {
         return place;
     }
     cached->key = key;
-    const SkGrid *fit = detour ? &ways->fit : &ways->prepared_fit;
+    const SkGrid *walkable = detour ? &layer->walkable : &layer->prepared_walkable;
     SkPath path = {0};
     int rest = 0;
-    if (!detour && !is_near(from, to) && sk_line_open(fit, SK_BODY, from, to)) {
+    if (!detour && !is_near(from, to) && sk_line_open(walkable, SK_BODY, from, to)) {
         cached->route = route_cache->straight;
         path.length = (double)sk_distance(sk_node_centre(from, 1), sk_node_centre(to, 1));
     } else {
-        path = find_path(route_cache, ways, from, to, mirrored, detour);
-        cached->route = smooth(fit, &path, mirrored, &rest);
+        path = find_path(route_cache, layer, from, to, mirrored, detour);
+        cached->route = smooth(walkable, &path, mirrored, &rest);
     }
-    if (ways->door_nodes) {
-        route_cache->passages[place] = follow(ways, from, &cached->route, &path, mirrored, rest);
+    if (layer->door_nodes) {
+        route_cache->route_doors[place] =
+            trace_doors(layer, from, &cached->route, &path, mirrored, rest);
     }
     return place;
 }
 
-const SkRoute *sk_route_cache_route(SkRouteCache *route_cache, SkWays *ways, SkCell from, SkCell to,
-                                    bool mirrored, uint64_t *watched) {
+const SkRoute *sk_route_cache_route(SkRouteCache *route_cache, SkNavLayer *layer, SkCell from,
+                                    SkCell to, bool mirrored, uint64_t *watched) {
     route_cache->straight.points[0] = to;
     // A short line is quicker to test than to look up.
-    if (is_near(from, to) && sk_line_open(&ways->fit, SK_BODY, from, to)) {
-        *watched = ways->door_nodes ? doors_between(ways, from, to) : SK_ALL_DOORS;
+    if (is_near(from, to) && sk_line_open(&layer->walkable, SK_BODY, from, to)) {
+        *watched = layer->door_nodes ? doors_between(layer, from, to) : SK_ALL_DOORS;
         return &route_cache->straight;
     }
-    size_t place = look_up(route_cache, ways, from, to, mirrored, false);
-    *watched = ways->door_nodes ? route_cache->passages[place].crossed : SK_ALL_DOORS;
-    if (ways->door_nodes && *watched & ~ways->doors) {
-        const Passage best = route_cache->passages[place];
-        place = look_up(route_cache, ways, from, to, mirrored, true);
-        const Passage *detour = &route_cache->passages[place];
+    size_t place = look_up(route_cache, layer, from, to, mirrored, false);
+    *watched = layer->door_nodes ? route_cache->route_doors[place].crossed : SK_ALL_DOORS;
+    if (layer->door_nodes && *watched & ~layer->doors) {
+        const RouteDoors best = route_cache->route_doors[place];
+        place = look_up(route_cache, layer, from, to, mirrored, true);
+        const RouteDoors *detour = &route_cache->route_doors[place];
         const bool slight = sk_same_cell(detour->end, best.end) &&
                             (double)(detour->length - best.length) <= SLIGHT_DETOUR;
-        *watched = detour->crossed | (slight ? 0 : ~ways->doors);
+        *watched = detour->crossed | (slight ? 0 : ~layer->doors);
     }
     return &route_cache->cache[place].route;
 }

@@ -16,9 +16,9 @@ enum {
 #define SK_ALL_DOORS UINT64_MAX
 
 typedef enum {
-    SK_ROUTE_WHOLE, // ends at the goal
-    SK_ROUTE_CUT,   // is the first part of a longer one
-    SK_ROUTE_SHORT  // ends as near to the goal as the body can get
+    SK_ROUTE_COMPLETE,  // ends at the goal
+    SK_ROUTE_TRUNCATED, // is the first part of a longer one
+    SK_ROUTE_PARTIAL    // ends as near to the goal as the body can get
 } SkRouteEnd;
 
 // A body walks straight from each point to the next. The start is not listed.
@@ -30,32 +30,32 @@ typedef struct {
 
 typedef struct SkRouteCache SkRouteCache;
 
-// A pathfinder on a grid, or on that grid turned by half. It is made when first needed.
+// A pathfinder on a grid, or on that grid rotated by 180 degrees. It is made when first needed.
 typedef struct {
     SkNavSearch *search;
     SkNav *own_nav; // NULL if it is shared
     uint64_t doors; // those of its grid
-} SkFinder;
+} SkLayerSearch;
 
-// What one kind of traveller can do on one map.
+// A navigation layer: the grids and pathfinders for one body size and one pathfinder on one map.
 typedef struct {
-    SkGrid fit, prepared_fit; // for `doors` and `prepared_doors`
+    SkGrid walkable, prepared_walkable; // for `doors` and `prepared_doors`
     uint64_t doors, prepared_doors;
     int size, pathfinder;
     uint32_t serial;      // tells its cached routes from others'
     SkSquare *door_nodes; // those that each door blocks; NULL with fewer than two doors
     int door_count;
-    SkFinder prepared[2], detours[2]; // by whether the game is mirrored
+    SkLayerSearch prepared[2], detours[2]; // by whether the game is mirrored
     SkArena arena;
-} SkWays;
+} SkNavLayer;
 
 SkRouteCache *sk_route_cache_create(SkMatchShared *shared);
 void sk_route_cache_destroy(SkRouteCache *route_cache);
 
 // Both results are valid until the same function is called again.
-SkWays *sk_route_cache_ways(SkRouteCache *route_cache, const SkTerrain *terrain, int size,
-                            int pathfinder);
-// `from` is open in `ways->fit`. `watched` gets a bit for each door whose change outdates the
+SkNavLayer *sk_route_cache_layer(SkRouteCache *route_cache, const SkTerrain *terrain, int size,
+                                 int pathfinder);
+// `from` is open in `layer->walkable`. `watched` gets a bit for each door whose change outdates the
 // route.
-const SkRoute *sk_route_cache_route(SkRouteCache *route_cache, SkWays *ways, SkCell from, SkCell to,
-                                    bool mirrored, uint64_t *watched);
+const SkRoute *sk_route_cache_route(SkRouteCache *route_cache, SkNavLayer *layer, SkCell from,
+                                    SkCell to, bool mirrored, uint64_t *watched);

@@ -1,21 +1,22 @@
-// Turns every agent's orders into its intent, bent by the bodies around it, and clears them.
+// Local steering: turns every agent's movement order into a desired velocity, corrected for the
+// bodies around it, and clears the orders.
 #pragma once
 
-#include "game/loop/actor.h"
+#include "game/loop/controller.h"
 #include "sim/base/math/isa.h"
 
 typedef struct {
     SkWorld *world;
-    SkActor *actors;  // by agent
-    SkOrders *orders; // by block
+    SkController *controllers; // by agent
+    SkMoveOrders *orders;      // by block
     bool anyone_avoids;
-} SkSteered;
+} SkSteeringInput;
 
-// Makes those who block the other body back off, if it outranks them.
-void sk_claim_way(const SkSteered *steered, const SkTouch *touch);
+// Makes the agents that block `touch->other` back off, if it has priority over them.
+void sk_make_blockers_yield(const SkSteeringInput *steering_input, const SkTouch *touch);
 
 enum {
     SK_YIELD_AFTER_TICKS = 10
 };
 
-SK_ISA_DECLARE(void, sk_steer_squads, (const SkSteered *steered))
+SK_ISA_DECLARE(void, sk_steer_squads, (const SkSteeringInput *steering_input))

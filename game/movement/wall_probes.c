@@ -1,4 +1,4 @@
-// Feeling the way, for actions that have a direction and no goal.
+// Wall avoidance by probing rays, for actions that have a direction and no goal.
 #include "game/movement/travel.h"
 
 enum {
@@ -9,15 +9,15 @@ enum {
 #define PROBE_STEP 0.5f
 
 // How far, up to LOOK_AHEAD, the body's centre can run before it comes to a blocked cell.
-static float free_run(const SkActor *actor, SkVec2 way) {
-    const SkTerrain *terrain = sk_terrain(&actor->percept);
-    const bool mirrored = sk_mirrored(&actor->percept);
-    const int needed = 1 + (int)(SK_STAT(actor->percept.self, radius) + 0.49f);
-    const int own_room = sk_room(terrain, sk_body_cell(actor->percept.self));
+static float clear_distance(const SkController *controller, SkVec2 direction) {
+    const SkTerrain *terrain = sk_terrain(&controller->percept);
+    const bool mirrored = sk_mirrored(&controller->percept);
+    const int needed = 1 + (int)(SK_STAT(controller->percept.self, radius) + 0.49f);
+    const int own_room = sk_room(terrain, sk_body_cell(controller->percept.self));
     const int least = own_room < needed ? own_room : needed;
     float run = sk_max((float)(own_room - least), PROBE_STEP);
     while (run < LOOK_AHEAD) {
-        const SkVec2 at = sk_add(sk_here(actor), sk_scale(way, run));
+        const SkVec2 at = sk_add(sk_here(controller), sk_scale(direction, run));
         const int x = sk_cell_along(at.x, mirrored), y = sk_cell_along(at.y, mirrored);
         const int room = sk_grid_holds(&terrain->floor, x, y) ? sk_room(terrain, sk_cell(x, y)) : 0;
         if (room < least) {
@@ -28,25 +28,25 @@ static float free_run(const SkActor *actor, SkVec2 way) {
     return LOOK_AHEAD;
 }
 
-SkVec2 sk_open_way(const SkActor *actor, SkVec2 wish) {
-    const SkVec2 velocity = sk_velocity(actor->percept.self);
+SkVec2 sk_clear_direction(const SkController *controller, SkVec2 desired) {
+    const SkVec2 velocity = sk_velocity(controller->percept.self);
     // It keeps to the side that it is already going round by.
-    const float drift = sk_cross(wish, velocity);
-    const float side = drift == 0 ? sk_hand(&actor->percept) : copysignf(1, drift);
-    SkVec2 ways[2] = {wish, wish}, best = wish;
-    float best_score = free_run(actor, wish), appeal = 1;
+    const float drift = sk_cross(desired, velocity);
+    const float side = drift == 0 ? sk_handedness(&controller->percept) : copysignf(1, drift);
+    SkVec2 directions[2] = {desired, desired}, best = desired;
+    float best_score = clear_distance(controller, desired), preference = 1;
     for (int turns = 0; turns < TURNS; turns++) {
         for (int which = 0; which < 2; which++) {
-            appeal -= 0.06f;
-            if (best_score >= appeal * LOOK_AHEAD) {
+            preference -= 0.06f;
+            if (best_score >= preference * LOOK_AHEAD) {
                 return best;
             }
             const SkVec2 turn = {0.92387953f, 0.38268343f * (which ? -side : side)};
-            ways[which] = sk_rotate(ways[which], turn);
-            const float score = appeal * free_run(actor, ways[which]);
+            directions[which] = sk_rotate(directions[which], turn);
+            const float score = preference * clear_distance(controller, directions[which]);
             if (score > best_score) {
                 best_score = score;
-                best = ways[which];
+                best = directions[which];
             }
         }
     }

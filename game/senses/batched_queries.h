@@ -1,12 +1,12 @@
-// The quick way for queries: on what an agent knows now, they run in the very blocks that it lies
-// in. What it only remembers is loose.
+// SIMD evaluation of queries such as `nearest` and `count`, over whole blocks of agents. Remembered
+// agents take the scalar path.
 #pragma once
 
 #include "sim/base/math/isa.h"
 #include "sim/expr/eval/batching.h"
 
 typedef struct {
-    SkBatching batching; // but for its `row_of`
+    SkBatching batching; // all but its `row_of`
     SkValue (*read_weakest)(void *host, const SkValue *arguments, uint32_t relation);
 } SkBatchReaders;
 

@@ -3,7 +3,7 @@
 #define SK_PERCEPT_IMPLEMENTATION
 #include "game/senses/batched_queries.h"
 
-#include "game/loop/actor.h"
+#include "game/loop/controller.h"
 #include "game/senses/known_blocks.h"
 #include "game/senses/weakest.h"
 
@@ -11,14 +11,14 @@ _Static_assert(SK_TAG_BITS == 32, "a body has a bit for each tag that can be ask
 static const uint32_t SIDES = 1 << SK_TAG_ALLY | 1 << SK_TAG_ENEMY;
 static const uint32_t TAG_OF[] = {[SK_ENEMIES] = 1 << SK_TAG_ENEMY, [SK_ALLIES] = 1 << SK_TAG_ALLY};
 
-// What the least is sought of. Without a term, it is the share of health.
+// The key to minimise. Without a term, it is the share of health.
 typedef struct {
     const SkTerm *term;
     SkFrame *frame;
     float sign; // of the key, or 0 for none
 } Search;
 
-static bool admits(uint32_t tags, SkRelation relation) {
+static bool tags_allow(uint32_t tags, SkRelation relation) {
     return !(tags & SIDES & ~TAG_OF[relation]);
 }
 
@@ -39,7 +39,7 @@ SK_HOT bool offer_batch(SkLeast *least, Search search, SkBatch batch, bool may_c
 }
 
 static void offer_all(SkLeast *least, const SkPercept *percept, const Search *search,
-                      const SkGathered *all) {
+                      const SkKnownBatches *all) {
     for (int i = 0; i < all->batch_count; i++) {
         SkBatch batch = sk_gathered_batch(percept, all, i);
         if (search->sign == 0) {
@@ -50,17 +50,17 @@ static void offer_all(SkLeast *least, const SkPercept *percept, const Search *se
         }
     }
     if (all->remembered_count && !search->term) {
-        sk_offer_weak(least, percept, all->loose, all->remembered_count);
+        sk_offer_weak(least, percept, all->remembered, all->remembered_count);
     } else if (all->remembered_count && search->term->query->wants_loose) {
-        sk_offer_things(least, search->term, search->frame, all->loose, all->remembered_count);
+        sk_offer_things(least, search->term, search->frame, all->remembered, all->remembered_count);
     }
 }
 
-// The least of a whole crowd is mostly among its nearest, which is quicker to check than to find
-// them. False if it can't tell.
+// A query considers only the nearest SK_CONSIDERED. The minimum over all is usually among those,
+// and checking that is quicker than selecting them first. False if the scalar path must decide.
 static bool offer_known(SkLeast *least, const SkPercept *percept, const Search *search,
                         SkRelation relation, uint32_t tags, bool wants_loose) {
-    SkGathered all;
+    SkKnownBatches all;
     if (!sk_gather(percept, relation, tags, wants_loose, &all)) {
         return false;
     }
@@ -71,12 +71,13 @@ static bool offer_known(SkLeast *least, const SkPercept *percept, const Search *
         return true;
     }
     *least = before;
-    const bool told = sk_keep_considered(&all);
+    const bool decided = sk_keep_considered(&all);
     offer_all(least, percept, search, &all);
-    return told;
+    return decided;
 }
 
-// In most games, those of one relation lie in one block. False if they don't, or some are loose.
+// Fast path: the known enemies, or allies, usually lie in one block. False if they don't, or if
+// some are only remembered.
 SK_HOT bool find_only_batch(const SkPercept *percept, SkRelation relation, uint32_t tags,
                             bool wants_loose, SkBatch *batch) {
     const SkWord *word, *end;
@@ -99,20 +100,21 @@ SK_HOT bool find_only_batch(const SkPercept *percept, SkRelation relation, uint3
     return true;
 }
 
-// Where the quick ways give up or meet a tie, the order in which candidates are listed decides.
+// If the SIMD path gives up or meets a tie, the scalar evaluator decides, by the order of
+// candidates.
 __attribute__((noinline)) static SkValue least_of_many(const SkTerm *term, SkFrame *frame,
                                                        float sign) {
     const SkQuery *query = term->query;
     const Search search = {term, frame, sign};
     SkLeast least = sk_none_offered();
-    bool told = true;
+    bool decided = true;
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
-        told &= !admits(query->tag_bits, relation) ||
-                offer_known(&least, sk_percept_of(frame->subject.host), &search, relation,
-                            query->tag_bits & ~SIDES, query->wants_loose);
+        decided &= !tags_allow(query->tag_bits, relation) ||
+                   offer_known(&least, sk_percept_of(frame->subject.host), &search, relation,
+                               query->tag_bits & ~SIDES, query->wants_loose);
     }
-    return told && !least.tied ? (SkValue){.thing = least.thing}
-                               : term->function->evaluate.value(term, frame);
+    return decided && !least.tied ? (SkValue){.thing = least.thing}
+                                  : term->function->evaluate.value(term, frame);
 }
 
 SK_HOT SkValue least_of(const SkTerm *term, SkFrame *frame, float sign) {
@@ -141,7 +143,7 @@ static SkValue highest(const SkTerm *term, SkFrame *frame) {
     return least_of(term, frame, -1);
 }
 
-// What is made of those that pass a filter, beside their number.
+// The count of the agents that pass a filter, and optionally their sum or their list.
 typedef struct {
     bool sums, lists;
     int count;
@@ -163,40 +165,41 @@ SK_HOT void tally_batch(Tally *tally, const SkQuery *query, SkFrame *frame, SkBa
     tally->count += __builtin_popcount(batch.lanes);
 }
 
-SK_HOT void tally_loose(Tally *tally, const SkTerm *term, SkFrame *frame, SkGathered *all) {
-    const int count = sk_filter_things(term, frame, all->loose, all->remembered_count);
+SK_HOT void tally_remembered(Tally *tally, const SkTerm *term, SkFrame *frame,
+                             SkKnownBatches *all) {
+    const int count = sk_filter_things(term, frame, all->remembered, all->remembered_count);
     if (tally->sums) {
-        tally->total = sk_add_keys(tally->total, term, frame, all->loose, count);
+        tally->total = sk_add_keys(tally->total, term, frame, all->remembered, count);
     }
     if (tally->lists) {
-        memcpy(tally->things + tally->count, all->loose, (size_t)count * sizeof(SkThing));
+        memcpy(tally->things + tally->count, all->remembered, (size_t)count * sizeof(SkThing));
     }
     tally->count += count;
 }
 
-// Sums and lists depend on the order in which candidates are listed, and batches have that order
-// only short of a crowd.
-SK_HOT bool knows_a_crowd(const SkPercept *percept, uint32_t tags) {
-    bool crowd = false;
+// Sums and lists depend on the order of candidates, which batches keep only up to SK_CONSIDERED
+// agents.
+SK_HOT bool knows_too_many(const SkPercept *percept, uint32_t tags) {
+    bool too_many = false;
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
-        crowd |= admits(tags, relation) &
-                 (SK_FIELD(percept->self, knows[relation].count) > SK_CONSIDERED);
+        too_many |= tags_allow(tags, relation) &
+                    (SK_FIELD(percept->self, knows[relation].count) > SK_CONSIDERED);
     }
-    return crowd;
+    return too_many;
 }
 
-// False if it can't tell.
+// False if the scalar path must decide.
 SK_HOT bool tally_known(Tally *tally, const SkTerm *term, SkFrame *frame) {
     const SkQuery *query = term->query;
     const SkPercept *percept = sk_percept_of(frame->subject.host);
-    if ((tally->sums || tally->lists) && knows_a_crowd(percept, query->tag_bits)) {
+    if ((tally->sums || tally->lists) && knows_too_many(percept, query->tag_bits)) {
         return false;
     }
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
-        if (!admits(query->tag_bits, relation)) {
+        if (!tags_allow(query->tag_bits, relation)) {
             continue;
         }
-        SkGathered all;
+        SkKnownBatches all;
         if (!sk_gather(percept, relation, query->tag_bits & ~SIDES, query->wants_loose, &all) ||
             (all.count > SK_CONSIDERED && !sk_keep_considered(&all))) {
             return false;
@@ -205,7 +208,7 @@ SK_HOT bool tally_known(Tally *tally, const SkTerm *term, SkFrame *frame) {
             tally_batch(tally, query, frame, sk_gathered_batch(percept, &all, i));
         }
         if (all.remembered_count) {
-            tally_loose(tally, term, frame, &all);
+            tally_remembered(tally, term, frame, &all);
         }
     }
     return true;

@@ -8,7 +8,7 @@
 // tests/unit/game/senses/fog_of_war_test.c checks every row for leaks of hidden state.
 #pragma once
 
-#include "game/loop/actor.h"
+#include "game/loop/controller.h"
 
 // The body has `percept`, the sense's `arguments`, and the `data` of its row.
 #define SK_SENSE(name)                                                                             \

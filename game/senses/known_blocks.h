@@ -1,4 +1,5 @@
-// Those that an agent knows of, by the blocks that they lie in. For batched_queries.simd.c.
+// Gathers the agents that one agent knows of into SIMD batches, one for each block. For
+// batched_queries.simd.c alone.
 #pragma once
 
 #include "sim/expr/eval/query_simd.h"
@@ -9,7 +10,7 @@ enum {
     SK_MOST_GUESSES = 24
 };
 
-// Of one relation.
+// The known enemies, or the known allies.
 typedef struct {
     int count; // of agents
     int batch_count, remembered_count;
@@ -17,10 +18,10 @@ typedef struct {
         int32_t first_slot;
         uint32_t lanes;
     } batches[SK_MOST_BATCHES];
-    SkThing loose[SK_REMEMBERED];
-    // A row for each batch, and then the loose; NaN where there is nobody.
+    SkThing remembered[SK_REMEMBERED];
+    // A row for each batch, and then for the remembered; NaN where there is nobody.
     SkFloats distances2[SK_MOST_BATCHES + SK_REMEMBERED / SK_LANES];
-} SkGathered;
+} SkKnownBatches;
 
 SK_HOT const SkBlock *sk_block_at(const SkPercept *percept, int slot) {
     return &percept->private_world->blocks[(unsigned)slot / SK_BLOCK];
@@ -37,7 +38,7 @@ SK_HOT SkBatch sk_batch_of(const SkBlock *block, int slot, uint32_t lanes, SkFlo
                      slot,  lanes,        distances2};
 }
 
-SK_HOT SkBatch sk_gathered_batch(const SkPercept *percept, const SkGathered *all, int index) {
+SK_HOT SkBatch sk_gathered_batch(const SkPercept *percept, const SkKnownBatches *all, int index) {
     const int slot = all->batches[index].first_slot;
     return sk_batch_of(sk_block_at(percept, slot), slot, all->batches[index].lanes,
                        all->distances2[index]);
@@ -49,7 +50,7 @@ SK_HOT uint32_t sk_lanes_with(const SkBlock *block, uint32_t tags) {
 }
 
 static inline void sk_gather_remembered(const SkPercept *percept, SkRelation relation,
-                                        uint32_t tags, SkGathered *all) {
+                                        uint32_t tags, SkKnownBatches *all) {
     const SkMemory *memory = sk_memory(percept->private_world, percept->agent, relation);
     SkFloats *distances2 = all->distances2 + all->batch_count;
     distances2[0] = distances2[1] = sk_splat(NAN);
@@ -60,17 +61,17 @@ static inline void sk_gather_remembered(const SkPercept *percept, SkRelation rel
         if (!tags || !(tags & ~(uint32_t)SK_FIELD(sk_body(percept->private_world, thing.id),
                                                   derived.tags))) {
             ((float *)distances2)[count] = sk_distance2(thing.at, sk_position(percept->self));
-            all->loose[count++] = thing;
+            all->remembered[count++] = thing;
         }
     }
     all->remembered_count = (int)count;
     all->count += (int)count;
 }
 
-// All that have the tags, however many. False if there is no room. The loose are left out unless
-// they are wanted, or count toward a crowd's limit.
+// Gathers all that have the tags. False if there is no room. The remembered are left out unless
+// they are wanted, or count toward the limit of SK_CONSIDERED.
 SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t tags,
-                      bool wants_loose, SkGathered *all) {
+                      bool wants_loose, SkKnownBatches *all) {
     const SkWord *word, *end;
     sk_known_words(percept, relation, &word, &end);
     int batches = 0, count = 0;
@@ -101,11 +102,11 @@ SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t ta
     return true;
 }
 
-SK_HOT int sk_gathered_rows(const SkGathered *all) {
+SK_HOT int sk_gathered_rows(const SkKnownBatches *all) {
     return all->batch_count + (all->remembered_count + SK_LANES - 1) / SK_LANES;
 }
 
-SK_HOT int sk_count_within(const SkGathered *all, float distance2) {
+SK_HOT int sk_count_within(const SkKnownBatches *all, float distance2) {
     int count = 0;
     for (int row = 0; row < sk_gathered_rows(all); row++) {
         count += __builtin_popcount(sk_bits(sk_at_most(all->distances2[row], sk_splat(distance2))));
@@ -115,7 +116,7 @@ SK_HOT int sk_count_within(const SkGathered *all, float distance2) {
 
 // A squared distance within which exactly SK_CONSIDERED lie, or NaN if none was found. Where bodies
 // stand evenly, their number grows as the squared distance does.
-static inline float sk_limit_of_crowd(const SkGathered *all) {
+static inline float sk_cutoff_distance2(const SkKnownBatches *all) {
     SkFloats farthest = sk_splat(0);
     for (int row = 0; row < sk_gathered_rows(all); row++) {
         farthest = sk_maxes(all->distances2[row], farthest);
@@ -138,18 +139,18 @@ static inline float sk_limit_of_crowd(const SkGathered *all) {
     return NAN;
 }
 
-// Keeps the nearest of a crowd; nothing can be counted afterwards. False if it can't tell them, as
-// when the last place is tied.
-static inline bool sk_keep_considered(SkGathered *all) {
-    const float limit = sk_limit_of_crowd(all);
+// Keeps the nearest SK_CONSIDERED; nothing can be counted afterwards. False if it can't separate
+// them from the rest, as when the last place is tied.
+static inline bool sk_keep_considered(SkKnownBatches *all) {
+    const float limit = sk_cutoff_distance2(all);
     for (int i = 0; i < all->batch_count; i++) {
         all->batches[i].lanes = sk_bits(sk_at_most(all->distances2[i], sk_splat(limit)));
     }
-    const float *of_loose = (const float *)(all->distances2 + all->batch_count);
+    const float *of_remembered = (const float *)(all->distances2 + all->batch_count);
     int kept = 0;
     for (int i = 0; i < all->remembered_count; i++) {
-        all->loose[kept] = all->loose[i];
-        kept += of_loose[i] <= limit;
+        all->remembered[kept] = all->remembered[i];
+        kept += of_remembered[i] <= limit;
     }
     all->remembered_count = kept;
     return !isnan(limit);

@@ -1,4 +1,5 @@
-// Props and bystanders. Perception leaves them out, so they are looked for when a query asks.
+// Extends queries to props and bystanders (agents that are neither allies nor enemies). Perception
+// doesn't track those, so they are looked for when a query asks.
 #include "game/senses/rule_senses.h"
 #include "game/senses/senses.h"
 #include "sim/rules/rules.h"
@@ -9,15 +10,15 @@ typedef struct {
     int count;
     SkVec2 from;
     float hand;
-} Shortlist;
+} NearestList;
 
-// The game's hand decides between equals, since the order of a scenario's list may favour a side.
-static bool comes_before(const Shortlist *list, SkVec2 a, SkVec2 b) {
+// The game's handedness breaks ties, since the order of a scenario's list may favour a side.
+static bool comes_before(const NearestList *list, SkVec2 a, SkVec2 b) {
     const float nearer = sk_distance2(b, list->from) - sk_distance2(a, list->from);
     return nearer != 0 ? nearer > 0 : (a.x != b.x ? a.x - b.x : a.y - b.y) * list->hand > 0;
 }
 
-static void offer(Shortlist *list, SkThing thing) {
+static void offer(NearestList *list, SkThing thing) {
     int at = list->count;
     list->count += list->count < SK_CONSIDERED;
     for (; at > 0 && comes_before(list, thing.at, list->things[at - 1].at); at--) {
@@ -44,12 +45,12 @@ static bool asks_for_props(const SkScenario *scenario, const int32_t *tags, int 
     return asks;
 }
 
-static bool takes_sides(const int32_t *tags, int tag_count) {
+static bool asks_for_a_side(const int32_t *tags, int tag_count) {
     return sk_lists_tag(tags, tag_count, SK_TAG_ALLY) ||
            sk_lists_tag(tags, tag_count, SK_TAG_ENEMY);
 }
 
-static int list_props(const SkPercept *percept, SkFilter filter, Shortlist list) {
+static int list_props(const SkPercept *percept, SkFilter filter, NearestList list) {
     const SkScenario *scenario = sk_scenario(percept);
     for (int prop = 0; prop < scenario->rules.prop_count; prop++) {
         const SkThing thing = sk_known_prop_if(percept, prop, filter);
@@ -60,7 +61,7 @@ static int list_props(const SkPercept *percept, SkFilter filter, Shortlist list)
     return list.count;
 }
 
-static int list_bystanders(const SkPercept *percept, SkFilter filter, Shortlist list) {
+static int list_bystanders(const SkPercept *percept, SkFilter filter, NearestList list) {
     const SkScenario *scenario = sk_scenario(percept);
     for (uint32_t left = bystanders_of(scenario, percept->squad); left; left &= left - 1) {
         const SkSquadDef *squad = &scenario->squads[__builtin_ctz(left)];
@@ -80,18 +81,19 @@ static int candidates(void *host, const int32_t *tags, int tag_count,
     const SkPercept *percept = sk_percept_of(host);
     const SkFilter filter = {tags, tag_count};
     int count = sk_known_with_tags(host, tags, tag_count, out);
-    Shortlist list = {out + count, 0, sk_position(percept->self), sk_hand(percept)};
+    NearestList list = {out + count, 0, sk_position(percept->self), sk_handedness(percept)};
     if (asks_for_props(sk_scenario(percept), tags, tag_count)) {
         count += list_props(percept, filter, list);
     }
     list.things = out + count;
-    return takes_sides(tags, tag_count) ? count : count + list_bystanders(percept, filter, list);
+    return asks_for_a_side(tags, tag_count) ? count
+                                            : count + list_bystanders(percept, filter, list);
 }
 
 static bool can_batch(const void *context, const int32_t *tags, int tag_count) {
     const SkScenario *scenario = context;
     return !asks_for_props(scenario, tags, tag_count) &&
-           (!bystanders_of(scenario, SK_NEUTRAL) || takes_sides(tags, tag_count));
+           (!bystanders_of(scenario, SK_NEUTRAL) || asks_for_a_side(tags, tag_count));
 }
 
 static SkThing recall(void *host, int32_t id) {
@@ -106,7 +108,7 @@ static SkThing recall(void *host, int32_t id) {
     return is_bystander ? sk_sighting_of(percept, id) : sk_recall(percept, id);
 }
 
-void sk_add_scenery(SkVocabulary *vocabulary, const SkScenario *scenario) {
+void sk_add_props_and_bystanders(SkVocabulary *vocabulary, const SkScenario *scenario) {
     if (scenario->rules.prop_count > 0 || bystanders_of(scenario, SK_NEUTRAL)) {
         vocabulary->candidates = candidates;
         vocabulary->recall = recall;

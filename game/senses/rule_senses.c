@@ -1,3 +1,4 @@
+// The table of senses and members about the objective, props, abilities and scenario variables.
 #include "game/senses/rule_senses.h"
 
 #include "game/senses/define_sense.h"
@@ -57,7 +58,7 @@ SK_SENSE(read_variable) {
     return sk_as_number(sk_scenario_variable(percept, data));
 }
 
-// The first is replaced under `eliminate`.
+// Under `eliminate`, add_senses() replaces the first row's function by a field of the block.
 static const SkSense SENSES[] = {
     {"objective", "", SK_THING, read_objective, 0, 0, "objective",
      "where it is most useful to the objective now; the enemy's base under `eliminate`"},
@@ -125,21 +126,21 @@ static const SkMember MEMBERS[] = {
     {"expires_in", read_of_prop, EXPIRES_IN, "seconds until a prop expires"},
 };
 
-static void fix_if(bool is_fixed, SkSense *senses, const char *name, uint32_t value) {
+static void make_constant_if(bool is_fixed, SkSense *senses, const char *name, uint32_t value) {
     SkSense *sense = &senses[sk_find_row(name, senses, SK_COUNT(SENSES), sizeof *senses)];
     sense->read = is_fixed ? sk_read_fixed : sense->read;
     sense->data = is_fixed ? value : sense->data;
 }
 
-// Brains ask these on every tick, whatever the objective.
-static void fix_by_objective(SkSense *senses, const SkScenario *scenario) {
+// Makes senses constant where the objective allows, since brains ask them on every tick.
+static void fold_constant_senses(SkSense *senses, const SkScenario *scenario) {
     const SkObjectiveDef *def = &scenario->rules.objective;
     const SkObjective *objective = SK_OBJECTIVES[def->row].rules;
     const bool all_hunt =
         objective->hunters == SK_ALL_HUNT && scenario->squads[SK_NEUTRAL].count == 0;
-    fix_if(!objective->offers, senses, "carrying", 0);
-    fix_if(def->attacker == SK_NONE, senses, "defending", 0);
-    fix_if(all_hunt || objective->hunters == SK_NONE_HUNT, senses, "hunting", all_hunt);
+    make_constant_if(!objective->offers, senses, "carrying", 0);
+    make_constant_if(def->attacker == SK_NONE, senses, "defending", 0);
+    make_constant_if(all_hunt || objective->hunters == SK_NONE_HUNT, senses, "hunting", all_hunt);
 }
 
 static void add_senses(SkVocabulary *vocabulary, const SkScenario *scenario, SkArena *arena) {
@@ -153,7 +154,7 @@ static void add_senses(SkVocabulary *vocabulary, const SkScenario *scenario, SkA
         added->read = NULL;
         added->data = offsetof(SkBlock, bases[SK_ENEMIES]);
     }
-    fix_by_objective(added, scenario);
+    fold_constant_senses(added, scenario);
     for (uint32_t variable = 0; variable < (uint32_t)rules->variable_count; variable++) {
         const char *name = rules->variables[variable].name;
         added[SK_COUNT(SENSES) + variable] = (SkSense){
@@ -177,7 +178,7 @@ static void add_members(SkVocabulary *vocabulary, const SkRulesDef *rules, SkAre
 void sk_add_rule_senses(SkVocabulary *vocabulary, const SkScenario *scenario, SkArena *arena) {
     add_senses(vocabulary, scenario, arena);
     add_members(vocabulary, &scenario->rules, arena);
-    sk_add_scenery(vocabulary, scenario);
+    sk_add_props_and_bystanders(vocabulary, scenario);
     vocabulary->ability_of = scenario->rules.ability_of;
 }
 

@@ -1,3 +1,4 @@
+// The table of the basic senses, and that of the members of things (`it.health`).
 #include "game/senses/senses.h"
 
 #include "game/movement/cover.h"
@@ -53,19 +54,19 @@ SK_SENSE(read_stalled) {
     return sk_as_number(sk_seconds(sk_stalled_ticks(percept)));
 }
 
-#define READY(name, row, needs, meaning)                                                           \
+#define BLOCK_SENSE(name, row, needs, meaning)                                                     \
     { name, "", SK_NUMBER, NULL, offsetof(SkBlock, row), needs, name, meaning }
 #define STAT_SENSE(name, lowest, highest, whole, unit, meaning)                                    \
-    READY(#name, stats.name, 0, meaning),
+    BLOCK_SENSE(#name, stats.name, 0, meaning),
 
 static const SkSense SENSES[] = {
-    READY("health", now.health, 0, "health now"),
-    READY("ammo", now.ammo, 0, "shots left"),
-    READY("supplies", now.supplies, 0, "uses of aid left"),
-    READY("time", time, 0, "seconds since the game began"),
-    READY("enemies", knows[SK_ENEMIES].count, 0, "how many enemies it knows of"),
-    READY("allies", knows[SK_ALLIES].count, SK_NEEDS_ALLIES, "how many allies it knows of"),
-    READY("under_fire", under_fire, 0, "whether it was shot at in the last 2 seconds"),
+    BLOCK_SENSE("health", now.health, 0, "health now"),
+    BLOCK_SENSE("ammo", now.ammo, 0, "shots left"),
+    BLOCK_SENSE("supplies", now.supplies, 0, "uses of aid left"),
+    BLOCK_SENSE("time", time, 0, "seconds since the game began"),
+    BLOCK_SENSE("enemies", knows[SK_ENEMIES].count, 0, "how many enemies it knows of"),
+    BLOCK_SENSE("allies", knows[SK_ALLIES].count, SK_NEEDS_ALLIES, "how many allies it knows of"),
+    BLOCK_SENSE("under_fire", under_fire, 0, "whether it was shot at in the last 2 seconds"),
     {"in_cover", "", SK_NUMBER, read_in_cover, 0, 0, "in_cover",
      "whether low cover or a wall beside it shields it from the nearest enemy; with none known, "
      "whether it is beside low cover"},
@@ -94,8 +95,8 @@ static const SkSense SENSES[] = {
      "whether the thing is within its weapon's range"},
     SK_FIXED_STATS(STAT_SENSE)};
 
-static float read_look(void *host, SkThing thing, uint32_t offset) {
-    return thing.id < 0 ? NAN : sk_known_look(sk_percept_of(host), thing, offset);
+static float read_last_known(void *host, SkThing thing, uint32_t offset) {
+    return thing.id < 0 ? NAN : sk_last_known(sk_percept_of(host), thing, offset);
 }
 
 static float read_stat(void *host, SkThing thing, uint32_t offset) {
@@ -110,9 +111,9 @@ static float read_age(void *host, SkThing thing, __attribute__((unused)) uint32_
     {#name, read_stat, offsetof(SkStats, name), meaning},
 
 static const SkMember MEMBERS[] = {
-    {"health", read_look, offsetof(SkLooks, health), "its health, as last known"},
-    {"ammo", read_look, offsetof(SkLooks, ammo), "its ammunition, as last known"},
-    {"supplies", read_look, offsetof(SkLooks, supplies), "its supplies, as last known"},
+    {"health", read_last_known, offsetof(SkLooks, health), "its health, as last known"},
+    {"ammo", read_last_known, offsetof(SkLooks, ammo), "its ammunition, as last known"},
+    {"supplies", read_last_known, offsetof(SkLooks, supplies), "its supplies, as last known"},
     {"age", read_age, 0, "seconds since it was last seen, heard or told of"},
     SK_FIXED_STATS(STAT_MEMBER)};
 
@@ -138,8 +139,8 @@ static SkThing recall(void *host, int32_t id) {
 
 static int32_t row_of(const SkMember *member) {
     const size_t rows =
-        member->read == read_look ? offsetof(SkBlock, now) : offsetof(SkBlock, stats);
-    return member->read == read_look || member->read == read_stat
+        member->read == read_last_known ? offsetof(SkBlock, now) : offsetof(SkBlock, stats);
+    return member->read == read_last_known || member->read == read_stat
                ? (int32_t)(rows + (size_t)member->data * SK_BLOCK)
            : member->read == read_age ? SK_ZERO_UNLESS_REMEMBERED
                                       : SK_NO_ROW;

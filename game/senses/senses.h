@@ -1,4 +1,5 @@
-// What brains can ask about in the squad game. A sense is one row of the table in senses.c.
+// The vocabulary of the squad game: what brains can ask about. define_sense.h shows how to add a
+// sense.
 #pragma once
 
 #include "sim/expr/vocabulary.h"
@@ -6,8 +7,8 @@
 #include "sim/world/scenario.h"
 
 SkVocabulary sk_squad_vocabulary(const SkScenario *scenario);
-// Its `candidates`: the enemies and allies that an actor knows of.
+// The vocabulary's `candidates`: the enemies and allies that an agent knows of.
 int sk_known_with_tags(void *host, const int32_t *tags, int tag_count,
                        SkThing out[SK_MAX_CANDIDATES]);
-// Has queries and `weakest_*` take a block of agents at once, and `in_range` go by distance.
+// Switches queries and `weakest_*` to SIMD, and lets `in_range` be decided by distance.
 void sk_add_fast_paths(SkVocabulary *vocabulary, SkArena *arena);

@@ -102,7 +102,7 @@ bool lab_game_runner_play(LabGameRunner *runner, uint64_t seed, LabRecord *recor
     }
     record->result = sk_game_result(runner->game);
     if (timed) {
-        lab_record_timing(record, sk_stopwatch_timing(&runner->phase_timer));
+        lab_record_timing(record, sk_phase_timer_totals(&runner->phase_timer));
     }
     sk_game_agent_results(runner->game, record->agents);
     return true;

@@ -4,15 +4,15 @@
 
 #include <string.h>
 
-// The nearest so far, once there are more than fit.
+// The nearest SK_CONSIDERED agents so far, once more than that have been found.
 typedef struct {
     SkThing *things;
     int farthest; // -1 until then
     SkVec2 from;
     float distances2[SK_CONSIDERED];
-} Shortlist;
+} NearestList;
 
-static void find_farthest(Shortlist *list) {
+static void find_farthest(NearestList *list) {
     // Distances order as their bits do, so one integer maximum finds the first of the farthest.
     uint64_t best = 0;
     for (uint32_t index = 0; index < SK_CONSIDERED; index++) {
@@ -24,7 +24,7 @@ static void find_farthest(Shortlist *list) {
     list->farthest = (int)~(uint32_t)best;
 }
 
-static void crowd_in(Shortlist *list, SkThing thing) {
+static void replace_farthest(NearestList *list, SkThing thing) {
     if (list->farthest < 0) {
         for (int index = 0; index < SK_CONSIDERED; index++) {
             list->distances2[index] = sk_distance2(list->things[index].at, list->from);
@@ -67,7 +67,7 @@ list_known(const SkPercept *percept, SkRelation relation, Tags tags, SkThing out
     const unsigned lane = (unsigned)percept->slot % SK_BLOCK;
     const SkWord *word, *end;
     sk_known_words(percept, relation, &word, &end);
-    Shortlist list;
+    NearestList list;
     list.things = out;
     list.farthest = -1;
     list.from = sk_position(percept->self);
@@ -80,7 +80,7 @@ list_known(const SkPercept *percept, SkRelation relation, Tags tags, SkThing out
                 out[count] = current_thing(body, slot);
                 count += has_tags(world, body, tags);
             } else if (has_tags(world, body, tags)) {
-                crowd_in(&list, current_thing(body, slot));
+                replace_farthest(&list, current_thing(body, slot));
             }
         }
     }
@@ -93,7 +93,7 @@ list_known(const SkPercept *percept, SkRelation relation, Tags tags, SkThing out
         if (fits && count < SK_CONSIDERED) {
             out[count++] = thing;
         } else if (fits) {
-            crowd_in(&list, thing);
+            replace_farthest(&list, thing);
         }
     }
     return count;

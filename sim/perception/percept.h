@@ -46,7 +46,7 @@ static inline bool sk_mirrored(const SkPercept *percept) {
     return percept->private_world->progress->mirrored;
 }
 
-static inline float sk_hand(const SkPercept *percept) {
+static inline float sk_handedness(const SkPercept *percept) {
     return percept->private_world->progress->hand;
 }
 
@@ -86,7 +86,7 @@ static inline SkThing sk_itself(const SkPercept *percept) {
     return (SkThing){sk_position(percept->self), percept->agent, percept->slot};
 }
 
-// The words whose bits, in its lane, are the slots of those that it knows of now.
+// The bitset words that hold, in the agent's lane, the slots of the agents that it knows of now.
 static inline void sk_known_words(const SkPercept *percept, SkRelation relation,
                                   const SkWord **first, const SkWord **end) {
     const SkSets *known = &percept->private_world->known[relation];
@@ -115,7 +115,7 @@ static inline bool sk_is_other(const SkPercept *percept, SkThing thing) {
     return thing.id >= 0 && thing.id != percept->agent;
 }
 
-// Whether the thing is where it is thought to be, and not only remembered there.
+// Whether the thing is perceived in this tick, rather than only remembered.
 static inline bool sk_is_current(SkThing thing) {
     return thing.detail >= 0;
 }
@@ -163,7 +163,7 @@ static inline int32_t sk_age_ticks(const SkPercept *percept, SkThing thing) {
 }
 
 // One field of an agent's SkLooks, by its offset, as it is or as it was last known.
-static inline float sk_known_look(const SkPercept *percept, SkThing agent, size_t offset) {
+static inline float sk_last_known(const SkPercept *percept, SkThing agent, size_t offset) {
     if (sk_is_current(agent)) {
         return sk_row_value(&sk_private_body(percept, agent)->now, offset);
     }
@@ -174,7 +174,7 @@ static inline float sk_known_look(const SkPercept *percept, SkThing agent, size_
 
 // Both are 0 for a point.
 #define SK_LOOK_OF(percept, thing, field)                                                          \
-    ((thing).id < 0 ? 0 : sk_known_look(percept, thing, offsetof(SkLooks, field)))
+    ((thing).id < 0 ? 0 : sk_last_known(percept, thing, offsetof(SkLooks, field)))
 #define SK_STAT_OF(percept, thing, name)                                                           \
     ((thing).id < 0 ? 0 : sk_known_stat(percept, thing, offsetof(SkStats, name)))
 
@@ -186,7 +186,7 @@ static inline SkVec2 sk_thing_facing(const SkPercept *percept, SkThing thing) {
     return (SkVec2){SK_LOOK_OF(percept, thing, facing_x), SK_LOOK_OF(percept, thing, facing_y)};
 }
 
-static inline int sk_squad_strength(const SkPercept *percept) {
+static inline int sk_living_squad_size(const SkPercept *percept) {
     return percept->private_world->progress->alive[percept->squad];
 }
 
@@ -197,8 +197,8 @@ static inline bool sk_has_line_to(const SkPercept *percept, SkThing agent) {
                        sk_body_cell(percept->self));
 }
 
-// Quicker, and false also where it would take work to tell.
-static inline bool sk_plainly_has_line_to(const SkPercept *percept, SkThing agent) {
+// A quicker test, which also gives false where it would have to trace the line.
+static inline bool sk_surely_has_line_to(const SkPercept *percept, SkThing agent) {
     const SkBody other = sk_private_body(percept, agent);
     const int x = SK_FIELD(other, cell_x), y = SK_FIELD(other, cell_y);
     return sk_plainly_in_sight(&sk_terrain(percept)->sight, x, y,

@@ -1,3 +1,4 @@
+// Starts a child process, exchanges lines with it over pipes with timeouts, and stops it.
 #include "game/extensions/programs/child_process.h"
 
 #include <errno.h>
@@ -63,16 +64,16 @@ static void reap(pid_t pid) {
     }
 }
 
-// All but its input.
+// Kills the child and closes all but its input.
 static void release(SkChild *child) {
     if (child->pid) {
         kill(-child->pid, SIGKILL);
     }
-    close(child->lifeline);
+    close(child->watchdog_input);
     reap(child->pid);
     reap(child->watchdog);
     close(child->output);
-    close(child->its_input);
+    close(child->input_read_end);
     free(child->reply);
     *child = (SkChild){0};
 }
@@ -93,8 +94,8 @@ bool sk_child_start(SkChild *child, const char *command, SkChildLimits limits, S
                        limits,
                        .input = to[1],
                        .output = from[0],
-                       .its_input = to[0],
-                       .lifeline = line[1]};
+                       .input_read_end = to[0],
+                       .watchdog_input = line[1]};
     if (cause) {
         close(child->input);
         release(child);
@@ -145,7 +146,7 @@ static bool report_end(const SkChild *child, SkError *error) {
                                      : sk_fail(error, "died of signal %d", end.si_status);
 }
 
-bool sk_child_tell(SkChild *child, const char *line, SkError *error) {
+bool sk_child_send(SkChild *child, const char *line, SkError *error) {
     const int64_t deadline = now_ms() + child->limits.timeout_ms;
     const size_t length = strlen(line);
     size_t sent = child->sent_ahead;
@@ -201,7 +202,7 @@ static bool read_line(SkChild *child, int64_t deadline, SkError *error) {
 const char *sk_child_ask(SkChild *child, const char *line, SkIsLate *is_late, const void *context,
                          SkError *error) {
     child->length = 0;
-    if (!sk_child_tell(child, line, error)) {
+    if (!sk_child_send(child, line, error)) {
         return NULL;
     }
     const int64_t deadline = now_ms() + child->limits.timeout_ms;

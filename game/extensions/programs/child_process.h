@@ -1,4 +1,4 @@
-// A shell command that is talked to in lines, and never waited for without a limit.
+// A child process that is spoken to in lines of text. Every wait has a timeout.
 #pragma once
 
 #include "sim/base/error.h"
@@ -20,9 +20,9 @@ typedef struct {
     pid_t pid, watchdog;
     SkChildLimits limits;
     int input, output;
-    int its_input;     // kept open here too, so that writing to a dead child raises no SIGPIPE
-    int lifeline;      // the watchdog's input
-    size_t sent_ahead; // bytes of the next line
+    int input_read_end; // kept open here too, so that writing to a dead child raises no SIGPIPE
+    int watchdog_input; // closing it makes the watchdog kill the group
+    size_t sent_ahead;  // bytes of the next line
     char *reply;
     size_t length, capacity;
 } SkChild;
@@ -31,7 +31,7 @@ bool sk_child_interrupted(const SkChildLimits *limits);
 
 // On failure, these say what the child did: "exited with status 1".
 bool sk_child_start(SkChild *child, const char *command, SkChildLimits limits, SkError *error);
-bool sk_child_tell(SkChild *child, const char *line, SkError *error);
+bool sk_child_send(SkChild *child, const char *line, SkError *error);
 // Whether a line answers something earlier, and is to be passed over.
 typedef bool SkIsLate(const void *context, const char *line);
 // The answer is valid until the next call. NULL on failure.

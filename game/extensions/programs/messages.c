@@ -1,3 +1,4 @@
+// Builds the JSON messages for outside programs: hello, decide and end.
 #include "game/extensions/programs/messages.h"
 
 #include "game/loop/game_internal.h"
@@ -11,7 +12,7 @@
 enum {
     PROTOCOL = 1,
     SIGHTING_BYTES = 112,
-    MOST_KNOWING_BYTES = SIGHTING_BYTES + 48 // with `enemy` and `how`
+    KNOWN_AGENT_BYTES = SIGHTING_BYTES + 48 // with `enemy` and `how`
 };
 
 static const char *const STATUS_NAMES[] = {
@@ -93,7 +94,7 @@ cJSON *sk_hello_message(const SkMatch *match, SkSquad squad) {
     return message;
 }
 
-// The last that a message said of an agent, which most who know of it would say again.
+// The text last written for an agent, cached as most who know of it would repeat it.
 typedef struct {
     int32_t age;
     SkVec2 at;
@@ -104,15 +105,15 @@ typedef struct {
 // One agent, as a message has it.
 typedef struct {
     const SkAgentDef *roster, *own;
-    const char *const *introductions;
+    const char *const *json_prefixes;
     SkBody body;
-    const SkOrder *order;
+    const SkProgramOrder *order;
     SkKnown *known;
     int known_count;
     Sighting *sightings; // by agent
 } View;
 
-const char *const *sk_introductions(const SkScenario *scenario, SkArena *arena) {
+const char *const *sk_agent_json_prefixes(const SkScenario *scenario, SkArena *arena) {
     const char **texts = SK_NEW(arena, const char *, scenario->agent_count);
     cJSON *list = sk_allocated(cJSON_CreateArray());
     for (int agent = 0; agent < scenario->agent_count; agent++) {
@@ -139,15 +140,15 @@ static const char *sighting_text(Sighting *last, const SkKnown *known) {
     return last->text;
 }
 
-// This is most of a message, so it is written straight.
+// This is most of a message, so it is written directly rather than through cJSON.
 static void add_knowledge(cJSON *item, const View *view) {
     size_t room = sizeof "[]";
     for (int i = 0; i < view->known_count; i++) {
-        room += strlen(view->introductions[view->known[i].agent]) + MOST_KNOWING_BYTES;
+        room += strlen(view->json_prefixes[view->known[i].agent]) + KNOWN_AGENT_BYTES;
     }
     char *text = sk_allocated(malloc(room)), *end = stpcpy(text, "[");
     for (const SkKnown *known = view->known; known < view->known + view->known_count; known++) {
-        end = stpcpy(end, view->introductions[known->agent]);
+        end = stpcpy(end, view->json_prefixes[known->agent]);
         end = stpcpy(end,
                      known->enemy ? ",\"enemy\":true,\"how\":\"" : ",\"enemy\":false,\"how\":\"");
         end = stpcpy(stpcpy(end, SK_SOURCE_NAMES[known->source]), "\",");
@@ -174,7 +175,7 @@ static cJSON *append_facts(cJSON *list, const View *view) {
     return item;
 }
 
-static void offer(cJSON *menu, bool fits, const char *action, const char *argument) {
+static void add_choice(cJSON *menu, bool fits, const char *action, const char *argument) {
     if (fits) {
         char *text = argument ? sk_format("%s(%s)", action, argument) : sk_format("%s", action);
         cJSON_AddItemToArray(menu, cJSON_CreateString(text));
@@ -187,22 +188,22 @@ static void add_menu(cJSON *menu, const View *view) {
     const bool armed = stats->damage > 0 && SK_NOW(view->body, ammo) > 0;
     const bool supplied = SK_NOW(view->body, supplies) > 0;
     bool threatened = false;
-    offer(menu, true, "idle", NULL);
-    offer(menu, true, "occupy", "objective");
-    offer(menu, true, "move_to", "base");
-    offer(menu, true, "explore", NULL);
+    add_choice(menu, true, "idle", NULL);
+    add_choice(menu, true, "occupy", "objective");
+    add_choice(menu, true, "move_to", "base");
+    add_choice(menu, true, "explore", NULL);
     for (const SkKnown *known = view->known; known < view->known + view->known_count; known++) {
         const SkAgentDef *other = &view->roster[known->agent];
         const bool ally = other->squad == view->own->squad,
                    hurt = known->health < other->stats.max_health;
         threatened |= known->enemy;
-        offer(menu, known->enemy && armed, "attack", other->name);
-        offer(menu, ally && supplied && stats->heal_amount > 0 && hurt, "heal", other->name);
-        offer(menu, ally && supplied && stats->supply_amount > 0, "resupply", other->name);
-        offer(menu, ally, "follow", other->name);
+        add_choice(menu, known->enemy && armed, "attack", other->name);
+        add_choice(menu, ally && supplied && stats->heal_amount > 0 && hurt, "heal", other->name);
+        add_choice(menu, ally && supplied && stats->supply_amount > 0, "resupply", other->name);
+        add_choice(menu, ally, "follow", other->name);
     }
-    offer(menu, threatened, "flee", "nearest_enemy");
-    offer(menu, threatened, "take_cover", NULL);
+    add_choice(menu, threatened, "flee", "nearest_enemy");
+    add_choice(menu, threatened, "take_cover", NULL);
 }
 
 static void write_summary(FILE *out, const View *view, const cJSON *menu) {
@@ -275,17 +276,18 @@ static void add_standing(cJSON *message, FILE *summary, const SkGame *game, cons
 }
 
 cJSON *sk_decide_message(const SkGame *game, const int32_t *agents, int count,
-                         const SkOrder *orders, const char *const *introductions, SkWishes wishes) {
+                         const SkProgramOrder *orders, const char *const *json_prefixes,
+                         SkMessageOptions options) {
     const SkScenario *scenario = &game->match->scenario;
     cJSON *message = new_game_message("decide", game);
     cJSON *list = cJSON_AddArrayToObject(message, "agents");
     View view = {.roster = scenario->agents,
-                 .introductions = introductions,
+                 .json_prefixes = json_prefixes,
                  .known = sk_alloc((size_t)scenario->agent_count, sizeof(SkKnown)),
                  .sightings = sk_alloc((size_t)scenario->agent_count, sizeof(Sighting))};
     char *text = NULL;
     size_t size = 0;
-    FILE *summary = wishes.text ? sk_allocated(open_memstream(&text, &size)) : NULL;
+    FILE *summary = options.text ? sk_allocated(open_memstream(&text, &size)) : NULL;
     if (summary) {
         sk_fprintf(summary, "Time %.1f s of %g. You command %d of squad %s. Objective: %s.\n",
                    (double)sk_seconds(game->world->progress->tick),
@@ -301,7 +303,7 @@ cJSON *sk_decide_message(const SkGame *game, const int32_t *agents, int count,
         view.known_count = sk_game_known(game, *agent, view.known);
         cJSON *item = append_facts(list, &view);
         add_number(item, "carrying", *sk_carrying(game->world, *agent));
-        cJSON *menu = wishes.menu ? cJSON_AddArrayToObject(item, "menu") : NULL;
+        cJSON *menu = options.menu ? cJSON_AddArrayToObject(item, "menu") : NULL;
         if (menu) {
             add_menu(menu, &view);
         }

@@ -1,4 +1,4 @@
-// What an outside program is sent; docs/api/programs.md describes each message.
+// The messages that an outside program is sent; docs/api/programs.md describes each.
 #pragma once
 
 #include "game/extensions/programs/order.h"
@@ -7,12 +7,13 @@
 // What a program asks for besides the plain facts.
 typedef struct {
     bool text, menu;
-} SkWishes;
+} SkMessageOptions;
 
 cJSON *sk_hello_message(const SkMatch *match, SkSquad squad);
 // For each agent, the open start of a JSON object with its name and type.
-const char *const *sk_introductions(const SkScenario *scenario, SkArena *arena);
+const char *const *sk_agent_json_prefixes(const SkScenario *scenario, SkArena *arena);
 // For these living agents. `orders` are by agent number.
 cJSON *sk_decide_message(const SkGame *game, const int32_t *agents, int count,
-                         const SkOrder *orders, const char *const *introductions, SkWishes wishes);
+                         const SkProgramOrder *orders, const char *const *json_prefixes,
+                         SkMessageOptions options);
 cJSON *sk_end_message(const SkGame *game);

@@ -1,3 +1,4 @@
+// Compiles an outside program's order into a one-action brain, and runs it.
 #include "game/extensions/programs/order.h"
 
 #include "ai/brain/run/trace.h"
@@ -15,9 +16,9 @@ static SkValue read_agent(void *host, const SkValue *arguments,
     return (SkValue){.thing = exists ? sk_recall(percept, (int32_t)number) : sk_nothing()};
 }
 
-SkOrderWords sk_order_words(const SkMatch *match, SkArena *arena) {
-    SkOrderWords words = {.host = match->host};
-    SkVocabulary *vocabulary = &words.host.vocabulary;
+SkOrderLanguage sk_order_language(const SkMatch *match, SkArena *arena) {
+    SkOrderLanguage language = {.host = match->host};
+    SkVocabulary *vocabulary = &language.host.vocabulary;
     SkSense *senses = SK_NEW(arena, SkSense, vocabulary->sense_count + 1);
     memcpy(senses, vocabulary->senses, vocabulary->sense_count * sizeof *senses);
     senses[vocabulary->sense_count++] = (SkSense){.name = "agent",
@@ -27,9 +28,9 @@ SkOrderWords sk_order_words(const SkMatch *match, SkArena *arena) {
                                                   .usage = "agent(number)"};
     vocabulary->senses = senses;
     for (int agent = 0; agent < match->scenario.agent_count; agent++) {
-        sk_names_add(&words.agents, match->scenario.agents[agent].name, arena);
+        sk_names_add(&language.agents, match->scenario.agents[agent].name, arena);
     }
-    return words;
+    return language;
 }
 
 static size_t word_length(const char *text) {
@@ -41,7 +42,7 @@ static size_t word_length(const char *text) {
 }
 
 // "attack(blue.tank1)" becomes "attack(agent(7))". NULL on errors. Release with free().
-static char *number_agents(const SkOrderWords *words, const SkJson *at, const char *text,
+static char *number_agents(const SkOrderLanguage *language, const SkJson *at, const char *text,
                            SkError *error) {
     char *result = NULL;
     size_t size = 0;
@@ -51,13 +52,13 @@ static char *number_agents(const SkOrderWords *words, const SkJson *at, const ch
         length = word_length(text);
         const size_t dotted = text[length] == '.' ? length + 1 + word_length(text + length + 1) : 0;
         char *name = sk_format("%.*s", (int)dotted, text);
-        const int agent = sk_names_find(&words->agents, name);
+        const int agent = sk_names_find(&language->agents, name);
         length = agent >= 0 ? dotted : length > 0 ? length : 1;
         if (agent >= 0) {
             fprintf(out, "agent(%d)", agent);
         } else if (strncmp(name, "red.", 4) == 0 || strncmp(name, "blue.", 5) == 0) {
             SkHint hint = {.typed = name};
-            sk_hint_offer_rows(&hint, words->agents.items, (size_t)words->agents.count,
+            sk_hint_offer_rows(&hint, language->agents.items, (size_t)language->agents.count,
                                sizeof(SkNamed));
             sk_json_reject(at, error, "no agent \"%s\"%s", name, sk_hint_text(&hint));
         } else {
@@ -73,20 +74,20 @@ static char *number_agents(const SkOrderWords *words, const SkJson *at, const ch
     return result;
 }
 
-void sk_order_clear(SkOrder *order) {
+void sk_order_clear(SkProgramOrder *order) {
     sk_arena_free(&order->arena);
-    *order = (SkOrder){0};
+    *order = (SkProgramOrder){0};
 }
 
-bool sk_order_give(SkOrder *order, const SkOrderWords *words, const char *agent, const char *text,
-                   SkError *error) {
+bool sk_order_give(SkProgramOrder *order, const SkOrderLanguage *language, const char *agent,
+                   const char *text, SkError *error) {
     if (order->text && strcmp(order->text, text) == 0) {
         return true;
     }
     sk_order_clear(order);
     cJSON *node = sk_allocated(cJSON_CreateObject());
-    const SkBrainDef def = {.source = sk_json_root(node, agent), .host = &words->host};
-    char *action = number_agents(words, &def.source, text, error);
+    const SkBrainDef def = {.source = sk_json_root(node, agent), .host = &language->host};
+    char *action = number_agents(language, &def.source, text, error);
     if (action) {
         cJSON_AddStringToObject(node, "do", action);
         order->brain = sk_brain_compile(&def, &order->arena, error);
@@ -102,20 +103,20 @@ bool sk_order_give(SkOrder *order, const SkOrderWords *words, const char *agent,
 
 static void note_status(void *order, const SkTraceStep *step) {
     if (step->kind == SK_TRACE_LEAVE) {
-        ((SkOrder *)order)->status = step->status;
+        ((SkProgramOrder *)order)->status = step->status;
     }
 }
 
-bool sk_order_obey(SkOrder *order, SkActor *actor) {
+bool sk_order_run(SkProgramOrder *order, SkController *controller) {
     if (!order->brain) {
         return false;
     }
     // A decision alone doesn't tell an action that can't start from one that is done already.
     const SkTracer tracer = {order, note_status};
-    SkThinker thinker = actor->thinker;
+    SkThinker thinker = controller->thinker;
     thinker.state = order->state;
     thinker.tracer = &tracer;
     const bool was_running = order->status == SK_RUNNING;
-    sk_brain_decide(order->brain, &thinker, &actor->decision);
+    sk_brain_decide(order->brain, &thinker, &controller->decision);
     return was_running && order->status != SK_RUNNING;
 }

@@ -1,3 +1,4 @@
+// Runs outside programs as players: starts them, asks for orders, and handles forfeits.
 #include "game/extensions/programs/program_host.h"
 
 #include "ai/brain/compile/builder.h"
@@ -24,7 +25,7 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
 }
 
 static SkStatus tick(__attribute__((unused)) const SkNode *node, SkRun *run) {
-    ((SkActor *)run->frame.subject.host)->asks_program = true;
+    ((SkController *)run->frame.subject.host)->asks_program = true;
     return SK_RUNNING;
 }
 
@@ -44,21 +45,21 @@ typedef struct {
     const char *name, *command;
     SkSquad squad;
     SkChild child;
-    SkWishes wishes;
+    SkMessageOptions options;
     bool forfeited;
-    bool consulted; // in this game
-} Commander;
+    bool was_asked; // in this game
+} SquadProgram;
 
 struct SkProgramHost {
     SkGame *game;
     const SkExtensionsDef *def;
     SkChildLimits limits;
-    Commander *commanders;
-    int commander_count;
-    const char **programs; // by brain; NULL for those of other kinds
-    SkOrder *orders;       // by agent
-    SkOrderWords words;
-    const char *const *introductions;
+    SquadProgram *squad_programs;
+    int squad_program_count;
+    const char **programs;  // by brain; NULL for those of other kinds
+    SkProgramOrder *orders; // by agent
+    SkOrderLanguage language;
+    const char *const *json_prefixes;
     int32_t *commanded; // by one commander, in this tick
     SkError failure;
 };
@@ -72,21 +73,21 @@ SkProgramHost *sk_program_host_create(SkGame *game) {
     program_host->def = &match->extensions->def;
     program_host->limits =
         (SkChildLimits){program_host->def->timeout_ms, program_host->def->interrupted};
-    program_host->commander_count = 2 * commands->count;
-    program_host->commanders = SK_NEW(arena, Commander, program_host->commander_count);
-    for (int i = 0; i < program_host->commander_count; i++) {
+    program_host->squad_program_count = 2 * commands->count;
+    program_host->squad_programs = SK_NEW(arena, SquadProgram, program_host->squad_program_count);
+    for (int i = 0; i < program_host->squad_program_count; i++) {
         const SkNamed *program = &commands->items[i / 2];
-        program_host->commanders[i] =
-            (Commander){program->name, program->value, .squad = i % 2 ? SK_BLUE : SK_RED};
+        program_host->squad_programs[i] =
+            (SquadProgram){program->name, program->value, .squad = i % 2 ? SK_BLUE : SK_RED};
     }
     program_host->programs = SK_NEW(arena, const char *, match->brain_count);
     for (int i = 0; i < match->brain_count; i++) {
         program_host->programs[i] = sk_program_name(match->brains[i].brain);
     }
-    program_host->orders = SK_NEW(arena, SkOrder, match->scenario.agent_count);
+    program_host->orders = SK_NEW(arena, SkProgramOrder, match->scenario.agent_count);
     program_host->commanded = SK_NEW(arena, int32_t, match->scenario.agent_count);
-    program_host->words = sk_order_words(match, arena);
-    program_host->introductions = sk_introductions(&match->scenario, arena);
+    program_host->language = sk_order_language(match, arena);
+    program_host->json_prefixes = sk_agent_json_prefixes(&match->scenario, arena);
     return program_host;
 }
 
@@ -94,8 +95,9 @@ void sk_program_host_reset(SkProgramHost *program_host) {
     for (int agent = 0; agent < program_host->game->match->scenario.agent_count; agent++) {
         sk_order_clear(&program_host->orders[agent]);
     }
-    for (int i = 0; i < program_host->commander_count; i++) {
-        program_host->commanders[i].forfeited = program_host->commanders[i].consulted = false;
+    for (int i = 0; i < program_host->squad_program_count; i++) {
+        program_host->squad_programs[i].forfeited = program_host->squad_programs[i].was_asked =
+            false;
     }
     program_host->game->forfeited = false;
 }
@@ -103,8 +105,8 @@ void sk_program_host_reset(SkProgramHost *program_host) {
 void sk_program_host_destroy(SkProgramHost *program_host) {
     if (program_host) {
         sk_program_host_reset(program_host);
-        for (int i = 0; i < program_host->commander_count; i++) {
-            sk_child_stop(&program_host->commanders[i].child, true);
+        for (int i = 0; i < program_host->squad_program_count; i++) {
+            sk_child_stop(&program_host->squad_programs[i].child, true);
         }
     }
 }
@@ -130,10 +132,10 @@ static bool is_late(const void *message, const char *line) {
 }
 
 // The answer, an object with no keys but these; NULL on errors. Release with cJSON_Delete().
-static cJSON *exchange(Commander *commander, const cJSON *message, const char *const *keys,
+static cJSON *exchange(SquadProgram *squad_program, const cJSON *message, const char *const *keys,
                        SkError *error) {
     char *line = sk_cjson_print(message);
-    const char *answer = sk_child_ask(&commander->child, line, is_late, message, error);
+    const char *answer = sk_child_ask(&squad_program->child, line, is_late, message, error);
     free(line);
     if (!answer) {
         return NULL;
@@ -151,27 +153,29 @@ static cJSON *exchange(Commander *commander, const cJSON *message, const char *c
     return reply;
 }
 
-static bool greet(const SkProgramHost *program_host, Commander *commander, SkError *error) {
-    if (!sk_child_start(&commander->child, commander->command, program_host->limits, error)) {
+static bool handshake(const SkProgramHost *program_host, SquadProgram *squad_program,
+                      SkError *error) {
+    if (!sk_child_start(&squad_program->child, squad_program->command, program_host->limits,
+                        error)) {
         return false;
     }
-    cJSON *hello = sk_hello_message(program_host->game->match, commander->squad);
+    cJSON *hello = sk_hello_message(program_host->game->match, squad_program->squad);
     cJSON *reply =
-        exchange(commander, hello, (const char *[]){"text", "menu", "note", NULL}, error);
+        exchange(squad_program, hello, (const char *[]){"text", "menu", "note", NULL}, error);
     const SkJson root = sk_json_root(reply, "its answer to hello");
     const SkJson text = sk_json_get(&root, "text"), menu = sk_json_get(&root, "menu");
-    commander->wishes = (SkWishes){0};
-    const bool ok = reply && sk_json_bool(&text, &commander->wishes.text, error) &&
-                    sk_json_bool(&menu, &commander->wishes.menu, error);
+    squad_program->options = (SkMessageOptions){0};
+    const bool ok = reply && sk_json_bool(&text, &squad_program->options.text, error) &&
+                    sk_json_bool(&menu, &squad_program->options.menu, error);
     cJSON_Delete(reply);
     cJSON_Delete(hello);
     return ok;
 }
 
-// `told` is the agent's part of the message.
-static bool take_order(SkProgramHost *program_host, int32_t agent, const cJSON *told,
+// `agent_message` is the agent's part of the message.
+static bool take_order(SkProgramHost *program_host, int32_t agent, const cJSON *agent_message,
                        const SkJson *at, SkError *error) {
-    const cJSON *menu = cJSON_GetObjectItem(told, "menu");
+    const cJSON *menu = cJSON_GetObjectItem(agent_message, "menu");
     const char *text = NULL;
     int choice = 0;
     if (menu && cJSON_IsNumber(at->node)) {
@@ -181,8 +185,8 @@ static bool take_order(SkProgramHost *program_host, int32_t agent, const cJSON *
     } else {
         sk_json_string(at, &text, error);
     }
-    return text &&
-           sk_order_give(&program_host->orders[agent], &program_host->words, at->key, text, error);
+    return text && sk_order_give(&program_host->orders[agent], &program_host->language, at->key,
+                                 text, error);
 }
 
 static int by_number(const void *a, const void *b) {
@@ -192,16 +196,17 @@ static int by_number(const void *a, const void *b) {
 static bool take_orders(SkProgramHost *program_host, int count, const cJSON *message,
                         const cJSON *reply, SkError *error) {
     const SkJson root = sk_json_root(reply, "its answer"), orders = sk_json_get(&root, "orders");
-    const cJSON *told = cJSON_GetObjectItem(message, "agents");
+    const cJSON *agent_message = cJSON_GetObjectItem(message, "agents");
     bool ok = sk_json_present(&orders, error) && sk_json_object(&orders, error);
     for (SkJson order = sk_json_first(&orders); ok && order.node; order = sk_json_next(&order)) {
-        const int32_t agent = sk_names_find(&program_host->words.agents, order.key);
+        const int32_t agent = sk_names_find(&program_host->language.agents, order.key);
         const int32_t *place =
             bsearch(&agent, program_host->commanded, (size_t)count, sizeof agent, by_number);
         if (place) {
-            ok = take_order(program_host, agent,
-                            cJSON_GetArrayItem(told, (int)(place - program_host->commanded)),
-                            &order, error);
+            ok = take_order(
+                program_host, agent,
+                cJSON_GetArrayItem(agent_message, (int)(place - program_host->commanded)), &order,
+                error);
         } else if (agent < 0 || sk_alive(sk_body(program_host->game->world, agent))) {
             ok = sk_json_reject(&order, error, "this is none of the agents in the message");
         }
@@ -209,91 +214,91 @@ static bool take_orders(SkProgramHost *program_host, int count, const cJSON *mes
     return ok;
 }
 
-static void forfeit(SkProgramHost *program_host, Commander *commander, const char *cause) {
+static void forfeit(SkProgramHost *program_host, SquadProgram *squad_program, const char *cause) {
     const SkGame *game = program_host->game;
-    commander->forfeited = true;
-    sk_child_stop(&commander->child, false);
+    squad_program->forfeited = true;
+    sk_child_stop(&squad_program->child, false);
     if (sk_child_interrupted(&program_host->limits)) {
-        sk_fail(&program_host->failure, "--agent %s: interrupted", commander->name);
+        sk_fail(&program_host->failure, "--agent %s: interrupted", squad_program->name);
     } else if (program_host->def->forfeited) {
         char *why = sk_format("%s (%s) forfeits game number %" PRIu64 " at tick %d: %s",
-                              commander->name, sk_squad_name(commander->squad), game->head->number,
-                              game->world->progress->tick, cause);
+                              squad_program->name, sk_squad_name(squad_program->squad),
+                              game->head->number, game->world->progress->tick, cause);
         program_host->def->forfeited(program_host->def->context, why);
         free(why);
     }
 }
 
-static void consult(SkProgramHost *program_host, Commander *commander, int count) {
+static void request_orders(SkProgramHost *program_host, SquadProgram *squad_program, int count) {
     SkError error = {0};
     // What a process does after one game is no fault in the next: a new one takes its place.
-    if (!commander->consulted && commander->child.pid &&
-        !sk_child_catch_up(&commander->child, '{')) {
-        sk_child_stop(&commander->child, false);
+    if (!squad_program->was_asked && squad_program->child.pid &&
+        !sk_child_catch_up(&squad_program->child, '{')) {
+        sk_child_stop(&squad_program->child, false);
     }
-    commander->consulted = true;
-    if (!commander->child.pid && !greet(program_host, commander, &error)) {
-        sk_child_stop(&commander->child, false);
-        commander->forfeited = true;
+    squad_program->was_asked = true;
+    if (!squad_program->child.pid && !handshake(program_host, squad_program, &error)) {
+        sk_child_stop(&squad_program->child, false);
+        squad_program->forfeited = true;
         sk_fail(&program_host->failure,
-                "--agent %s: `%s` never started, so nothing is scored:", commander->name,
-                commander->command);
+                "--agent %s: `%s` never started, so nothing is scored:", squad_program->name,
+                squad_program->command);
         sk_error_append(&program_host->failure, &error);
         return;
     }
     qsort(program_host->commanded, (size_t)count, sizeof(int32_t), by_number);
     cJSON *message =
         sk_decide_message(program_host->game, program_host->commanded, count, program_host->orders,
-                          program_host->introductions, commander->wishes);
+                          program_host->json_prefixes, squad_program->options);
     cJSON *reply =
-        exchange(commander, message, (const char *[]){"orders", "game", "note", NULL}, &error);
+        exchange(squad_program, message, (const char *[]){"orders", "game", "note", NULL}, &error);
     if (!reply || !take_orders(program_host, count, message, reply, &error)) {
-        forfeit(program_host, commander, error.text);
+        forfeit(program_host, squad_program, error.text);
     }
     cJSON_Delete(reply);
     cJSON_Delete(message);
 }
 
-static void command(SkProgramHost *program_host, Commander *commander, const int32_t *agents,
+static void command(SkProgramHost *program_host, SquadProgram *squad_program, const int32_t *agents,
                     int count) {
-    SkActor *actors = program_host->game->actors;
+    SkController *controllers = program_host->game->controllers;
     int commanded = 0;
     bool asked = false;
     for (const int32_t *agent = agents; agent < agents + count; agent++) {
-        SkActor *actor = &actors[*agent];
-        const char *program = program_host->programs[actor->ai_state->brain];
-        if (program && actor->percept.squad == commander->squad &&
-            strcasecmp(program, commander->name) == 0) {
+        SkController *controller = &controllers[*agent];
+        const char *program = program_host->programs[controller->ai_state->brain];
+        if (program && controller->percept.squad == squad_program->squad &&
+            strcasecmp(program, squad_program->name) == 0) {
             program_host->commanded[commanded++] = *agent;
-            asked |= actor->asks_program;
-            actor->asks_program = false;
-            actor->ai_state->pacing.place = 0; // they think together, in one message
+            asked |= controller->asks_program;
+            controller->asks_program = false;
+            controller->ai_state->pacing.stagger = 0; // they think together, in one message
         }
     }
     if (asked && program_host->failure.count == 0) {
-        consult(program_host, commander, commanded);
+        request_orders(program_host, squad_program, commanded);
     }
     for (int i = 0; i < commanded; i++) {
-        SkActor *actor = &actors[program_host->commanded[i]];
-        if (actor->decision.node != SK_BLUNDER_NODE &&
-            sk_order_obey(&program_host->orders[program_host->commanded[i]], actor)) {
-            actor->ai_state->pacing.events |= SK_ON_ACTION_ENDED;
+        SkController *controller = &controllers[program_host->commanded[i]];
+        if (controller->decision.node != SK_BLUNDER_NODE &&
+            sk_order_run(&program_host->orders[program_host->commanded[i]], controller)) {
+            controller->ai_state->pacing.events |= SK_ON_ACTION_ENDED;
         }
     }
 }
 
 void sk_ask_programs(SkProgramHost *program_host, const int32_t *agents, int count) {
-    for (int i = 0; i < program_host->commander_count; i++) {
-        command(program_host, &program_host->commanders[i], agents, count);
+    for (int i = 0; i < program_host->squad_program_count; i++) {
+        command(program_host, &program_host->squad_programs[i], agents, count);
     }
 }
 
 static void announce_end(SkProgramHost *program_host) {
     cJSON *message = sk_end_message(program_host->game);
     char *line = sk_cjson_print(message);
-    for (int i = 0; i < program_host->commander_count; i++) {
-        SkChild *child = &program_host->commanders[i].child;
-        if (child->pid && !sk_child_tell(child, line, &(SkError){0})) {
+    for (int i = 0; i < program_host->squad_program_count; i++) {
+        SkChild *child = &program_host->squad_programs[i].child;
+        if (child->pid && !sk_child_send(child, line, &(SkError){0})) {
             sk_child_stop(child, false);
         }
     }
@@ -304,9 +309,9 @@ static void announce_end(SkProgramHost *program_host) {
 bool sk_program_host_judge(SkProgramHost *program_host, bool goes_on) {
     SkGame *game = program_host->game;
     bool red = false, blue = false;
-    for (int i = 0; i < program_host->commander_count; i++) {
-        *(program_host->commanders[i].squad == SK_RED ? &red : &blue) |=
-            program_host->commanders[i].forfeited;
+    for (int i = 0; i < program_host->squad_program_count; i++) {
+        *(program_host->squad_programs[i].squad == SK_RED ? &red : &blue) |=
+            program_host->squad_programs[i].forfeited;
     }
     if (red || blue) {
         game->forfeited = true;

@@ -1,3 +1,4 @@
+// Reads a lineup from JSON, layer by layer, and writes it into a definition.
 #include "game/match/lineup/lineup.h"
 
 #include "ai/nav/nav.h"
@@ -20,7 +21,7 @@ static bool is_default(const char *who) {
     return strcmp(sk_selector(who), "all") == 0;
 }
 
-// A default is there for whoever is left, so it may be left with nobody.
+// Tracks whether an entry affects any agent. A default may rightly affect none.
 static SkWatch *watch_entry(SkReader *reader, const SkJson *at, const char *who) {
     if (is_default(who)) {
         return reader->setting ? sk_reader_watch(reader, at, NULL) : NULL;
@@ -36,7 +37,8 @@ static SkBrainUse *with_values(SkReader *reader, const SkJson *with, SkBrainUse 
     return sk_arena_copy(&reader->arena, &use, 1, sizeof use);
 }
 
-static void read_entry_brain(SkReader *reader, const SkJson *at, const char *who, SkEntry *entry) {
+static void read_entry_brain(SkReader *reader, const SkJson *at, const char *who,
+                             SkLineupEntry *entry) {
     for (const SkBrainUse *replaced = entry->brain; replaced; replaced = replaced->under) {
         sk_watch_seen(replaced->watch);
     }
@@ -46,8 +48,8 @@ static void read_entry_brain(SkReader *reader, const SkJson *at, const char *who
     }
 }
 
-static void read_entry_object(SkReader *reader, const SkJson *at, const char *who, SkEntry *entry,
-                              SkNames *set) {
+static void read_entry_object(SkReader *reader, const SkJson *at, const char *who,
+                              SkLineupEntry *entry, SkNames *set) {
     static const char *const KEYS[] = {"brain", "with", "pathfinder", "steering", "think", NULL};
     const SkJson *brain = NULL, *with = NULL;
     for (const SkJson *member = sk_first_member(reader, at); member;
@@ -77,7 +79,7 @@ static void read_entry_object(SkReader *reader, const SkJson *at, const char *wh
 
 void sk_lineup_read_entry(SkReader *reader, const SkJson *at, const char *who, SkLineup *lineup) {
     who = sk_selector(who);
-    SkEntry *entry = sk_names_value(&lineup->entries, who, sizeof *entry, &reader->arena);
+    SkLineupEntry *entry = sk_names_value(&lineup->entries, who, sizeof *entry, &reader->arena);
     if (cJSON_IsString(at->node)) {
         read_entry_brain(reader, at, who, entry);
     } else if (cJSON_IsObject(at->node)) {
@@ -149,7 +151,7 @@ void sk_lineup_read(SkReader *reader, const SkJson *at, SkLineup *lineup) {
 }
 
 bool sk_lineup_has_default(const SkLineup *lineup) {
-    const SkEntry *entry = sk_names_get(&lineup->entries, "all");
+    const SkLineupEntry *entry = sk_names_get(&lineup->entries, "all");
     return entry && sk_brain_use_name(entry->brain);
 }
 
@@ -161,15 +163,16 @@ static void put_under(SkBrainUse **use, SkBrainUse *bottom) {
 }
 
 void sk_lineup_finish(SkReader *reader, const SkJson *place, SkLineup *lineup) {
-    SkEntry *fallback = sk_names_value(&lineup->entries, "all", sizeof *fallback, &reader->arena);
+    SkLineupEntry *fallback =
+        sk_names_value(&lineup->entries, "all", sizeof *fallback, &reader->arena);
     if (!sk_lineup_has_default(lineup)) {
         const SkJson *name = sk_reader_adopt(reader, place, cJSON_CreateString(FALLBACK_BRAIN));
         put_under(&fallback->brain, sk_read_brain_use(reader, name));
     }
     for (int i = 0; i < lineup->entries.count; i++) {
-        SkEntry *entry = lineup->entries.items[i].value;
+        SkLineupEntry *entry = lineup->entries.items[i].value;
         if (entry->brain && !sk_brain_use_name(entry->brain)) {
-            entry->borrowing = entry->brain->with;
+            entry->default_brain_values = entry->brain->with;
             put_under(&entry->brain, fallback->brain);
         }
     }
@@ -181,7 +184,7 @@ int sk_lineup_brain_count(const SkLineup *lineup) {
 
 SkBrainUse *sk_lineup_brain(const SkLineup *lineup, int index) {
     const int entries = lineup->entries.count;
-    return index < entries ? ((const SkEntry *)lineup->entries.items[index].value)->brain
+    return index < entries ? ((const SkLineupEntry *)lineup->entries.items[index].value)->brain
                            : ((const SkSwitchPlan *)lineup->switches.items)[index - entries].to;
 }
 
@@ -201,7 +204,7 @@ static cJSON *write_switches(const SkList *switches) {
 cJSON *sk_lineup_write(const SkReader *reader, const SkLineup *lineup) {
     cJSON *document = cJSON_CreateObject();
     for (int i = 0; i < lineup->entries.count; i++) {
-        const SkEntry *entry = lineup->entries.items[i].value;
+        const SkLineupEntry *entry = lineup->entries.items[i].value;
         if (!entry->brain && !entry->think_at) {
             continue;
         }

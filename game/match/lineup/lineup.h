@@ -1,5 +1,6 @@
-// A lineup as it is written. Like a plan it is read in layers, and lives in the reader's arena.
-// It names agents only by type and name, so it is the same on either side of any scenario.
+// A lineup as it is written: which brain each agent gets. It is read in layers, like a scenario,
+// and lives in the reader's arena. It names agents only by type and name, so it is the same on
+// either side.
 #pragma once
 
 #include "game/match/match.h"
@@ -17,11 +18,11 @@ typedef struct SkBrainUse {
 // What "all", a type or an agent is given.
 typedef struct {
     SkBrainUse *brain;
-    const SkJson *borrowing; // its `with`, if that applies to the default's brain
+    const SkJson *default_brain_values; // its `with`, if that applies to the default's brain
     const SkJson *think_at;
     SkThink think;
     SkWatch *think_watch;
-} SkEntry;
+} SkLineupEntry;
 
 typedef struct {
     const SkJson *at, *condition;
@@ -32,12 +33,12 @@ typedef struct {
 
 typedef struct {
     const char *label;
-    SkNames entries; // of SkEntry
+    SkNames entries; // of SkLineupEntry
     SkSquadChanges changes;
     SkList switches; // of SkSwitchPlan
 } SkLineup;
 
-// Knows this game's pathfinders and ways of steering. `watchlist` may be NULL.
+// A reader that knows this game's pathfinders and steering modes. `unused_settings` may be NULL.
 SkReader sk_squad_reader(SkUnusedSettings *unused_settings, SkError *error);
 
 // An object of entries.
@@ -71,5 +72,5 @@ const char *sk_lineup_describe(SkReader *reader, const SkLineup *lineup);
 cJSON *sk_lineup_write(const SkReader *reader, const SkLineup *lineup);
 // Compiles the switches into the match's arena, and fills in the roles of the side's agents.
 // False if an error left agents out.
-bool sk_lineup_cast(SkReader *reader, const SkLineup *lineup, SkSquad side, SkMatch *match,
-                    SkRole *roles);
+bool sk_lineup_assign_roles(SkReader *reader, const SkLineup *lineup, SkSquad side, SkMatch *match,
+                            SkRole *roles);

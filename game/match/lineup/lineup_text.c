@@ -1,4 +1,4 @@
-// Lineups and brains in the command line's form: `careful:bt(flee_below=0.6),healer=utility`.
+// Parses lineups in the command line's form: `careful:bt(flee_below=0.6),healer=utility`.
 #include "game/match/lineup/lineup.h"
 
 #include "sim/base/c_locale.h"
@@ -152,10 +152,10 @@ void sk_lineup_read_text(SkReader *reader, SkFiles *files, const SkJson *at, SkL
 }
 
 const char *sk_lineup_describe(SkReader *reader, const SkLineup *lineup) {
-    const SkEntry *fallback = sk_names_get(&lineup->entries, "all");
+    const SkLineupEntry *fallback = sk_names_get(&lineup->entries, "all");
     const char *text = sk_brain_use_label(reader, fallback->brain);
     for (int i = 0, described = 0; i < lineup->entries.count; i++) {
-        const SkEntry *entry = lineup->entries.items[i].value;
+        const SkLineupEntry *entry = lineup->entries.items[i].value;
         if (entry == fallback || !entry->brain) {
             continue;
         }

@@ -39,7 +39,7 @@ static inline float ask(Play *play, int agent, const char *expression) {
         sk_expr_compile(&source, &play->match->host.vocabulary, &play->match->arena, &error);
     cJSON_Delete(text);
     assert_string_equal(error.text, "");
-    return sk_expr_number(compiled, &play->game->steered.actors[agent].thinker.subject);
+    return sk_expr_number(compiled, &play->game->controllers[agent].thinker.subject);
 }
 
 #define assert_asks(play, agent, expression, value)                                                \

@@ -28,7 +28,7 @@ static void finite_actions_succeed_where_they_should(void **state) {
     const struct {
         const char *rows, *action;
         SkVec2 end;
-        float slack;
+        float overshoot;
         int least_ticks, most_ticks;
     } cases[] = {
         {WIDE_ROWS, "wait(1.26)", {2.5f, 2.5f}, 0, 13, 13},
@@ -52,7 +52,7 @@ static void finite_actions_succeed_where_they_should(void **state) {
         assert_int_equal(span.end, SK_SPAN_SUCCESS);
         assert_in_range(span.ticks, cases[index].least_ticks, cases[index].most_ticks);
         assert_true(sk_distance(sk_position(play_body(&play, 0)), cases[index].end) <=
-                    cases[index].slack);
+                    cases[index].overshoot);
         play_close(&play);
     }
 }

@@ -1,3 +1,4 @@
+// The environment for learning agents: stepping, observing, and snapshots.
 #include "game/env/env.h"
 #include "game/loop/game.h"
 #include "tests/unit/support/loading.h"

@@ -47,7 +47,7 @@ static void heavy_ticks_count_and_preemption_does_not(void **state) {
         GAMES = 5,
         TICKS = 400
     };
-    static SkPhaseTimer watch;
+    static SkPhaseTimer timer;
     static int64_t red_ticks[GAMES * TICKS];
     Play play = play_shipped("arena", "bt", "bt", false);
     SkPcg rng = sk_pcg_seed(3, 0);
@@ -55,22 +55,22 @@ static void heavy_ticks_count_and_preemption_does_not(void **state) {
     int64_t red_total = 0;
     for (int game = 0; game < GAMES; game++) {
         sk_game_reset(play.game, 1, 1);
-        sk_start_phase_timer(&watch, play.game);
+        sk_start_phase_timer(&timer, play.game);
         for (int tick = 0; tick < TICKS; tick++) {
             const int64_t time =
                 tick % 25 ? 200 + sk_pcg_below(&rng, 300) : 50000 + sk_pcg_below(&rng, 900000);
             red_ticks[game * TICKS + tick] = time;
             red_total += time;
             maybe_preempt(&rng);
-            sk_time_tick(&watch, play.game);
+            sk_time_tick(&timer, play.game);
             work(time);
             maybe_preempt(&rng);
-            sk_time_phase(&watch, SK_PHASE_DECIDE_RED);
+            sk_time_phase(&timer, SK_PHASE_DECIDE_RED);
             work(7000);
             maybe_preempt(&rng);
-            sk_time_phase(&watch, SK_PHASE_DECIDE_BLUE);
+            sk_time_phase(&timer, SK_PHASE_DECIDE_BLUE);
         }
-        const LabResult result = {.result.timing = sk_stopwatch_timing(&watch)};
+        const LabResult result = {.result.timing = sk_phase_timer_totals(&timer)};
         cost_add_game(&red, &result, SK_RED);
         CostTotals one = {0};
         cost_add_game(&one, &result, SK_BLUE);
@@ -90,15 +90,15 @@ static void heavy_ticks_count_and_preemption_does_not(void **state) {
 
 static void every_tick_of_a_timed_game_is_timed_and_none_of_the_next(void **state) {
     (void)state;
-    static SkPhaseTimer watch;
+    static SkPhaseTimer timer;
     Play play = play_shipped("arena", "bt", "fsm", false);
     sk_game_reset(play.game, 1, 1);
-    sk_start_phase_timer(&watch, play.game);
+    sk_start_phase_timer(&timer, play.game);
     while (sk_game_step(play.game)) {
     }
     const SkGameResult result = sk_game_result(play.game);
     assert_int_equal(play_out(&play, 1, 1).hash, result.hash);
-    const SkTiming timing = sk_stopwatch_timing(&watch);
+    const SkTiming timing = sk_phase_timer_totals(&timer);
     assert_int_equal(timing.agent_ticks[SK_RED] + timing.agent_ticks[SK_BLUE], result.agent_ticks);
     assert_int_equal(sk_tick_times_at(timing.tick_times[SK_RED], 0).ticks, result.ticks);
     play_close(&play);

@@ -58,7 +58,7 @@ static void watching_changes_no_game(void **state) {
 static void check_source(const SkAgentDef *agents, const SkPose *poses, int agent,
                          const SkKnown *known) {
     const SkStats *stats = &agents[agent].stats;
-    const float slack = 1e-3f, distance = sk_distance(poses[agent].at, known->at) - slack;
+    const float overshoot = 1e-3f, distance = sk_distance(poses[agent].at, known->at) - overshoot;
     assert_true(poses[known->agent].health > 0);
     assert_int_equal(known->enemy, agents[known->agent].squad != agents[agent].squad);
     if (known->source == SK_BY_MEMORY) {
@@ -68,7 +68,7 @@ static void check_source(const SkAgentDef *agents, const SkPose *poses, int agen
     assert_true(sk_distance(poses[known->agent].at, known->at) == 0);
     if (known->source == SK_BY_RADIO) {
         assert_int_equal(agents[known->teller].squad, agents[agent].squad);
-        assert_true(sk_distance(poses[known->teller].at, poses[agent].at) - slack <=
+        assert_true(sk_distance(poses[known->teller].at, poses[agent].at) - overshoot <=
                     agents[known->teller].stats.comm_range);
     } else {
         assert_true(distance <=

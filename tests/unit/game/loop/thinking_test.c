@@ -24,7 +24,7 @@ static Play play_row(int count, const char *stats, const char *ai, const char *b
 
 // These brains show a number as the argument of a long wait.
 static float shown(const Play *play, int agent) {
-    return play->game->steered.actors[agent].decision.call.arguments[0].number - 1000;
+    return play->game->controllers[agent].decision.call.arguments[0].number - 1000;
 }
 
 #define COUNTS_THOUGHTS                                                                            \
@@ -34,7 +34,7 @@ static float shown(const Play *play, int agent) {
 static int total_shown(const Play *play, int count) {
     int total = 0;
     for (int agent = 0; agent < count; agent++) {
-        total += play->game->steered.actors[agent].decision.action == SK_NO_ACTION
+        total += play->game->controllers[agent].decision.action == SK_NO_ACTION
                      ? 0
                      : (int)shown(play, agent);
     }

@@ -1,3 +1,4 @@
+// Reading lineups from JSON and from the command line, and the roles that they give.
 #include "ai/nav/nav.h"
 #include "tests/unit/support/loading.h"
 

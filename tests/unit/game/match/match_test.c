@@ -1,3 +1,4 @@
+// Loading matches: their definitions, hashes and errors.
 #include "game/loop/game.h"
 #include "game/match/match_shared.h"
 #include "sim/load/files/canonical_json.h"

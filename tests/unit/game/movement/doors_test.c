@@ -111,27 +111,27 @@ typedef struct {
 } Planned;
 
 // A* on the present grid is the oracle. `slack` is for a route that was planned with other doors.
-static void check_route(const Planned *planned, const SkGrid *fit, SkNavSearch *oracle,
-                        double slack) {
+static void check_route(const Planned *planned, const SkGrid *walkable, SkNavSearch *oracle,
+                        double overshoot) {
     const SkPath best = sk_nav_find(oracle, planned->from, planned->to, true);
     SkCell at = planned->from;
     double length = 0;
     for (int index = 0; index < planned->route.count; index++) {
         const SkCell next = planned->route.points[index];
-        assert_true(sk_line_open(fit, SK_BODY, at, next));
+        assert_true(sk_line_open(walkable, SK_BODY, at, next));
         length += hypot(next.x - at.x, next.y - at.y);
         at = next;
     }
-    if (planned->route.end != SK_ROUTE_CUT) {
-        assert_int_equal(planned->route.end == SK_ROUTE_WHOLE, best.status == SK_PATH_FOUND);
+    if (planned->route.end != SK_ROUTE_TRUNCATED) {
+        assert_int_equal(planned->route.end == SK_ROUTE_COMPLETE, best.status == SK_PATH_FOUND);
     }
-    assert_true(best.status != SK_PATH_FOUND || length <= best.length + slack + 1e-3);
+    assert_true(best.status != SK_PATH_FOUND || length <= best.length + overshoot + 1e-3);
 }
 
 static void plan(SkRouteCache *route_cache, const SkTerrain *terrain, int size, int pathfinder,
                  bool mirrored, Planned *planned) {
-    SkWays *ways = sk_route_cache_ways(route_cache, terrain, size, pathfinder);
-    planned->route = *sk_route_cache_route(route_cache, ways, planned->from, planned->to, mirrored,
+    SkNavLayer *layer = sk_route_cache_layer(route_cache, terrain, size, pathfinder);
+    planned->route = *sk_route_cache_route(route_cache, layer, planned->from, planned->to, mirrored,
                                            &planned->watched);
     planned->doors = terrain->doors;
 }
@@ -144,23 +144,23 @@ static int check_routes(const Play *play, SkPcg *rng, int size, int pathfinder) 
     for (int round = 0; round < 12; round++) {
         sk_terrain_set_doors(terrain, change_doors(rng, terrain->doors));
         SkArena arena = {0};
-        const SkGrid fit = sk_fit_grid(&terrain->floor, size, &arena);
-        SkNav *nav = sk_build_nav(&fit, sk_pathfinder("astar"));
+        const SkGrid walkable = sk_fit_grid(&terrain->floor, size, &arena);
+        SkNav *nav = sk_build_nav(&walkable, sk_pathfinder("astar"));
         SkNavSearch *oracle = sk_nav_search_create(nav);
         SkRouteCache *fresh = sk_route_cache_create(play->match->shared);
         for (int index = 0; index < ROUTES; index++) {
             Planned *planned = &routes[index];
             if (round > 0 && !((planned->doors ^ terrain->doors) & planned->watched)) {
-                check_route(planned, &fit, oracle, 2);
+                check_route(planned, &walkable, oracle, 2);
                 outlasted++;
             }
-            if (round == 0 || !sk_grid_open(&fit, planned->from.x, planned->from.y)) {
-                planned->from = random_open(rng, &fit);
+            if (round == 0 || !sk_grid_open(&walkable, planned->from.x, planned->from.y)) {
+                planned->from = random_open(rng, &walkable);
                 planned->to = random_open(rng, &terrain->floor);
             }
             Planned again = *planned;
             plan(play->game->route_cache, terrain, size, pathfinder, index % 2, planned);
-            check_route(planned, &fit, oracle, 0);
+            check_route(planned, &walkable, oracle, 0);
             plan(fresh, terrain, size, pathfinder, index % 2, &again);
             assert_int_equal(again.watched, planned->watched);
             assert_int_equal(again.route.count, planned->route.count);

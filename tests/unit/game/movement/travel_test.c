@@ -1,4 +1,4 @@
-// Nobody gets stuck.
+// Path following: nobody gets stuck.
 #include "tests/unit/support/playing.h"
 
 #include <stdio.h>
@@ -28,11 +28,11 @@ static double ideal_seconds(const SkPath *path, Build build) {
     return seconds + corner_speed / acceleration;
 }
 
-static SkCell random_node(SkPcg *rng, const SkGrid *fit) {
+static SkCell random_node(SkPcg *rng, const SkGrid *walkable) {
     SkCell node = {0, 0};
-    const float x = sk_pcg_unit(rng) * (float)fit->width;
-    assert_true(
-        sk_nearest_open(fit, (SkVec2){x, sk_pcg_unit(rng) * (float)fit->height}, false, &node));
+    const float x = sk_pcg_unit(rng) * (float)walkable->width;
+    assert_true(sk_nearest_open(walkable, (SkVec2){x, sk_pcg_unit(rng) * (float)walkable->height},
+                                false, &node));
     return node;
 }
 
@@ -84,14 +84,15 @@ static int check_trips(const char *map, Build build, SkPcg *rng, int trips) {
                           "'blue': {'base': [1, 1], 'agents': [{'type': 'soldier'}]}}",
                           map);
     SkArena arena = {0};
-    const SkGrid fit = sk_fit_grid(&play.world->terrain->floor, sk_body_size(build.radius), &arena);
-    SkNavDef def = sk_nav_defaults(&fit);
+    const SkGrid walkable =
+        sk_fit_grid(&play.world->terrain->floor, sk_body_size(build.radius), &arena);
+    SkNavDef def = sk_nav_defaults(&walkable);
     def.pathfinder = sk_pathfinder("astar");
     SkNav *nav = sk_nav_create(&def);
     SkNavSearch *search = sk_nav_search_create(nav);
     int possible = 0;
     for (int trip = 1; trip <= trips; trip++) {
-        const SkCell from = random_node(rng, &fit), to = random_node(rng, &fit);
+        const SkCell from = random_node(rng, &walkable), to = random_node(rng, &walkable);
         const SkPath path = sk_nav_find(search, from, to, false);
         if (path.status == SK_PATH_FOUND) {
             const SkVec2 start = spot_at(rng, from, build.radius);

@@ -1,4 +1,4 @@
-// The squad game's quick ways of answering, against a vocabulary that has none of them.
+// The SIMD queries, against a vocabulary that has only the scalar ones.
 #include "game/senses/rule_senses.h"
 #include "game/senses/senses.h"
 #include "sim/expr/eval/term.h"
@@ -67,9 +67,10 @@ static const SkExpr *compile(const SkVocabulary *vocabulary, const char *text, S
     return expr;
 }
 
-static float ask(const SkVocabulary *vocabulary, const char *text, const SkActor *actor,
+static float ask(const SkVocabulary *vocabulary, const char *text, const SkController *controller,
                  SkArena *arena) {
-    const float answer = sk_expr_number(compile(vocabulary, text, arena), &actor->thinker.subject);
+    const float answer =
+        sk_expr_number(compile(vocabulary, text, arena), &controller->thinker.subject);
     return isnan(answer) ? 0 : answer;
 }
 
@@ -80,10 +81,10 @@ typedef struct {
 } Matches;
 
 static Matches list_matches(const SkVocabulary *vocabulary, const char *filter,
-                            const SkActor *actor, SkArena *arena) {
+                            const SkController *controller, SkArena *arena) {
     const SkExpr *query = compile(vocabulary, sk_arena_format(arena, "count(%s)", filter), arena);
     SkFrame frame;
-    sk_frame_begin(&frame, &actor->thinker.subject, NULL, 0);
+    sk_frame_begin(&frame, &controller->thinker.subject, NULL, 0);
     Matches matches;
     matches.count = sk_query_matches(query->term, &frame, matches.things);
     return matches;
@@ -98,19 +99,19 @@ static void compare_over_a_game(Play play, int ticks) {
         sk_add_rule_senses(&plain, &play.match->scenario, &arena);
         for (int round = 0; round < 3000 / ticks; round++) {
             const uint32_t living = (uint32_t)play.world->progress->living_count;
-            const SkActor *actor =
-                &play.game->steered.actors[play.world->living[sk_pcg_below(&rng, living)]];
+            const SkController *controller =
+                &play.game->controllers[play.world->living[sk_pcg_below(&rng, living)]];
             const char *filter = random_filter(&rng, &arena);
-            const Matches listed = list_matches(&plain, filter, actor, &arena);
+            const Matches listed = list_matches(&plain, filter, controller, &arena);
             const Matches batched =
-                list_matches(&play.match->host.vocabulary, filter, actor, &arena);
+                list_matches(&play.match->host.vocabulary, filter, controller, &arena);
             assert_int_equal(batched.count, listed.count);
             assert_memory_equal(batched.things, listed.things,
                                 (size_t)listed.count * sizeof(SkThing));
             const char *question = random_question(&rng, filter, &arena);
-            const float answer = ask(&plain, question, actor, &arena);
-            if (ask(&play.match->host.vocabulary, question, actor, &arena) != answer) {
-                fail_msg("tick %d, agent %d: %s", tick, actor->percept.agent, question);
+            const float answer = ask(&plain, question, controller, &arena);
+            if (ask(&play.match->host.vocabulary, question, controller, &arena) != answer) {
+                fail_msg("tick %d, agent %d: %s", tick, controller->percept.agent, question);
             }
             answered += answer > 0;
         }
@@ -159,7 +160,7 @@ static void senses_that_an_objective_fixes_are_as_in_the_world(void **state) {
             const bool carries = *sk_carrying(play.world, agent) > 0;
             assert_true(ask(&play.match->host.vocabulary,
                             "if(hunting, 1, 0) + if(defending, 2, 0) + if(carrying, 4, 0)",
-                            &play.game->steered.actors[agent], &arena) ==
+                            &play.game->controllers[agent], &arena) ==
                         SK_FIELD(body, derived.hunting) + 2 * SK_FIELD(body, derived.defending) +
                             (carries ? 4.0f : 0.0f));
         }

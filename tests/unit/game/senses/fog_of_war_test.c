@@ -69,60 +69,63 @@ static bool fill_call(SkCall *call, const char *parameters, const SkMatch *match
     return true;
 }
 
-static SkValue read_sense(const SkSense *sense, SkActor *actor, const SkCall *call) {
+static SkValue read_sense(const SkSense *sense, SkController *controller, const SkCall *call) {
     if (sense->read) {
-        return sense->read(actor, call->arguments, sense->data);
+        return sense->read(controller, call->arguments, sense->data);
     }
-    const void *row = (const char *)actor->percept.self + sense->data;
+    const void *row = (const char *)controller->percept.self + sense->data;
     return sense->result == SK_THING ? (SkValue){.thing = sk_thing_in(row)}
                                      : (SkValue){.number = *(const float *)row};
 }
 
-static void ask_senses(Answers *answers, const SkMatch *match, SkActor *actor, SkThing thing) {
+static void ask_senses(Answers *answers, const SkMatch *match, SkController *controller,
+                       SkThing thing) {
     const SkVocabulary *words = &match->host.vocabulary;
     for (const SkSense *sense = words->senses; sense < words->senses + words->sense_count;
          sense++) {
         SkCall call = {0};
-        if ((*sense->parameters || thing.id == actor->percept.agent) &&
+        if ((*sense->parameters || thing.id == controller->percept.agent) &&
             fill_call(&call, sense->parameters, match, thing)) {
             note_value(answers, sense->name, thing.id, sense->result,
-                       read_sense(sense, actor, &call));
+                       read_sense(sense, controller, &call));
         }
     }
     for (size_t row = 0; row < words->member_count; row++) {
         const SkMember *member = &words->members[row];
-        note(answers, member->name, thing.id, (double)member->read(actor, thing, member->data), 0,
-             0);
+        note(answers, member->name, thing.id, (double)member->read(controller, thing, member->data),
+             0, 0);
     }
 }
 
 // Runs an action for a tick, notes what it asks of the body, and undoes that.
-static void try_action(Answers *answers, const Play *play, SkActor *actor, const SkAction *action,
-                       const SkCall *call) {
-    const SkStatus status = action->check ? action->check(actor, call) : SK_RUNNING;
+static void try_action(Answers *answers, const Play *play, SkController *controller,
+                       const SkAction *action, const SkCall *call) {
+    const SkStatus status = action->check ? action->check(controller, call) : SK_RUNNING;
     note(answers, action->usage, call->arguments[0].thing.id, status, 0, 0);
     if (status != SK_RUNNING) {
         return;
     }
-    const SkAiState before = *actor->ai_state;
+    const SkAiState before = *controller->ai_state;
     SkRules *rules = play->world->rules;
-    sk_order_move(actor, (SkVec2){0, 0}, 0);
-    sk_order_look(actor, (SkVec2){0, 0});
-    action->act(actor, call);
-    const SkBody self = actor->percept.self;
-    note(answers, action->name, 0, (double)SK_FIELD(actor->orders, go_x),
-         (double)SK_FIELD(actor->orders, go_y), (double)SK_FIELD(actor->orders, slack));
+    sk_order_move(controller, (SkVec2){0, 0}, 0);
+    sk_order_look(controller, (SkVec2){0, 0});
+    action->act(controller, call);
+    const SkBody self = controller->percept.self;
+    note(answers, action->name, 0, (double)SK_FIELD(controller->orders, to_target_x),
+         (double)SK_FIELD(controller->orders, to_target_y),
+         (double)SK_FIELD(controller->orders, overshoot));
     note(answers, action->name, 1, (double)SK_FIELD(self, look_x), (double)SK_FIELD(self, look_y),
          play->world->interaction_count + (rules ? rules->use_count : 0));
-    sk_order_move(actor, (SkVec2){0, 0}, 0);
-    *actor->ai_state = before;
+    sk_order_move(controller, (SkVec2){0, 0}, 0);
+    *controller->ai_state = before;
     play->world->interaction_count = 0;
     if (rules) {
         rules->use_count = 0;
     }
 }
 
-static void ask_actions(Answers *answers, const Play *play, SkActor *actor, SkThing thing) {
+static void ask_actions(Answers *answers, const Play *play, SkController *controller,
+                        SkThing thing) {
     const SkHost *host = &play->match->host;
     for (const SkAction *action = host->actions; action < host->actions + host->action_count;
          action++) {
@@ -130,7 +133,7 @@ static void ask_actions(Answers *answers, const Play *play, SkActor *actor, SkTh
         SkCall call = {.state = state};
         assert_true(action->state_size <= sizeof state);
         if (fill_call(&call, action->parameters, play->match, thing)) {
-            try_action(answers, play, actor, action, &call);
+            try_action(answers, play, controller, action, &call);
         }
     }
 }
@@ -154,31 +157,31 @@ static const SkExpr **compile_queries(SkMatch *match) {
 static Answers ask_everything(const Play *play, int agent, const SkExpr **queries) {
     const SkScenario *scenario = &play->match->scenario;
     const SkVocabulary *words = &play->match->host.vocabulary;
-    SkActor *actor = &play->game->actors[agent];
+    SkController *controller = &play->game->controllers[agent];
     Answers answers = {0};
     for (int32_t id = SK_POINT - scenario->rules.prop_count; id < scenario->agent_count; id++) {
         const SkThing thing = id == SK_POINT || id == SK_NOTHING
                                   ? sk_point(scenario->squads[SK_BLUE].base)
-                                  : words->recall(actor, id);
+                                  : words->recall(controller, id);
         note_value(&answers, "recall", id, SK_THING, (SkValue){.thing = thing});
         if (thing.id != SK_NOTHING) {
-            ask_senses(&answers, play->match, actor, thing);
-            ask_actions(&answers, play, actor, thing);
+            ask_senses(&answers, play->match, controller, thing);
+            ask_actions(&answers, play, controller, thing);
         }
     }
     for (int32_t tag = 0; tag < scenario->tag_count; tag++) {
         SkThing things[SK_MAX_CANDIDATES];
-        for (int index = words->candidates(actor, &tag, 1, things); index-- > 0;) {
+        for (int index = words->candidates(controller, &tag, 1, things); index-- > 0;) {
             note_value(&answers, "candidate", tag, SK_THING, (SkValue){.thing = things[index]});
         }
     }
     for (size_t row = 0; row < words->member_count; row++) {
         note(&answers, words->members[row].name, SK_NOTHING,
-             (double)sk_expr_number(queries[row], &actor->thinker.subject), 0, 0);
+             (double)sk_expr_number(queries[row], &controller->thinker.subject), 0, 0);
     }
     SkDecision decision = {0};
-    actor->thinker.tick = play->world->progress->tick;
-    sk_brain_decide(actor->brain, &actor->thinker, &decision);
+    controller->thinker.tick = play->world->progress->tick;
+    sk_brain_decide(controller->brain, &controller->thinker, &decision);
     note(&answers, "decision", decision.node, decision.action, decision.previous,
          decision.call.argument_count);
     for (int index = 0; decision.action != SK_NO_ACTION && index < decision.call.argument_count;
@@ -244,20 +247,20 @@ static void scramble_props(SkWorld *world, const SkPercept *percept, SkPcg *rng,
 }
 
 static void scramble_secrets(const Play *play, int agent, SkPcg *rng, Coverage *coverage) {
-    SkActor *actor = &play->game->actors[agent];
+    SkController *controller = &play->game->controllers[agent];
     for (int other = 0; other < play->match->scenario.agent_count; other++) {
-        const SkThing known = play->match->host.vocabulary.recall(actor, other);
+        const SkThing known = play->match->host.vocabulary.recall(controller, other);
         play->world->lives[other].aim = sk_pcg_seed(sk_pcg_next(rng), 1); // future luck
         play->world->lives[other].lucky ^= true;
         if (other != agent) {
             scramble_private_state(play->world, other, rng);
         }
         if (known.id == SK_NOTHING || !sk_is_current(known)) {
-            scramble_body(&actor->percept, play_body(play, other), rng);
+            scramble_body(&controller->percept, play_body(play, other), rng);
             ++*(known.id == SK_NOTHING ? &coverage->unknown : &coverage->remembered);
         }
     }
-    scramble_props(play->world, &actor->percept, rng, coverage);
+    scramble_props(play->world, &controller->percept, rng, coverage);
 }
 
 static void check_game(Play play, Coverage *coverage) {
