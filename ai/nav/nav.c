@@ -1,3 +1,4 @@
+// The table of pathfinders, and the calls that create, change and query a nav.
 #include "ai/nav/pathfinder.h"
 
 #include <math.h>
@@ -20,7 +21,7 @@ const size_t SK_PATHFINDER_COUNT = SK_COUNT(SK_PATHFINDERS);
 
 enum {
     DEFAULT_FIELD_BYTES = 48 * 1024 * 1024,
-    MOST_CELLS_MENDED = 64,
+    MAX_CELLS_UPDATED = 64,
     SMALLEST_DEFAULT_REGION = 10,
     REGIONS_PER_SQUARE = 3 // allowed for, as walls split squares
 };
@@ -81,8 +82,8 @@ size_t sk_nav_bytes(const SkNav *nav) {
 
 void sk_nav_change(SkNav *nav, const SkCellChange *changes, size_t count) {
     const SkNavMethods *methods = SK_PATHFINDERS[nav->def.pathfinder].methods;
-    // Mending the islands moves their runs along, so for many cells finding them anew is quicker.
-    bool changed = false, mended = methods->update && count <= MOST_CELLS_MENDED;
+    // Updating the components shifts their runs, so for many cells rebuilding them is quicker.
+    bool changed = false, updated = methods->update && count <= MAX_CELLS_UPDATED;
     for (const SkCellChange *change = changes; change < changes + count; change++) {
         const SkCell cell = change->cell;
         if (sk_grid_holds(&nav->grid, cell.x, cell.y) &&
@@ -90,13 +91,13 @@ void sk_nav_change(SkNav *nav, const SkCellChange *changes, size_t count) {
             changed = true;
             nav->grid.open[sk_grid_index(&nav->grid, cell.x, cell.y)] = change->open;
             sk_search_grid_set(&nav->search_grid, cell, change->open);
-            mended = mended && sk_components_mend(&nav->components, &nav->grid, cell);
+            updated = updated && sk_components_update(&nav->components, &nav->grid, cell);
             if (methods->update) {
                 methods->update(nav, cell);
             }
         }
     }
-    if (changed && !mended) {
+    if (changed && !updated) {
         sk_components_destroy(&nav->components);
         nav->components = sk_components_create(&nav->grid, SK_MAX_GRID_SIDE);
     }

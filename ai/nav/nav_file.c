@@ -1,4 +1,5 @@
-// Saved preprocessing: a header, the root of the tables, then each of their arrays.
+// The .nav file of saved preprocessing: a header, the root of the tables, then each of their
+// arrays.
 #include "ai/nav/pathfinder.h"
 #include "sim/base/build_info.h"
 

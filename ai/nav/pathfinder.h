@@ -1,4 +1,4 @@
-// What a pathfinder implements, and what it is given. Private to ai/nav.
+// The interface that a pathfinder implements, and the data that it is given. Private to ai/nav.
 #pragma once
 
 #include "ai/nav/nav.h"
@@ -28,10 +28,10 @@ struct SkNavSearch {
 typedef struct SkNavMethods {
     // Optional: fills nav->tables.
     void (*prepare)(SkNav *nav);
-    // Optional: mends the tables after one cell of the board has changed. Then a search may keep
+    // Optional: updates the tables after one cell has changed. If it is set, a search may keep
     // nothing that depends on the grid.
     void (*update)(SkNav *nav, SkCell changed);
-    // Extends the trail from `from` to `to`, which are different cells of one island.
+    // Appends to search->list the path from `from` to `to`, different cells of one component.
     void (*find)(SkNavSearch *search, SkCell from, SkCell to);
     // Optional: releases search->own.
     void (*release)(void *own);
@@ -40,7 +40,7 @@ typedef struct SkNavMethods {
 extern const SkNavMethods SK_HIERARCHY, SK_SUBGOALS, SK_JPS, SK_ALT, SK_FLOW, SK_REGIONS,
     SK_ASTAR_OCTILE, SK_ASTAR_EUCLIDEAN, SK_ASTAR_MANHATTAN;
 
-// An empty frontier. A pathfinder asks for the same number of nodes every time.
+// An empty open list. A pathfinder asks for the same number of nodes every time.
 SkOpenList *sk_search_open_list(SkNavSearch *search, int node_count);
 // The two halves of sk_nav_create(): all but the tables, and the tables.
 SkNav *sk_nav_create_unprepared(const SkNavDef *def);

@@ -1,3 +1,4 @@
+// The steering behaviours as SIMD loops over a crowd.
 #include "ai/steer/batch_loops.h"
 
 SK_FLAT static void seek(const SkCrowd *restrict crowd, SkVec2s targets, SkVec2s out) {

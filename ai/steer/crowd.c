@@ -1,3 +1,4 @@
+// Allocates crowds, and sorts them into a spatial grid for neighbour queries.
 #include "ai/steer/crowd.h"
 
 SkVec2s sk_vec2s_make(SkArena *arena, int count) {

@@ -1,6 +1,6 @@
-// Agents that are next to each other in a row of the bins share nearly all their candidates. So a
-// group of them takes one lane each, and every candidate is offered to all lanes at once. Each lane
-// adds its terms in the bins' order, just as a lone agent would; candidates out of range add zero.
+// Flocking and agent avoidance for a crowd, with SIMD. Agents that are next to each other in a row
+// of the spatial grid share nearly all their candidates, so each takes a lane of one group. Each
+// lane adds its terms in the grid's order, as a lone agent would; candidates out of range add zero.
 #include "ai/steer/batch_loops.h"
 
 enum {
@@ -65,7 +65,7 @@ SK_FLAT static bool next_group(Group *group, const SkCrowd *crowd, const SkSorte
     return true;
 }
 
-static void hand_out(const Group *group, const SkBins *bins, Lanes results, SkVec2s out) {
+static void store_results(const Group *group, const SkBins *bins, Lanes results, SkVec2s out) {
     for (int k = 0; k < group->size; k++) {
         sk_put(out, bins->order[group->first + k], lane(&results, k));
     }
@@ -79,11 +79,11 @@ static inline SkBinBox candidates(const Group *group, const SkSortedCrowd *near,
 typedef struct {
     Lanes offset, velocity;
     float count[GROUP];
-} Company;
+} NeighbourSums;
 
-static inline Company sum_company(const Group *group, const SkSortedCrowd *near, float radius,
-                                  bool all_round, float view) {
-    Company sums = {0};
+static inline NeighbourSums sum_neighbours(const Group *group, const SkSortedCrowd *near,
+                                           float radius, bool all_round, float view) {
+    NeighbourSums sums = {0};
     const SkBinBox box = candidates(group, near, radius);
     for (int row = box.first_row; row <= box.last_row; row++) {
         const SkBinRun run = sk_bins_run(&near->bins, box, row);
@@ -129,10 +129,10 @@ static inline Lanes sum_separation(const Group *group, const SkSortedCrowd *near
 }
 
 // Seeing all round is the common case, and gets a copy of each loop without the cone.
-SK_FLAT static Company company_of(const Group *group, const SkSortedCrowd *near, float radius,
-                                  float view) {
-    return view < -1 ? sum_company(group, near, radius, true, view)
-                     : sum_company(group, near, radius, false, view);
+SK_FLAT static NeighbourSums neighbours_of(const Group *group, const SkSortedCrowd *near,
+                                           float radius, float view) {
+    return view < -1 ? sum_neighbours(group, near, radius, true, view)
+                     : sum_neighbours(group, near, radius, false, view);
 }
 
 SK_FLAT static Lanes separation_of(const Group *group, const SkSortedCrowd *near, float radius,
@@ -141,12 +141,12 @@ SK_FLAT static Lanes separation_of(const Group *group, const SkSortedCrowd *near
                      : sum_separation(group, near, radius, false, view);
 }
 
-SK_FLAT static Lanes flock_of(const Group *group, const Lanes *separation, const Company *company,
-                              SkFlockWeights weights) {
+SK_FLAT static Lanes flock_of(const Group *group, const Lanes *separation,
+                              const NeighbourSums *neighbours, SkFlockWeights weights) {
     Lanes desired;
     SK_EACH(k, GROUP) {
-        const SkFlockSums sums = {lane(separation, k), lane(&company->offset, k),
-                                  lane(&company->velocity, k), company->count[k]};
+        const SkFlockSums sums = {lane(separation, k), lane(&neighbours->offset, k),
+                                  lane(&neighbours->velocity, k), neighbours->count[k]};
         set_lane(&desired, k,
                  sk_flock(sums, weights, lane(&group->velocity, k), lane(&group->course, k),
                           group->speed[k]));
@@ -164,9 +164,10 @@ void SK_ISA_NAME(sk_batch_flock)(const SkCrowd *crowd, const SkNeighbourhood *ne
     for (Group group = {0}; next_group(&group, crowd, near);) {
         const Lanes separation =
             parts ? separation_of(&group, near, flocking.separation, view) : (Lanes){0};
-        const Company company =
-            joins ? company_of(&group, near, flocking.perception, view) : (Company){0};
-        hand_out(&group, &near->bins, flock_of(&group, &separation, &company, weights), out);
+        const NeighbourSums neighbours =
+            joins ? neighbours_of(&group, near, flocking.perception, view) : (NeighbourSums){0};
+        store_results(&group, &near->bins, flock_of(&group, &separation, &neighbours, weights),
+                      out);
     }
 }
 
@@ -201,6 +202,6 @@ SK_FLAT void SK_ISA_NAME(sk_batch_avoid_agents)(const SkCrowd *crowd,
         SK_EACH(k, GROUP) {
             set_lane(&pushes, k, sk_scale(sk_truncate(lane(&pushes, k), 1), group.speed[k]));
         }
-        hand_out(&group, &near->bins, pushes, out);
+        store_results(&group, &near->bins, pushes, out);
     }
 }

@@ -1,3 +1,4 @@
+// Obstacle avoidance for one agent, against circles, walls and grid cells.
 #include "sim/base/math/grid.h"
 
 #include <skirmish/steer.h>

@@ -1,3 +1,4 @@
+// Reynolds' path following along a corridor of points.
 #include "ai/steer/path_following.h"
 
 static int point_after(const SkCorridor *corridor, int point) {

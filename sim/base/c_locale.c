@@ -1,3 +1,4 @@
+// Wrappers that run libc's and cJSON's number conversions in the "C" locale.
 #include "sim/base/c_locale.h"
 
 #include <locale.h>

@@ -1,5 +1,5 @@
-// Reads and writes numbers as the "C" locale does, whichever the host program has set. The engine
-// calls these in place of their namesakes in libc and cJSON, which follow the locale.
+// Locale-independent number parsing and printing. The engine calls these in place of their
+// namesakes in libc and cJSON, which follow the host program's locale.
 #pragma once
 
 #include "sim/base/memory.h"

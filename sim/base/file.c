@@ -1,3 +1,4 @@
+// Reads a text file into memory.
 #include "sim/base/file.h"
 
 #include <errno.h>

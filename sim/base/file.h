@@ -1,4 +1,4 @@
-// Reading users' files.
+// Reads a whole text file, with a size limit and clear errors.
 #pragma once
 
 #include "sim/base/error.h"

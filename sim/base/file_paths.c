@@ -1,3 +1,4 @@
+// Splits file paths, and tests what they point to.
 #include "sim/base/file_paths.h"
 
 #include <stdint.h>

@@ -1,4 +1,4 @@
-// The names of files and folders.
+// Helpers for file paths: folders, stems and containment.
 #pragma once
 
 #include "sim/base/memory.h"

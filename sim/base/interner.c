@@ -1,3 +1,4 @@
+// A thread-safe interner of byte strings.
 #include "sim/base/interner.h"
 
 #include "sim/base/name_table.h"

@@ -1,3 +1,4 @@
+// Strict JSON parsing over cJSON, with typed accessors and advice on syntax errors.
 #include "sim/base/json.h"
 
 #include "sim/base/c_locale.h"
@@ -60,8 +61,8 @@ static bool is_one_of(char c, const char *set) {
     return c && strchr(set, c);
 }
 
-// NULL unless a common slip starts at `at`.
-static const char *slip_at(const char *text, const char *at) {
+// Advice for a common syntax mistake that starts at `at`, or NULL.
+static const char *mistake_at(const char *text, const char *at) {
     const char *before = at;
     while (before > text && is_one_of(before[-1], BLANKS)) {
         before--;
@@ -100,18 +101,18 @@ static const char *slip_at(const char *text, const char *at) {
 typedef struct {
     int depth;      // of the brackets that are open at the end
     int64_t values; // about
-} Census;
+} TextCounts;
 
-static Census take_census(const char *text, const char *stop) {
-    Census census = {0};
+static TextCounts count_brackets(const char *text, const char *stop) {
+    TextCounts counts = {0};
     bool quoted = false;
     for (const char *c = text; c < stop; c += quoted && *c == '\\' ? 2 : 1) {
         quoted ^= *c == '"';
         const bool opens = !quoted && (*c == '[' || *c == '{');
-        census.depth += opens - (!quoted && (*c == ']' || *c == '}'));
-        census.values += opens || (!quoted && *c == ',');
+        counts.depth += opens - (!quoted && (*c == ']' || *c == '}'));
+        counts.values += opens || (!quoted && *c == ',');
     }
-    return census;
+    return counts;
 }
 
 // cJSON stops at the fault or, where it wanted a key, just after it.
@@ -119,9 +120,9 @@ static const char *syntax_advice(const char *text, const char *stop) {
     if (!text[strspn(text, BLANKS)]) {
         return "the file is empty";
     }
-    const char *slip = stop > text ? slip_at(text, stop - 1) : NULL;
-    slip = slip ? slip : slip_at(text, stop);
-    return slip    ? slip
+    const char *mistake = stop > text ? mistake_at(text, stop - 1) : NULL;
+    mistake = mistake ? mistake : mistake_at(text, stop);
+    return mistake ? mistake
            : *stop ? "check the quotes, commas and brackets here"
                    : "it ends too early; close its brackets";
 }
@@ -159,7 +160,7 @@ cJSON *sk_json_try_parse(const char *text) {
 cJSON *sk_json_parse(const char *text, const char *file, SkError *error) {
     const char *stop = text;
     cJSON *root = sk_cjson_parse(text, &stop, true);
-    if (!root && take_census(text, stop).depth > SK_MAX_NESTING) {
+    if (!root && count_brackets(text, stop).depth > SK_MAX_NESTING) {
         reject_nesting(file, error);
         return NULL;
     }
@@ -171,7 +172,7 @@ cJSON *sk_json_parse(const char *text, const char *file, SkError *error) {
     if (nul && strspn(nul + 2, "0") >= 4) {
         reject_at(text, nul, file, "text cannot hold \\u0000", "remove it", error);
     } else if (nul) {
-        reject_at(text, nul, file, "not valid JSON", slip_at(text, nul), error);
+        reject_at(text, nul, file, "not valid JSON", mistake_at(text, nul), error);
     }
     const SkJson at = sk_json_root(root, file);
     if (nul || !check_tree(&at, 0, error)) {
@@ -184,7 +185,7 @@ cJSON *sk_json_parse(const char *text, const char *file, SkError *error) {
 cJSON *sk_json_load(const char *path, SkError *error) {
     char *text = sk_read_text(path, error);
     // A value takes up to fifty times its text's memory, so they are counted before it is parsed.
-    const bool fits = text && (take_census(text, strchr(text, 0)).values <= SK_MAX_VALUES ||
+    const bool fits = text && (count_brackets(text, strchr(text, 0)).values <= SK_MAX_VALUES ||
                                sk_reject(error, "%s: holds more values than the limit of %d", path,
                                          SK_MAX_VALUES));
     cJSON *root = fits ? sk_json_parse(text, path, error) : NULL;

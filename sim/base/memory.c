@@ -1,3 +1,4 @@
+// Checked allocation, growing arrays, and arenas.
 #include "sim/base/memory.h"
 
 #include <stdbool.h>

@@ -1,3 +1,4 @@
+// The string hash table: open addressing with linear probing.
 #include "sim/base/name_table.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-// A table of names in any letter case, kept in the order in which they came.
+// The string hash table. It keeps insertion order, and by default ignores letter case.
 #pragma once
 
 #include "sim/base/memory.h"

@@ -1,3 +1,4 @@
+// Rewrites absolute paths as relative ones or with $HOME and $USER, and back.
 #include "sim/base/portable_paths.h"
 
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-// Paths for files that get published, which must not tell where or by whom they were made.
+// Makes paths portable, so that published files don't reveal where or by whom they were made.
 #pragma once
 
 #include "sim/base/memory.h"

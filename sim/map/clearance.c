@@ -1,3 +1,4 @@
+// Clearance grids, the nearest open cell, and line tests for rays and bodies.
 #include "sim/map/clearance.h"
 
 #include <stdlib.h>
@@ -83,7 +84,7 @@ typedef struct {
     ptrdiff_t step;
 } Axis;
 
-// From cell to cell across their sides. Through a corner, it touches the cells on both sides.
+// Walks the ray cell by cell. Passing through a corner, it touches the cells on both sides.
 static bool ray_is_open(const uint8_t *cell, Axis along, Axis aside) {
     int lead = along.cells - aside.cells;
     for (int left = along.cells + aside.cells; left > 0; left--) {
@@ -99,7 +100,7 @@ static bool ray_is_open(const uint8_t *cell, Axis along, Axis aside) {
 
 // At each step along, the body covers the cell that it is drifting out of and the one beside that.
 // On the way to the next step it sweeps the cell ahead, and a third aside if it drifts past a row.
-static bool lane_is_open(const uint8_t *cell, Axis along, Axis aside) {
+static bool swept_line_is_open(const uint8_t *cell, Axis along, Axis aside) {
     const ptrdiff_t side = aside.cells ? aside.step : 0;
     int drift = 0;
     for (int left = along.cells; left > 0; left--) {
@@ -123,6 +124,6 @@ bool sk_line_open(const SkGrid *grid, SkLine line, SkCell from, SkCell to) {
     const bool flat = across.cells > down.cells;
     const Axis along = flat ? across : down, aside = flat ? down : across;
     const uint8_t *cell = grid->open + sk_grid_index(grid, from.x, from.y);
-    return *cell &&
-           (line == SK_RAY ? ray_is_open(cell, along, aside) : lane_is_open(cell, along, aside));
+    return *cell && (line == SK_RAY ? ray_is_open(cell, along, aside)
+                                    : swept_line_is_open(cell, along, aside));
 }

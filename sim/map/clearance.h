@@ -1,7 +1,5 @@
-// Where bodies fit on a grid, and which straight lines are open.
-//
-// A body of size k, its width rounded up to whole cells, takes a square of k by k cells. The
-// square's top left cell is its node.
+// Clearance: where bodies fit on a grid, and which straight lines are open. A body of size k, its
+// width rounded up to whole cells, takes a square of k by k cells. Its node is the top left cell.
 #pragma once
 
 #include "sim/base/math/grid.h"
@@ -17,13 +15,13 @@ typedef struct {
     int left, right, top, bottom;
 } SkSquare;
 
-// The part on the grid of a rectangle that has grown by so much at its top left and bottom right.
-static inline SkSquare sk_square_grown(const SkGrid *grid, SkSquare square, int before, int after) {
-    return (SkSquare){square.left > before ? square.left - before : 0,
-                      square.right + after < grid->width ? square.right + after : grid->width - 1,
-                      square.top > before ? square.top - before : 0,
-                      square.bottom + after < grid->height ? square.bottom + after
-                                                           : grid->height - 1};
+// Expands a rectangle by `before` cells up and left and `after` down and right, clipped to the
+// grid.
+static inline SkSquare sk_square_grown(const SkGrid *grid, SkSquare rect, int before, int after) {
+    return (SkSquare){rect.left > before ? rect.left - before : 0,
+                      rect.right + after < grid->width ? rect.right + after : grid->width - 1,
+                      rect.top > before ? rect.top - before : 0,
+                      rect.bottom + after < grid->height ? rect.bottom + after : grid->height - 1};
 }
 
 static inline int sk_body_size(float radius) {
@@ -43,7 +41,7 @@ static inline SkCell sk_cell_at(const SkGrid *grid, SkVec2 at, bool mirrored) {
                    sk_cell_along(sk_clamp(at.y, 0.5f, (float)grid->height - 0.5f), mirrored));
 }
 
-// Points shifted by this lie in the cell of the nearest node.
+// Shifts a point so that the cell it then lies in is the nearest node for a body of this size.
 static inline SkVec2 sk_node_space(SkVec2 at, int size) {
     const float shift = 0.5f * (float)(size - 1);
     return (SkVec2){at.x - shift, at.y - shift};
@@ -53,7 +51,7 @@ static inline SkVec2 sk_node_centre(SkCell node, int size) {
     return (SkVec2){(float)node.x + 0.5f * (float)size, (float)node.y + 0.5f * (float)size};
 }
 
-// Open at the nodes where a body of this size stands wholly on `floor`.
+// A grid that is open at the nodes where a body of this size stands wholly on `floor`.
 SkGrid sk_fit_grid(const SkGrid *floor, int size, SkArena *arena);
 
 // Brings these nodes of such a grid up to date with `floor`.
@@ -62,7 +60,7 @@ void sk_refit(SkGrid *fit, const SkGrid *floor, int size, SkSquare nodes);
 // The open cell whose centre is nearest to a point. False if no cell is open.
 bool sk_nearest_open(const SkGrid *grid, SkVec2 at, bool mirrored, SkCell *cell);
 
-// A ray is stopped by a cell that it so much as touches; a body one cell wide may brush past.
+// A ray is stopped by any cell that it touches; a body one cell wide may brush past.
 typedef enum {
     SK_RAY,
     SK_BODY

@@ -1,9 +1,10 @@
+// Generates one game's map, retrying until the agents fit.
 #include "sim/map/generated_map.h"
 
 #include <stdlib.h>
 
 enum {
-    MOST_DRAWS = 16
+    MAX_DRAWS = 16
 };
 
 static bool draw(SkGeneratedMap *generated_map, int seed) {
@@ -19,8 +20,8 @@ SkGeneratedMap *sk_generated_map_create(const SkScenario *scenario, int seed) {
     *generated_map = (SkGeneratedMap){.seed = seed, .scenario = *scenario};
     SkPcg rng = sk_pcg_seed((uint64_t)seed, 0);
     for (int draws = 1; !draw(generated_map, seed); draws++) {
-        // Loading has shown that the sample has room.
-        seed = draws < MOST_DRAWS ? sk_draw_map_seed(&rng) : SK_SAMPLE_MAP_SEED;
+        // The loader has checked that the agents fit on the sample map.
+        seed = draws < MAX_DRAWS ? sk_draw_map_seed(&rng) : SK_SAMPLE_MAP_SEED;
     }
     return generated_map;
 }

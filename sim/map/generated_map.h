@@ -1,4 +1,4 @@
-// Where one game is played, in a scenario that has a new map for each.
+// The map generated for one game, with its spawn plan, in a scenario that has a new map each game.
 #pragma once
 
 #include "sim/spawn/spawn.h"
@@ -10,6 +10,6 @@ typedef struct {
     SkArena arena;
 } SkGeneratedMap;
 
-// The same seed gives the same site. It is drawn again while the agents don't fit on it.
+// The same seed gives the same map. It is regenerated until the agents fit on it.
 SkGeneratedMap *sk_generated_map_create(const SkScenario *scenario, int seed);
 void sk_generated_map_destroy(SkGeneratedMap *generated_map);

@@ -1,13 +1,14 @@
+// The line-of-sight cache: its shadow table, its creation, and updates when walls change.
 #include "sim/map/line_of_sight.h"
 
 #include <pthread.h>
 #include <string.h>
 
-// A constant, worked out when it is first needed.
+// A constant table, computed on first use.
 static SkShadows shadows;
 static pthread_once_t shadows_known = PTHREAD_ONCE_INIT;
 
-static void work_out_shadows(void) {
+static void compute_shadows(void) {
     for (int down = 0; down < SK_WINDOW; down++) {
         for (int across = 0; across < SK_WINDOW; across++) {
             for (int y = 0; y <= down; y++) {
@@ -47,7 +48,7 @@ static int span_for(int side, int span) {
 }
 
 SkSight sk_sight_create(const SkGrid *clear, int span, SkArena *arena) {
-    pthread_once(&shadows_known, work_out_shadows);
+    pthread_once(&shadows_known, compute_shadows);
     SkSight sight = {.clear = *clear,
                      .shadows = &shadows,
                      .fill = SK_ISA_PICK(sk_isa(), sk_fill_window),
@@ -75,13 +76,13 @@ void sk_sight_update(SkSight *sight, SkSquare changed) {
         }
     }
     mark_edges(sight, edges);
-    const SkSquare lookers = sk_square_grown(&sight->clear, changed, SK_WINDOW, SK_WINDOW);
+    const SkSquare observers = sk_square_grown(&sight->clear, changed, SK_WINDOW, SK_WINDOW);
     const int last_column = sight->last_column;
-    for (int y = lookers.top; y <= lookers.bottom; y++) {
+    for (int y = observers.top; y <= observers.bottom; y++) {
         int32_t *owners = &sight->owners[sk_window_place(sight, 0, y)];
-        // Places repeat across the map, so each run of them ends with the last column.
-        for (int x = lookers.left; x <= lookers.right;) {
-            const int end = (x | last_column) < lookers.right ? x | last_column : lookers.right;
+        // Cache places wrap around, so a row is handled in runs that end at the last column.
+        for (int x = observers.left; x <= observers.right;) {
+            const int end = (x | last_column) < observers.right ? x | last_column : observers.right;
             for (int32_t *owner = &owners[x & last_column]; x <= end; x++, owner++) {
                 *owner = *owner == sk_window_owner(x, y) ? 0 : *owner;
             }

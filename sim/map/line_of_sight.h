@@ -1,4 +1,5 @@
-// Lines of sight between cell centres, cached as a window of bits around each looking cell.
+// Line of sight between cell centres. Each viewing cell has a cached window: a bitmap of the cells
+// around it that walls hide.
 #pragma once
 
 #include "sim/base/math/isa.h"
@@ -26,7 +27,7 @@ typedef struct {
     uint32_t hidden[SK_WINDOW_BITS / 32];
 } SkWindow;
 
-// The difference of two cells' codes is the place of one in the other's window, from its centre.
+// The difference of two cells' codes is one's bit index in the other's window, from its centre.
 static inline int32_t sk_sight_code(int x, int y) {
     return y * SK_WINDOW_SIDE + x;
 }
@@ -36,21 +37,21 @@ typedef struct {
     SkQuadrant behind[SK_WINDOW][SK_WINDOW];
 } SkShadows;
 
-// For one thread.
+// The cache of windows. One thread uses it.
 typedef struct SkSight {
     SkGrid clear;
     const SkShadows *shadows;
     uint64_t *edges; // a bit for each wall beside a clear cell; rows are padded by a window
     size_t edge_words;
-    SkWindow *windows; // a cell's place repeats across and down
+    SkWindow *windows; // direct-mapped by cell coordinates
     int32_t *owners;   // for each, sk_window_owner() of the cell that it holds
     int columns, last_column, last_row;
     void (*fill)(struct SkSight *sight, int32_t owner, int32_t place);
 } SkSight;
 
-// `span` is a power of two: the side of the area whose windows are all kept.
+// `span` is a power of two: the side of the largest area whose windows all fit in the cache.
 SkSight sk_sight_create(const SkGrid *clear, int span, SkArena *arena);
-// After these cells of `clear` have changed.
+// Drops the windows that are outdated now that these cells of `clear` have changed.
 void sk_sight_update(SkSight *sight, SkSquare changed);
 SK_ISA_DECLARE(void, sk_fill_window, (SkSight * sight, int32_t owner, int32_t place))
 
@@ -72,9 +73,9 @@ static inline const SkWindow *sk_sight_window(SkSight *sight, int x, int y) {
     return &sight->windows[place];
 }
 
-// For loops over many pairs, the way to cell b's bit in cell a's window falls into a part for each.
-// The word at origin(a) + byte(b) bytes into `windows` has it at SK_ORIGIN_BIT + skew(b) - skew(a).
-// That word can be read for any two cells of the map.
+// For loops over many pairs, the address of cell b's bit in cell a's window is split into a term
+// for each cell. The word at origin(a) + byte(b) bytes into `windows` has it at bit SK_ORIGIN_BIT +
+// skew(b) - skew(a). That word is safe to read for any two cells of the map.
 enum {
     SK_ORIGIN_BIT = 8
 };
@@ -102,14 +103,14 @@ static inline bool sk_window_shows(const SkWindow *window, int dx, int dy) {
     return !(window->hidden[bit / 32] >> bit % 32 & 1);
 }
 
-// `from` is clear.
+// `from` must not be a wall.
 static inline bool sk_in_sight(SkSight *sight, SkCell from, SkCell to) {
     const int dx = to.x - from.x, dy = to.y - from.y;
     return sk_window_holds(dx, dy) ? sk_window_shows(sk_sight_window(sight, from.x, from.y), dx, dy)
                                    : sk_line_open(&sight->clear, SK_RAY, from, to);
 }
 
-// The same without a call, so false also where that would take one.
+// The cache-only version: also false if the window isn't cached, or doesn't reach that far.
 static inline bool sk_plainly_in_sight(const SkSight *sight, int x, int y, int dx, int dy) {
     const int32_t place = sk_window_place(sight, x, y);
     return sk_window_holds(dx, dy) && sight->owners[place] == sk_window_owner(x, y) &&

@@ -1,4 +1,4 @@
-// Makes a window, by ORing the fixed shadows of the walls around its centre.
+// Computes a line-of-sight window with SIMD, by ORing the shadows of the walls around its centre.
 #include "sim/map/line_of_sight.h"
 #include "sim/base/math/simd.h"
 

@@ -1,3 +1,4 @@
+// Parses tile maps, from Moving AI files and from rows in JSON.
 #include "sim/map/map.h"
 
 #include "sim/base/file.h"

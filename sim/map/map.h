@@ -1,4 +1,4 @@
-// The terrain of a scenario, as loaded. One cell is one metre.
+// The tile map: loading it, and deriving grids from it. One cell is one metre.
 #pragma once
 
 #include "sim/base/json.h"

@@ -1,3 +1,4 @@
+// Builds the terrain's wall-distance and cover tables, and updates them as doors move.
 #include "sim/map/terrain.h"
 
 #include <stdlib.h>
@@ -5,9 +6,9 @@
 
 // Sight windows take 512 bytes a cell, so these spans bound them to 8 MB and 32 MB.
 enum {
-    USUAL_SIGHT_SPAN = 128,
-    ARMY_SIGHT_SPAN = 256,
-    ARMY = 4000
+    DEFAULT_SIGHT_SPAN = 128,
+    LARGE_GAME_SIGHT_SPAN = 256,
+    LARGE_GAME_AGENTS = 4000
 };
 
 static const SkCell NEIGHBOURS[] = {{-1, 0}, {-1, -1}, {0, -1}, {1, -1},
@@ -42,7 +43,7 @@ static uint8_t one_beyond(uint8_t room) {
     return (uint8_t)(least(room, UINT8_MAX - 1) + 1);
 }
 
-// One row in one of the two sweeps of a distance transform, which goes `way` along and down.
+// One row of a two-pass distance transform; `way` is 1 in the forward pass, -1 in the backward.
 static void sweep_row(uint8_t *restrict row, const uint8_t *restrict passed, int width, int way) {
     for (int x = 1; x < width - 1; x++) {
         row[x] = least(row[x], one_beyond(least(passed[x], least(passed[x - 1], passed[x + 1]))));
@@ -54,8 +55,8 @@ static void sweep_row(uint8_t *restrict row, const uint8_t *restrict passed, int
     }
 }
 
-// Measures the cells inside the frame's border, whose own room is known.
-static void measure_room(SkTerrain *terrain, SkSquare frame) {
+// Computes wall distances inside the frame, from the known ones on its border.
+static void measure_wall_distances(SkTerrain *terrain, SkSquare frame) {
     const SkGrid *floor = &terrain->floor;
     const int width = frame.right - frame.left + 1;
     for (int y = frame.top + 1; y < frame.bottom; y++) {
@@ -73,7 +74,7 @@ static void measure_room(SkTerrain *terrain, SkSquare frame) {
 }
 
 // Whether a cell that many rings out from the door has no wall nearer than the door.
-static bool ring_feels(const SkTerrain *terrain, SkSquare door, int ring) {
+static bool door_affects_ring(const SkTerrain *terrain, SkSquare door, int ring) {
     const int left = door.left - ring, right = door.right + ring;
     for (int y = door.top - ring; y <= door.bottom + ring; y++) {
         const int stride = y == door.top - ring || y == door.bottom + ring ? 1 : right - left;
@@ -127,12 +128,14 @@ SkTerrain *sk_terrain_create(const SkScenario *scenario, uint64_t doors) {
     terrain->door_count = scenario->door_count;
     terrain->map = sk_map_with_doors(scenario, doors, arena);
     terrain->floor = sk_map_floor(&terrain->map, arena);
-    // The rim keeps the 1 or 0 that it has as floor.
+    // Cells on the map's border keep their floor value, 1 or 0, as their distance.
     terrain->room = sk_arena_copy(arena, terrain->floor.open, sk_grid_cells(&terrain->floor), 1);
-    measure_room(terrain, (SkSquare){0, terrain->map.width - 1, 0, terrain->map.height - 1});
+    measure_wall_distances(terrain,
+                           (SkSquare){0, terrain->map.width - 1, 0, terrain->map.height - 1});
     terrain->cover = mark_cover(&terrain->map, &terrain->floor, arena);
     const SkGrid clear = sk_map_clear(&terrain->map, arena);
-    const int span = scenario->agent_count < ARMY ? USUAL_SIGHT_SPAN : ARMY_SIGHT_SPAN;
+    const int span =
+        scenario->agent_count < LARGE_GAME_AGENTS ? DEFAULT_SIGHT_SPAN : LARGE_GAME_SIGHT_SPAN;
     terrain->sight = sk_sight_create(&clear, span, arena);
     return terrain;
 }
@@ -144,10 +147,10 @@ void sk_terrain_destroy(SkTerrain *terrain) {
     }
 }
 
-// Doors are walls or floor from the start, so no change of theirs moves any low cover.
+// A door's cells are only ever wall or floor, so no low cover appears or vanishes.
 static void set_door(SkTerrain *terrain, SkSquare door, bool open) {
     int ring = 1;
-    while (ring_feels(terrain, door, ring)) {
+    while (door_affects_ring(terrain, door, ring)) {
         ring++;
     }
     for (int y = door.top; y <= door.bottom; y++) {
@@ -159,7 +162,7 @@ static void set_door(SkTerrain *terrain, SkSquare door, bool open) {
             terrain->cover[cell] = open ? cover_around(terrain, x, y) : 0;
         }
     }
-    measure_room(terrain, sk_square_grown(&terrain->floor, door, ring, ring));
+    measure_wall_distances(terrain, sk_square_grown(&terrain->floor, door, ring, ring));
     sk_sight_update(&terrain->sight, door);
 }
 

@@ -1,10 +1,10 @@
-// The map with its doors in one state, and the tables that games read from it.
+// Terrain: the map with its doors in one state, and derived tables for walls, cover and sight.
 #pragma once
 
 #include "sim/map/line_of_sight.h"
 #include "sim/world/scenario.h"
 
-// For one thread, since sight fills in as it is used.
+// One thread uses it, since the sight cache fills on demand.
 typedef struct {
     int map_seed;   // 0 on the scenario's own map
     uint64_t doors; // a bit for each open one
@@ -12,8 +12,8 @@ typedef struct {
     int door_count;
     SkMap map;
     SkGrid floor;
-    // For each cell, the rings of cells out to the nearest that blocks walking: 0 in that cell,
-    // 1 beside it, at most 255.
+    // For each cell, the Chebyshev distance to the nearest that blocks walking: 0 in that cell, 1
+    // beside it, at most 255.
     uint8_t *room;
     // For each cell, a bit for each of its eight neighbours that is low cover.
     uint8_t *cover;
@@ -26,7 +26,7 @@ SkMap sk_map_with_doors(const SkScenario *scenario, uint64_t doors, SkArena *are
 
 SkTerrain *sk_terrain_create(const SkScenario *scenario, uint64_t doors);
 void sk_terrain_destroy(SkTerrain *terrain);
-// Makes it the terrain of these doors, with work only around those that change.
+// Opens and shuts doors, updating the tables only around those that change.
 void sk_terrain_set_doors(SkTerrain *terrain, uint64_t doors);
 
 static inline int sk_room(const SkTerrain *terrain, SkCell cell) {

@@ -1,4 +1,4 @@
-// Turns intents into motion: acceleration, turning, then other bodies and walls.
+// Movement integration with SIMD: acceleration, turning, then collisions with bodies and walls.
 #include "sim/base/math/simd.h"
 #include "sim/base/math/ticks.h"
 #include "sim/motion/wall_collision.h"
@@ -46,7 +46,7 @@ static inline uint32_t differences(Vectors a, Vectors b) {
 
 // Returns the lanes that have a velocity, or want one.
 static inline uint32_t accelerate(SkBlock *block) {
-    SkLookRows *now = &block->now;
+    SkVisibleRows *now = &block->now;
     const Vectors velocity = load(now->vx, now->vy), want = load(block->want_x, block->want_y);
     const uint32_t active = sk_nonzero(bits_of(velocity) | bits_of(want));
     sk_store_ints(block->bumped, (SkInts){0});
@@ -68,11 +68,11 @@ static inline uint32_t accelerate(SkBlock *block) {
 
 // Returns the lanes that move.
 static inline uint32_t advance(SkBlock *block) {
-    SkLookRows *now = &block->now;
+    SkVisibleRows *now = &block->now;
     Vectors step = load(block->step_x, block->step_y);
     const SkInts bumped = sk_load_ints(block->bumped);
     if (sk_bits(bumped)) {
-        // A shove is no faster than its own legs, and leaves no more speed than it had.
+        // A pushed body moves no faster than its top speed, and gains no speed from the push.
         const Vectors velocity = load(now->vx, now->vy);
         step =
             choose(bumped, truncate_to(step, sk_load(block->stats.speed) * SK_TICK_SECONDS), step);
@@ -130,7 +130,7 @@ static inline void find_cells(int32_t *cells, const float *at, bool mirrored) {
 
 // Returns the lanes that turn.
 static inline uint32_t turn(SkBlock *block, Vectors look, float hand) {
-    SkLookRows *now = &block->now;
+    SkVisibleRows *now = &block->now;
     const SkFloats zero = sk_splat(0);
     const Vectors facing = load(now->facing_x, now->facing_y);
     const Vectors way = choose(sk_below(zero, length2(look)), look, load(now->vx, now->vy));
@@ -171,7 +171,7 @@ static inline void track_progress(SkBlock *block, int32_t tick) {
                       sk_ints_below(since + STUCK_AFTER_TICKS, sk_splat_int(tick + 1)));
 }
 
-// In a fight most blocks stand still and face as they did, and then there is nothing to work out.
+// In a fight most blocks neither move nor turn, and skip this work.
 static inline void move_block(const SkWorld *world, SkBlock *block, SkLaneBits *lanes) {
     const Vectors look = load(block->look_x, block->look_y);
     if (lanes->moved | lanes->turned |
@@ -187,7 +187,7 @@ static inline void move_block(const SkWorld *world, SkBlock *block, SkLaneBits *
     }
 }
 
-static inline void settle_block(const SkProgress *progress, SkBlock *block, bool moved) {
+static inline void finish_block(const SkProgress *progress, SkBlock *block, bool moved) {
     if (!moved) {
         sk_store_ints(block->anchor_tick, sk_splat_int(progress->tick + 1));
         store(block->anchor_x, block->anchor_y, load(block->now.x, block->now.y));
@@ -206,7 +206,7 @@ void SK_ISA_NAME(sk_move_bodies)(SkWorld *world) {
         lanes[index].moved = lanes[index].alive ? (uint8_t)accelerate(&blocks[index]) : 0;
     }
     if (world->touch_count) {
-        SK_ISA_NAME(sk_part_bodies)(world);
+        SK_ISA_NAME(sk_separate_bodies)(world);
     }
     for (int index = 0; index < count; index++) {
         if (lanes[index].alive) {
@@ -214,11 +214,11 @@ void SK_ISA_NAME(sk_move_bodies)(SkWorld *world) {
         }
     }
     if (world->touch_count) {
-        SK_ISA_NAME(sk_undo_crushing)(world);
+        SK_ISA_NAME(sk_undo_penetration)(world);
     }
     for (int index = 0; index < count; index++) {
         if (lanes[index].alive) {
-            settle_block(world->progress, &blocks[index], lanes[index].moved);
+            finish_block(world->progress, &blocks[index], lanes[index].moved);
         }
     }
 }

@@ -1,8 +1,9 @@
+// Pushes round bodies out of walls, and slides them along.
 #include "sim/motion/wall_collision.h"
 
 // A corner takes two pushes; more are needed only where a body is wedged.
 enum {
-    MOST_PUSHES = 4
+    MAX_PUSHES = 4
 };
 
 typedef struct {
@@ -12,10 +13,10 @@ typedef struct {
 
 // The gap to the nearest wall under the body. Its distance is the radius if there is none.
 static inline Gap nearest_wall(const SkGrid *floor, SkVec2 at, float radius) {
-    const SkSquare square = sk_square_around(at, radius);
+    const SkSquare rect = sk_rect_around(at, radius);
     Gap nearest = {.distance2 = radius * radius};
-    for (int y = square.top; y <= square.bottom; y++) {
-        for (int x = square.left; x <= square.right; x++) {
+    for (int y = rect.top; y <= rect.bottom; y++) {
+        for (int x = rect.left; x <= rect.right; x++) {
             if (sk_grid_open(floor, x, y)) {
                 continue;
             }
@@ -39,7 +40,7 @@ bool sk_body_fits(const SkGrid *floor, SkVec2 at, float radius) {
 
 // False if the body still doesn't fit.
 static inline bool push_out(const SkGrid *floor, SkSlide *body, float radius) {
-    for (int pushes = 0; pushes <= MOST_PUSHES; pushes++) {
+    for (int pushes = 0; pushes <= MAX_PUSHES; pushes++) {
         const Gap gap = nearest_wall(floor, body->at, radius);
         if (is_clear(gap, radius)) {
             return true;
@@ -50,15 +51,15 @@ static inline bool push_out(const SkGrid *floor, SkSlide *body, float radius) {
     return false;
 }
 
-SkSlide sk_slide_in_strides(const SkGrid *floor, SkVec2 from, SkVec2 to, float radius) {
-    // Strides shorter than the radius keep the centre out of walls, so a push has a direction.
+SkSlide sk_slide_in_substeps(const SkGrid *floor, SkVec2 from, SkVec2 to, float radius) {
+    // Substeps shorter than the radius keep the centre out of walls, so a push has a direction.
     const float longest = 0.95f * radius, length2 = sk_distance2(from, to);
-    const int strides = length2 <= longest * longest ? 1 : 1 + (int)(sqrtf(length2) / longest);
-    const SkVec2 stride = sk_scale(sk_sub(to, from), 1 / (float)strides);
+    const int substeps = length2 <= longest * longest ? 1 : 1 + (int)(sqrtf(length2) / longest);
+    const SkVec2 substep = sk_scale(sk_sub(to, from), 1 / (float)substeps);
     SkSlide body = {.at = from};
-    for (int done = 1; done <= strides; done++) {
+    for (int done = 1; done <= substeps; done++) {
         const SkVec2 before = body.at;
-        body.at = done == strides && !body.touched ? to : sk_add(before, stride);
+        body.at = done == substeps && !body.touched ? to : sk_add(before, substep);
         if (!push_out(floor, &body, radius)) {
             return (SkSlide){before, true};
         }
@@ -66,7 +67,7 @@ SkSlide sk_slide_in_strides(const SkGrid *floor, SkVec2 from, SkVec2 to, float r
     return body;
 }
 
-SkVec2 sk_free_body(const SkGrid *floor, SkVec2 at, float radius, bool mirrored) {
+SkVec2 sk_nearest_free_position(const SkGrid *floor, SkVec2 at, float radius, bool mirrored) {
     SkSlide body = {.at = at};
     if (push_out(floor, &body, radius)) {
         return body.at;

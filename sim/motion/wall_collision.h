@@ -1,4 +1,4 @@
-// Keeping round bodies out of cells that block walking.
+// Collisions of round bodies with walls: fit tests, sliding, and pushing out.
 #pragma once
 
 #include "sim/map/clearance.h"
@@ -14,36 +14,35 @@ typedef struct {
 bool sk_body_fits(const SkGrid *floor, SkVec2 at, float radius);
 
 // The cells under a body.
-static inline SkSquare sk_square_around(SkVec2 at, float radius) {
+static inline SkSquare sk_rect_around(SkVec2 at, float radius) {
     // Truncation rounds down only above zero, and walls beyond the rim need not be looked at.
     return (SkSquare){(int)(at.x - radius + 1) - 1, (int)(at.x + radius),
                       (int)(at.y - radius + 1) - 1, (int)(at.y + radius)};
 }
 
 // Whether the square around a body of at most a cell's width is wholly on floor.
-static inline bool sk_square_is_clear(const SkGrid *floor, SkVec2 at, float radius) {
-    const SkSquare square = sk_square_around(at, radius);
-    if ((square.left | square.top) < 0 || square.right >= floor->width ||
-        square.bottom >= floor->height) {
+static inline bool sk_rect_is_clear(const SkGrid *floor, SkVec2 at, float radius) {
+    const SkSquare rect = sk_rect_around(at, radius);
+    if ((rect.left | rect.top) < 0 || rect.right >= floor->width || rect.bottom >= floor->height) {
         return false;
     }
-    const uint8_t *above = floor->open + sk_grid_index(floor, 0, square.top);
-    const uint8_t *below = floor->open + sk_grid_index(floor, 0, square.bottom);
-    return above[square.left] & above[square.right] & below[square.left] & below[square.right];
+    const uint8_t *above = floor->open + sk_grid_index(floor, 0, rect.top);
+    const uint8_t *below = floor->open + sk_grid_index(floor, 0, rect.bottom);
+    return above[rect.left] & above[rect.right] & below[rect.left] & below[rect.right];
 }
 
-// sk_slide(), for where a wall may be in the way.
-SkSlide sk_slide_in_strides(const SkGrid *floor, SkVec2 from, SkVec2 to, float radius);
+// The slow path of sk_slide(), for where a wall may be in the way.
+SkSlide sk_slide_in_substeps(const SkGrid *floor, SkVec2 from, SkVec2 to, float radius);
 
 // Moves a body that fits at `from` toward `to`, sliding along the walls that it meets.
 static inline SkSlide sk_slide(const SkGrid *floor, SkVec2 from, SkVec2 to, float radius) {
-    // No wall fits between two places of a body that overlap.
+    // Fast path: if the old and new positions overlap, no wall can lie between them.
     if (radius <= 0.5f && sk_distance2(from, to) < 3 * radius * radius &&
-        sk_square_is_clear(floor, to, radius)) {
+        sk_rect_is_clear(floor, to, radius)) {
         return (SkSlide){to, false};
     }
-    return sk_slide_in_strides(floor, from, to, radius);
+    return sk_slide_in_substeps(floor, from, to, radius);
 }
 
 // The place nearby where a body that may be in a wall fits; `at` itself if there is none.
-SkVec2 sk_free_body(const SkGrid *floor, SkVec2 at, float radius, bool mirrored);
+SkVec2 sk_nearest_free_position(const SkGrid *floor, SkVec2 at, float radius, bool mirrored);

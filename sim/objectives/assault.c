@@ -1,21 +1,22 @@
+// The `assault` objective: the attacker scores by holding a goal; the defender wins on time.
 #include "sim/objectives/common.h"
 
-#define USUAL_RADIUS 3.0f
+#define DEFAULT_RADIUS 3.0f
 
 static SkSquad defender(const SkScenario *scenario) {
     return sk_rival((SkSquad)scenario->rules.objective.attacker);
 }
 
-static int usual_places(const SkScenario *scenario, SkPropDef places[SK_SQUAD_COUNT]) {
+static int default_places(const SkScenario *scenario, SkPropDef places[SK_SQUAD_COUNT]) {
     places[0].at = scenario->squads[defender(scenario)].base;
-    places[0].radius = USUAL_RADIUS;
+    places[0].radius = DEFAULT_RADIUS;
     return 1;
 }
 
 static void play(SkWorld *world) {
     const SkObjectiveDef *def = sk_objective(world);
     for (int index = 0; index < def->place_count; index++) {
-        if (sk_contest(world, def->places[index]) == def->attacker) {
+        if (sk_contest_zone(world, def->places[index]) == def->attacker) {
             sk_award(world, (SkSquad)def->attacker, SK_TICK_SECONDS);
         }
     }
@@ -46,5 +47,5 @@ const SkObjective SK_ASSAULT = {
     .place = place,
     .judge = judge,
     .play = play,
-    .usual_places = usual_places,
+    .default_places = default_places,
 };

@@ -1,11 +1,12 @@
+// The `capture_the_flag` objective: score by carrying the enemy's flag home.
 #include "sim/objectives/common.h"
 
-#define USUAL_RADIUS 1.5f
+#define DEFAULT_RADIUS 1.5f
 
-static int usual_places(const SkScenario *scenario, SkPropDef places[SK_SQUAD_COUNT]) {
+static int default_places(const SkScenario *scenario, SkPropDef places[SK_SQUAD_COUNT]) {
     for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
         places[squad].at = scenario->squads[squad].base;
-        places[squad].radius = USUAL_RADIUS;
+        places[squad].radius = DEFAULT_RADIUS;
         places[squad].squad = (int32_t)squad;
     }
     return SK_SQUAD_COUNT;
@@ -21,7 +22,7 @@ static bool is_home(const SkWorld *world, int flag) {
            sk_distance2(state->at, world->rules->def->props[flag].at) == 0;
 }
 
-// The nearest stand of its squad's flags, or its base if it has none.
+// The nearest home position of its squad's flags, or its base if it has none.
 static SkPlace home_of(const SkWorld *world, int agent) {
     const SkObjectiveDef *def = sk_objective(world);
     const SkVec2 here = sk_position(sk_body(world, agent));
@@ -44,10 +45,10 @@ static void carry(SkWorld *world, int flag) {
     const SkPlace home = home_of(world, carrier);
     state->at = sk_position(body);
     if (!sk_alive(body)) {
-        sk_report(world, SK_EVENT_DROP, carrier, SK_NOBODY, 1, sk_prop_subject(flag));
+        sk_log_rule_event(world, SK_EVENT_DROP, carrier, SK_NOBODY, 1, sk_prop_subject(flag));
     } else if (sk_is_at(body, home.thing.at, home.radius)) {
         sk_award(world, sk_squad_of(world, carrier), 1);
-        sk_report(world, SK_EVENT_SCORE, carrier, SK_NOBODY, 1, sk_prop_subject(flag));
+        sk_log_rule_event(world, SK_EVENT_SCORE, carrier, SK_NOBODY, 1, sk_prop_subject(flag));
         state->at = world->rules->def->props[flag].at;
     } else {
         return;
@@ -56,7 +57,7 @@ static void carry(SkWorld *world, int flag) {
     state->holder = SK_NOBODY;
 }
 
-// The nearest at the flag of its owners, or else of the others that have their hands free.
+// The nearest agent at the flag among its owners or, if not `owner`, among others carrying nothing.
 static int32_t claimant(SkWorld *world, int flag, int there, bool owner) {
     const SkRules *rules = world->rules;
     int count = 0;
@@ -70,17 +71,17 @@ static int32_t claimant(SkWorld *world, int flag, int there, bool owner) {
 
 static void pick_up(SkWorld *world, int flag) {
     SkProp *state = &world->rules->props[flag];
-    const int there = sk_players_at(world, flag);
+    const int there = sk_participants_at(world, flag);
     state->holder = claimant(world, flag, there, false);
     if (state->holder != SK_NOBODY) {
         *sk_carrying(world, state->holder) = 1;
-        sk_report(world, SK_EVENT_TAKE, state->holder, SK_NOBODY, 1, sk_prop_subject(flag));
+        sk_log_rule_event(world, SK_EVENT_TAKE, state->holder, SK_NOBODY, 1, sk_prop_subject(flag));
         return;
     }
     const int32_t owner = is_home(world, flag) ? SK_NOBODY : claimant(world, flag, there, true);
     if (owner != SK_NOBODY) {
         state->at = world->rules->def->props[flag].at;
-        sk_report(world, SK_EVENT_RETURN, owner, SK_NOBODY, 0, sk_prop_subject(flag));
+        sk_log_rule_event(world, SK_EVENT_RETURN, owner, SK_NOBODY, 0, sk_prop_subject(flag));
     }
 }
 
@@ -136,6 +137,6 @@ const SkObjective SK_CAPTURE_THE_FLAG = {
     .place = place,
     .judge = sk_judge_by_score,
     .play = play,
-    .usual_places = usual_places,
+    .default_places = default_places,
     .offers = offers,
 };

@@ -1,3 +1,4 @@
+// Helpers shared by the objectives: winners, bases, tie-breaks and zone contests.
 #include "sim/objectives/common.h"
 
 SkWinner sk_winner_of(bool red, bool blue) {
@@ -29,7 +30,7 @@ bool sk_takes_part(const SkWorld *world, int agent) {
            (who.count == 0 || sk_passes(world->model->scenario, who, agent, (int32_t)squad));
 }
 
-int sk_players_at(const SkWorld *world, int prop) {
+int sk_participants_at(const SkWorld *world, int prop) {
     const SkRules *rules = world->rules;
     const int there = rules->props[prop].present
                           ? sk_agents_at(world, rules->props[prop].at,
@@ -43,8 +44,8 @@ int sk_players_at(const SkWorld *world, int prop) {
     return count;
 }
 
-// Of equally near places, each squad takes the one on its left or right as the game's hand says,
-// and not the first in the list, which would lie better for one of them.
+// Each squad prefers the place on its left or right, as the game's handedness says. List order
+// would favour one squad.
 bool sk_wins_tie(const SkWorld *world, int agent, SkVec2 place, SkVec2 best) {
     const SkSquadDef *squads = world->model->scenario->squads;
     const SkSquad squad = sk_squad_of(world, agent);
@@ -53,9 +54,9 @@ bool sk_wins_tie(const SkWorld *world, int agent, SkVec2 place, SkVec2 best) {
     return side != 0 ? side > 0 : sk_dot(forward, sk_sub(place, best)) < 0;
 }
 
-int32_t sk_contest(SkWorld *world, int prop) {
+int32_t sk_contest_zone(SkWorld *world, int prop) {
     const int32_t before = sk_holding_squad(world, prop), *players = world->rules->present;
-    const int count = sk_players_at(world, prop);
+    const int count = sk_participants_at(world, prop);
     // The list is in the order of slots, and so of squads.
     const bool alone =
         count > 0 && sk_squad_of(world, players[0]) == sk_squad_of(world, players[count - 1]);
@@ -63,8 +64,8 @@ int32_t sk_contest(SkWorld *world, int prop) {
     zone->holder = alone ? sk_nearest_agent(world, zone->at, players, count) : SK_NOBODY;
     const int32_t squad = sk_holding_squad(world, prop);
     if (squad != before) {
-        sk_report(world, alone ? SK_EVENT_HOLD : SK_EVENT_RELEASE, zone->holder, SK_NOBODY, 0,
-                  sk_prop_subject(prop));
+        sk_log_rule_event(world, alone ? SK_EVENT_HOLD : SK_EVENT_RELEASE, zone->holder, SK_NOBODY,
+                          0, sk_prop_subject(prop));
     }
     return squad;
 }

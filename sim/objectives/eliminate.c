@@ -1,3 +1,4 @@
+// The `eliminate` objective: kill every enemy.
 #include "sim/objectives/common.h"
 
 static SkPlace place(const SkWorld *world, int agent) {
@@ -8,7 +9,7 @@ static SkVerdict judge(__attribute__((unused)) const SkWorld *world, bool time_i
     return (SkVerdict){time_is_up ? SK_DRAW : SK_UNDECIDED, SK_BY_TIME_LIMIT};
 }
 
-static float standing(const SkWorld *world, SkSquad squad) {
+static float state_score(const SkWorld *world, SkSquad squad) {
     return (float)world->progress->deaths[sk_rival(squad)];
 }
 
@@ -20,5 +21,5 @@ const SkObjective SK_ELIMINATE = {
     .place = place,
     .judge = judge,
     .hunters = SK_ALL_HUNT,
-    .standing = standing,
+    .state_score = state_score,
 };

@@ -1,3 +1,4 @@
+// The `gather` objective: score by carrying ore from mines to the base.
 #include "sim/objectives/common.h"
 
 static void deliver_or_drop(SkWorld *world, int agent) {
@@ -5,11 +6,11 @@ static void deliver_or_drop(SkWorld *world, int agent) {
     const SkBody body = sk_body(world, agent);
     const SkPlace home = sk_own_base(world, agent);
     if (!sk_alive(body)) {
-        sk_report(world, SK_EVENT_DROP, agent, SK_NOBODY, *load, 0);
+        sk_log_rule_event(world, SK_EVENT_DROP, agent, SK_NOBODY, *load, 0);
         *load = 0;
     } else if (sk_is_at(body, home.thing.at, home.radius)) {
         sk_award(world, sk_squad_of(world, agent), *load);
-        sk_report(world, SK_EVENT_SCORE, agent, SK_NOBODY, *load, 0);
+        sk_log_rule_event(world, SK_EVENT_SCORE, agent, SK_NOBODY, *load, 0);
         *load = 0;
     }
 }
@@ -22,16 +23,17 @@ static void dig(SkWorld *world, int mine) {
     const SkObjectiveDef *def = sk_objective(world);
     const int32_t tick = world->progress->tick;
     int32_t *diggers = world->rules->present;
-    const int there = sk_players_at(world, mine);
+    const int there = sk_participants_at(world, mine);
     int done = 0;
     for (int index = 0; index < there; index++) {
-        SkKit *kit = &world->rules->kits[diggers[index]];
+        SkKit *agent_state = &world->rules->kits[diggers[index]];
         // Where mines overlap, it digs in one.
-        if (*sk_carrying(world, diggers[index]) == 0 && kit->digging_until <= tick) {
-            kit->digging = kit->digging_until == tick ? kit->digging + 1 : 1;
-            kit->digging_until = tick + 1;
+        if (*sk_carrying(world, diggers[index]) == 0 && agent_state->digging_until <= tick) {
+            agent_state->digging =
+                agent_state->digging_until == tick ? agent_state->digging + 1 : 1;
+            agent_state->digging_until = tick + 1;
             diggers[done] = diggers[index];
-            done += kit->digging >= def->takes;
+            done += agent_state->digging >= def->takes;
         }
     }
     float *ore = &world->rules->props[mine].amount;
@@ -41,7 +43,8 @@ static void dig(SkWorld *world, int mine) {
     for (int index = 0; index < done; index++) {
         *sk_carrying(world, diggers[index]) = share;
         world->rules->kits[diggers[index]].digging = 0;
-        sk_report(world, SK_EVENT_TAKE, diggers[index], SK_NOBODY, share, sk_prop_subject(mine));
+        sk_log_rule_event(world, SK_EVENT_TAKE, diggers[index], SK_NOBODY, share,
+                          sk_prop_subject(mine));
     }
 }
 
@@ -59,7 +62,7 @@ static void play(SkWorld *world) {
     }
 }
 
-// A mine that is yet to appear, or may appear again, counts as having some.
+// A mine that is yet to appear, or may appear again, counts as having ore.
 static bool is_ore_left(const SkWorld *world) {
     const SkObjectiveDef *def = sk_objective(world);
     for (int index = 0; index < def->place_count; index++) {

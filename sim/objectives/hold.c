@@ -1,18 +1,19 @@
+// The `hold` objective: score by being the only squad in a zone.
 #include "sim/objectives/common.h"
 
-#define USUAL_RADIUS 4.0f
+#define DEFAULT_RADIUS 4.0f
 
-static int usual_places(const SkScenario *scenario, SkPropDef places[SK_SQUAD_COUNT]) {
+static int default_places(const SkScenario *scenario, SkPropDef places[SK_SQUAD_COUNT]) {
     places[0].at =
         sk_scale(sk_add(scenario->squads[SK_RED].base, scenario->squads[SK_BLUE].base), 0.5f);
-    places[0].radius = USUAL_RADIUS;
+    places[0].radius = DEFAULT_RADIUS;
     return 1;
 }
 
 static void play(SkWorld *world) {
     const SkObjectiveDef *def = sk_objective(world);
     for (int index = 0; index < def->place_count; index++) {
-        const int32_t squad = sk_contest(world, def->places[index]);
+        const int32_t squad = sk_contest_zone(world, def->places[index]);
         if (squad != SK_NONE) {
             sk_award(world, (SkSquad)squad, SK_TICK_SECONDS);
         }
@@ -39,5 +40,5 @@ const SkObjective SK_HOLD = {
     .place = place,
     .judge = sk_judge_by_score,
     .play = play,
-    .usual_places = usual_places,
+    .default_places = default_places,
 };

@@ -1,3 +1,4 @@
+// The table of objectives, and the win conditions that all of them share.
 #include "sim/objectives/common.h"
 
 #define ROW(objective, name, meaning) {name, meaning, &(objective)},

@@ -1,5 +1,5 @@
-// How a game is won. An objective is one file in sim/objectives/ and one row of SK_EACH_OBJECTIVE;
-// the first is the default.
+// Objectives: the ways to win a game. Each is one file in sim/objectives/ and one row of
+// SK_EACH_OBJECTIVE; the first is the default.
 #pragma once
 
 #include "sim/expr/vocabulary.h"
@@ -58,22 +58,22 @@ typedef struct SkObjective {
     float win_at;
     int32_t attacker;
     bool needs_rival;
-    int32_t place_tag; // an SkStockTag, or SK_NONE
+    int32_t place_tag; // an SkBuiltinTag, or SK_NONE
 
-    // Asked for red's and blue's agents.
+    // Where an agent of red or blue should go.
     SkPlace (*place)(const SkWorld *world, int agent);
-    // Asked after every tick that nobody has won by score or elimination.
+    // Called after every tick in which nobody has won by score or elimination.
     SkVerdict (*judge)(const SkWorld *world, bool time_is_up);
 
-    // The rest may be left out.
+    // The remaining members are optional.
     SkHunters hunters;
-    // Does what being in a place does, after a tick's moves and deaths.
+    // Updates zones, flags or mines, after a tick's moves and deaths.
     void (*play)(SkWorld *world);
-    // What is added to the points that a squad was awarded.
-    float (*standing)(const SkWorld *world, SkSquad squad);
+    // Points that follow from the state, added to those that a squad was awarded.
+    float (*state_score)(const SkWorld *world, SkSquad squad);
     // Sets `at`, `radius` and `squad` of the places for a scenario that has none; gives their
     // count.
-    int (*usual_places)(const SkScenario *scenario, SkPropDef places[SK_SQUAD_COUNT]);
+    int (*default_places)(const SkScenario *scenario, SkPropDef places[SK_SQUAD_COUNT]);
     // Whether one of its places has something for the agent to carry.
     bool (*offers)(const SkWorld *world, int agent, int prop);
 } SkObjective;

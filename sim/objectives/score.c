@@ -8,5 +8,5 @@ void sk_award(SkWorld *world, SkSquad squad, float points) {
 float sk_score(const SkWorld *world, SkSquad squad) {
     const SkObjective *objective = world->model->objective;
     return (world->rules ? world->rules->tally->tenths[squad] / SK_TICKS_PER_SECOND : 0) +
-           (objective->standing ? objective->standing(world, squad) : 0);
+           (objective->state_score ? objective->state_score(world, squad) : 0);
 }

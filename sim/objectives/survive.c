@@ -1,3 +1,4 @@
+// The `survive` objective: be alive at the time limit.
 #include "sim/objectives/common.h"
 
 // With `or_waiting`, those that will respawn count too.
@@ -15,7 +16,7 @@ static int survivors(const SkWorld *world, SkSquad squad, bool or_waiting) {
     return count;
 }
 
-static float standing(const SkWorld *world, SkSquad squad) {
+static float state_score(const SkWorld *world, SkSquad squad) {
     return (float)survivors(world, squad, false);
 }
 
@@ -56,5 +57,5 @@ const SkObjective SK_SURVIVE = {
     .place = place,
     .judge = judge,
     .hunters = SK_ATTACKER_HUNTS,
-    .standing = standing,
+    .state_score = state_score,
 };

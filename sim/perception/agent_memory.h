@@ -1,10 +1,10 @@
-// Memory, and the gist of what a block's agents know. For perception.simd.c.
+// Agents' memory of lost contacts, and the summary of what they know. For perception.simd.c.
 #pragma once
 
 #include "sim/expr/vocabulary.h"
 #include "sim/perception/broad_phase.h"
 
-// SkKnownSummaryRows while it is worked out.
+// SkKnownSummaryRows in registers, while it is computed.
 typedef struct {
     SkFloats distance2, x, y;
     SkInts id, slot, count;
@@ -14,7 +14,7 @@ static inline SkKnownSummary sk_empty_summary(void) {
     return (SkKnownSummary){.distance2 = sk_splat(INFINITY), .id = sk_splat_int(SK_NOTHING)};
 }
 
-// The lanes in `knowing` know of the other. Of equally near ones, the first stays.
+// Adds one other agent for the lanes in `knowing`. Of equally near ones, the first stays nearest.
 SK_INLINE void sk_add_to_summary(SkKnownSummary *summary, SkInts knowing, SkFloats distance2,
                                  const SkSlotGroup *slot_group, size_t bit) {
     distance2 = sk_choose(knowing, distance2, sk_splat(INFINITY));
@@ -47,10 +47,10 @@ static inline void sk_remember(SkMemory *memory, int32_t *used, SkBody lost, int
     memory->agent[entry] = sk_agent_of(lost);
     memory->x[entry] = SK_FIELD(lost, before.x);
     memory->y[entry] = SK_FIELD(lost, before.y);
-    memory->looks[entry] = sk_looks(&lost->before);
+    memory->looks[entry] = sk_visible_state(&lost->before);
 }
 
-// Those found again leave memory.
+// Removes from memory the agents that are perceived again.
 static __attribute__((noinline)) void sk_note_found(const SkWorld *world, SkBlock *block,
                                                     SkRelation relation, int first_slot,
                                                     SkInts found) {
@@ -96,7 +96,7 @@ static inline int32_t sk_keep_since(const SkMemory *memory, int32_t *used, int32
     return (int32_t)sk_least(oldest)[0];
 }
 
-// Forgets the fallen, and what is too old.
+// Forgets the dead, and entries that are too old.
 static inline void sk_forget(const SkWorld *world, int index, SkRelation relation) {
     SkBlock *block = &world->blocks[index];
     SkKnownSummaryRows *rows = &block->knows[relation];
@@ -106,7 +106,7 @@ static inline void sk_forget(const SkWorld *world, int index, SkRelation relatio
     for (uint32_t lanes = some & sk_bits(sk_ints_below(sk_load_ints(rows->oldest), first)); lanes;
          lanes &= lanes - 1) {
         const size_t lane = sk_lowest_bit(lanes);
-        // Those lost in this tick will be remembered from the last.
+        // Agents lost in this tick will be stamped with the previous one.
         rows->oldest[lane] = sk_keep_since(sk_memory(world, block->derived.agent[lane], relation),
                                            &rows->remembered[lane],
                                            tick - block->derived.memory_ticks[lane], tick - 1);

@@ -1,7 +1,6 @@
-// Finding the agents near a block's, for *.simd.c files.
-//
-// The functions that take `large` are compiled twice. In a small game all slots fit one word and
-// everyone is near, so the loops over words vanish.
+// The broad phase: finds the agents near a block's, by bounding boxes. For *.simd.c files. The
+// functions that take `large` are compiled twice. In a small game all slots fit one 32-bit word and
+// everyone is a candidate, so the loops over words vanish.
 #pragma once
 
 #include "sim/base/math/simd.h"
@@ -10,7 +9,7 @@
 #define SK_INLINE static inline __attribute__((always_inline))
 
 enum {
-    SK_WORDS_WITHOUT_BOXES = 2 // so few are quicker to go through than to rule out
+    SK_WORDS_WITHOUT_BOXES = 2 // up to here, a scan beats box tests
 };
 
 // From each of a block's agents to one point.
@@ -43,11 +42,12 @@ SK_INLINE float sk_greatest(const SkBlock *block, const float *row) {
     return -sk_least(sk_choose(sk_load_ints(block->alive), -sk_load(row), sk_splat(INFINITY)))[0];
 }
 
-SK_INLINE void sk_enlist_block(const SkBlock *restrict block, SkSlotGroup *restrict slot_group,
-                               size_t first, const SkSight *restrict sight) {
+SK_INLINE void sk_copy_block_to_group(const SkBlock *restrict block,
+                                      SkSlotGroup *restrict slot_group, size_t first,
+                                      const SkSight *restrict sight) {
     sk_store(slot_group->x + first, sk_load(block->now.x));
     sk_store(slot_group->y + first, sk_load(block->now.y));
-    sk_store(slot_group->feel + first, sk_load(block->derived.feel));
+    sk_store(slot_group->contact_range + first, sk_load(block->derived.contact_range));
     sk_store(slot_group->comm2 + first, sk_load(block->derived.comm2));
     sk_store_ints(slot_group->agent + first, sk_load_ints(block->derived.agent));
     SK_EACH(lane, SK_BLOCK) {
@@ -60,8 +60,8 @@ SK_INLINE void sk_enlist_block(const SkBlock *restrict block, SkSlotGroup *restr
     }
 }
 
-// Brings the troops up to date.
-SK_INLINE void sk_enlist(const SkWorld *world, bool large) {
+// Copies the blocks' current state into the slot groups.
+SK_INLINE void sk_update_slot_groups(const SkWorld *world, bool large) {
     SkPerceptionScratch *scratch = world->scratch;
     const int count = world->model->block_count,
               words = large ? world->model->everyone.end_word : 1;
@@ -76,7 +76,8 @@ SK_INLINE void sk_enlist(const SkWorld *world, bool large) {
                 alive |= (uint32_t)lanes.alive << first;
                 fired |= (uint32_t)lanes.fired << first;
                 moved |= (uint32_t)lanes.moved << first;
-                sk_enlist_block(&world->blocks[index], slot_group, first, &world->terrain->sight);
+                sk_copy_block_to_group(&world->blocks[index], slot_group, first,
+                                       &world->terrain->sight);
             }
         }
         slot_group->alive = alive;
@@ -100,7 +101,7 @@ static inline void sk_set_box(SkBoxRows *boxes, int index, SkBox box) {
     rows->high_y[index % SK_BLOCK] = box.high_y;
 }
 
-static inline void sk_draw_boxes(const SkWorld *world) {
+static inline void sk_update_boxes(const SkWorld *world) {
     const SkPerceptionScratch *scratch = world->scratch;
     const SkFloats far = sk_splat(INFINITY);
     const int count = world->model->block_count, words = world->model->everyone.end_word;
@@ -135,9 +136,9 @@ static inline void sk_draw_boxes(const SkWorld *world) {
 // A block's box, and a squared distance from it.
 typedef struct {
     SkFloats low_x, low_y, high_x, high_y, range2;
-} SkReach;
+} SkRangeQuery;
 
-SK_INLINE uint32_t sk_reaches_boxes(const SkReach *reach, const SkBoxRows *boxes) {
+SK_INLINE uint32_t sk_boxes_in_range(const SkRangeQuery *reach, const SkBoxRows *boxes) {
     const SkFloats zero = sk_splat(0);
     const SkFloats x = sk_maxes(
         sk_maxes(sk_load(boxes->low_x) - reach->high_x, reach->low_x - sk_load(boxes->high_x)),
@@ -148,7 +149,7 @@ SK_INLINE uint32_t sk_reaches_boxes(const SkReach *reach, const SkBoxRows *boxes
     return sk_bits(sk_at_most(x * x + y * y, reach->range2));
 }
 
-SK_INLINE uint32_t sk_reaches_slots(const SkReach *reach, const SkSlotGroup *slot_group) {
+SK_INLINE uint32_t sk_slots_in_range(const SkRangeQuery *reach, const SkSlotGroup *slot_group) {
     uint32_t bits = 0;
 #pragma GCC unroll 4
     for (int first = 0; first < SK_SLOTS_PER_WORD; first += SK_BLOCK) {
@@ -160,22 +161,22 @@ SK_INLINE uint32_t sk_reaches_slots(const SkReach *reach, const SkSlotGroup *slo
     return bits;
 }
 
-// Adds a word's part of a company to a list of `count`, and returns the new count.
-SK_INLINE int sk_list_word(const SkPerceptionScratch *scratch, const SkReach *reach,
+// Appends one word's members that are in range to a list of `count`, and returns the new count.
+SK_INLINE int sk_list_word(const SkPerceptionScratch *scratch, const SkRangeQuery *reach,
                            const uint32_t *members, int word, int count) {
     const SkSlotGroup *slot_group = &scratch->slot_groups[word];
-    const uint32_t bits = members[word] & slot_group->alive & sk_reaches_slots(reach, slot_group);
-    scratch->near[count] = (SkSome){word, bits};
+    const uint32_t bits = members[word] & slot_group->alive & sk_slots_in_range(reach, slot_group);
+    scratch->near[count] = (SkSlotMask){word, bits};
     return count + (bits != 0);
 }
 
-// Lists in the survey's `near` those of a company that live and may be within `range` of one of
+// Lists in `scratch->near` the living members of a slot set that may be within `range` of one of
 // the block's agents. Returns the list's length.
-static inline int sk_list_near(const SkPerceptionScratch *scratch, int block, SkSlotSet slot_set,
-                               float range) {
+static inline int sk_list_candidates(const SkPerceptionScratch *scratch, int block,
+                                     SkSlotSet slot_set, float range) {
     const SkBox own = scratch->boxes[block];
-    const SkReach reach = {sk_splat(own.low_x), sk_splat(own.low_y), sk_splat(own.high_x),
-                           sk_splat(own.high_y), sk_splat(range * range * 1.001f)};
+    const SkRangeQuery reach = {sk_splat(own.low_x), sk_splat(own.low_y), sk_splat(own.high_x),
+                                sk_splat(own.high_y), sk_splat(range * range * 1.001f)};
     int count = 0;
     if (slot_set.end_word - slot_set.first_word <= SK_WORDS_WITHOUT_BOXES) {
         for (int word = slot_set.first_word; word < slot_set.end_word; word++) {
@@ -188,12 +189,12 @@ static inline int sk_list_near(const SkPerceptionScratch *scratch, int block, Sk
     for (int outer = first_group & -SK_BLOCK; outer < end_group; outer += SK_BLOCK) {
         uint32_t groups = sk_lanes_between(outer, first_group, end_group);
         if (groups & (groups - 1)) {
-            groups &= sk_reaches_boxes(&reach, &scratch->outer_boxes[(unsigned)outer / SK_BLOCK]);
+            groups &= sk_boxes_in_range(&reach, &scratch->outer_boxes[(unsigned)outer / SK_BLOCK]);
         }
         for (; groups; groups &= groups - 1) {
             const int group = outer + __builtin_ctz(groups);
             uint32_t words =
-                sk_reaches_boxes(&reach, &scratch->slot_group_boxes[group]) &
+                sk_boxes_in_range(&reach, &scratch->slot_group_boxes[group]) &
                 sk_lanes_between(group * SK_BLOCK, slot_set.first_word, slot_set.end_word);
             for (; words; words &= words - 1) {
                 count = sk_list_word(scratch, &reach, slot_set.members,
@@ -206,17 +207,18 @@ static inline int sk_list_near(const SkPerceptionScratch *scratch, int block, Sk
 
 // The candidates for a block, word by word. They last until the next are found.
 typedef struct {
-    const SkSome *list;
+    const SkSlotMask *list;
     uint32_t only;
     int count;
-} SkNear;
+} SkCandidates;
 
-SK_INLINE SkNear sk_find_near(const SkPerceptionScratch *scratch, bool large, int block,
-                              SkSlotSet slot_set, float range) {
-    return large ? (SkNear){scratch->near, 0, sk_list_near(scratch, block, slot_set, range)}
-                 : (SkNear){NULL, slot_set.members[0] & scratch->slot_groups[0].alive, 1};
+SK_INLINE SkCandidates sk_find_candidates(const SkPerceptionScratch *scratch, bool large, int block,
+                                          SkSlotSet slot_set, float range) {
+    return large ? (SkCandidates){scratch->near, 0,
+                                  sk_list_candidates(scratch, block, slot_set, range)}
+                 : (SkCandidates){NULL, slot_set.members[0] & scratch->slot_groups[0].alive, 1};
 }
 
-SK_INLINE SkSome sk_near_at(SkNear near, bool large, int index) {
-    return large ? near.list[index] : (SkSome){0, near.only};
+SK_INLINE SkSlotMask sk_candidates_at(SkCandidates near, bool large, int index) {
+    return large ? near.list[index] : (SkSlotMask){0, near.only};
 }

@@ -1,4 +1,4 @@
-// What agents know of others: those seen, heard or told of in this tick, and those remembered.
+// The data types of agents' knowledge: who is perceived in this tick, and who is remembered.
 #pragma once
 
 #include "sim/world/block.h"
@@ -12,7 +12,7 @@ enum {
 
 #define SK_AS_FIELD(name) float name;
 typedef struct {
-    SK_LOOKS(SK_AS_FIELD)
+    SK_VISIBLE_FIELDS(SK_AS_FIELD)
 } SkLooks;
 #undef SK_AS_FIELD
 
@@ -23,8 +23,8 @@ typedef struct {
     SkLooks looks[SK_REMEMBERED];
 } SkMemory;
 
-// A thing's `id` is its number in the scenario. Its `detail` is its slot if it is known now, and
-// otherwise this for its entry in a memory.
+// A thing's `id` is its number in the scenario. Its `detail` is its slot if it is perceived now; if
+// it is only remembered, `detail` is this code for its memory entry.
 static inline int32_t sk_memory_detail(SkRelation relation, int entry) {
     return ~((int32_t)relation * SK_REMEMBERED + entry);
 }
@@ -42,8 +42,8 @@ typedef struct {
     int32_t *starts; // by block, and one more
 } SkSets;
 
-static inline SkLooks sk_looks(const SkLookRows *rows) {
+static inline SkLooks sk_visible_state(const SkVisibleRows *rows) {
 #define SK_READ_LOOK(name) rows->name[0],
-    return (SkLooks){SK_LOOKS(SK_READ_LOOK)};
+    return (SkLooks){SK_VISIBLE_FIELDS(SK_READ_LOOK)};
 #undef SK_READ_LOOK
 }

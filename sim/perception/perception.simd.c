@@ -1,5 +1,5 @@
-// Who sees, hears and is told of whom. Every loop takes a block of observers at once, and one other
-// agent at a time.
+// Perception with SIMD: sight, hearing, radio and memory. Every loop takes a block of observers at
+// once, and one other agent at a time.
 #include "sim/base/math/ticks.h"
 #include "sim/perception/agent_memory.h"
 #include "sim/perception/contact_search.h"
@@ -8,43 +8,45 @@
 #include "sim/world/combat.h"
 #include "sim/world/phases.h"
 
-// In a small game, a block that hasn't stirred still sees what it saw of those that haven't moved.
-SK_INLINE uint32_t changed_for(const SkPass *pass, int index) {
+// The slots to look at again. In a small game, a block that hasn't moved or turned needs only those
+// that have moved.
+SK_INLINE uint32_t changed_for(const SkPerceptionPass *pass, int index) {
     const SkWorld *world = pass->world;
-    if (!pass->time_has_passed || world->progress->disturbed ||
+    if (!pass->time_has_passed || world->progress->perception_dirty ||
         world->lanes[index].moved | world->lanes[index].turned) {
         return UINT32_MAX;
     }
     return world->scratch->slot_groups[0].moved;
 }
 
-// Notes what a block's agents see, which is what they can tell of. In a small game, only the slots
-// in `asked` are looked at, and those in `kept` stay as they were. Returns the lanes that see any.
-SK_INLINE uint32_t look(const SkPass *pass, bool large, int index, uint32_t asked, uint32_t kept) {
+// Records what a block's agents see, and so can report. In a small game, only the slots in `asked`
+// are tested, and those in `kept` stay as they were. Returns the lanes that see anyone.
+SK_INLINE uint32_t look(const SkPerceptionPass *pass, bool large, int index, uint32_t asked,
+                        uint32_t kept) {
     SkWorld *world = pass->world;
     const SkBlock *block = &world->blocks[index];
     SkSets *seen = &world->scratch->seen[pass->relation];
     SkWord *word = sk_open_set(world, large, seen, index);
-    const SkNear near = sk_find_near(world->scratch, large, index, *pass->targets,
-                                     sk_greatest(block, block->stats.view_distance));
-    const SkLookers lookers = sk_lookers(world, index);
+    const SkCandidates near = sk_find_candidates(world->scratch, large, index, *pass->targets,
+                                                 sk_greatest(block, block->stats.view_distance));
+    const SkObservers observers = sk_observers(world, index);
     SkInts any = {0};
     for (int at = 0; at < near.count; at++) {
-        SkSome some = sk_near_at(near, large, at);
-        some.bits &= large ? UINT32_MAX : asked;
-        SkInts bits = sk_see(world, &lookers, some, pass->own->longest_view > SK_WINDOW_RANGE);
+        SkSlotMask slots = sk_candidates_at(near, large, at);
+        slots.bits &= large ? UINT32_MAX : asked;
+        SkInts bits = sk_see(world, &observers, slots, pass->own->longest_view > SK_WINDOW_RANGE);
         if (!large) {
             bits |= sk_load_ints(word->bits) & (int32_t)kept;
         }
-        word = sk_put_word(large, word, some.word, bits);
+        word = sk_put_word(large, word, slots.word, bits);
         any |= bits;
     }
     sk_close_set(large, seen, index, word);
     return sk_nonzero(any);
 }
 
-// After all that were found have made room.
-SK_INLINE void remember_lost(const SkPass *pass, int index, int first_slot, SkInts bits,
+// Call this after the agents that were found again have freed their memory entries.
+SK_INLINE void remember_lost(const SkPerceptionPass *pass, int index, int first_slot, SkInts bits,
                              SkInts before) {
     SkBlock *block = &pass->world->blocks[index];
     const SkInts lost = before & ~bits & sk_load_ints(block->alive);
@@ -53,9 +55,10 @@ SK_INLINE void remember_lost(const SkPass *pass, int index, int first_slot, SkIn
     }
 }
 
-// Takes in one word of a block's new set, beside the same word of its last. Returns what it keeps.
-SK_INLINE SkInts learn_word(const SkPass *pass, bool large, int index, int number, SkInts bits,
-                            SkInts before, SkKnownSummary *summary) {
+// Compares one word of a block's new set with the last tick's, and updates memory and the summary.
+// Returns the word without dead observers and self.
+SK_INLINE SkInts update_known_word(const SkPerceptionPass *pass, bool large, int index, int number,
+                                   SkInts bits, SkInts before, SkKnownSummary *summary) {
     SkWorld *world = pass->world;
     SkBlock *block = &world->blocks[index];
     const SkSlotGroup *slot_group = &world->scratch->slot_groups[number];
@@ -74,11 +77,12 @@ SK_INLINE SkInts learn_word(const SkPass *pass, bool large, int index, int numbe
     return bits;
 }
 
-SK_INLINE void learn_words(const SkPass *pass, int index, SkKnownSummary *summary) {
+SK_INLINE void update_known_words(const SkPerceptionPass *pass, int index,
+                                  SkKnownSummary *summary) {
     SkPerceptionScratch *scratch = pass->world->scratch;
     SkSets *next = &scratch->spare[pass->relation];
     SkWord *word = sk_open_set(pass->world, true, next, index);
-    SkWordRun last = sk_words_of(true, &pass->world->known[pass->relation], index);
+    SkSetWordRange last = sk_words_of(true, &pass->world->known[pass->relation], index);
     last.end = pass->time_has_passed ? last.end : last.first;
     const SkWord *before = last.first, *now = word;
     for (int group = pass->targets->first_word / 64; group * 64 < pass->targets->end_word;
@@ -87,8 +91,9 @@ SK_INLINE void learn_words(const SkPass *pass, int index, SkKnownSummary *summar
             const int number = group * 64 + __builtin_ctzll(*used);
             word = sk_put_word(
                 true, word, number,
-                learn_word(pass, true, index, number, sk_load_ints(scratch->gathered[number]),
-                           sk_bits_for(&before, last.end, number * SK_SLOTS_PER_WORD), summary));
+                update_known_word(
+                    pass, true, index, number, sk_load_ints(scratch->gathered[number]),
+                    sk_bits_for(&before, last.end, number * SK_SLOTS_PER_WORD), summary));
             sk_store_ints(scratch->gathered[number], (SkInts){0});
         }
     }
@@ -99,23 +104,25 @@ SK_INLINE void learn_words(const SkPass *pass, int index, SkKnownSummary *summar
     sk_close_set(true, next, index, word);
 }
 
-SK_INLINE void learn(const SkPass *pass, bool large, int index, bool anyone_tells) {
+SK_INLINE void update_knowledge(const SkPerceptionPass *pass, bool large, int index,
+                                bool anyone_reports) {
     SkWorld *world = pass->world;
-    SkGathering gathering = {world->scratch, {0}};
-    if (anyone_tells) {
-        sk_listen_to_allies(pass, large, index, &gathering);
+    SkSetBuilder builder = {world->scratch, {0}};
+    if (anyone_reports) {
+        sk_listen_to_allies(pass, large, index, &builder);
     }
     if (pass->own->longest_hearing > 0 && world->scratch->anyone_fired) {
-        sk_hear_shots(pass, large, index, &gathering);
+        sk_hear_shots(pass, large, index, &builder);
     }
     sk_forget(world, index, pass->relation);
     SkKnownSummary summary = sk_empty_summary();
     if (large) {
-        learn_words(pass, index, &summary);
+        update_known_words(pass, index, &summary);
     } else {
         SkWord *word = &world->known[pass->relation].words[index];
         const SkInts before = sk_load_ints(word->bits);
-        const SkInts bits = learn_word(pass, false, index, 0, gathering.only, before, &summary);
+        const SkInts bits =
+            update_known_word(pass, false, index, 0, builder.only, before, &summary);
         sk_put_word(false, word, 0, bits);
         remember_lost(pass, index, 0, bits, before);
     }
@@ -123,7 +130,7 @@ SK_INLINE void learn(const SkPass *pass, bool large, int index, bool anyone_tell
 }
 
 // Returns whether any of the squad sees anyone.
-SK_INLINE bool look_all(const SkPass *pass, bool large, uint32_t asked) {
+SK_INLINE bool look_all(const SkPerceptionPass *pass, bool large, uint32_t asked) {
     SkWorld *world = pass->world;
     SkSets *seen = &world->scratch->seen[pass->relation];
     uint32_t *witnesses = world->scratch->witnesses[pass->relation], any = 0, in_word = 0;
@@ -145,26 +152,28 @@ SK_INLINE bool look_all(const SkPass *pass, bool large, uint32_t asked) {
 }
 
 // Returns, in a small game, the senders that don't reach everyone.
-SK_INLINE uint32_t tune_all_in(const SkPass *pass, bool large, SkSlotSet senders) {
+SK_INLINE uint32_t find_all_radio_links(const SkPerceptionPass *pass, bool large,
+                                        SkSlotSet senders) {
     SkSets *radio = &pass->world->scratch->radio;
-    uint32_t out_of_touch = 0;
+    uint32_t out_of_radio_range = 0;
     if (large) {
         radio->starts[pass->own->first_block] = 0;
     }
     for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
         if (pass->world->lanes[index].alive) {
-            out_of_touch |= sk_tune_in(pass, large, index, senders);
+            out_of_radio_range |= sk_find_radio_links(pass, large, index, senders);
         } else {
             sk_leave_set_empty(large, radio, index);
         }
     }
-    return out_of_touch;
+    return out_of_radio_range;
 }
 
-SK_INLINE void learn_all(const SkPass *pass, bool large, bool wanted, bool anyone_tells) {
+SK_INLINE void update_all_knowledge(const SkPerceptionPass *pass, bool large, bool wanted,
+                                    bool anyone_reports) {
     for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
         if (wanted && pass->world->lanes[index].alive) {
-            learn(pass, large, index, anyone_tells);
+            update_knowledge(pass, large, index, anyone_reports);
         } else {
             sk_leave_set_empty(large, &pass->world->scratch->spare[pass->relation], index);
         }
@@ -174,50 +183,51 @@ SK_INLINE void learn_all(const SkPass *pass, bool large, bool wanted, bool anyon
 SK_INLINE void sense_squad(SkWorld *world, bool large, SkSquad squad, bool time_has_passed) {
     const SkModel *model = world->model;
     const SkSquadLayout *own = &model->squads[squad];
-    const SkPass enemies = {world, SK_ENEMIES, own, &model->enemies[squad], time_has_passed};
-    const SkPass allies = {world, SK_ALLIES, own, &model->allies[squad], time_has_passed};
+    const SkPerceptionPass enemies = {world, SK_ENEMIES, own, &model->enemies[squad],
+                                      time_has_passed};
+    const SkPerceptionPass allies = {world, SK_ALLIES, own, &model->allies[squad], time_has_passed};
     const bool tracks_allies = world->def.tracks_allies[squad];
     const bool sees_enemies = look_all(&enemies, large, UINT32_MAX);
-    uint32_t out_of_touch = UINT32_MAX;
+    uint32_t out_of_radio_range = UINT32_MAX;
     if ((tracks_allies || sees_enemies) && own->longest_comm > 0) {
         SkSlotSet senders = *allies.targets;
         senders.members = tracks_allies ? senders.members : world->scratch->witnesses[SK_ENEMIES];
-        out_of_touch = tune_all_in(&allies, large, senders);
+        out_of_radio_range = find_all_radio_links(&allies, large, senders);
     }
-    // Sight can add nothing about an ally whose word reaches all the others.
+    // Sight adds nothing about an ally whose radio reaches all the others.
     if (tracks_allies) {
-        look_all(&allies, large, out_of_touch);
+        look_all(&allies, large, out_of_radio_range);
     }
-    learn_all(&enemies, large, true, sees_enemies);
+    update_all_knowledge(&enemies, large, true, sees_enemies);
     if (large || tracks_allies) {
-        learn_all(&allies, large, tracks_allies, true);
+        update_all_knowledge(&allies, large, tracks_allies, true);
     }
 }
 
-// Returns whether anyone has stirred or remembers anything.
+// Updates each agent's own senses. Returns whether anyone moved, turned or remembers anything.
 SK_INLINE bool sense_selves(SkWorld *world) {
     const int32_t tick = world->progress->tick;
     SkInts remembered = {0};
-    uint32_t stirred = 0;
+    uint32_t active = 0;
     for (int index = 0; index < world->model->block_count; index++) {
         SkBlock *block = &world->blocks[index];
         if (world->lanes[index].alive) {
-            const SkInts lately = sk_ints_below(sk_splat_int(tick - SK_LATELY_TICKS - 1),
+            const SkInts lately = sk_ints_below(sk_splat_int(tick - SK_RECENT_TICKS - 1),
                                                 sk_load_ints(block->shot_at));
             sk_store(block->time, sk_splat(sk_seconds(tick)));
             sk_store(block->under_fire, sk_choose(lately, sk_splat(1), sk_splat(0)));
-            stirred |= world->lanes[index].moved | world->lanes[index].turned;
+            active |= world->lanes[index].moved | world->lanes[index].turned;
             remembered |=
                 sk_load_ints(block->alive) & (sk_load_ints(block->knows[SK_ENEMIES].remembered) |
                                               sk_load_ints(block->knows[SK_ALLIES].remembered));
         }
     }
-    return stirred || sk_any(remembered);
+    return active || sk_any(remembered);
 }
 
 SK_INLINE void sense_others(SkWorld *world, bool large, bool time_has_passed) {
-    sk_enlist(world, large);
-    sk_find_touches(world, large);
+    sk_update_slot_groups(world, large);
+    sk_find_contacts(world, large);
     for (SkSquad squad = 0; squad < world->model->team_count; squad++) {
         sense_squad(world, large, squad, time_has_passed);
     }
@@ -228,17 +238,17 @@ SK_INLINE void sense_others(SkWorld *world, bool large, bool time_has_passed) {
     }
 }
 
-static __attribute__((noinline)) void sense_crowd(SkWorld *world, bool time_has_passed) {
-    sk_draw_boxes(world);
+static __attribute__((noinline)) void sense_large_game(SkWorld *world, bool time_has_passed) {
+    sk_update_boxes(world);
     sense_others(world, true, time_has_passed);
 }
 
-static __attribute__((noinline)) void sense_few(SkWorld *world, bool time_has_passed) {
+static __attribute__((noinline)) void sense_small_game(SkWorld *world, bool time_has_passed) {
     sense_others(world, false, time_has_passed);
 }
 
 void SK_ISA_NAME(sk_sense)(SkWorld *world, bool time_has_passed) {
-    if (sense_selves(world) || world->progress->disturbed || !time_has_passed) {
-        (world->scratch->is_large ? sense_crowd : sense_few)(world, time_has_passed);
+    if (sense_selves(world) || world->progress->perception_dirty || !time_has_passed) {
+        (world->scratch->is_large ? sense_large_game : sense_small_game)(world, time_has_passed);
     }
 }

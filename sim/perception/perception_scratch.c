@@ -1,3 +1,4 @@
+// Allocates perception's working memory.
 #include "sim/perception/perception_scratch.h"
 
 #include <stdlib.h>
@@ -22,7 +23,7 @@ SkPerceptionScratch *sk_perception_scratch_create(const SkModel *model, SkArena 
         .boxes = SK_NEW(arena, SkBox, blocks),
         .slot_group_boxes = SK_NEW(arena, SkBoxRows, outer * SK_BLOCK),
         .outer_boxes = SK_NEW(arena, SkBoxRows, outer),
-        .near = SK_NEW(arena, SkSome, words),
+        .near = SK_NEW(arena, SkSlotMask, words),
         .seen = {sk_sets_create(model, arena), sk_sets_create(model, arena)},
         .spare = {sk_sets_create(model, arena), sk_sets_create(model, arena)},
         .radio = sk_sets_create(model, arena),
@@ -33,7 +34,7 @@ SkPerceptionScratch *sk_perception_scratch_create(const SkModel *model, SkArena 
         .stepped_back = SK_NEW(arena, uint8_t, blocks),
         .keys = SK_NEW(arena, uint64_t, blocks * SK_BLOCK),
         .hashes = SK_NEW(arena, int32_t, 2 * blocks * SK_BLOCK),
-        .regrouped = SK_NEW(arena, SkBlock, blocks)};
+        .sort_buffer = SK_NEW(arena, SkBlock, blocks)};
     for (int slot = 0; slot < blocks * SK_BLOCK; slot++) {
         scratch.slot_groups[slot / SK_SLOTS_PER_WORD].slot[slot % SK_SLOTS_PER_WORD] = slot;
     }

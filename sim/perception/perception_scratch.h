@@ -1,18 +1,18 @@
-// Working memory for perception and regrouping.
+// Working memory for perception, collisions and slot sorting.
 #pragma once
 
 #include "sim/world/world.h"
 
-// Beyond this many blocks, agents are kept in order of place and found through boxes.
+// With more blocks a game is large: slots are sorted by position, and the broad phase uses boxes.
 enum {
     SK_FEW_BLOCKS = SK_BLOCKS_PER_WORD
 };
 
-// What perception reads of others, for the slots of one word. Blocks lie too far apart for a loop
-// that takes one agent after another.
+// A packed copy of what perception reads about 32 slots. Blocks lie too far apart in memory for a
+// loop that takes one agent after another.
 typedef struct {
     _Alignas(64) float x[SK_SLOTS_PER_WORD], y[SK_SLOTS_PER_WORD];
-    float feel[SK_SLOTS_PER_WORD], comm2[SK_SLOTS_PER_WORD];
+    float contact_range[SK_SLOTS_PER_WORD], comm2[SK_SLOTS_PER_WORD];
     // Of the window around its cell; see line_of_sight.h.
     int32_t place[SK_SLOTS_PER_WORD], owner[SK_SLOTS_PER_WORD];
     int32_t origin[SK_SLOTS_PER_WORD], skew[SK_SLOTS_PER_WORD];
@@ -29,21 +29,21 @@ typedef struct {
     SkRow low_x, low_y, high_x, high_y;
 } SkBoxRows;
 
-// Some of a word's slots.
+// A subset of one slot group.
 typedef struct {
     int32_t word;
     uint32_t bits;
-} SkSome;
+} SkSlotMask;
 
 typedef struct SkPerceptionScratch {
     bool is_large, anyone_fired;
     SkSlotGroup *slot_groups;    // by word
-    SkBox *boxes;                // around each block's living agents,
-    SkBoxRows *slot_group_boxes; // around each troop's,
-    SkBoxRows *outer_boxes;      // and around each eight troops
-    SkSome *near;
+    SkBox *boxes;                // around each block's living agents
+    SkBoxRows *slot_group_boxes; // around each slot group
+    SkBoxRows *outer_boxes;      // around each eight slot groups
+    SkSlotMask *near;
     SkSets seen[SK_RELATION_COUNT], spare[SK_RELATION_COUNT]; // `spare` becomes the next `known`
-    SkSets radio;                                             // the allies whose word reaches each
+    SkSets radio;                           // the allies whose radio reaches each agent
     uint32_t *witnesses[SK_RELATION_COUNT]; // by word: those of one squad who see anyone
     // One block's set while it is built, by word; zero between uses.
     SkIntRow *gathered;
@@ -51,7 +51,7 @@ typedef struct SkPerceptionScratch {
     SkMaskRow *undone;     // by block
     uint8_t *stepped_back; // likewise, a bit a lane
     uint64_t *keys;        // to sort by
-    SkBlock *regrouped;
+    SkBlock *sort_buffer;
     int32_t *hashes; // in the order of agents
 } SkPerceptionScratch;
 

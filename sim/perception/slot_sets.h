@@ -1,4 +1,4 @@
-// Reading and building SkSets. For perception.simd.c.
+// Reading and building the sparse per-agent sets of slots. For perception.simd.c.
 #pragma once
 
 #include "sim/perception/broad_phase.h"
@@ -6,11 +6,11 @@
 // A block's words in a set. A small game has one for every block.
 typedef struct {
     SkWord *first, *end;
-} SkWordRun;
+} SkSetWordRange;
 
-SK_INLINE SkWordRun sk_words_of(bool large, const SkSets *sets, int block) {
+SK_INLINE SkSetWordRange sk_words_of(bool large, const SkSets *sets, int block) {
     SkWord *first = sets->words + (large ? sets->starts[block] : block);
-    return (SkWordRun){first, large ? sets->words + sets->starts[block + 1] : first + 1};
+    return (SkSetWordRange){first, large ? sets->words + sets->starts[block + 1] : first + 1};
 }
 
 SK_INLINE int sk_word_number(bool large, const SkWord *word) {

@@ -1,41 +1,41 @@
-// Whom a block's agents see. For perception.simd.c.
+// Vision: view cones and line of sight for a block of agents at once. For perception.simd.c.
 #pragma once
 
 #include "sim/perception/broad_phase.h"
 
-// A block's agents, as they look into the windows of others. Sight is symmetric, so one window,
-// the other's, serves them all.
+// A block's agents, prepared for lookups in sight windows. Sight is symmetric, so the target's
+// window serves them all.
 typedef struct {
     const SkBlock *block;
     SkSight *sight;
     ptrdiff_t bytes[SK_BLOCK];
     SkInts shifts;
-} SkLookers;
+} SkObservers;
 
-SK_INLINE SkLookers sk_lookers(const SkWorld *world, int index) {
+SK_INLINE SkObservers sk_observers(const SkWorld *world, int index) {
     const SkBlock *block = &world->blocks[index];
-    SkLookers lookers;
-    lookers.block = block;
-    lookers.sight = &world->terrain->sight;
+    SkObservers observers;
+    observers.block = block;
+    observers.sight = &world->terrain->sight;
     SkIntRow shifts;
     SK_EACH(lane, SK_BLOCK) {
-        lookers.bytes[lane] = sk_sight_byte(block->cell_x[lane], block->cell_y[lane]);
+        observers.bytes[lane] = sk_sight_byte(block->cell_x[lane], block->cell_y[lane]);
         shifts[lane] = 31 - SK_ORIGIN_BIT - sk_sight_skew(block->cell_x[lane]);
     }
-    lookers.shifts = sk_load_ints(shifts);
-    return lookers;
+    observers.shifts = sk_load_ints(shifts);
+    return observers;
 }
 
-// The lanes with a wall between them and the other. Those beyond its window get any answer.
-SK_INLINE SkInts sk_hidden_from(const SkLookers *lookers, const SkSlotGroup *slot_group,
+// The lanes with a wall between them and the target. Undefined for lanes outside its window.
+SK_INLINE SkInts sk_hidden_from(const SkObservers *observers, const SkSlotGroup *slot_group,
                                 size_t bit) {
-    SkSight *sight = lookers->sight;
+    SkSight *sight = observers->sight;
     if (__builtin_expect(sight->owners[slot_group->place[bit]] != slot_group->owner[bit], 0)) {
         sight->fill(sight, slot_group->owner[bit], slot_group->place[bit]);
     }
     const SkWords words =
-        sk_words_at((const char *)sight->windows + slot_group->origin[bit], lookers->bytes);
-    return (SkInts)(words << (SkWords)(lookers->shifts + slot_group->skew[bit])) >> 31;
+        sk_words_at((const char *)sight->windows + slot_group->origin[bit], observers->bytes);
+    return (SkInts)(words << (SkWords)(observers->shifts + slot_group->skew[bit])) >> 31;
 }
 
 // The cone is that of sk_sees().
@@ -48,11 +48,12 @@ SK_INLINE SkInts sk_in_cone(const SkBlock *block, SkOffsets offsets) {
            sk_load_ints(block->alive);
 }
 
-// Puts right what windows can't tell.
-static SkInts sk_see_far(const SkWorld *world, const SkBlock *block, SkSome some, SkInts seen) {
-    const SkSlotGroup *slot_group = &world->scratch->slot_groups[some.word];
-    for (; some.bits; some.bits &= some.bits - 1) {
-        const size_t bit = sk_lowest_bit(some.bits);
+// Corrects the result for targets beyond a window's range, by casting rays.
+static SkInts sk_see_far(const SkWorld *world, const SkBlock *block, SkSlotMask slots,
+                         SkInts seen) {
+    const SkSlotGroup *slot_group = &world->scratch->slot_groups[slots.word];
+    for (; slots.bits; slots.bits &= slots.bits - 1) {
+        const size_t bit = sk_lowest_bit(slots.bits);
         const SkOffsets offsets = sk_offsets_to(block, slot_group, bit);
         uint32_t far =
             sk_bits(sk_in_cone(block, offsets) &
@@ -71,17 +72,17 @@ static SkInts sk_see_far(const SkWorld *world, const SkBlock *block, SkSome some
 }
 
 // In each lane, a bit for each of the candidates that it sees.
-SK_INLINE SkInts sk_see(const SkWorld *world, const SkLookers *lookers, SkSome some,
+SK_INLINE SkInts sk_see(const SkWorld *world, const SkObservers *observers, SkSlotMask slots,
                         bool far_sighted) {
-    const SkBlock *block = lookers->block;
-    const SkSlotGroup *slot_group = &world->scratch->slot_groups[some.word];
+    const SkBlock *block = observers->block;
+    const SkSlotGroup *slot_group = &world->scratch->slot_groups[slots.word];
     SkInts seen = {0};
-    for (uint32_t bits = some.bits; bits; bits &= bits - 1) {
+    for (uint32_t bits = slots.bits; bits; bits &= bits - 1) {
         const size_t bit = sk_lowest_bit(bits);
         const SkInts in_cone = sk_in_cone(block, sk_offsets_to(block, slot_group, bit));
         if (sk_bits(in_cone)) {
-            seen |= in_cone & ~sk_hidden_from(lookers, slot_group, bit) & SK_ONE_BIT[bit];
+            seen |= in_cone & ~sk_hidden_from(observers, slot_group, bit) & SK_ONE_BIT[bit];
         }
     }
-    return far_sighted ? sk_see_far(world, block, some, seen) : seen;
+    return far_sighted ? sk_see_far(world, block, slots, seen) : seen;
 }

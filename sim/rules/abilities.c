@@ -1,8 +1,9 @@
+// Using abilities: readiness, range, wind-up and cooldown.
 #include "sim/rules/rules.h"
 #include "sim/world/combat.h"
 
 bool sk_is_ready(const SkWorld *world, int agent, int ability) {
-    const SkCharge *charge = sk_charge(world->rules, agent, ability);
+    const SkAbilityState *charge = sk_charge(world->rules, agent, ability);
     return charge->uses > 0 && charge->ready_at <= world->progress->tick;
 }
 
@@ -21,8 +22,8 @@ bool sk_ability_reaches(const SkWorld *world, SkBody user, const SkAbilityDef *a
            sk_no_wall_between(world, sk_position(user), target.at);
 }
 
-// Whether the agent has now kept at the ability for as long as it takes.
-static bool wind_up(SkCharge *charge, int32_t takes, int32_t tick) {
+// Advances the ability's wind-up. Returns whether it is complete.
+static bool wind_up(SkAbilityState *charge, int32_t takes, int32_t tick) {
     if (charge->winding_until != tick) {
         charge->winding_since = tick;
     }
@@ -35,8 +36,8 @@ static void use(SkWorld *world, const SkUse *intent) {
     const SkAbilityDef *ability = &rules->def->abilities[intent->ability];
     const SkBody user = sk_body(world, intent->agent);
     const int32_t tick = world->progress->tick;
-    SkKit *kit = &rules->kits[intent->agent];
-    SkCharge *charge = sk_charge(rules, intent->agent, intent->ability);
+    SkKit *agent_state = &rules->kits[intent->agent];
+    SkAbilityState *charge = sk_charge(rules, intent->agent, intent->ability);
     if (!sk_is_ready(world, intent->agent, intent->ability) ||
         !sk_ability_reaches(world, user, ability, intent->target) ||
         !wind_up(charge, ability->takes, tick)) {
@@ -45,13 +46,13 @@ static void use(SkWorld *world, const SkUse *intent) {
     charge->uses -= charge->uses < SK_FOREVER;
     charge->ready_at = tick + ability->cooldown;
     charge->winding_until = 0;
-    kit->used_until = tick + 1;
-    const SkCause source = {intent->agent, (int32_t)sk_squad_of(world, intent->agent),
-                            sk_position(user), sk_ability_subject(rules->def, intent->ability),
-                            kit->damage_boost};
-    sk_report(world, SK_EVENT_USE, intent->agent, sk_target_number(intent->target), 0,
-              source.subject);
-    sk_cause(world, &ability->effect, &source, intent->target);
+    agent_state->used_until = tick + 1;
+    const SkEffectSource source = {
+        intent->agent, (int32_t)sk_squad_of(world, intent->agent), sk_position(user),
+        sk_ability_subject(rules->def, intent->ability), agent_state->damage_boost};
+    sk_log_rule_event(world, SK_EVENT_USE, intent->agent, sk_target_number(intent->target), 0,
+                      source.subject);
+    sk_queue_effect(world, &ability->effect, &source, intent->target);
 }
 
 void sk_use_abilities(SkWorld *world) {

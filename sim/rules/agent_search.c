@@ -1,4 +1,4 @@
-// Who has a tag, and who is where.
+// Searches for the rules: tag filters, agents in a circle, the nearest agent, and walls between.
 #include "sim/rules/rules.h"
 
 bool sk_has_tag(const SkScenario *scenario, int32_t id, int32_t tag, int32_t viewer) {

@@ -96,11 +96,11 @@ const SkVocabulary *sk_condition_vocabulary(const SkScenario *scenario, SkArena 
 
 // A value that is not a finite number counts as 0.
 float sk_evaluate(SkWorld *world, const SkExpr *expression) {
-    static const float ORIGIN = 0; // of `distance`, as nobody is asking
+    static const float ORIGIN = 0; // where `distance` is measured from
     const float value = sk_expr_number(expression, &(SkSubject){world, &ORIGIN, world->rules->rng});
     return isfinite(value) ? value : 0;
 }
 
-bool sk_holds(SkWorld *world, const SkExpr *condition) {
+bool sk_condition_holds(SkWorld *world, const SkExpr *condition) {
     return !condition || sk_evaluate(world, condition) != 0;
 }

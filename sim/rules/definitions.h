@@ -1,4 +1,4 @@
-// What a scenario says about its objective, props, abilities, triggers and variables.
+// The immutable definitions of a scenario's objective, props, abilities, triggers and variables.
 #pragma once
 
 #include "sim/base/math/vec2.h"
@@ -29,8 +29,8 @@ typedef enum {
     SK_TAG_GOAL,
     SK_TAG_MINE,
     SK_TAG_LOUD,
-    SK_STOCK_TAG_COUNT
-} SkStockTag;
+    SK_BUILTIN_TAG_COUNT
+} SkBuiltinTag;
 
 // Tags that must all hold. One that must not is written as its complement, ~tag.
 typedef struct {
@@ -133,12 +133,12 @@ typedef struct {
     const SkVariableDef *variables;
     int variable_count;
 
-    int32_t stock_tags[SK_STOCK_TAG_COUNT];
+    int32_t stock_tags[SK_BUILTIN_TAG_COUNT];
     const bool *is_prop_tag;   // by tag
     const int32_t *ability_of; // by tag; may be SK_NONE
     bool has_boosts;
     float top_speed_boost;
-    // What events can be about: the names of props, abilities, triggers and variables, in turn.
+    // The names of events' subjects: props, abilities, triggers and variables, in that order.
     const char *const *subjects;
     int subject_count;
 } SkRulesDef;

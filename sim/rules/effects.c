@@ -1,9 +1,10 @@
-// What abilities, props and triggers do.
+// Effects of abilities, props and triggers: queued during a tick, and applied together at its end.
 #include "sim/rules/rules.h"
 #include "sim/world/combat.h"
 #include "sim/world/phases.h"
 
-// Has the agent's SkImpact applied with those of this tick's deeds.
+// The agent's pending changes. The first call also queues its SkVitalsChange with the tick's
+// interactions.
 static SkPending *pending_for(SkWorld *world, int agent) {
     SkRules *rules = world->rules;
     SkPending *pending = &rules->pending_agents[agent];
@@ -15,50 +16,50 @@ static SkPending *pending_for(SkWorld *world, int agent) {
     return pending;
 }
 
-static void change_vitals(SkWorld *world, const SkEffectDef *effect, const SkCause *source,
+static void change_vitals(SkWorld *world, const SkEffectDef *effect, const SkEffectSource *source,
                           int agent) {
     const SkBody body = sk_body(world, agent);
-    SkImpact *sum = &world->effects[agent];
+    SkVitalsChange *sum = &world->effects[agent];
     if (effect->damage > 0) {
-        const float damage = sk_wound(world, source->agent, agent,
-                                      effect->damage * source->damage_factor, effect->melee);
+        const float damage = sk_add_damage(world, source->agent, agent,
+                                           effect->damage * source->damage_factor, effect->melee);
         SK_FIELD(body, shot_at) = world->progress->tick;
-        sk_report(world, SK_EVENT_HIT, source->agent, agent, damage, source->subject);
+        sk_log_rule_event(world, SK_EVENT_HIT, source->agent, agent, damage, source->subject);
     }
     const float healing = effect->heal + effect->heal_share * SK_STAT(body, max_health);
     if (healing > 0) {
-        sk_report(world, SK_EVENT_HEAL, source->agent, agent,
-                  sk_heal(world, source->agent, agent, healing), source->subject);
+        sk_log_rule_event(world, SK_EVENT_HEAL, source->agent, agent,
+                          sk_heal(world, source->agent, agent, healing), source->subject);
     }
     if (effect->ammo + effect->supplies > 0) {
         sum->ammo += effect->ammo;
         sum->supplies += effect->supplies;
-        sk_report(world, SK_EVENT_SUPPLY, source->agent, agent, effect->ammo + effect->supplies,
-                  source->subject);
+        sk_log_rule_event(world, SK_EVENT_SUPPLY, source->agent, agent,
+                          effect->ammo + effect->supplies, source->subject);
     }
 }
 
-static void push(SkWorld *world, const SkEffectDef *effect, const SkCause *source, SkThing thing,
-                 SkPending *pending) {
+static void push(SkWorld *world, const SkEffectDef *effect, const SkEffectSource *source,
+                 SkThing thing, SkPending *pending) {
     if (effect->push > 0) {
         SkVec2 away = sk_sub(thing.at, source->at);
         if (sk_dot(away, away) == 0 && source->agent != SK_NOBODY) {
             away = sk_facing(sk_body(world, source->agent));
         }
         pending->push = sk_add(pending->push, sk_with_length(away, effect->push));
-        sk_report(world, SK_EVENT_PUSH, source->agent, sk_target_number(thing), effect->push,
-                  source->subject);
+        sk_log_rule_event(world, SK_EVENT_PUSH, source->agent, sk_target_number(thing),
+                          effect->push, source->subject);
     }
 }
 
-static void affect_agent(SkWorld *world, const SkEffectDef *effect, const SkCause *source,
+static void affect_agent(SkWorld *world, const SkEffectDef *effect, const SkEffectSource *source,
                          int agent) {
     SkRules *rules = world->rules;
     SkPending *pending = pending_for(world, agent);
     change_vitals(world, effect, source, agent);
     push(world, effect, source, (SkThing){sk_position(sk_body(world, agent)), agent, 0}, pending);
     if (effect->give != SK_NONE) {
-        rules->gifts[agent * rules->def->ability_count + effect->give]++;
+        rules->granted_uses[agent * rules->def->ability_count + effect->give]++;
     }
     if (effect->boost) {
         const SkBoost *boost = effect->boost, sum = pending->boost;
@@ -67,12 +68,13 @@ static void affect_agent(SkWorld *world, const SkEffectDef *effect, const SkCaus
                       sk_max(sum.damage_taken, boost->damage_taken)};
         pending->boost_ticks =
             effect->lasts > pending->boost_ticks ? effect->lasts : pending->boost_ticks;
-        sk_report(world, SK_EVENT_BOOST, source->agent, agent, sk_seconds(effect->lasts),
-                  source->subject);
+        sk_log_rule_event(world, SK_EVENT_BOOST, source->agent, agent, sk_seconds(effect->lasts),
+                          source->subject);
     }
 }
 
-static void affect(SkWorld *world, const SkEffectDef *effect, const SkCause *source, int32_t id) {
+static void affect(SkWorld *world, const SkEffectDef *effect, const SkEffectSource *source,
+                   int32_t id) {
     const SkScenario *scenario = world->model->scenario;
     const SkThing thing = {.id = id};
     if (!sk_passes(scenario, effect->affects, id, source->squad)) {
@@ -87,12 +89,12 @@ static void affect(SkWorld *world, const SkEffectDef *effect, const SkCause *sou
     }
 }
 
-static void affect_area(SkWorld *world, const SkEffectDef *effect, const SkCause *source,
+static void affect_area(SkWorld *world, const SkEffectDef *effect, const SkEffectSource *source,
                         SkThing centre) {
     const SkRules *rules = world->rules;
     const bool everywhere = centre.id == SK_NOTHING;
     const float radius = everywhere ? INFINITY : effect->radius;
-    SkCause from_centre = *source;
+    SkEffectSource from_centre = *source;
     from_centre.at = everywhere ? source->at : centre.at;
     const int count = sk_agents_at(world, centre.at, radius, rules->reached);
     for (int index = 0; index < count; index++) {
@@ -128,7 +130,7 @@ static void switch_props(SkWorld *world, const SkEffectDef *effect) {
     }
 }
 
-static void affect_game(SkWorld *world, const SkEffectDef *effect, const SkCause *source) {
+static void affect_game(SkWorld *world, const SkEffectDef *effect, const SkEffectSource *source) {
     SkRules *rules = world->rules;
     if (effect->show != SK_NONE || effect->hide != SK_NONE || effect->open != SK_NONE ||
         effect->shut != SK_NONE) {
@@ -147,13 +149,14 @@ static void affect_game(SkWorld *world, const SkEffectDef *effect, const SkCause
         rules->tally->winners |= (uint32_t)effect->win << squad;
         if (effect->score != 0) {
             rules->scored[squad] += effect->score;
-            sk_report(world, SK_EVENT_SCORE, source->agent, SK_NOBODY, effect->score,
-                      source->subject);
+            sk_log_rule_event(world, SK_EVENT_SCORE, source->agent, SK_NOBODY, effect->score,
+                              source->subject);
         }
     }
 }
 
-void sk_cause(SkWorld *world, const SkEffectDef *effect, const SkCause *source, SkThing target) {
+void sk_queue_effect(SkWorld *world, const SkEffectDef *effect, const SkEffectSource *source,
+                     SkThing target) {
     if (effect->radius > 0 || target.id == SK_NOTHING) {
         affect_area(world, effect, source, target);
     } else {
@@ -172,30 +175,31 @@ static void set_boost(SkWorld *world, int agent, SkBoost boost, int32_t until) {
     world->rules->kits[agent].boosted_until = until;
 }
 
-static void settle_agent(SkWorld *world, int agent) {
+static void apply_pending_to_agent(SkWorld *world, int agent) {
     SkRules *rules = world->rules;
     const SkPending pending = rules->pending_agents[agent];
     const SkBody body = sk_body(world, agent);
     rules->pending_agents[agent] = (SkPending){0};
     for (int ability = 0; ability < rules->def->ability_count; ability++) {
-        int32_t *gifts = &rules->gifts[agent * rules->def->ability_count + ability];
-        SkCharge *charge = sk_charge(rules, agent, ability);
-        charge->uses += charge->uses < SK_FOREVER - *gifts ? *gifts : 0;
-        *gifts = 0;
+        int32_t *granted_uses = &rules->granted_uses[agent * rules->def->ability_count + ability];
+        SkAbilityState *charge = sk_charge(rules, agent, ability);
+        charge->uses += charge->uses < SK_FOREVER - *granted_uses ? *granted_uses : 0;
+        *granted_uses = 0;
     }
     if (pending.boost_ticks > 0) {
         set_boost(world, agent, pending.boost, world->progress->tick + 1 + pending.boost_ticks);
     }
     if (sk_alive(body) && sk_dot(pending.push, pending.push) > 0) {
-        sk_place_body(world, body,
-                      sk_pushed(world, sk_position(body), pending.push, SK_STAT(body, radius)));
+        sk_place_body(
+            world, body,
+            sk_position_after_push(world, sk_position(body), pending.push, SK_STAT(body, radius)));
     }
 }
 
-void sk_settle_effects(SkWorld *world) {
+void sk_apply_pending_effects(SkWorld *world) {
     SkRules *rules = world->rules;
     for (int index = 0; index < rules->affected_count; index++) {
-        settle_agent(world, rules->affected[index]);
+        apply_pending_to_agent(world, rules->affected[index]);
     }
     rules->affected_count = 0;
     for (; rules->assigning; rules->assigning &= rules->assigning - 1) {
@@ -203,8 +207,8 @@ void sk_settle_effects(SkWorld *world) {
         const float value = rules->assigned[variable];
         if (value != rules->tally->variables[variable]) {
             rules->tally->variables[variable] = value;
-            sk_report(world, SK_EVENT_SET, SK_NOBODY, SK_NOBODY, value,
-                      sk_variable_subject(rules->def, variable));
+            sk_log_rule_event(world, SK_EVENT_SET, SK_NOBODY, SK_NOBODY, value,
+                              sk_variable_subject(rules->def, variable));
         }
     }
     for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {

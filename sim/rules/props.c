@@ -1,4 +1,4 @@
-// A prop's life: it appears, is touched or pushed, and expires or vanishes.
+// Props, such as pickups and traps: appearing, being touched or pushed, expiring and vanishing.
 #include "sim/rules/rules.h"
 
 // A pushed prop collides with walls as a body of this radius.
@@ -15,16 +15,16 @@ bool sk_may_touch(const SkWorld *world, int agent, int prop) {
                      agent, side_of(world, agent, prop));
 }
 
-static void set_off(SkWorld *world, int prop, int32_t agent) {
+static void activate(SkWorld *world, int prop, int32_t agent) {
     const SkRules *rules = world->rules;
     const SkEffectDef *effect = &rules->def->props[prop].touch->effect;
-    const SkCause source = {SK_NOBODY, side_of(world, agent, prop), rules->props[prop].at,
-                            sk_prop_subject(prop), 1};
+    const SkEffectSource source = {SK_NOBODY, side_of(world, agent, prop), rules->props[prop].at,
+                                   sk_prop_subject(prop), 1};
     rules->kits[agent].touched_until = world->progress->tick + 1;
     rules->kits[agent].touched_prop = prop;
-    sk_report(world, SK_EVENT_TOUCH, agent, SK_NOBODY, 0, source.subject);
-    sk_cause(world, effect, &source,
-             effect->radius > 0 ? sk_prop_thing(world, prop) : (SkThing){.id = agent});
+    sk_log_rule_event(world, SK_EVENT_TOUCH, agent, SK_NOBODY, 0, source.subject);
+    sk_queue_effect(world, effect, &source,
+                    effect->radius > 0 ? sk_prop_thing(world, prop) : (SkThing){.id = agent});
 }
 
 static void touch(SkWorld *world, int prop) {
@@ -49,18 +49,19 @@ static void touch(SkWorld *world, int prop) {
         rules->pending_props[prop].hidden = true;
     }
     for (int index = 0; index < count; index++) {
-        set_off(world, prop, agents[index]);
+        activate(world, prop, agents[index]);
     }
 }
 
 static void expire(SkWorld *world, int prop) {
     const SkRules *rules = world->rules;
     const SkPropDef *def = &rules->def->props[prop];
-    const SkCause source = {SK_NOBODY, def->squad, rules->props[prop].at, sk_prop_subject(prop), 1};
+    const SkEffectSource source = {SK_NOBODY, def->squad, rules->props[prop].at,
+                                   sk_prop_subject(prop), 1};
     rules->pending_props[prop].hidden = true;
     if (def->expire) {
-        sk_report(world, SK_EVENT_EXPIRE, SK_NOBODY, SK_NOBODY, 0, source.subject);
-        sk_cause(world, def->expire, &source, sk_prop_thing(world, prop));
+        sk_log_rule_event(world, SK_EVENT_EXPIRE, SK_NOBODY, SK_NOBODY, 0, source.subject);
+        sk_queue_effect(world, def->expire, &source, sk_prop_thing(world, prop));
     }
 }
 
@@ -90,7 +91,7 @@ static void appear(SkWorld *world, int prop, int32_t tick) {
                                          .due = after(tick, def->lasts),
                                          .holder = SK_NOBODY};
     if (tick > 0) {
-        sk_report(world, SK_EVENT_APPEAR, SK_NOBODY, SK_NOBODY, 0, sk_prop_subject(prop));
+        sk_log_rule_event(world, SK_EVENT_APPEAR, SK_NOBODY, SK_NOBODY, 0, sk_prop_subject(prop));
     }
 }
 
@@ -103,10 +104,10 @@ static void vanish(SkWorld *world, int prop) {
         *sk_carrying(world, state->holder) = 0;
     }
     *state = (SkProp){.due = after(world->progress->tick + 1, def->again), .holder = SK_NOBODY};
-    sk_report(world, SK_EVENT_VANISH, SK_NOBODY, SK_NOBODY, 0, sk_prop_subject(prop));
+    sk_log_rule_event(world, SK_EVENT_VANISH, SK_NOBODY, SK_NOBODY, 0, sk_prop_subject(prop));
 }
 
-void sk_settle_props(SkWorld *world) {
+void sk_apply_pending_props(SkWorld *world) {
     const SkRules *rules = world->rules;
     for (int prop = 0; prop < rules->def->prop_count; prop++) {
         const SkPending pending = rules->pending_props[prop];
@@ -119,20 +120,20 @@ void sk_settle_props(SkWorld *world) {
         } else if (pending.hidden && state->present) {
             vanish(world, prop);
         } else if (pending.push.x != 0 || pending.push.y != 0) {
-            state->at = sk_pushed(world, state->at, pending.push, PROP_BODY);
+            state->at = sk_position_after_push(world, state->at, pending.push, PROP_BODY);
         }
         rules->pending_props[prop] = (SkPending){0};
     }
 }
 
-void sk_bring_props(SkWorld *world) {
+void sk_spawn_due_props(SkWorld *world) {
     const SkRules *rules = world->rules;
     const int32_t tick = world->progress->tick;
     bool any = false;
-    // Conditions see none of the props that appear with theirs.
+    // All conditions are evaluated before any prop appears, so that order doesn't matter.
     for (int prop = 0; prop < rules->def->prop_count; prop++) {
         if (!rules->props[prop].present && rules->props[prop].due <= tick &&
-            sk_holds(world, rules->def->props[prop].condition)) {
+            sk_condition_holds(world, rules->def->props[prop].condition)) {
             any = rules->pending_props[prop].shown = true;
         }
     }

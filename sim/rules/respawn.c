@@ -1,37 +1,38 @@
+// Respawning: schedules the dead agents' return, and revives them.
 #include "sim/motion/wall_collision.h"
 #include "sim/rules/rules.h"
 #include "sim/world/phases.h"
 
-void sk_equip(SkWorld *world, int agent) {
+void sk_reset_loadout(SkWorld *world, int agent) {
     const SkRules *rules = world->rules;
-    SkKit *kit = &rules->kits[agent];
-    *kit = (SkKit){.home = kit->home,
-                   .home_facing = kit->home_facing,
-                   .deaths = kit->deaths,
-                   .damage_boost = 1};
+    SkKit *agent_state = &rules->kits[agent];
+    *agent_state = (SkKit){.home = agent_state->home,
+                           .home_facing = agent_state->home_facing,
+                           .deaths = agent_state->deaths,
+                           .damage_boost = 1};
     const uint32_t owned = world->model->scenario->agents[agent].abilities;
     for (int ability = 0; ability < rules->def->ability_count; ability++) {
-        *sk_charge(rules, agent, ability) =
-            (SkCharge){.uses = owned >> ability & 1 ? rules->def->abilities[ability].uses : 0};
+        *sk_charge(rules, agent, ability) = (SkAbilityState){
+            .uses = owned >> ability & 1 ? rules->def->abilities[ability].uses : 0};
     }
 }
 
-void sk_await_respawns(SkWorld *world) {
+void sk_schedule_respawns(SkWorld *world) {
     for (int index = 0; index < world->newly_dead_count; index++) {
         const SkSquad squad = sk_squad_of(world, world->newly_dead[index]);
         const SkSquadDef *def = &world->model->scenario->squads[squad];
-        SkKit *kit = &world->rules->kits[world->newly_dead[index]];
+        SkKit *agent_state = &world->rules->kits[world->newly_dead[index]];
         // A fork may allow fewer lives than an agent has already spent.
-        if (def->respawn && (++kit->deaths < def->lives || !def->lives)) {
-            kit->returns_at = world->progress->tick + 1 + def->respawn;
+        if (def->respawn && (++agent_state->deaths < def->lives || !def->lives)) {
+            agent_state->returns_at = world->progress->tick + 1 + def->respawn;
             world->rules->tally->waiting[squad]++;
             world->rules->tally->next_return = 0;
         }
     }
 }
 
-// What a body that is otherwise as new carries over from its last life.
-static void renew_body(SkWorld *world, int agent) {
+// Resets the body to its prototype, but keeps its hashes and its count of stuck ticks.
+static void reset_body(SkWorld *world, int agent) {
     const SkBody body = sk_body(world, agent);
     const int32_t hashes[] = {SK_FIELD(body, hashes[0]), SK_FIELD(body, hashes[1])};
     const int32_t stuck_ticks = SK_FIELD(body, stuck_ticks);
@@ -55,19 +56,20 @@ static void forget_all(SkWorld *world, int slot) {
 
 static void revive(SkWorld *world, int agent) {
     SkProgress *progress = world->progress;
-    const SkKit *kit = &world->rules->kits[agent];
+    const SkKit *agent_state = &world->rules->kits[agent];
     const SkBody body = sk_body(world, agent);
     const SkGrid *floor = &world->terrain->floor;
-    renew_body(world, agent);
+    reset_body(world, agent);
     forget_all(world, world->slots[agent]);
-    sk_equip(world, agent);
+    sk_reset_loadout(world, agent);
     const float radius = SK_STAT(body, radius);
-    sk_place_body(world, body,
-                  sk_body_fits(floor, kit->home, radius)
-                      ? kit->home
-                      : sk_free_body(floor, kit->home, radius, progress->mirrored));
-    SK_NOW(body, facing_x) = kit->home_facing.x;
-    SK_NOW(body, facing_y) = kit->home_facing.y;
+    sk_place_body(
+        world, body,
+        sk_body_fits(floor, agent_state->home, radius)
+            ? agent_state->home
+            : sk_nearest_free_position(floor, agent_state->home, radius, progress->mirrored));
+    SK_NOW(body, facing_x) = agent_state->home_facing.x;
+    SK_NOW(body, facing_y) = agent_state->home_facing.y;
 
     SkLife *life = &world->lives[agent];
     life->ticks_dead += progress->tick - life->died_at;
@@ -77,7 +79,7 @@ static void revive(SkWorld *world, int agent) {
     progress->alive[sk_squad_of(world, agent)]++;
     progress->living_count++;
     world->respawned[world->respawned_count++] = agent;
-    sk_report(world, SK_EVENT_SPAWN, agent, SK_NOBODY, SK_NOW(body, health), 0);
+    sk_log_rule_event(world, SK_EVENT_SPAWN, agent, SK_NOBODY, SK_NOW(body, health), 0);
 }
 
 void sk_respawn(SkWorld *world) {

@@ -1,5 +1,5 @@
-// The part of a game that only some scenarios have: scores, props, abilities, triggers, respawning.
-// Whatever happens in a tick is first gathered from the state at its start, and then settled.
+// The optional game rules: scores, props, abilities, triggers and respawning. A tick's effects are
+// first queued from the state at its start, and then applied together.
 #pragma once
 
 #include "sim/base/math/ticks.h"
@@ -13,22 +13,22 @@ typedef struct {
     int32_t waiting[SK_TEAM_COUNT]; // to respawn
     float variables[SK_MAX_VARIABLES];
     int32_t next_return; // nobody respawns before this tick
-} SkTally;
+} SkRuleTotals;
 
 typedef struct {
     SkVec2 at;
     float amount;
     int32_t present;
     int32_t due;     // the tick at which it expires, or else from which it may appear
-    int32_t touched; // for this many ticks on end
+    int32_t touched; // consecutive ticks of being touched
     int32_t holder;  // the agent that carries it or stands nearest its centre, or SK_NOBODY
 } SkProp;
 
-// An agent's part.
+// What the rules keep for each agent.
 typedef struct {
     SkVec2 home, home_facing;
     int32_t deaths, returns_at;
-    int32_t digging, digging_until; // for this many ticks on end, up to that one
+    int32_t digging, digging_until; // consecutive ticks, and the tick after the last
     float damage_boost;
     int32_t boosted_until;
     int32_t used_until, touched_until; // the ticks after its last use and its last touch,
@@ -37,8 +37,8 @@ typedef struct {
 
 typedef struct {
     int32_t uses, ready_at;
-    int32_t winding_since, winding_until; // the ticks for which the agent has kept at it
-} SkCharge;
+    int32_t winding_since, winding_until; // the ticks of the current wind-up
+} SkAbilityState;
 
 typedef enum {
     SK_TRIGGER_ARMED,
@@ -51,7 +51,7 @@ typedef struct {
     SkThing target;
 } SkUse;
 
-// What this tick's effects will do to an agent beyond its SkImpact, or to a prop.
+// What this tick's effects will do to an agent beyond its SkVitalsChange, or to a prop.
 typedef struct {
     bool affected, shown, hidden;
     SkVec2 push;
@@ -62,12 +62,12 @@ typedef struct {
 typedef struct SkRules {
     const SkRulesDef *def;
 
-    // The state, within the world's. All from `tally` up to `dice` is hashed.
-    SkTally *tally;
+    // The state, inside the world's. Everything from `tally` up to `rng` is hashed.
+    SkRuleTotals *tally;
     SkProp *props;
-    SkKit *kits;       // by agent
-    int32_t *triggers; // of SkTriggerState
-    SkCharge *charges; // by agent, then ability
+    SkKit *kits;             // by agent
+    int32_t *triggers;       // of SkTriggerState
+    SkAbilityState *charges; // by agent, then ability
     SkPcg *rng;
 
     int32_t *loud; // agents
@@ -79,7 +79,7 @@ typedef struct SkRules {
     SkPending *pending_agents, *pending_props;
     int32_t *affected; // agents
     int affected_count;
-    int32_t *gifts; // as `charges`
+    int32_t *granted_uses; // as `charges`
     uint64_t opening, shutting;
     float scored[SK_SQUAD_COUNT], assigned[SK_MAX_VARIABLES];
     uint32_t assigning;
@@ -91,10 +91,10 @@ typedef struct SkRules {
 // All but the state, which the world lays out.
 SkRules *sk_rules_create(const SkScenario *scenario, SkArena *arena);
 void sk_rules_reset(SkWorld *world);
-// The three parts of a tick: before deeds, after the fallen are buried, and before the next tick.
-void sk_rules_gather(SkWorld *world);
-void sk_rules_settle(SkWorld *world);
-void sk_rules_renew(SkWorld *world);
+// The rules' phases: before combat, after the dead are removed, and before the next tick.
+void sk_rules_queue_effects(SkWorld *world);
+void sk_rules_apply_effects(SkWorld *world);
+void sk_rules_prepare_tick(SkWorld *world);
 
 // For objectives and senses ----------------------------------------------------------------------
 
@@ -137,7 +137,7 @@ static inline float *sk_carrying(const SkWorld *world, int agent) {
     return sk_body(world, agent)->carrying;
 }
 
-static inline SkCharge *sk_charge(const SkRules *rules, int agent, int ability) {
+static inline SkAbilityState *sk_charge(const SkRules *rules, int agent, int ability) {
     return &rules->charges[agent * rules->def->ability_count + ability];
 }
 
@@ -147,13 +147,13 @@ bool sk_passes(const SkScenario *scenario, SkFilter filter, int32_t id, int32_t 
 
 // Lists the living agents whose bodies reach into a circle, and returns their count.
 int sk_agents_at(const SkWorld *world, SkVec2 centre, float radius, int32_t *agents);
-// The game's dice pick among the equally near. SK_NOBODY from an empty list.
+// The game's random stream breaks ties. SK_NOBODY from an empty list.
 int32_t sk_nearest_agent(SkWorld *world, SkVec2 to, const int32_t *agents, int count);
 bool sk_no_wall_between(const SkWorld *world, SkVec2 from, SkVec2 to);
 
 // Like sk_note_event(), for any number of events. The tick is filled in.
-void sk_report(SkWorld *world, SkEventKind kind, int32_t agent, int32_t target, float amount,
-               int32_t subject);
+void sk_log_rule_event(SkWorld *world, SkEventKind kind, int32_t agent, int32_t target,
+                       float amount, int32_t subject);
 void sk_award(SkWorld *world, SkSquad squad, float points);
 
 bool sk_may_touch(const SkWorld *world, int agent, int prop);
@@ -170,20 +170,21 @@ typedef struct {
     SkVec2 at;
     int32_t subject;
     float damage_factor;
-} SkCause;
+} SkEffectSource;
 
-// Gathers an effect on its target, or around it. With nothing for a target, it is on everything.
-void sk_cause(SkWorld *world, const SkEffectDef *effect, const SkCause *source, SkThing target);
-void sk_settle_effects(SkWorld *world);
+// Queues an effect on its target, or on the area around it. With no target, it affects everything.
+void sk_queue_effect(SkWorld *world, const SkEffectDef *effect, const SkEffectSource *source,
+                     SkThing target);
+void sk_apply_pending_effects(SkWorld *world);
 void sk_end_boosts(SkWorld *world);
 
 void sk_use_abilities(SkWorld *world);
 
 void sk_touch_props(SkWorld *world);
-void sk_settle_props(SkWorld *world);
-void sk_bring_props(SkWorld *world);
-// Where a round thing ends up when it is pushed.
-SkVec2 sk_pushed(const SkWorld *world, SkVec2 from, SkVec2 push, float radius);
+void sk_apply_pending_props(SkWorld *world);
+void sk_spawn_due_props(SkWorld *world);
+// Where a body of this radius ends up after a push.
+SkVec2 sk_position_after_push(const SkWorld *world, SkVec2 from, SkVec2 push, float radius);
 
 void sk_fire_triggers(SkWorld *world);
 // The names in conditions. It keeps pointers into the scenario, which needs its tags and variables.
@@ -191,9 +192,9 @@ const SkVocabulary *sk_condition_vocabulary(const SkScenario *scenario, SkArena 
 bool sk_is_condition_name(const char *name);
 float sk_evaluate(SkWorld *world, const struct SkExpr *expression);
 // A NULL condition holds.
-bool sk_holds(SkWorld *world, const struct SkExpr *condition);
+bool sk_condition_holds(SkWorld *world, const struct SkExpr *condition);
 
 // Gives an agent what it starts each life with.
-void sk_equip(SkWorld *world, int agent);
-void sk_await_respawns(SkWorld *world);
+void sk_reset_loadout(SkWorld *world, int agent);
+void sk_schedule_respawns(SkWorld *world);
 void sk_respawn(SkWorld *world);

@@ -1,9 +1,10 @@
+// Places each agent on a free spot from its squad's spawn pool.
 #include "sim/spawn/spawn.h"
 
 #include "sim/motion/wall_collision.h"
 
 enum {
-    MOST_DRAWS = 32
+    MAX_DRAWS = 32
 };
 
 typedef struct {
@@ -38,10 +39,10 @@ static bool is_free(const Placing *placing, SkCell node, int size) {
     return true;
 }
 
-// The index of a free node: one drawn with `dice` if there are any, else the first from `cursor`.
+// The index of a free node: a random one if `rng` is given, else the first from `cursor`.
 static int find_node(const Placing *placing, const SkSpawnPool *pool, int size, SkPcg *rng,
                      int *cursor) {
-    for (int draws = 0; rng && pool->drawn_from && draws < MOST_DRAWS; draws++) {
+    for (int draws = 0; rng && pool->drawn_from && draws < MAX_DRAWS; draws++) {
         const uint32_t drawn = sk_pcg_below(rng, (uint32_t)pool->drawn_from);
         if (is_free(placing, pool->nodes[drawn], size)) {
             return (int)drawn;
@@ -73,9 +74,9 @@ static bool place_squad(const Placing *placing, SkSquad squad, SkPcg *rng) {
         }
         SkVec2 at = sk_node_centre(pool->nodes[found], size);
         if (rng) {
-            const float play = (float)size - 2 * agent->stats.radius;
-            at.x += play * (sk_pcg_unit(rng) - 0.5f);
-            at.y += play * (sk_pcg_unit(rng) - 0.5f);
+            const float slack = (float)size - 2 * agent->stats.radius;
+            at.x += slack * (sk_pcg_unit(rng) - 0.5f);
+            at.y += slack * (sk_pcg_unit(rng) - 0.5f);
         }
         placing->places[number] = at;
         mark(placing, number, 1);
@@ -90,7 +91,8 @@ bool sk_spawn(const SkSpawnPlan *plan, SkPcg *rng, bool mirrored, uint8_t *taken
         const SkAgentDef *agent = &scenario->agents[number];
         places[number] = (SkVec2){0, 0};
         if (agent->placed) {
-            places[number] = sk_free_body(&plan->floor, agent->at, agent->stats.radius, mirrored);
+            places[number] =
+                sk_nearest_free_position(&plan->floor, agent->at, agent->stats.radius, mirrored);
             mark(&placing, number, 1);
         }
     }

@@ -1,4 +1,4 @@
-// Where agents stand when a game begins.
+// Spawning: where agents stand when a game begins.
 #pragma once
 
 #include "sim/base/math/pcg.h"
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const SkScenario *scenario;
     SkGrid floor;
-    // By squad, and last the neutrals' in a mirrored game, as they have no side to line up with.
+    // By squad and body size. The extra row is the neutrals' in a mirrored game.
     SkSpawnPool pools[SK_TEAM_COUNT + 1][SK_MAX_BODY_SIZE + 1];
     // Agent numbers, each squad's in the order in which they take their spots. It depends on what
     // the agents are, not on how they are listed.
@@ -27,6 +27,6 @@ SkSpawnPool sk_spawn_pool(const SkSpawnPlan *plan, SkSquad squad, int size, bool
                           SkArena *arena);
 bool sk_plan_spawn(SkSpawnPlan *plan, const SkScenario *scenario, SkArena *arena, SkError *error);
 
-// Fills `places`, one for each agent. `dice` has a stream for each squad. `taken` has a byte for
+// Fills `places`, one for each agent. `rng` has a stream for each squad. `taken` has a byte for
 // each cell, all zero before and after. False if there isn't room, which planning rules out.
 bool sk_spawn(const SkSpawnPlan *plan, SkPcg *rng, bool mirrored, uint8_t *taken, SkVec2 *places);

@@ -1,3 +1,4 @@
+// Precomputes a scenario's spawn pools and spawn order, and checks that all agents fit.
 #include "sim/spawn/spawn.h"
 
 #include "sim/map/terrain.h"
@@ -28,7 +29,8 @@ static int compare_agents(const void *first, const void *second, void *context) 
 static bool check_placed(const SkSpawnPlan *plan, const SkAgentDef *agent, SkError *error) {
     const SkCell cell = sk_cell_at(&plan->floor, agent->at, false);
     const SkCell mirrored = sk_cell_at(&plan->floor, agent->at, true);
-    const SkVec2 freed = sk_free_body(&plan->floor, agent->at, agent->stats.radius, false);
+    const SkVec2 freed =
+        sk_nearest_free_position(&plan->floor, agent->at, agent->stats.radius, false);
     if (!sk_grid_open(&plan->floor, cell.x, cell.y) &&
         !sk_grid_open(&plan->floor, mirrored.x, mirrored.y)) {
         return sk_reject(error,

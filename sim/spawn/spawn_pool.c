@@ -1,9 +1,9 @@
-// The spots near a base, in an order that is the same for both squads in their own view.
+// Spawn pools: the spots near a base, in an order that is symmetric for the two squads.
 #include "sim/spawn/spawn.h"
 
 #include <stdlib.h>
 
-// A scattered squad has this many times the ground that it stands on.
+// A scattered squad spawns in an area this many times its footprint.
 enum {
     SCATTER_ROOM = 6,
     SMALLEST_SCATTER = 24
@@ -25,8 +25,8 @@ static bool comes_before(const Spot *a, const Spot *b) {
                                         : a->aside < b->aside;
 }
 
-// A map for each game takes several of these, and qsort() would be a thirtieth of its time. Squared
-// distances spread evenly over an area, so dealing them into buckets leaves little to insert.
+// A bucket sort, then an insertion sort: qsort() would take 3% of a game on a generated map.
+// Squared distances spread evenly over an area, so the buckets leave little to insert.
 static void sort_nodes(SkCell *nodes, size_t count, Frame frame) {
     Spot *spots = sk_alloc(2 * count, sizeof *spots), *sorted = spots + count;
     float farthest2 = 1;
@@ -68,7 +68,7 @@ typedef struct {
     size_t count, capacity;
 } Flood;
 
-// `nodes` has room for one more, so that no branch need guess whether the cell is new.
+// Branch-free: `nodes` has room for one more, so the cell is written whether or not it is new.
 static inline void visit(Flood *flood, int x, int y) {
     if (sk_grid_holds(&flood->unvisited, x, y)) {
         uint8_t *unvisited = &flood->unvisited.open[sk_grid_index(&flood->unvisited, x, y)];
@@ -131,8 +131,8 @@ SkSpawnPool sk_spawn_pool(const SkSpawnPlan *plan, SkSquad squad, int size, bool
     flood_from(&flood, frame.base, def->spawn == SK_SPAWN_RANDOM ? SIZE_MAX : wanted);
     size_t drawn_from = flood.count;
     if (def->spawn != SK_SPAWN_RANDOM && flood.nodes) {
-        // The flood's first nodes are near by foot; among them, nearness is by air, for a round
-        // crowd that doesn't jump walls.
+        // The flood fill picks nodes by walking distance. Sorting them by straight distance gives a
+        // round crowd that doesn't jump walls.
         drawn_from = SCATTER_ROOM * footprint(scenario, squad);
         drawn_from = drawn_from < SMALLEST_SCATTER ? SMALLEST_SCATTER : drawn_from;
         drawn_from = drawn_from < flood.count ? drawn_from : flood.count;

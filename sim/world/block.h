@@ -1,4 +1,5 @@
-// Eight agents side by side, a row for each of their fields: the unit of every vector loop.
+// Agent blocks: the state of eight agents as a struct of arrays, the unit of every SIMD loop. Each
+// field is a row, and each agent a lane.
 #pragma once
 
 #include "sim/base/math/vec2.h"
@@ -15,13 +16,14 @@ typedef int32_t SkIntRow[SK_BLOCK];
 typedef int32_t SkMaskRow[SK_BLOCK]; // -1 or 0
 
 // What others can perceive of an agent.
-#define SK_LOOKS(X) X(x) X(y) X(vx) X(vy) X(facing_x) X(facing_y) X(health) X(ammo) X(supplies)
+#define SK_VISIBLE_FIELDS(X)                                                                       \
+    X(x) X(y) X(vx) X(vy) X(facing_x) X(facing_y) X(health) X(ammo) X(supplies)
 
 #define SK_AS_ROW(name, ...) SkRow name;
 #define SK_AS_LOOK_ROW(name) SkRow name;
 typedef struct {
-    SK_LOOKS(SK_AS_LOOK_ROW)
-} SkLookRows;
+    SK_VISIBLE_FIELDS(SK_AS_LOOK_ROW)
+} SkVisibleRows;
 
 typedef struct {
     SK_STATS(SK_AS_ROW)
@@ -35,7 +37,7 @@ typedef struct {
     SkRow hearing2, comm2;
     SkRow turn_cos, turn_sin; // of one tick's turn
     SkRow progress2;          // how far it must get to count as moving
-    SkRow feel;               // two bodies touch within the sum of theirs
+    SkRow contact_range;      // its contact range; a pair's is the sum
     SkIntRow memory_ticks;
     SkIntRow agent; // its number in the scenario
     SkIntRow squad;
@@ -60,7 +62,7 @@ typedef enum {
     SK_RELATION_COUNT
 } SkRelation;
 
-// The gist of what it knows of one kind of others.
+// A summary of what each agent knows of its enemies, or of its allies.
 typedef struct {
     SkRow count;
     SkThingRows nearest;
@@ -69,7 +71,7 @@ typedef struct {
 } SkKnownSummaryRows;
 
 typedef struct {
-    SkLookRows now;
+    SkVisibleRows now;
     SkIntRow weapon_ready, aid_ready; // ticks
     SkRow carrying;                   // its ore, or 1 with a flag
     SkIntRow hashes[2];               // of the rows above, on every tick so far
@@ -86,9 +88,9 @@ typedef struct {
     SkRow anchor_x, anchor_y;   // where it last made progress,
     SkIntRow anchor_tick;       // and when
     SkIntRow stuck_ticks;
-    SkLookRows before; // a tick ago
+    SkVisibleRows before; // a tick ago
 
-    // Senses that lie ready for brains.
+    // Senses precomputed for brains.
     SkRow time, under_fire;
     SkKnownSummaryRows knows[SK_RELATION_COUNT];
     SkThingRows bases[SK_RELATION_COUNT];
@@ -137,7 +139,7 @@ static inline SkCell sk_body_cell(SkBody body) {
     return sk_cell(SK_FIELD(body, cell_x), SK_FIELD(body, cell_y));
 }
 
-// From a body's struct of rows, the value that the struct of single floats has at `offset`.
+// Reads from a body's struct of rows the field that the matching struct of floats has at `offset`.
 static inline float sk_row_value(const void *rows, size_t offset) {
     return *(const float *)((const char *)rows + offset * SK_BLOCK);
 }

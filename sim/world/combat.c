@@ -1,5 +1,5 @@
-// Shots and aid. Every deed is judged on the state at the start of the tick, and their effects are
-// summed before anyone falls.
+// Combat: shots, healing, resupply and deaths. Every interaction is judged on the state at the
+// start of the tick, and their effects are summed before anyone dies.
 #include "sim/world/combat.h"
 
 #include "sim/base/math/ticks.h"
@@ -10,11 +10,11 @@ static bool within(SkBody body, SkBody target, float range) {
     return sk_distance2(sk_position(body), sk_position(target)) <= reach * reach;
 }
 
-float sk_wound(SkWorld *world, int agent, int target, float damage, bool melee) {
+float sk_add_damage(SkWorld *world, int agent, int target, float damage, bool melee) {
     SkLife *victim = &world->lives[target];
     damage *= victim->damage_factor;
     victim->damage_taken += damage;
-    victim->hurt_until[melee] = world->progress->tick + 1 + SK_LATELY_TICKS;
+    victim->hurt_until[melee] = world->progress->tick + 1 + SK_RECENT_TICKS;
     if (agent != SK_NOBODY) {
         world->lives[agent].damage_dealt += damage;
     }
@@ -25,7 +25,7 @@ float sk_wound(SkWorld *world, int agent, int target, float damage, bool melee) 
 
 float sk_heal(SkWorld *world, int agent, int target, float healing) {
     const SkBody body = sk_body(world, target);
-    SkImpact *effect = &world->effects[target];
+    SkVitalsChange *effect = &world->effects[target];
     const float missing =
         SK_STAT(body, max_health) - SK_NOW(body, health) + effect->damage - effect->healing;
     const float given = sk_clamp(missing, 0, healing);
@@ -48,7 +48,7 @@ static void shoot(SkWorld *world, SkInteraction interaction) {
     SK_FIELD(body, weapon_ready) = tick + sk_ticks(SK_STAT(body, cooldown));
     SK_NOW(body, ammo)--;
     SK_FIELD(body, fired_at) = tick;
-    world->progress->disturbed |= world->model->anyone_hears;
+    world->progress->perception_dirty |= world->model->anyone_hears;
     world->lanes[world->slots[interaction.agent] / SK_BLOCK].fired |=
         (uint8_t)(1 << world->slots[interaction.agent] % SK_BLOCK);
     SK_FIELD(target, shot_at) = tick;
@@ -64,8 +64,9 @@ static void shoot(SkWorld *world, SkInteraction interaction) {
         return;
     }
     life->hits++;
-    const float damage = sk_wound(world, interaction.agent, interaction.target,
-                                  SK_STAT(body, damage), SK_STAT(body, range) <= SK_MELEE_RANGE);
+    const float damage =
+        sk_add_damage(world, interaction.agent, interaction.target, SK_STAT(body, damage),
+                      SK_STAT(body, range) <= SK_MELEE_RANGE);
     sk_note_event(world, SK_EVENT_HIT, interaction.agent, interaction.target, damage);
 }
 
@@ -98,7 +99,7 @@ static void resupply(SkWorld *world, SkInteraction interaction) {
     if (!sk_can_resupply(body) || !begin_aid(world, body, target)) {
         return;
     }
-    SkImpact *effect = &world->effects[interaction.target];
+    SkVitalsChange *effect = &world->effects[interaction.target];
     const float amount = SK_STAT(body, supply_amount);
     const float ammo =
         sk_clamp(SK_STAT(target, max_ammo) - SK_NOW(target, ammo) - effect->ammo, 0, amount);
@@ -111,23 +112,23 @@ static void resupply(SkWorld *world, SkInteraction interaction) {
 
 // Amounts such as 0.2 aren't exact, and what rounding leaves over must not cost one more blow or
 // supply.
-static float health_after(SkBody body, SkImpact effect) {
-    const float full = SK_STAT(body, max_health), crumb = sk_min(1e-5f * full, 0.01f);
+static float health_after(SkBody body, SkVitalsChange effect) {
+    const float full = SK_STAT(body, max_health), epsilon = sk_min(1e-5f * full, 0.01f);
     const float change = effect.healing - effect.damage;
     const float health = SK_NOW(body, health) + effect.healing - effect.damage;
-    if (change < 0 && health < crumb) {
+    if (change < 0 && health < epsilon) {
         return 0;
     }
-    return change > 0 && health > full - crumb ? full : sk_clamp(health, 0, full);
+    return change > 0 && health > full - epsilon ? full : sk_clamp(health, 0, full);
 }
 
 static void apply_effect(SkWorld *world, int agent) {
     const SkBody body = sk_body(world, agent);
-    const SkImpact effect = world->effects[agent];
+    const SkVitalsChange effect = world->effects[agent];
     if (effect.damage + effect.healing + effect.ammo + effect.supplies == 0) {
         return;
     }
-    world->effects[agent] = (SkImpact){0};
+    world->effects[agent] = (SkVitalsChange){0};
     SK_NOW(body, ammo) = sk_min(SK_NOW(body, ammo) + effect.ammo, SK_STAT(body, max_ammo));
     SK_NOW(body, supplies) =
         sk_min(SK_NOW(body, supplies) + effect.supplies, SK_STAT(body, max_supplies));
@@ -136,8 +137,8 @@ static void apply_effect(SkWorld *world, int agent) {
     if (SK_NOW(body, health) > 0) {
         return;
     }
-    if (life->lucky) {
-        life->lucky = false;
+    if (life->survives_lethal_hit) {
+        life->survives_lethal_hit = false;
         SK_NOW(body, health) = sk_min(1, SK_STAT(body, max_health));
         sk_note_event(world, SK_EVENT_SURVIVE, agent, effect.last_hit_by, SK_NOW(body, health));
         return;
@@ -158,7 +159,7 @@ void sk_resolve_interactions(SkWorld *world) {
             shoot(world, *interaction);
         }
     }
-    // After the shots, so that the log credits aid with what it makes good of them.
+    // Aid comes after the shots, so that it is credited with healing this tick's damage.
     for (const SkInteraction *interaction = interactions; interaction < end; interaction++) {
         if (interaction->kind == SK_HEAL) {
             heal(world, *interaction);
@@ -173,7 +174,7 @@ void sk_resolve_interactions(SkWorld *world) {
 }
 
 void sk_remove_dead(SkWorld *world) {
-    world->progress->disturbed = true;
+    world->progress->perception_dirty = true;
     for (int index = 0; index < world->newly_dead_count; index++) {
         const SkBody body = sk_body(world, world->newly_dead[index]);
         const int slot = world->slots[world->newly_dead[index]];

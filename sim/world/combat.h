@@ -1,10 +1,11 @@
-// What a deed needs. The kernel enforces these, and actions use them to know when to stop walking.
+// The preconditions of shooting, healing and resupplying. The kernel enforces them, and actions use
+// them to know when to stop walking.
 #pragma once
 
 #include "sim/world/block.h"
 
 enum {
-    SK_LATELY_TICKS = 20 // for which an agent feels a shot or a wound
+    SK_RECENT_TICKS = 20 // how long a shot or a wound counts as recent
 };
 
 // Low cover multiplies the hit chance by this.
@@ -24,7 +25,7 @@ static inline bool sk_can_resupply(SkBody body) {
 
 #define SK_REACH_MARGIN 0.2f
 
-// Bodies that all but touch are within any range, however large they are.
+// The effective range, which always includes bodies that almost touch, however large they are.
 static inline float sk_reach(float range, SkBody body, float target_radius) {
     return sk_max(range, SK_STAT(body, radius) + target_radius + SK_REACH_MARGIN);
 }

@@ -1,3 +1,4 @@
+// Doors in play: timed toggles, opening and shutting, and the terrain that matches them.
 #include "sim/base/math/ticks.h"
 #include "sim/motion/wall_collision.h"
 #include "sim/rules/rules.h"
@@ -27,16 +28,16 @@ void sk_select_terrain(SkWorld *world) {
     world->terrain = *kept;
 }
 
-// A door that shuts on a body shoves it out.
-static void free_bodies(SkWorld *world) {
+// Pushes bodies out of doors that have shut on them.
+static void push_bodies_out_of_walls(SkWorld *world) {
     const SkGrid *floor = &world->terrain->floor;
     for (int index = 0; index < world->model->scenario->agent_count; index++) {
         const SkBody body = sk_body(world, index);
         const float radius = SK_STAT(body, radius);
         if (sk_alive(body) && !sk_body_fits(floor, sk_position(body), radius)) {
-            sk_place_body(
-                world, body,
-                sk_free_body(floor, sk_position(body), radius, world->progress->mirrored));
+            sk_place_body(world, body,
+                          sk_nearest_free_position(floor, sk_position(body), radius,
+                                                   world->progress->mirrored));
         }
     }
 }
@@ -44,8 +45,8 @@ static void free_bodies(SkWorld *world) {
 static void report_doors(SkWorld *world, uint64_t changed) {
     for (; changed; changed &= changed - 1) {
         const int door = __builtin_ctzll(changed);
-        sk_report(world, world->progress->doors >> door & 1 ? SK_EVENT_OPEN : SK_EVENT_SHUT,
-                  SK_NOBODY, SK_NOBODY, (float)door, sk_prop_subject(door));
+        sk_log_rule_event(world, world->progress->doors >> door & 1 ? SK_EVENT_OPEN : SK_EVENT_SHUT,
+                          SK_NOBODY, SK_NOBODY, (float)door, sk_prop_subject(door));
     }
 }
 
@@ -58,14 +59,14 @@ static uint64_t move_doors(SkWorld *world, uint64_t doors) {
     }
     const uint64_t change[SK_BLOCK / 2] = {doors, (uint64_t)progress->tick};
     progress->doors = doors;
-    progress->disturbed = true;
+    progress->perception_dirty = true;
     world->hash_rows(progress->rules_hash, change, sizeof change);
     sk_select_terrain(world);
-    free_bodies(world);
+    push_bodies_out_of_walls(world);
     return changed;
 }
 
-// An effect that undoes a toggle of the same tick leaves nothing to report of either.
+// An effect that undoes a timed toggle of the same tick cancels both events.
 void sk_set_doors(SkWorld *world, uint64_t doors) {
     const uint64_t changed = move_doors(world, doors);
     report_doors(world, changed & ~world->toggled);

@@ -12,8 +12,8 @@ void sk_reserve_events(SkWorld *world, size_t count) {
         sk_reserve(world->events, &world->event_capacity, count + usual, sizeof(SkEvent));
 }
 
-void sk_report(SkWorld *world, SkEventKind kind, int32_t agent, int32_t target, float amount,
-               int32_t subject) {
+void sk_log_rule_event(SkWorld *world, SkEventKind kind, int32_t agent, int32_t target,
+                       float amount, int32_t subject) {
     if (world->def.logged) {
         sk_reserve_events(world, (size_t)world->event_count + 1);
         world->events[world->event_count++] =

@@ -1,3 +1,4 @@
+// The names of the event kinds.
 #include "sim/world/events.h"
 
 const char *const SK_EVENT_NAMES[SK_EVENT_KIND_COUNT] = {

@@ -1,4 +1,4 @@
-// What happens in a game. The codes are stored in databases: add to the end only.
+// Game events. The codes are stored in databases: add to the end only.
 #pragma once
 
 #include <stdint.h>

@@ -1,4 +1,5 @@
-// No field is named here unless it needs more than a copy, so new state is carried by itself.
+// Copies a game's state at a fork. Only fields that need more than a plain copy are named here, so
+// new state is carried over automatically.
 #include "sim/world/fork_state.h"
 
 #include "sim/motion/wall_collision.h"
@@ -12,7 +13,7 @@ static size_t agents_of(const SkWorld *world) {
     return (size_t)world->model->scenario->agent_count;
 }
 
-// A part that grew with the roster has so many items for each agent.
+// A part whose size grew with the roster is an array by agent, and is remapped.
 static void copy_parts(SkWorld *world, const SkForkState *fork_state) {
     const SkWorld *past = fork_state->past;
     for (int index = 0; index < world->part_count; index++) {
@@ -29,7 +30,7 @@ static void copy_parts(SkWorld *world, const SkForkState *fork_state) {
     }
 }
 
-// Where an agent would start a game differently now, that beats what the past left.
+// Takes each field from the past, unless the fork has changed its starting value.
 static void merge_body(SkBody body, SkBody past, SkBody old_prototype, SkBody prototype) {
     for (size_t row = 0; row < sizeof(SkBlock); row += sizeof(SkRow)) {
         const char *anew = (char *)prototype + row;
@@ -43,7 +44,7 @@ static float amount_now(float present, float was_given, float given, float most)
     return given >= 0 && given != was_given ? given : sk_min(present, most);
 }
 
-// Starting values that are newly given become present ones.
+// Starting values that the fork changes become the current values.
 static void apply_given(SkWorld *world, SkBody body, const SkAgentDef *was, const SkAgentDef *is) {
 #define APPLY_AMOUNT(name, ...)                                                                    \
     SK_NOW(body, name) =                                                                           \
@@ -53,8 +54,9 @@ static void apply_given(SkWorld *world, SkBody body, const SkAgentDef *was, cons
     const bool moved = is->placed && (!was->placed || sk_distance2(was->at, is->at) > 0);
     if (moved || is->stats.radius > was->stats.radius) {
         sk_place_body(world, body,
-                      sk_free_body(&world->terrain->floor, moved ? is->at : sk_position(body),
-                                   is->stats.radius, world->progress->mirrored));
+                      sk_nearest_free_position(&world->terrain->floor,
+                                               moved ? is->at : sk_position(body), is->stats.radius,
+                                               world->progress->mirrored));
     }
     if (is->turned && (!was->turned || was->facing != is->facing)) {
         SK_NOW(body, facing_x) = sk_heading(is->facing).x;
@@ -62,11 +64,11 @@ static void apply_given(SkWorld *world, SkBody body, const SkAgentDef *was, cons
     }
 }
 
-// A stat that is newly set came without the boost that is running.
-static void keep_boost(const SkKit *kit, SkBody body, SkBody past, const SkStats *was,
+// Reapplies a running boost to the stats that the fork changes.
+static void keep_boost(const SkKit *agent_state, SkBody body, SkBody past, const SkStats *was,
                        const SkStats *is) {
     if (is->damage != was->damage) {
-        SK_STAT(body, damage) = is->damage * kit->damage_boost;
+        SK_STAT(body, damage) = is->damage * agent_state->damage_boost;
     }
     if (is->speed != was->speed && was->speed > 0) {
         SK_STAT(body, speed) = is->speed * (SK_STAT(past, speed) / was->speed);
@@ -82,7 +84,7 @@ static void apply_given_prop(SkProp *prop, const SkPropDef *was, const SkPropDef
     }
 }
 
-// As with agents, starting values that are newly given become present ones.
+// As with agents, starting values that the fork changes become the current values.
 static void apply_given_rules(SkRules *rules, const SkRulesDef *was) {
     const SkRulesDef *is = rules->def;
     for (int variable = 0; variable < is->variable_count; variable++) {
@@ -95,7 +97,7 @@ static void apply_given_rules(SkRules *rules, const SkRulesDef *was) {
     }
 }
 
-// Every field of the state that holds an agent's number.
+// Remaps the agent numbers in an agent's memory.
 static void renumber(SkWorld *world, int agent, const int32_t *agent_remap) {
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
         int32_t *known = sk_memory(world, agent, relation)->agent;
@@ -124,12 +126,12 @@ static void inherit(SkWorld *world, const SkForkState *fork_state, int old, cons
                        &was->stats, &is->stats);
         }
         if (is->stats.survival != was->stats.survival) {
-            world->lives[agent].lucky = fresh->lucky;
+            world->lives[agent].survives_lethal_hit = fresh->survives_lethal_hit;
         }
     }
 }
 
-static void admit(SkWorld *world, int agent, bool present) {
+static void add_new_agent(SkWorld *world, int agent, bool present) {
     const SkBody body = sk_body(world, agent);
     SkProgress *progress = world->progress;
     if (!present) {
@@ -156,7 +158,7 @@ void sk_world_copy_at_fork(SkWorld *world, const SkForkState *fork_state) {
     const int32_t *fresh_slots = in_copy(world, fresh, world->slots);
     copy_parts(world, fork_state);
     memset(world->blocks, 0, (size_t)model->block_count * sizeof(SkBlock));
-    world->progress->map_seed = 0; // the map that the past drew is this scenario's own
+    world->progress->map_seed = 0; // the past's generated map is now the scenario's own
     sk_select_terrain(world);
 
     int newcomers[SK_COUNT(model->squads)] = {0};
@@ -171,7 +173,7 @@ void sk_world_copy_at_fork(SkWorld *world, const SkForkState *fork_state) {
         sk_copy_lane(sk_body(world, agent),
                      sk_slot_body(in_copy(world, fresh, world->blocks), fresh_slots[agent]),
                      sizeof(SkBlock));
-        admit(world, agent, fork_state->changes_apply);
+        add_new_agent(world, agent, fork_state->changes_apply);
     }
     for (int prop = 0; prop < model->scenario->rules.prop_count; prop++) {
         int32_t *holder = &world->rules->props[prop].holder;

@@ -1,3 +1,4 @@
+// Builds the model: the slot layout, each agent's starting state, and the spawn plan.
 #include "sim/world/model.h"
 
 #include "sim/base/math/ticks.h"
@@ -6,9 +7,9 @@
 
 #include <stdlib.h>
 
-// Beyond its skin, in metres. A body also feels as far as it moves in a tick.
-#define USUAL_FEEL 0.25f
-#define ALERT_FEEL 1.5f
+// Contact ranges beyond the body's surface, in metres; at least one tick's movement is used.
+#define DEFAULT_CONTACT_RANGE 0.25f
+#define ALERT_CONTACT_RANGE 1.5f
 
 static float squared_range(float range) {
     return range > 0 ? range * range : -1;
@@ -27,7 +28,8 @@ static void derive(SkBody body, const SkStats *stats, float speed_boost, bool al
     SK_FIELD(body, derived.turn_cos) = turn.x;
     SK_FIELD(body, derived.turn_sin) = turn.y;
     SK_FIELD(body, derived.progress2) = progress * progress;
-    SK_FIELD(body, derived.feel) = stats->radius + sk_max(step, alert ? ALERT_FEEL : USUAL_FEEL);
+    SK_FIELD(body, derived.contact_range) =
+        stats->radius + sk_max(step, alert ? ALERT_CONTACT_RANGE : DEFAULT_CONTACT_RANGE);
     SK_FIELD(body, derived.memory_ticks) = sk_ticks(stats->memory);
 }
 
@@ -89,7 +91,7 @@ static void lay_out_squad(SkModel *model, SkSquad squad) {
 }
 
 // `squads` has a bit for each.
-static SkSlotSet company_of(SkModel *model, uint32_t squads) {
+static SkSlotSet slot_set_of(SkModel *model, uint32_t squads) {
     uint32_t *members =
         SK_NEW(&model->arena, uint32_t, model->block_count / SK_BLOCKS_PER_WORD + 1);
     SkSlotSet slot_set = {.members = members};
@@ -139,21 +141,22 @@ SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkIntern
     }
     model->team_count = scenario->squads[SK_NEUTRAL].count ? SK_TEAM_COUNT : SK_SQUAD_COUNT;
     for (SkSquad squad = 0; squad < SK_TEAM_COUNT; squad++) {
-        model->enemies[squad] = company_of(model, scenario->squads[squad].enemies);
-        model->allies[squad] = company_of(model, 1u << squad);
+        model->enemies[squad] = slot_set_of(model, scenario->squads[squad].enemies);
+        model->allies[squad] = slot_set_of(model, 1u << squad);
         model->is_enemy[squad] = SK_NEW(&model->arena, bool, scenario->agent_count);
         for (int agent = 0; agent < scenario->agent_count; agent++) {
             model->is_enemy[squad][agent] =
                 scenario->squads[squad].enemies >> scenario->agents[agent].squad & 1;
         }
     }
-    model->everyone = company_of(model, (1u << SK_TEAM_COUNT) - 1);
+    model->everyone = slot_set_of(model, (1u << SK_TEAM_COUNT) - 1);
     SkArena scratch = {0};
     SkBlock *prototypes = SK_NEW(&scratch, SkBlock, model->block_count);
     for (int agent = 0; agent < scenario->agent_count; agent++) {
         const SkBody body = sk_slot_body(prototypes, agent);
         make_prototype(body, scenario, agent, alert && alert[agent]);
-        model->longest_feel = sk_max(model->longest_feel, SK_FIELD(body, derived.feel));
+        model->longest_contact_range =
+            sk_max(model->longest_contact_range, SK_FIELD(body, derived.contact_range));
     }
     model->prototypes =
         sk_intern(interner, prototypes, (size_t)model->block_count * sizeof *prototypes);

@@ -1,4 +1,4 @@
-// What the kernel works out once from a scenario. Immutable, so threads share it.
+// The model: tables precomputed from a scenario for all its games. Immutable, so threads share it.
 #pragma once
 
 #include "sim/base/interner.h"
@@ -11,8 +11,8 @@ typedef struct {
     const uint32_t *members;  // by word, from word 0 on: a bit for each slot
 } SkSlotSet;
 
-// An agent lives in a slot: a lane of a block. Each squad starts a new block. Which of its slots an
-// agent gets is drawn for each game, so wherever slot order breaks a tie, chance does.
+// An agent lives in a slot: a lane of a block. Each squad starts a new block. Slots are shuffled
+// for each game, so ties that slot order breaks are broken at random.
 typedef struct {
     int first_block, end_block, first_slot, count;
     float longest_view, longest_hearing, longest_comm;
@@ -26,16 +26,15 @@ typedef struct {
     bool *is_enemy[SK_TEAM_COUNT]; // for each squad, by agent
     unsigned team_count;           // the neutrals count only if there are any
     int block_count;
-    float longest_feel;
+    float longest_contact_range;
     bool anyone_hears;
     SkBlock *prototypes; // each agent as it starts, in the lane of its number
     SkSpawnPlan spawn;
     SkArena arena;
 } SkModel;
 
-// `alert` may be NULL, or tells for each agent whether it feels bodies from further off.
-// Its larger tables are kept in `interner`. Rejects an agent in a wall, and more agents than
-// room.
+// `alert` may be NULL, or tells for each agent whether it has the longer contact range. Large
+// tables are kept in `interner`. Rejects an agent in a wall, and more agents than room.
 SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkInterner *interner,
                          SkError *error);
 void sk_model_destroy(SkModel *model);

@@ -1,4 +1,4 @@
-// The state at the start of a game.
+// Resets a world for a new game: random streams, map, slots and spawn positions.
 #include "sim/perception/perception_scratch.h"
 #include "sim/rules/rules.h"
 #include "sim/world/phases.h"
@@ -7,10 +7,10 @@
 
 typedef struct {
     uint64_t seed, number;
-} Luck;
+} GameSeed;
 
-static SkPcg rng_for(Luck luck, uint32_t owner, uint32_t purpose) {
-    return sk_pcg_stream(luck.seed, luck.number, owner, purpose);
+static SkPcg rng_for(GameSeed game_seed, uint32_t owner, uint32_t purpose) {
+    return sk_pcg_stream(game_seed.seed, game_seed.number, owner, purpose);
 }
 
 static SkVec2 first_facing(const SkWorld *world, const SkAgentDef *agent, SkVec2 at) {
@@ -24,7 +24,7 @@ static SkVec2 first_facing(const SkWorld *world, const SkAgentDef *agent, SkVec2
     return sk_with_length(to_rival, 1);
 }
 
-static void enter(SkWorld *world, int number, Luck luck) {
+static void spawn_agent(SkWorld *world, int number, GameSeed game_seed) {
     const SkScenario *scenario = world->model->scenario;
     const SkAgentDef *agent = &scenario->agents[number];
     const SkBody body = sk_body(world, number);
@@ -35,13 +35,14 @@ static void enter(SkWorld *world, int number, Luck luck) {
     SK_NOW(body, facing_y) = facing.y;
 
     const uint32_t owner = sk_rng_owner(scenario, number);
-    SkPcg fate = rng_for(luck, owner, SK_RNG_SURVIVAL);
+    SkPcg survival_rng = rng_for(game_seed, owner, SK_RNG_SURVIVAL);
     world->lives[number] =
-        (SkLife){.lucky = sk_pcg_unit(&fate) < agent->stats.survival, .damage_factor = 1};
+        (SkLife){.survives_lethal_hit = sk_pcg_unit(&survival_rng) < agent->stats.survival,
+                 .damage_factor = 1};
     sk_note_event(world, SK_EVENT_SPAWN, number, SK_NOBODY, agent->stats.health);
 }
 
-static void draw_slots(SkWorld *world, SkSquad squad, SkPcg rng) {
+static void shuffle_slots(SkWorld *world, SkSquad squad, SkPcg rng) {
     const SkSquadLayout *layout = &world->model->squads[squad];
     int32_t *slots = world->slots + world->model->scenario->squads[squad].first;
     for (int index = 0; index < layout->count; index++) {
@@ -55,45 +56,45 @@ static void draw_slots(SkWorld *world, SkSquad squad, SkPcg rng) {
 
 void sk_world_seed_streams(SkWorld *world, uint64_t seed, uint64_t number) {
     const SkScenario *scenario = world->model->scenario;
-    const Luck luck = {seed, number};
+    const GameSeed game_seed = {seed, number};
     if (world->rules) {
-        *world->rules->rng = rng_for(luck, 1, SK_RNG_GAME);
+        *world->rules->rng = rng_for(game_seed, 1, SK_RNG_GAME);
     }
     for (int agent = 0; agent < scenario->agent_count; agent++) {
-        world->lives[agent].aim = rng_for(luck, sk_rng_owner(scenario, agent), SK_RNG_AIM);
+        world->lives[agent].aim = rng_for(game_seed, sk_rng_owner(scenario, agent), SK_RNG_AIM);
     }
 }
 
 void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number) {
     const SkScenario *scenario = world->model->scenario;
-    const Luck luck = {seed, number};
-    // Memories are written before they are read, and are the larger part.
+    const GameSeed game_seed = {seed, number};
+    // Memories are not cleared: they are large, and written before they are read.
     memset(world->state, 0, (size_t)((char *)world->memories - (char *)world->state));
     world->event_count = world->interaction_count = world->newly_dead_count =
         world->respawned_count = 0;
 
-    SkPcg coin = rng_for(luck, 0, SK_RNG_GAME);
+    SkPcg game_rng = rng_for(game_seed, 0, SK_RNG_GAME);
     SkProgress *progress = world->progress;
     progress->winner = SK_UNDECIDED;
-    progress->mirrored = sk_pcg_below(&coin, 2);
-    progress->hand = sk_pcg_below(&coin, 2) ? 1 : -1;
-    progress->favoured = sk_pcg_below(&coin, 2) ? SK_RED : SK_BLUE;
+    progress->mirrored = sk_pcg_below(&game_rng, 2);
+    progress->hand = sk_pcg_below(&game_rng, 2) ? 1 : -1;
+    progress->favoured = sk_pcg_below(&game_rng, 2) ? SK_RED : SK_BLUE;
     progress->doors = sk_doors_at_start(scenario);
-    progress->map_seed = scenario->varied_maps ? sk_draw_map_seed(&coin) : 0;
+    progress->map_seed = scenario->varied_maps ? sk_draw_map_seed(&game_rng) : 0;
     sk_select_terrain(world);
 
     SkPcg spawn_rng[SK_TEAM_COUNT];
     for (SkSquad squad = 0; squad < world->model->team_count; squad++) {
-        spawn_rng[squad] = rng_for(luck, squad, SK_RNG_SPAWN);
-        draw_slots(world, squad, rng_for(luck, squad, SK_RNG_SLOTS));
+        spawn_rng[squad] = rng_for(game_seed, squad, SK_RNG_SPAWN);
+        shuffle_slots(world, squad, rng_for(game_seed, squad, SK_RNG_SLOTS));
     }
     sk_spawn(world->generated_map ? &world->generated_map->spawn : &world->model->spawn, spawn_rng,
              progress->mirrored, world->taken, world->places);
     for (int agent = 0; agent < scenario->agent_count; agent++) {
-        enter(world, agent, luck);
+        spawn_agent(world, agent, game_seed);
     }
     sk_world_seed_streams(world, seed, number);
-    (world->scratch->is_large ? sk_regroup : sk_list_living)(world);
+    (world->scratch->is_large ? sk_sort_slots : sk_list_living)(world);
     if (world->rules) {
         sk_rules_reset(world);
     }

@@ -1,4 +1,4 @@
-// A scenario with every type, override and default worked out: plain data, immutable once loaded.
+// The loaded scenario, with every type, override and default resolved: plain, immutable data.
 #pragma once
 
 #include "sim/base/math/vec2.h"
@@ -18,7 +18,7 @@ typedef enum {
     SK_NEUTRAL
 } SkSquad;
 
-// The squads that can win; and those with the neutrals.
+// The number of squads that can win, and of teams, which include the neutrals.
 #define SK_SQUAD_COUNT 2
 #define SK_TEAM_COUNT 3
 
@@ -90,7 +90,7 @@ static inline const char *sk_squad_name(SkSquad squad) {
     return squad == SK_RED ? "red" : squad == SK_BLUE ? "blue" : "neutral";
 }
 
-// The neutrals have none but themselves.
+// The opposing squad; for the neutrals, themselves.
 static inline SkSquad sk_rival(SkSquad squad) {
     return squad == SK_RED ? SK_BLUE : squad == SK_BLUE ? SK_RED : SK_NEUTRAL;
 }

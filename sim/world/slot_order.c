@@ -1,5 +1,5 @@
-// Perception and contacts work on whole blocks, so they are quick when a block's agents stand
-// together. Slots are sorted along a Hilbert curve to keep it so.
+// Sorts slots along a Hilbert curve. Perception and collisions work on whole blocks, so they are
+// fast when a block's agents stand close together.
 #include "sim/perception/perception_scratch.h"
 #include "sim/world/phases.h"
 
@@ -33,10 +33,10 @@ static uint64_t key_of(const SkWorld *world, int slot, uint32_t side) {
     return (uint64_t)hilbert_index(x, y, side) << 32 | (uint32_t)slot;
 }
 
-static void regroup_squad(SkWorld *world, const SkSquadLayout *layout, uint32_t side) {
+static void sort_squad_slots(SkWorld *world, const SkSquadLayout *layout, uint32_t side) {
     uint64_t *keys = world->scratch->keys;
     int living = 0, used = layout->count;
-    // The fallen that are already last stay where they are.
+    // The dead that are already last stay where they are.
     while (used > 0 && !sk_alive(sk_slot_body(world->blocks, layout->first_slot + used - 1))) {
         used--;
     }
@@ -49,7 +49,7 @@ static void regroup_squad(SkWorld *world, const SkSquadLayout *layout, uint32_t 
         }
     }
     qsort(keys, (size_t)living, sizeof *keys, compare_keys);
-    SkBlock *old = world->scratch->regrouped;
+    SkBlock *old = world->scratch->sort_buffer;
     memcpy(old, world->blocks + layout->first_block,
            (size_t)(used + SK_BLOCK - 1) / SK_BLOCK * sizeof *old);
     for (int index = 0; index < used; index++) {
@@ -62,14 +62,14 @@ static void regroup_squad(SkWorld *world, const SkSquadLayout *layout, uint32_t 
     }
 }
 
-void sk_regroup(SkWorld *world) {
+void sk_sort_slots(SkWorld *world) {
     const SkGrid *floor = &world->terrain->floor;
     uint32_t side = 1;
     while (side < (uint32_t)floor->width || side < (uint32_t)floor->height) {
         side *= 2;
     }
     for (SkSquad squad = 0; squad < world->model->team_count; squad++) {
-        regroup_squad(world, &world->model->squads[squad], side);
+        sort_squad_slots(world, &world->model->squads[squad], side);
     }
     sk_list_living(world);
 }

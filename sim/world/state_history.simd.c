@@ -1,4 +1,4 @@
-// What each tick keeps of the bodies: a copy as it begins, and a hash as it ends.
+// Per-tick state history with SIMD: the bodies' previous state, and the determinism hash.
 #include "sim/base/math/simd.h"
 #include "sim/world/phases.h"
 
@@ -13,17 +13,17 @@ void SK_ISA_NAME(sk_begin_tick)(SkWorld *world) {
         SkBlock *block = &world->blocks[index];
         if (world->lanes[index].alive) {
 #define KEEP_ROW(name) sk_store(block->before.name, sk_load(block->now.name));
-            SK_LOOKS(KEEP_ROW)
+            SK_VISIBLE_FIELDS(KEEP_ROW)
 #undef KEEP_ROW
             fired |= world->lanes[index].fired;
             world->lanes[index].fired = 0;
         }
     }
-    // The sound of those shots dies away.
-    world->progress->disturbed = fired && world->model->anyone_hears;
+    // Last tick's shots are no longer heard, which changes perception.
+    world->progress->perception_dirty = fired && world->model->anyone_hears;
 }
 
-// Each step can be undone, so a difference is never lost on its own.
+// The step is invertible, so a single difference is never lost.
 static inline SkWords mix(SkWords chain, const void *rows, size_t row) {
     const SkWords mixed =
         (chain ^ (SkWords)sk_load_ints((const int32_t *)rows + row * SK_BLOCK)) * 0x9E3779B1u;
@@ -52,7 +52,7 @@ void SK_ISA_NAME(sk_hash_bodies)(SkWorld *world) {
     }
 }
 
-// Each row is mixed with its place and not with the row before, so none waits for another.
+// Each row is mixed with its index, not with the row before, so the rows hash in parallel.
 void SK_ISA_NAME(sk_hash_rows)(int32_t *chain, const void *rows, size_t size) {
     SkWords sum = {0}, place = {0};
     for (size_t row = 0; row < size / sizeof(SkRow); row++) {

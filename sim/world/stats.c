@@ -1,3 +1,4 @@
+// The table of agent stats.
 #include "sim/world/stats.h"
 
 #define ROW(name, ...) {#name, __VA_ARGS__, offsetof(SkStats, name)},

@@ -4,10 +4,10 @@
 #include "sim/world/phases.h"
 
 enum {
-    REGROUP_EVERY_TICKS = 16
+    SORT_SLOTS_EVERY_TICKS = 16
 };
 
-static void gather_rule_effects(SkWorld *world);
+static void queue_rule_effects(SkWorld *world);
 static void resolve_combat(SkWorld *world);
 static void toggle_doors(SkWorld *world);
 static void remove_dead(SkWorld *world);
@@ -19,7 +19,7 @@ static bool sort_slots_if_due(SkWorld *world);
 
 bool sk_resolve(SkWorld *world) {
     world->begin_tick(world);
-    gather_rule_effects(world);
+    queue_rule_effects(world);
     resolve_combat(world);
     world->move_bodies(world);
     toggle_doors(world);
@@ -38,9 +38,9 @@ bool sk_perceive(SkWorld *world) {
     return sort_slots_if_due(world);
 }
 
-static void gather_rule_effects(SkWorld *world) {
+static void queue_rule_effects(SkWorld *world) {
     if (world->rules) {
-        sk_rules_gather(world);
+        sk_rules_queue_effects(world);
     }
 }
 
@@ -64,7 +64,7 @@ static void remove_dead(SkWorld *world) {
 
 static void apply_rule_effects(SkWorld *world) {
     if (world->rules) {
-        sk_rules_settle(world);
+        sk_rules_apply_effects(world);
     }
 }
 
@@ -90,7 +90,7 @@ static void judge_game(SkWorld *world) {
 
 static void prepare_next_tick(SkWorld *world) {
     if (world->rules && world->progress->winner == SK_UNDECIDED) {
-        sk_rules_renew(world);
+        sk_rules_prepare_tick(world);
     }
     if (world->toggled) {
         sk_report_toggles(world);
@@ -99,10 +99,10 @@ static void prepare_next_tick(SkWorld *world) {
 
 // Perception's sets are by slot, so they are rebuilt after a sort.
 static bool sort_slots_if_due(SkWorld *world) {
-    if (!world->scratch->is_large || world->progress->tick % REGROUP_EVERY_TICKS) {
+    if (!world->scratch->is_large || world->progress->tick % SORT_SLOTS_EVERY_TICKS) {
         return false;
     }
-    sk_regroup(world);
+    sk_sort_slots(world);
     world->sense(world, false);
     return true;
 }

@@ -1,3 +1,4 @@
+// Creates, restores and hashes a world, and lays out its flat state buffer.
 #include "sim/world/world.h"
 
 #include "sim/perception/perception_scratch.h"
@@ -9,16 +10,16 @@
 #include <xxhash.h>
 
 enum {
-    TOUCHES_PER_AGENT = 2,
+    CONTACTS_PER_AGENT = 2,
     STATE_ALIGNMENT = 64
 };
 
 typedef struct {
     SkWorld *world;
     size_t bytes;
-} Carved;
+} StateLayout;
 
-static void *carve(unsigned char *state, Carved *used, size_t count, size_t size) {
+static void *allocate_part(unsigned char *state, StateLayout *used, size_t count, size_t size) {
     void *part = state ? state + used->bytes : NULL;
     used->bytes += (count * size + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
     if (part) {
@@ -27,32 +28,34 @@ static void *carve(unsigned char *state, Carved *used, size_t count, size_t size
     return part;
 }
 
-static void lay_out_rules(SkRules *rules, size_t agents, unsigned char *state, Carved *used) {
+static void lay_out_rules(SkRules *rules, size_t agents, unsigned char *state, StateLayout *used) {
     const SkRulesDef *def = rules->def;
-    rules->tally = carve(state, used, 1, sizeof *rules->tally);
-    rules->props = carve(state, used, (size_t)def->prop_count, sizeof *rules->props);
-    rules->kits = carve(state, used, agents, sizeof *rules->kits);
-    rules->triggers = carve(state, used, (size_t)def->trigger_count, sizeof *rules->triggers);
+    rules->tally = allocate_part(state, used, 1, sizeof *rules->tally);
+    rules->props = allocate_part(state, used, (size_t)def->prop_count, sizeof *rules->props);
+    rules->kits = allocate_part(state, used, agents, sizeof *rules->kits);
+    rules->triggers =
+        allocate_part(state, used, (size_t)def->trigger_count, sizeof *rules->triggers);
     rules->charges =
-        carve(state, used, agents * (size_t)def->ability_count, sizeof *rules->charges);
-    rules->rng = carve(state, used, 1, sizeof *rules->rng);
+        allocate_part(state, used, agents * (size_t)def->ability_count, sizeof *rules->charges);
+    rules->rng = allocate_part(state, used, 1, sizeof *rules->rng);
 }
 
 // With a NULL `state`, only measures.
 static size_t lay_out_state(SkWorld *world, unsigned char *state) {
     const size_t blocks = (size_t)world->model->block_count;
     const size_t agents = (size_t)world->model->scenario->agent_count;
-    Carved used = {.world = world};
-    world->progress = carve(state, &used, 1, sizeof *world->progress);
-    world->blocks = carve(state, &used, blocks, sizeof *world->blocks);
-    world->lanes = carve(state, &used, blocks, sizeof *world->lanes);
-    world->lives = carve(state, &used, agents, sizeof *world->lives);
-    world->slots = carve(state, &used, agents, sizeof *world->slots);
-    world->living = carve(state, &used, agents + 1, sizeof *world->living);
+    StateLayout used = {.world = world};
+    world->progress = allocate_part(state, &used, 1, sizeof *world->progress);
+    world->blocks = allocate_part(state, &used, blocks, sizeof *world->blocks);
+    world->lanes = allocate_part(state, &used, blocks, sizeof *world->lanes);
+    world->lives = allocate_part(state, &used, agents, sizeof *world->lives);
+    world->slots = allocate_part(state, &used, agents, sizeof *world->slots);
+    world->living = allocate_part(state, &used, agents + 1, sizeof *world->living);
     if (world->rules) {
         lay_out_rules(world->rules, agents, state, &used);
     }
-    world->memories = carve(state, &used, agents * SK_RELATION_COUNT, sizeof *world->memories);
+    world->memories =
+        allocate_part(state, &used, agents * SK_RELATION_COUNT, sizeof *world->memories);
     return used.bytes;
 }
 
@@ -70,10 +73,10 @@ SkWorld *sk_world_create(const SkModel *model, const SkWorldDef *def) {
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
         world->known[relation] = sk_sets_create(model, arena);
     }
-    world->touches = sk_reserve(NULL, &world->touch_capacity, (size_t)slots * TOUCHES_PER_AGENT,
+    world->touches = sk_reserve(NULL, &world->contact_capacity, (size_t)slots * CONTACTS_PER_AGENT,
                                 sizeof(SkTouch));
     world->interactions = SK_NEW(arena, SkInteraction, 2 * slots);
-    world->effects = SK_NEW(arena, SkImpact, slots);
+    world->effects = SK_NEW(arena, SkVitalsChange, slots);
     world->newly_dead = SK_NEW(arena, int32_t, slots);
     world->respawned = SK_NEW(arena, int32_t, slots);
     sk_reserve_events(world, 0);

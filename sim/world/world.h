@@ -1,4 +1,5 @@
-// One game in progress. A tick is an intent for each living agent, sk_resolve(), sk_perceive().
+// The world: the state of one game. Each tick, set every living agent's intent, then call
+// sk_resolve() and sk_perceive().
 #pragma once
 
 #include "sim/map/generated_map.h"
@@ -8,7 +9,7 @@
 #include "sim/world/events.h"
 #include "sim/world/model.h"
 
-// What a stream of random numbers is for. The AI layer counts on from the last.
+// The purposes of random streams. The AI layer numbers its own from SK_RNG_AI.
 enum {
     SK_RNG_GAME,
     SK_RNG_SPAWN,
@@ -20,7 +21,7 @@ enum {
 
 enum {
     SK_TERRAINS_KEPT = 2,
-    SK_MOST_STATE_PARTS = 32
+    SK_MAX_STATE_PARTS = 32
 };
 
 typedef struct {
@@ -31,12 +32,12 @@ typedef struct {
 // The part of an agent's state that no vector loop reads.
 typedef struct {
     SkPcg aim;
-    bool lucky;            // will outlive its next lethal tick
-    int32_t died_at;       // the number of ticks that it lived
-    int32_t born_at;       // 0, unless a fork added it
-    int32_t ticks_dead;    // before its respawns
-    int32_t hurt_until[2]; // up to these ticks it feels a ranged wound, and a melee one
-    float damage_factor;   // multiplies the damage that it takes
+    bool survives_lethal_hit; // will outlive its next lethal tick
+    int32_t died_at;          // the number of ticks that it lived
+    int32_t born_at;          // 0, unless a fork added it
+    int32_t ticks_dead;       // before its respawns
+    int32_t hurt_until[2];    // when its last ranged and melee wounds stop being recent
+    float damage_factor;      // multiplies the damage that it takes
     int32_t shots, hits;
     float damage_dealt, damage_taken, healing_given;
 } SkLife;
@@ -45,7 +46,7 @@ typedef struct {
     int32_t tick;
     SkWinner winner;
     SkReason reason;
-    // Where a tie must go by direction, these pick the rule or its mirror image.
+    // Drawn for each game, so that ties broken by direction favour neither squad.
     bool mirrored;
     float hand;       // 1 or -1
     SkSquad favoured; // goes first where bodies of both squads block each other
@@ -53,8 +54,9 @@ typedef struct {
     int64_t agent_ticks;
     int32_t map_seed; // 0 on the scenario's own map
     uint64_t doors;
-    SkIntRow rules_hash; // of all state that no body holds, on every tick so far
-    bool disturbed; // in the last tick, something other than motion changed what can be perceived
+    SkIntRow rules_hash;   // of all state that no body holds, on every tick so far
+    bool perception_dirty; // in the last tick, something other than motion changed what can be
+                           // perceived
     int32_t next_toggle, toggles_done[SK_MAX_DOORS];
 } SkProgress;
 
@@ -65,11 +67,11 @@ typedef struct {
     uint8_t moved, turned;
 } SkLaneBits;
 
-// One body, close enough to some of a block's agents for them to feel it.
+// A contact: one body within contact range of some of a block's agents.
 typedef struct {
     SkMaskRow felt;
     SkRow toward_x, toward_y; // the unit vector from each to the other
-    SkRow gap;                // between their skins
+    SkRow gap;                // between their surfaces
     SkRow span;               // the sum of their radii
     SkBody other;
     int32_t block;
@@ -81,7 +83,7 @@ typedef enum {
     SK_SHOOT,
     SK_HEAL,
     SK_RESUPPLY,
-    SK_AFFECT // the rules have added to its target's SkImpact
+    SK_AFFECT // the rules have added to its target's SkVitalsChange
 } SkInteractionKind;
 
 typedef struct {
@@ -89,11 +91,11 @@ typedef struct {
     int32_t agent, target;
 } SkInteraction;
 
-// What the deeds of one tick do to an agent.
+// The summed changes of one tick to an agent's health, ammunition and supplies.
 typedef struct {
     float damage, healing, ammo, supplies;
     int32_t last_hit_by;
-} SkImpact;
+} SkVitalsChange;
 
 typedef struct {
     bool tracks_allies[SK_TEAM_COUNT]; // false saves the work where nothing asks about them
@@ -107,7 +109,7 @@ struct SkWorld {
     // The state: these all point into `state`, which holds no pointers.
     void *state;
     size_t state_size;
-    SkStatePart parts[SK_MOST_STATE_PARTS]; // all of the following, for sim/world/fork_state.c
+    SkStatePart parts[SK_MAX_STATE_PARTS]; // all of the following, for sim/world/fork_state.c
     int part_count;
     SkProgress *progress;
     SkBlock *blocks;
@@ -119,10 +121,10 @@ struct SkWorld {
 
     struct SkRules *rules; // NULL in a scenario that uses none
 
-    // What follows from the state.
+    // Derived from the state, and rebuilt after a restore.
     SkSets known[SK_RELATION_COUNT];
     SkTouch *touches;
-    size_t touch_count, touch_capacity;
+    size_t touch_count, contact_capacity;
     SkGeneratedMap *generated_map; // NULL on the scenario's own map
     SkTerrain *terrain,
         *terrains[SK_TERRAINS_KEPT]; // for the doors as they start, and for any other
@@ -130,7 +132,7 @@ struct SkWorld {
     // Working memory of one tick.
     SkInteraction *interactions;
     int interaction_count;
-    SkImpact *effects; // by agent
+    SkVitalsChange *effects; // by agent
     int32_t *newly_dead;
     int newly_dead_count;
     int32_t *respawned; // those who respawned as the tick ended
@@ -153,10 +155,10 @@ struct SkWorld {
 
 SkWorld *sk_world_create(const SkModel *model, const SkWorldDef *def);
 void sk_world_destroy(SkWorld *world);
-// Both leave the world perceived. The second takes over a copy of another world's `state`.
+// Both leave perception up to date. The second copies in another world's `state`.
 void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number);
 void sk_world_restore(SkWorld *world, const void *state);
-// Gives every stream that a game draws from as it goes its start. A fork deals them anew.
+// Seeds the random streams that are used during play. A fork calls it to reseed them.
 void sk_world_seed_streams(SkWorld *world, uint64_t seed, uint64_t number);
 
 // Carries out all intents at once, and appends to `events`. False if that ends the game.
@@ -199,10 +201,10 @@ static inline void sk_note_event(SkWorld *world, SkEventKind kind, int agent, in
     }
 }
 
-// Puts a body at a spot, at once.
+// Teleports a body.
 void sk_place_body(SkWorld *world, SkBody body, SkVec2 at);
 
-// Whose dice an agent throws: those of its place in its squad, whatever the other squad's size.
+// The owner of an agent's random streams: its squad and index, whatever the other squad's size.
 static inline uint32_t sk_rng_owner(const SkScenario *scenario, int agent) {
     const SkSquad squad = scenario->agents[agent].squad;
     return (uint32_t)squad << 24 | (uint32_t)(agent - scenario->squads[squad].first);

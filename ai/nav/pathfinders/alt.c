@@ -1,14 +1,14 @@
-// A* whose heuristic also knows every cell's distance from a few landmarks.
+// ALT: A* with a landmark heuristic, from every cell's distance to a few landmarks.
 #include "ai/nav/pathfinders/astar.h"
 #include "ai/nav/support/landmarks.h"
 
 typedef struct {
-    SkLandmarks *landmarks; // for each cell of the board
+    SkLandmarks *landmarks; // for each cell of the search grid
 } Alt;
 
 static void prepare(SkNav *nav) {
     Alt *alt = sk_tables_root(&nav->tables, sizeof *alt);
-    if (nav->search_grid.size <= SK_MOST_LANDMARK_CELLS) {
+    if (nav->search_grid.size <= SK_MAX_LANDMARK_CELLS) {
         SK_TABLE(&nav->tables, alt->landmarks, nav->search_grid.size);
         sk_landmarks_measure(nav, NULL, nav->search_grid.size, alt->landmarks);
     }

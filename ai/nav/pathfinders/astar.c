@@ -1,3 +1,4 @@
+// The plain A* pathfinders, with octile, Euclidean and Manhattan heuristics.
 #include "ai/nav/pathfinders/astar.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-// A field that leads to the goal from everywhere, shared by all queries with that goal.
+// Flow-field pathfinding: one field for each goal, shared by all queries with that goal.
 #include "ai/nav/support/flow_fields.h"
 
 static void add_goal(const SkNav *nav, int goal, SkDijkstra *dijkstra) {

@@ -1,133 +1,135 @@
+// Path queries on the contraction hierarchy.
 #include "ai/nav/pathfinders/hierarchy.h"
 
 #include "ai/nav/support/successors.h"
 
 typedef struct {
-    SkCost cost;     // SK_NO_WAY where the climb hasn't been
+    SkCost cost;     // SK_INFINITE_COST if not reached
     SkNode parent;   // SK_NO_NODE next to the end of the path
     unsigned onward; // the steps that can follow
-} Foothold;
+} Label;
 
-// All that can be reached upwards from one end of the path.
+// The upward search from one end of the path.
 typedef struct {
-    Foothold *holds; // for each node
+    Label *labels; // for each node
     SkNode *reached;
     int reached_count;
     SkNode *entries; // the nodes of the top that are worth going on from
     int entry_count;
-} Climb;
+} UpwardSearch;
 
 typedef struct {
-    Climb start, goal;
+    UpwardSearch start, goal;
     uint64_t *waiting; // a bit for each node
-    int32_t *list;     // of links, then of the nodes or roads that are followed backwards
-} Climber;
+    int32_t *list;     // of links, then of nodes or edges to follow backwards
+} Query;
 
-// Where a path leaves the start's climb, and where it joins the goal's.
+// The nodes where a path leaves the start's upward search, and joins the goal's.
 typedef struct {
     SkCost cost;
     SkNode leaves, joins;
 } Crossing;
 
-static void *carve(char **memory, size_t bytes) {
+static void *allocate_part(char **memory, size_t bytes) {
     *memory += bytes;
     return *memory - bytes;
 }
 
 // One block, as the memory of the subgoal search is, so that free() releases either.
-static Climber *create_climber(size_t count) {
+static Query *create_query(size_t count) {
     const size_t bit_bytes = (count / 64 + 1) * sizeof(uint64_t),
                  list_bytes = count * sizeof(SkNode);
-    Climber *climber = sk_alloc(1, sizeof *climber + bit_bytes + 2 * count * sizeof(Foothold) +
-                                       5 * list_bytes + sizeof(SkNode));
-    char *memory = (char *)(climber + 1);
-    climber->waiting = carve(&memory, bit_bytes);
-    Climb *climbs[] = {&climber->start, &climber->goal};
-    for (size_t end = 0; end < SK_COUNT(climbs); end++) {
-        climbs[end]->holds = carve(&memory, count * sizeof(Foothold));
-        climbs[end]->reached = carve(&memory, list_bytes);
-        climbs[end]->entries = carve(&memory, list_bytes);
+    Query *query = sk_alloc(1, sizeof *query + bit_bytes + 2 * count * sizeof(Label) +
+                                   5 * list_bytes + sizeof(SkNode));
+    char *memory = (char *)(query + 1);
+    query->waiting = allocate_part(&memory, bit_bytes);
+    UpwardSearch *searches[] = {&query->start, &query->goal};
+    for (size_t end = 0; end < SK_COUNT(searches); end++) {
+        searches[end]->labels = allocate_part(&memory, count * sizeof(Label));
+        searches[end]->reached = allocate_part(&memory, list_bytes);
+        searches[end]->entries = allocate_part(&memory, list_bytes);
         for (size_t node = 0; node < count; node++) {
-            climbs[end]->holds[node].cost = SK_NO_WAY;
+            searches[end]->labels[node].cost = SK_INFINITE_COST;
         }
     }
     // Linking writes one place past its last link.
-    climber->list = carve(&memory, list_bytes + sizeof(SkNode));
-    return climber;
+    query->list = allocate_part(&memory, list_bytes + sizeof(SkNode));
+    return query;
 }
 
-static inline void take_hold(const Climb *climb, uint64_t *waiting, SkNode node, Foothold hold) {
-    climb->holds[node] = hold;
+static inline void set_label(const UpwardSearch *upward, uint64_t *waiting, SkNode node,
+                             Label label) {
+    upward->labels[node] = label;
     waiting[(unsigned)node / 64] |= UINT64_C(1) << (unsigned)node % 64;
 }
 
-static void begin_climb(const SkHierarchy *hierarchy, const SkSearchGrid *search_grid,
-                        const Climber *climber, Climb *climb, SkCell cell) {
-    for (int i = 0; i < climb->reached_count; i++) {
-        climb->holds[climb->reached[i]].cost = SK_NO_WAY;
+static void begin_upward_search(const SkHierarchy *hierarchy, const SkSearchGrid *search_grid,
+                                const Query *query, UpwardSearch *upward, SkCell cell) {
+    for (int i = 0; i < upward->reached_count; i++) {
+        upward->labels[upward->reached[i]].cost = SK_INFINITE_COST;
     }
-    climb->reached_count = climb->entry_count = 0;
+    upward->reached_count = upward->entry_count = 0;
     const SkCorners *corners = &hierarchy->subgoals.corners;
-    const int link_count = sk_corners_link_cell(corners, search_grid, cell, climber->list);
+    const int link_count = sk_corners_link_cell(corners, search_grid, cell, query->list);
     for (int i = 0; i < link_count; i++) {
-        const SkCell corner = corners->cells[climber->list[i]];
+        const SkCell corner = corners->cells[query->list[i]];
         const unsigned onward = sk_steps_onward(sk_steps_between(corner, cell),
                                                 sk_search_grid_moves(search_grid, corner));
-        take_hold(climb, climber->waiting, hierarchy->node_of_corner[climber->list[i]],
-                  (Foothold){sk_octile(cell, corner), SK_NO_NODE, onward});
+        set_label(upward, query->waiting, hierarchy->node_of_corner[query->list[i]],
+                  (Label){sk_octile(cell, corner), SK_NO_NODE, onward});
     }
 }
 
-// Whether a way down from a higher node is shorter, so that no shortest path climbs through here.
-static inline bool is_detour(const Climb *climb, Foothold hold, const SkArc *arc,
-                             const SkArc *end) {
-    SkCost from_above = SK_NO_WAY;
-    for (; hold.parent != SK_NO_NODE && arc < end; arc++) {
-        from_above = sk_least_cost(from_above, climb->holds[arc->to].cost + arc->cost);
+// Stall-on-demand: if a way down from a higher node is shorter, no shortest path goes up from here.
+static inline bool is_stalled(const UpwardSearch *upward, Label label, const SkArc *arc,
+                              const SkArc *end) {
+    SkCost from_above = SK_INFINITE_COST;
+    for (; label.parent != SK_NO_NODE && arc < end; arc++) {
+        from_above = sk_least_cost(from_above, upward->labels[arc->to].cost + arc->cost);
     }
-    return from_above < hold.cost;
+    return from_above < label.cost;
 }
 
-static inline void climb_on(const SkHierarchy *hierarchy, Climb *climb, uint64_t *waiting,
-                            SkNode node) {
-    const Foothold hold = climb->holds[node];
+static inline void expand(const SkHierarchy *hierarchy, UpwardSearch *upward, uint64_t *waiting,
+                          SkNode node) {
+    const Label label = upward->labels[node];
     const SkArc *arc = sk_hierarchy_arcs(hierarchy, node),
                 *end = sk_hierarchy_arcs(hierarchy, node + 1);
-    climb->reached[climb->reached_count++] = node;
-    if (is_detour(climb, hold, arc, end)) {
+    upward->reached[upward->reached_count++] = node;
+    if (is_stalled(upward, label, arc, end)) {
         return;
     }
     if (node >= hierarchy->top) {
-        climb->entries[climb->entry_count++] = node;
+        upward->entries[upward->entry_count++] = node;
         return;
     }
     for (; arc < end; arc++) {
-        const SkCost cost = hold.cost + arc->cost;
-        if ((cost < climb->holds[arc->to].cost) & sk_arc_follows(arc, hold.onward)) {
-            take_hold(climb, waiting, arc->to, (Foothold){cost, node, arc->onward});
+        const SkCost cost = label.cost + arc->cost;
+        if ((cost < upward->labels[arc->to].cost) & sk_arc_follows(arc, label.onward)) {
+            set_label(upward, waiting, arc->to, (Label){cost, node, arc->onward});
         }
     }
 }
 
 // Arcs lead to higher numbers, so taking the nodes in order needs no priority queue.
-static void climb_from(const SkHierarchy *hierarchy, const SkSearchGrid *search_grid,
-                       const Climber *climber, Climb *climb, SkCell cell) {
-    begin_climb(hierarchy, search_grid, climber, climb, cell);
-    uint64_t *waiting = climber->waiting;
+static void search_upward(const SkHierarchy *hierarchy, const SkSearchGrid *search_grid,
+                          const Query *query, UpwardSearch *upward, SkCell cell) {
+    begin_upward_search(hierarchy, search_grid, query, upward, cell);
+    uint64_t *waiting = query->waiting;
     for (int word = 0, last = hierarchy->subgoals.corners.count / 64; word <= last; word++) {
         while (waiting[word]) {
             const SkNode node = word * 64 + __builtin_ctzll(waiting[word]);
             waiting[word] &= waiting[word] - 1;
-            climb_on(hierarchy, climb, waiting, node);
+            expand(hierarchy, upward, waiting, node);
         }
     }
 }
 
-static Crossing meet(const Climb *start, const Climb *goal) {
-    Crossing best = {.cost = SK_NO_WAY};
+static Crossing meet(const UpwardSearch *start, const UpwardSearch *goal) {
+    Crossing best = {.cost = SK_INFINITE_COST};
     for (int i = 0; i < start->reached_count; i++) {
         const SkNode node = start->reached[i];
-        const SkCost cost = start->holds[node].cost + goal->holds[node].cost;
+        const SkCost cost = start->labels[node].cost + goal->labels[node].cost;
         if (cost < best.cost) {
             best = (Crossing){cost, node, node};
         }
@@ -136,36 +138,36 @@ static Crossing meet(const Climb *start, const Climb *goal) {
 }
 
 static inline SkCost cost_through(const SkHierarchy *hierarchy, const SkCost *row,
-                                  const Climb *goal, int entry) {
+                                  const UpwardSearch *goal, int entry) {
     const SkNode node = goal->entries[entry];
-    return row[node - hierarchy->top] + goal->holds[node].cost;
+    return row[node - hierarchy->top] + goal->labels[node].cost;
 }
 
 // Improves on `best` if a way across the top is shorter.
-static Crossing look_up(const SkHierarchy *hierarchy, const Climb *start, const Climb *goal,
-                        Crossing best) {
+static Crossing look_up(const SkHierarchy *hierarchy, const UpwardSearch *start,
+                        const UpwardSearch *goal, Crossing best) {
     for (int i = 0; i < start->entry_count; i++) {
         const SkNode leaves = start->entries[i];
         const SkCost *row = sk_hierarchy_row(hierarchy, leaves);
-        SkCost rest = SK_NO_WAY;
+        SkCost rest = SK_INFINITE_COST;
         for (int entry = 0; entry < goal->entry_count; entry++) {
             rest = sk_least_cost(rest, cost_through(hierarchy, row, goal, entry));
         }
-        if (start->holds[leaves].cost + rest < best.cost) {
-            best = (Crossing){start->holds[leaves].cost + rest, leaves, SK_NO_NODE};
+        if (start->labels[leaves].cost + rest < best.cost) {
+            best = (Crossing){start->labels[leaves].cost + rest, leaves, SK_NO_NODE};
         }
     }
     for (int entry = 0; best.joins == SK_NO_NODE; entry++) {
         const SkCost rest =
             cost_through(hierarchy, sk_hierarchy_row(hierarchy, best.leaves), goal, entry);
         best.joins =
-            start->holds[best.leaves].cost + rest == best.cost ? goal->entries[entry] : SK_NO_NODE;
+            start->labels[best.leaves].cost + rest == best.cost ? goal->entries[entry] : SK_NO_NODE;
     }
     return best;
 }
 
-static void follow_road(const SkHierarchy *hierarchy, SkWaypointList *list, int32_t road) {
-    const int32_t *first = &hierarchy->first_waypoint[road];
+static void follow_edge(const SkHierarchy *hierarchy, SkWaypointList *list, int32_t edge) {
+    const int32_t *first = &hierarchy->first_waypoint[edge];
     sk_waypoints_follow(list, &hierarchy->waypoints[first[0]], first[1] - first[0]);
 }
 
@@ -176,27 +178,27 @@ static void follow_arc(const SkHierarchy *hierarchy, SkWaypointList *list, SkNod
     while (arc->to != higher) {
         arc++;
     }
-    follow_road(hierarchy, list, arc->road);
+    follow_edge(hierarchy, list, arc->edge);
 }
 
-// Follows the start's climb as far as `node`.
-static void ascend(const SkHierarchy *hierarchy, const Climber *climber, SkWaypointList *list,
+// Appends the path from the start up to `node`.
+static void ascend(const SkHierarchy *hierarchy, const Query *query, SkWaypointList *list,
                    SkNode node) {
-    const Foothold *holds = climber->start.holds;
-    SkNode *stack = climber->list;
-    for (*stack = node; holds[*stack].parent != SK_NO_NODE; stack++) {
-        stack[1] = holds[*stack].parent;
+    const Label *labels = query->start.labels;
+    SkNode *stack = query->list;
+    for (*stack = node; labels[*stack].parent != SK_NO_NODE; stack++) {
+        stack[1] = labels[*stack].parent;
     }
     sk_waypoints_cross(list, hierarchy->cells[*stack]);
-    for (; stack > climber->list; stack--) {
+    for (; stack > query->list; stack--) {
         follow_arc(hierarchy, list, stack[0], stack[-1]);
     }
 }
 
-static void descend(const SkHierarchy *hierarchy, const Climb *climb, SkWaypointList *list,
+static void descend(const SkHierarchy *hierarchy, const UpwardSearch *upward, SkWaypointList *list,
                     SkNode node) {
-    for (; climb->holds[node].parent != SK_NO_NODE; node = climb->holds[node].parent) {
-        follow_arc(hierarchy, list, climb->holds[node].parent, node);
+    for (; upward->labels[node].parent != SK_NO_NODE; node = upward->labels[node].parent) {
+        follow_arc(hierarchy, list, upward->labels[node].parent, node);
     }
 }
 
@@ -211,22 +213,22 @@ static const SkArc *arc_towards(const SkHierarchy *hierarchy, SkNode lower, SkNo
 }
 
 // The lower end moves up until the two meet.
-static void cross_top(const SkHierarchy *hierarchy, const Climber *climber, SkWaypointList *list,
+static void cross_top(const SkHierarchy *hierarchy, const Query *query, SkWaypointList *list,
                       SkNode near, SkNode far) {
-    int32_t *roads = climber->list;
+    int32_t *edges = query->list;
     while (near != far) {
         if (near < far) {
             const SkArc *arc = arc_towards(hierarchy, near, far);
-            follow_road(hierarchy, list, arc->road);
+            follow_edge(hierarchy, list, arc->edge);
             near = arc->to;
         } else {
             const SkArc *arc = arc_towards(hierarchy, far, near);
-            *roads++ = arc->road;
+            *edges++ = arc->edge;
             far = arc->to;
         }
     }
-    while (roads > climber->list) {
-        follow_road(hierarchy, list, *--roads);
+    while (edges > query->list) {
+        follow_edge(hierarchy, list, *--edges);
     }
 }
 
@@ -240,15 +242,15 @@ static void find(SkNavSearch *search, SkCell from, SkCell to) {
     }
     if (!sk_search_grid_can_cross(search_grid, from, to)) {
         if (!search->own) {
-            search->own = create_climber((size_t)hierarchy->subgoals.corners.count);
+            search->own = create_query((size_t)hierarchy->subgoals.corners.count);
         }
-        Climber *climber = search->own;
-        Climb *start = &climber->start, *goal = &climber->goal;
-        climb_from(hierarchy, search_grid, climber, start, from);
-        climb_from(hierarchy, search_grid, climber, goal, to);
+        Query *query = search->own;
+        UpwardSearch *start = &query->start, *goal = &query->goal;
+        search_upward(hierarchy, search_grid, query, start, from);
+        search_upward(hierarchy, search_grid, query, goal, to);
         const Crossing best = look_up(hierarchy, start, goal, meet(start, goal));
-        ascend(hierarchy, climber, list, best.leaves);
-        cross_top(hierarchy, climber, list, best.leaves, best.joins);
+        ascend(hierarchy, query, list, best.leaves);
+        cross_top(hierarchy, query, list, best.leaves, best.joins);
         descend(hierarchy, goal, list, best.joins);
     }
     sk_waypoints_cross(list, to);

@@ -1,5 +1,5 @@
-// The default pathfinder: a contraction hierarchy over the subgoal graph. A path climbs from each
-// of its ends, and the two climbs meet, or a table of distances joins them across the top.
+// The default pathfinder: a contraction hierarchy over the subgoal graph. A query searches upward
+// from both ends. The searches meet, or a distance table over the top nodes joins them.
 #pragma once
 
 #include "ai/nav/pathfinders/subgoals.h"
@@ -14,7 +14,7 @@ typedef struct {
     SkCell *cells;
     int32_t *first_arc;      // for each node, and one more
     SkArc *arcs;             // upwards
-    int32_t *first_waypoint; // for each road, and one more
+    int32_t *first_waypoint; // for each edge, and one more
     SkCell *waypoints;
 
     SkNode top; // the first node of the top

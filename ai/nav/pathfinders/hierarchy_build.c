@@ -1,30 +1,32 @@
+// Builds the contraction hierarchy from the subgoal graph.
 #include "ai/nav/pathfinders/hierarchy.h"
 #include "ai/nav/support/successors.h"
 
-// Where contraction takes more work than this, as among many scattered obstacles, the climbs are so
-// wide that A* on the plain graph is as quick.
+// Where contraction takes more work than this, as among many scattered obstacles, upward searches
+// are so wide that A* on the plain graph is as quick.
 enum {
     WORK_PER_LINK = 750,
-    MOST_WORK = 120 * 1000 * 1000,
-    MOST_LINKS = 1 << 20
+    MAX_WORK = 120 * 1000 * 1000,
+    MAX_LINKS = 1 << 20
 };
 
 enum {
-    MOST_TOP_NODES = 512
+    MAX_TOP_NODES = 512
 };
 
-static SkRoad road_between(const SkCorners *corners, const SkSearchGrid *search_grid, SkNode a,
+static SkEdge edge_between(const SkCorners *corners, const SkSearchGrid *search_grid, SkNode a,
                            SkNode b) {
     const SkCell cells[] = {corners->cells[a], corners->cells[b]};
-    SkRoad road = {
-        .cost = sk_octile(cells[0], cells[1]), .ends = {{.node = a}, {.node = b}}, .edges = 1};
+    SkEdge edge = {.cost = sk_octile(cells[0], cells[1]),
+                   .ends = {{.node = a}, {.node = b}},
+                   .original_edges = 1};
     for (int end = 0; end < 2; end++) {
         const unsigned steps = sk_steps_between(cells[end], cells[!end]);
-        road.ends[end].leaves = (uint8_t)steps;
-        road.ends[end].onward =
+        edge.ends[end].leaves = (uint8_t)steps;
+        edge.ends[end].onward =
             (uint8_t)sk_steps_onward(steps, sk_search_grid_moves(search_grid, cells[end]));
     }
-    return road;
+    return edge;
 }
 
 static SkGraph graph_of(const SkSubgoals *subgoals, const SkSearchGrid *search_grid) {
@@ -32,7 +34,7 @@ static SkGraph graph_of(const SkSubgoals *subgoals, const SkSearchGrid *search_g
     for (SkNode node = 0; node < graph.node_count; node++) {
         for (int32_t i = subgoals->first_link[node]; i < subgoals->first_link[node + 1]; i++) {
             if (subgoals->links[i] > node) {
-                sk_graph_add_road(&graph, road_between(&subgoals->corners, search_grid, node,
+                sk_graph_add_edge(&graph, edge_between(&subgoals->corners, search_grid, node,
                                                        subgoals->links[i]));
             }
         }
@@ -57,21 +59,21 @@ static SkNode *order_by_level(const SkGraph *graph) {
     return order;
 }
 
-// Spells every road out as waypoints, so that a query only copies them.
-static void store_roads(SkHierarchy *hierarchy, SkTables *tables, const SkGraph *graph) {
+// Unpacks every edge into waypoints, so that a query only copies them.
+static void store_edges(SkHierarchy *hierarchy, SkTables *tables, const SkGraph *graph) {
     const SkCell *cells = hierarchy->subgoals.corners.cells;
-    SK_TABLE(tables, hierarchy->first_waypoint, graph->road_count + 1);
+    SK_TABLE(tables, hierarchy->first_waypoint, graph->edge_count + 1);
     int32_t *first = hierarchy->first_waypoint;
     SkWaypointList list = {0};
     size_t capacity = 0;
-    for (size_t i = 0; i < graph->road_count; i++) {
-        const SkRoad *road = &graph->roads[i];
-        sk_waypoints_start(&list, cells[road->ends[0].node]);
-        if (road->edges == 1) {
-            sk_waypoints_cross(&list, cells[road->ends[1].node]);
+    for (size_t i = 0; i < graph->edge_count; i++) {
+        const SkEdge *edge = &graph->edges[i];
+        sk_waypoints_start(&list, cells[edge->ends[0].node]);
+        if (edge->original_edges == 1) {
+            sk_waypoints_cross(&list, cells[edge->ends[1].node]);
         } else {
             for (int end = 0; end < 2; end++) {
-                const int32_t *half = &first[road->ends[end].half];
+                const int32_t *half = &first[edge->ends[end].half];
                 sk_waypoints_follow(&list, &hierarchy->waypoints[half[0]], half[1] - half[0]);
             }
         }
@@ -82,7 +84,7 @@ static void store_roads(SkHierarchy *hierarchy, SkTables *tables, const SkGraph 
         memcpy(&hierarchy->waypoints[first[i]], list.waypoints, list.count * sizeof(SkCell));
     }
     free(list.waypoints);
-    SK_KEEP(tables, hierarchy->waypoints, first[graph->road_count]);
+    SK_KEEP(tables, hierarchy->waypoints, first[graph->edge_count]);
 }
 
 static void store_arcs(SkHierarchy *hierarchy, SkTables *tables, const SkGraph *graph) {
@@ -113,14 +115,14 @@ static void store_arcs(SkHierarchy *hierarchy, SkTables *tables, const SkGraph *
 static void tabulate_top(SkHierarchy *hierarchy, SkTables *tables) {
     const int node_count = hierarchy->subgoals.corners.count;
     const int count = hierarchy->top_count =
-        node_count < MOST_TOP_NODES ? node_count : MOST_TOP_NODES;
+        node_count < MAX_TOP_NODES ? node_count : MAX_TOP_NODES;
     hierarchy->top = node_count - count;
     SK_TABLE(tables, hierarchy->distances, count * count);
     for (int place = count - 1; place >= 0; place--) {
         const SkNode node = hierarchy->top + place;
         SkCost *row = sk_hierarchy_row(hierarchy, node);
         for (int other = place + 1; other < count; other++) {
-            row[other] = SK_NO_WAY;
+            row[other] = SK_INFINITE_COST;
         }
         for (const SkArc *arc = sk_hierarchy_arcs(hierarchy, node);
              arc < sk_hierarchy_arcs(hierarchy, node + 1); arc++) {
@@ -138,15 +140,14 @@ static void tabulate_top(SkHierarchy *hierarchy, SkTables *tables) {
 static bool contract(SkHierarchy *hierarchy, SkNav *nav) {
     const SkSubgoals *subgoals = &hierarchy->subgoals;
     const int count = subgoals->corners.count;
-    if (!subgoals->linked || subgoals->first_link[count] > MOST_LINKS) {
+    if (!subgoals->linked || subgoals->first_link[count] > MAX_LINKS) {
         return false;
     }
     const int64_t fair_work = (int64_t)WORK_PER_LINK * subgoals->first_link[count];
     SkGraph graph = graph_of(subgoals, &nav->search_grid);
-    const bool contracted =
-        sk_graph_contract(&graph, fair_work < MOST_WORK ? fair_work : MOST_WORK);
+    const bool contracted = sk_graph_contract(&graph, fair_work < MAX_WORK ? fair_work : MAX_WORK);
     if (contracted) {
-        store_roads(hierarchy, &nav->tables, &graph);
+        store_edges(hierarchy, &nav->tables, &graph);
         store_arcs(hierarchy, &nav->tables, &graph);
         tabulate_top(hierarchy, &nav->tables);
     }

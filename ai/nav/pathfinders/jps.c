@@ -1,8 +1,9 @@
+// Jump point search over precomputed bit arrays.
 #include "ai/nav/pathfinders/jps.h"
 
 typedef struct {
     const SkSearchGrid *search_grid;
-    const SkJumpBits *stops;
+    const SkJumpBits *jump_bits;
     SkOpenList *open_list;
     SkCell goal;
     SkNode node; // being expanded
@@ -27,7 +28,7 @@ static void mark_jump_points(const SkSearchGrid *search_grid, int direction,
     }
 }
 
-void sk_jps_prepare(SkNav *nav, SkJumpBits *stops) {
+void sk_jps_prepare(SkNav *nav, SkJumpBits *jump_bits) {
     const SkSearchGrid *search_grid = &nav->search_grid;
     uint8_t *marks = sk_alloc((size_t)search_grid->size, 1);
     for (SkNode node = 0; node < search_grid->size; node++) {
@@ -36,11 +37,11 @@ void sk_jps_prepare(SkNav *nav, SkJumpBits *stops) {
     for (int direction = 0; direction < SK_STRAIGHT_DIRECTIONS; direction++) {
         mark_jump_points(search_grid, direction, marks);
     }
-    sk_jump_bits_prepare(stops, &nav->tables, search_grid);
+    sk_jump_bits_prepare(jump_bits, &nav->tables, search_grid);
     for (int y = -1, node = 0; y < search_grid->height - 1; y++) {
         for (int x = -1; x < search_grid->width - 1; x++, node++) {
             for (unsigned left = marks[node]; left; left &= left - 1) {
-                sk_jump_bits_mark(stops, __builtin_ctz(left), x, y);
+                sk_jump_bits_mark(jump_bits, __builtin_ctz(left), x, y);
             }
         }
     }
@@ -56,10 +57,10 @@ static void reach(const Jumps *jumps, SkCell cell) {
 }
 
 static inline void jump_straight(const Jumps *jumps, SkCell from, int direction) {
-    const int bit = sk_jump_bits_bit(jumps->stops, direction, from.x, from.y);
-    const int steps = sk_jump_bits_distance(jumps->stops, bit);
+    const int bit = sk_jump_bits_bit(jumps->jump_bits, direction, from.x, from.y);
+    const int steps = sk_jump_bits_distance(jumps->jump_bits, bit);
     const int to_goal =
-        sk_jump_bits_bit(jumps->stops, direction, jumps->goal.x, jumps->goal.y) - bit;
+        sk_jump_bits_bit(jumps->jump_bits, direction, jumps->goal.x, jumps->goal.y) - bit;
     const SkCell stop = sk_cell_ahead(from, direction, steps);
     if (to_goal >= 0 && to_goal <= steps) {
         reach(jumps, jumps->goal);
@@ -101,11 +102,11 @@ static unsigned moves_onward(const Jumps *jumps) {
 }
 
 // It searches from the end of the path, so that the parents lead the way from its start.
-void sk_jps_find(SkNavSearch *search, const SkJumpBits *stops, SkCell from, SkCell to) {
+void sk_jps_find(SkNavSearch *search, const SkJumpBits *jump_bits, SkCell from, SkCell to) {
     const SkSearchGrid *search_grid = &search->nav->search_grid;
     SkOpenList *open_list = sk_search_open_list(search, search_grid->size);
     Jumps jumps = {
-        .search_grid = search_grid, .stops = stops, .open_list = open_list, .goal = from};
+        .search_grid = search_grid, .jump_bits = jump_bits, .open_list = open_list, .goal = from};
     const SkNode target = sk_search_grid_node(search_grid, from);
     sk_open_list_open(open_list, sk_search_grid_node(search_grid, to), SK_NO_NODE, 0, 0);
     while ((jumps.node = sk_open_list_take(open_list)) != target) {
@@ -137,12 +138,12 @@ static void update(SkNav *nav, SkCell changed) {
         for (int x = changed.x - 1; x <= changed.x + 1; x++) {
             const SkNode node = sk_search_grid_node(search_grid, sk_cell(x, y));
             for (int direction = 0; direction < SK_STRAIGHT_DIRECTIONS; direction++) {
-                const bool stops =
+                const bool jump_bits =
                     !search_grid->open[node] ||
                     is_jump_point(search_grid->open, node, search_grid->step[direction],
                                   search_grid->step[sk_turn(direction, 1)]);
-                (stops ? sk_jump_bits_mark : sk_jump_bits_unmark)(nav->tables.root, direction, x,
-                                                                  y);
+                (jump_bits ? sk_jump_bits_mark : sk_jump_bits_unmark)(nav->tables.root, direction,
+                                                                      x, y);
             }
         }
     }

@@ -4,6 +4,6 @@
 #include "ai/nav/pathfinder.h"
 #include "ai/nav/support/jump_bits.h"
 
-// `stops` lies within the root of the nav's tables.
-void sk_jps_prepare(SkNav *nav, SkJumpBits *stops);
-void sk_jps_find(SkNavSearch *search, const SkJumpBits *stops, SkCell from, SkCell to);
+// `jump_bits` lies within the root of the nav's tables.
+void sk_jps_prepare(SkNav *nav, SkJumpBits *jump_bits);
+void sk_jps_find(SkNavSearch *search, const SkJumpBits *jump_bits, SkCell from, SkCell to);

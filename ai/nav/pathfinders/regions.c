@@ -1,5 +1,5 @@
-// The grid is cut into squares, and each connected part of a square is a region. A path follows the
-// field of its goal's region, and A* takes it on from the region's edge.
+// The region pathfinder. The grid is cut into squares, and each connected part of a square is a
+// region. A path follows the flow field of its goal's region, and A* finishes it.
 #include "ai/nav/support/flow_fields.h"
 
 #include <pthread.h>
@@ -15,7 +15,7 @@ typedef struct {
     int first, stride;
     pthread_t thread;
     bool started;
-} Share;
+} FieldJob;
 
 static uint8_t *ready_field(const SkNav *nav, int region) {
     const Regions *regions = nav->tables.root;
@@ -33,8 +33,8 @@ static void add_region(const SkNav *nav, int region, SkDijkstra *dijkstra) {
     }
 }
 
-static void *flood_share(void *context) {
-    const Share *share = context;
+static void *compute_share_of_fields(void *context) {
+    const FieldJob *share = context;
     const Regions *regions = share->nav->tables.root;
     SkDijkstra dijkstra = sk_dijkstra_create(&share->nav->search_grid);
     for (int region = share->first; region < regions->ready; region += share->stride) {
@@ -47,17 +47,18 @@ static void *flood_share(void *context) {
 }
 
 // The caller's thread takes the first share, and any for which no thread can be had.
-static void flood_regions(const SkNav *nav, int threads) {
-    Share *shares = sk_alloc((size_t)threads, sizeof *shares);
+static void compute_region_fields(const SkNav *nav, int threads) {
+    FieldJob *shares = sk_alloc((size_t)threads, sizeof *shares);
     for (int i = 0; i < threads; i++) {
-        shares[i] = (Share){.nav = nav, .first = i, .stride = threads};
-        shares[i].started = i && !pthread_create(&shares[i].thread, NULL, flood_share, &shares[i]);
+        shares[i] = (FieldJob){.nav = nav, .first = i, .stride = threads};
+        shares[i].started =
+            i && !pthread_create(&shares[i].thread, NULL, compute_share_of_fields, &shares[i]);
     }
     for (int i = 0; i < threads; i++) {
         if (shares[i].started) {
             pthread_join(shares[i].thread, NULL);
         } else {
-            flood_share(&shares[i]);
+            compute_share_of_fields(&shares[i]);
         }
     }
     free(shares);
@@ -78,7 +79,7 @@ static void prepare(SkNav *nav) {
     regions->ready = room < (size_t)parts->count ? (int)room : parts->count;
     SK_TABLE(tables, regions->fields, (size_t)regions->ready * (size_t)nav->search_grid.size);
     const int threads = nav->def.threads > 1 ? nav->def.threads : 1;
-    flood_regions(nav, threads < regions->ready ? threads : regions->ready);
+    compute_region_fields(nav, threads < regions->ready ? threads : regions->ready);
 }
 
 static void find(SkNavSearch *search, SkCell from, SkCell to) {

@@ -1,3 +1,4 @@
+// Builds the subgoal graph, and searches it with A*.
 #include "ai/nav/pathfinders/subgoals.h"
 
 #include "ai/nav/pathfinders/jps.h"
@@ -5,9 +6,9 @@
 
 // Limits count work, never time, so that every machine builds the same tables.
 enum {
-    MOST_CORNERS = 1 << 19,
-    MOST_LINKS = 1 << 23,
-    MOST_LINKING_WORK = 1 << 26
+    MAX_CORNERS = 1 << 19,
+    MAX_LINKS = 1 << 23,
+    MAX_LINKING_WORK = 1 << 26
 };
 
 static bool link_corners(SkSubgoals *subgoals, SkTables *tables, const SkSearchGrid *search_grid) {
@@ -16,7 +17,7 @@ static bool link_corners(SkSubgoals *subgoals, SkTables *tables, const SkSearchG
     size_t count = 0, capacity = 0;
     int64_t work = 0;
     SkNode node = 0;
-    for (; node < corners->count && work < MOST_LINKING_WORK && count < MOST_LINKS; node++) {
+    for (; node < corners->count && work < MAX_LINKING_WORK && count < MAX_LINKS; node++) {
         const SkCell cell = corners->cells[node];
         const unsigned slants = sk_grazing_slants(sk_search_grid_moves(search_grid, cell));
         subgoals->links = sk_reserve(subgoals->links, &capacity,
@@ -31,7 +32,7 @@ static bool link_corners(SkSubgoals *subgoals, SkTables *tables, const SkSearchG
 
 void sk_subgoals_prepare(SkNav *nav, SkSubgoals *subgoals) {
     subgoals->linked =
-        sk_corners_prepare(&subgoals->corners, &nav->tables, &nav->search_grid, MOST_CORNERS) &&
+        sk_corners_prepare(&subgoals->corners, &nav->tables, &nav->search_grid, MAX_CORNERS) &&
         link_corners(subgoals, &nav->tables, &nav->search_grid);
 }
 
@@ -49,11 +50,11 @@ static void note_link_steps(SkSubgoals *subgoals, SkTables *tables) {
 void sk_subgoals_prepare_search(SkNav *nav, SkSubgoals *subgoals) {
     const SkCorners *corners = &subgoals->corners;
     if (!subgoals->linked) {
-        sk_jps_prepare(nav, &subgoals->jump_stops);
+        sk_jps_prepare(nav, &subgoals->jump_bits);
         return;
     }
     note_link_steps(subgoals, &nav->tables);
-    if (nav->search_grid.size <= SK_MOST_LANDMARK_CELLS) {
+    if (nav->search_grid.size <= SK_MAX_LANDMARK_CELLS) {
         SK_TABLE(&nav->tables, subgoals->landmarks, corners->count);
         sk_landmarks_measure(nav, corners->cells, corners->count, subgoals->landmarks);
     }
@@ -163,7 +164,7 @@ static void find_by_corners(SkNavSearch *search, const SkSubgoals *subgoals, SkC
 
 void sk_subgoals_find(SkNavSearch *search, const SkSubgoals *subgoals, SkCell from, SkCell to) {
     if (!subgoals->linked) {
-        sk_jps_find(search, &subgoals->jump_stops, from, to);
+        sk_jps_find(search, &subgoals->jump_bits, from, to);
     } else if (sk_search_grid_can_cross(&search->nav->search_grid, from, to)) {
         sk_waypoints_cross(&search->list, to);
     } else {

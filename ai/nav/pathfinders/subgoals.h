@@ -1,5 +1,5 @@
-// The graph of the corners and their links, searched by A* with landmarks. On a map with too many
-// of either, jump point search stands in.
+// The subgoal-graph pathfinder: A* with landmarks over the wall corners and their links. On a map
+// with too many of either, it falls back to jump point search.
 #pragma once
 
 #include "ai/nav/support/corners.h"
@@ -8,7 +8,7 @@
 
 typedef struct {
     bool linked;
-    SkJumpBits jump_stops; // unless linked
+    SkJumpBits jump_bits; // unless linked
     SkCorners corners;
     int32_t *first_link; // for each corner, and one more
     SkNode *links;

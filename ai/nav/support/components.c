@@ -1,3 +1,4 @@
+// Finds a grid's connected components by union-find over runs, and updates them.
 #include "ai/nav/support/components.h"
 
 #include "sim/base/memory.h"
@@ -81,7 +82,7 @@ SkComponents sk_components_create(const SkGrid *grid, int tile) {
             join_to_row_above(&components, parent, y);
         }
     }
-    // A parent comes before its children, so it holds its island's number when they ask.
+    // A parent comes before its children, so it already holds its component's number.
     for (int32_t run = 0; run < components.run_count; run++) {
         parent[run] = parent[run] == run ? components.count++ : parent[parent[run]];
     }
@@ -126,8 +127,8 @@ int sk_component_at(const SkComponents *components, SkCell open_cell) {
 // Clockwise, with the four neighbours that share a side at even places.
 static const SkCell RING[] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
 
-// The one island that a changed cell's open neighbours are on both with and without it, or -1.
-static int island_around(const SkComponents *components, const SkGrid *grid, SkCell cell) {
+// The one component that a changed cell's open neighbours are in, with and without it, or -1.
+static int component_around(const SkComponents *components, const SkGrid *grid, SkCell cell) {
     bool open[SK_COUNT(RING)];
     for (size_t i = 0; i < SK_COUNT(RING); i++) {
         open[i] = sk_grid_open(grid, cell.x + RING[i].x, cell.y + RING[i].y);
@@ -191,8 +192,8 @@ static void *splice_array(void *array, int count, size_t size, int at, const Spl
     return items;
 }
 
-bool sk_components_mend(SkComponents *components, const SkGrid *grid, SkCell changed) {
-    const int32_t component = island_around(components, grid, changed);
+bool sk_components_update(SkComponents *components, const SkGrid *grid, SkCell changed) {
+    const int32_t component = component_around(components, grid, changed);
     if (component < 0) {
         return false;
     }

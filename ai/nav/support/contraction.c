@@ -1,3 +1,4 @@
+// Contracts a graph, with witness searches and lazily updated node importance.
 #include "ai/nav/support/contraction.h"
 
 #include "ai/nav/support/heap.h"
@@ -11,7 +12,7 @@ enum {
 };
 
 enum {
-    MOST_ROADS = 1 << 22,
+    MAX_EDGES = 1 << 22,
     WORK_PER_VISIT = 8,  // to a node, beside that for each of its arcs
     NODES_AVERAGED = 64, // when foreseeing the work that is left
     // In a graph of this many nodes that is hard to contract, the first half takes under a fifth
@@ -22,8 +23,9 @@ enum {
 
 typedef struct {
     SkGraph *graph;
-    SkCost *near;      // the arcs of the neighbour being tried, by where they lead; else SK_NO_WAY
-    SkRoad *shortcuts; // that the node last tried would need
+    SkCost
+        *near; // the arcs of the neighbour being tried, by where they lead; else SK_INFINITE_COST
+    SkEdge *shortcuts; // that the node last tried would need
     size_t shortcut_count, shortcut_capacity;
     int64_t work;
 } Contractor;
@@ -38,22 +40,22 @@ void sk_graph_destroy(SkGraph *graph) {
         free(graph->nodes[node].arcs);
     }
     free(graph->nodes);
-    free(graph->roads);
+    free(graph->edges);
 }
 
-void sk_graph_add_road(SkGraph *graph, SkRoad road) {
+void sk_graph_add_edge(SkGraph *graph, SkEdge edge) {
     for (int end = 0; end < 2; end++) {
-        SkGraphNode *node = &graph->nodes[road.ends[end].node];
+        SkGraphNode *node = &graph->nodes[edge.ends[end].node];
         node->arcs = sk_reserve(node->arcs, &node->capacity, node->count + 1, sizeof(SkArc));
-        node->arcs[node->count++] = (SkArc){.cost = road.cost,
-                                            .to = road.ends[!end].node,
-                                            .leaves = road.ends[end].leaves,
-                                            .road = (int32_t)graph->road_count,
-                                            .onward = road.ends[!end].onward};
+        node->arcs[node->count++] = (SkArc){.cost = edge.cost,
+                                            .to = edge.ends[!end].node,
+                                            .leaves = edge.ends[end].leaves,
+                                            .edge = (int32_t)graph->edge_count,
+                                            .onward = edge.ends[!end].onward};
     }
-    graph->roads =
-        sk_reserve(graph->roads, &graph->road_capacity, graph->road_count + 1, sizeof road);
-    graph->roads[graph->road_count++] = road;
+    graph->edges =
+        sk_reserve(graph->edges, &graph->edge_capacity, graph->edge_count + 1, sizeof edge);
+    graph->edges[graph->edge_count++] = edge;
 }
 
 static void remove_arc(SkGraphNode *node, SkNode to) {
@@ -79,21 +81,22 @@ static bool has_witness(Contractor *contractor, SkNode to, SkCost limit) {
     return i < node->count;
 }
 
-static struct SkRoadEnd far_end(const SkGraph *graph, const SkArc *arc) {
-    const SkRoad *road = &graph->roads[arc->road];
-    struct SkRoadEnd end = road->ends[road->ends[1].node == arc->to];
-    end.half = arc->road;
+static struct SkEdgeEnd far_end(const SkGraph *graph, const SkArc *arc) {
+    const SkEdge *edge = &graph->edges[arc->edge];
+    struct SkEdgeEnd end = edge->ends[edge->ends[1].node == arc->to];
+    end.half = arc->edge;
     return end;
 }
 
 static void add_shortcut(Contractor *contractor, const SkArc *in, const SkArc *out) {
     const SkGraph *graph = contractor->graph;
     contractor->shortcuts = sk_reserve(contractor->shortcuts, &contractor->shortcut_capacity,
-                                       contractor->shortcut_count + 1, sizeof(SkRoad));
+                                       contractor->shortcut_count + 1, sizeof(SkEdge));
     contractor->shortcuts[contractor->shortcut_count++] =
-        (SkRoad){.cost = in->cost + out->cost,
+        (SkEdge){.cost = in->cost + out->cost,
                  .ends = {far_end(graph, in), far_end(graph, out)},
-                 .edges = graph->roads[in->road].edges + graph->roads[out->road].edges};
+                 .original_edges = graph->edges[in->edge].original_edges +
+                                   graph->edges[out->edge].original_edges};
 }
 
 static void find_shortcuts(Contractor *contractor, SkNode middle) {
@@ -108,7 +111,7 @@ static void find_shortcuts(Contractor *contractor, SkNode middle) {
             contractor->near[arc->to] = arc->cost;
             onward = arc->to == middle ? arc->onward : onward;
         }
-        contractor->near[middle] = SK_NO_WAY;
+        contractor->near[middle] = SK_INFINITE_COST;
         for (const SkArc *out = node->arcs; out < in; out++) {
             if (sk_arc_follows(out, onward) &&
                 !has_witness(contractor, out->to, in->cost + out->cost)) {
@@ -116,20 +119,20 @@ static void find_shortcuts(Contractor *contractor, SkNode middle) {
             }
         }
         for (const SkArc *arc = from->arcs; arc < from->arcs + from->count; arc++) {
-            contractor->near[arc->to] = SK_NO_WAY;
+            contractor->near[arc->to] = SK_INFINITE_COST;
         }
         contractor->work += (int64_t)(2 * (from->count + WORK_PER_VISIT) + i);
     }
 }
 
-// Low for a node whose going would thin the graph, and keep the hierarchy shallow.
+// Low for a node whose removal would thin the graph, and keep the hierarchy shallow.
 static SkCost importance(const Contractor *contractor, const SkGraphNode *node) {
     int64_t edges_removed = 1, edges_added = 0;
     for (size_t i = 0; i < node->count; i++) {
-        edges_removed += contractor->graph->roads[node->arcs[i].road].edges;
+        edges_removed += contractor->graph->edges[node->arcs[i].edge].original_edges;
     }
     for (size_t i = 0; i < contractor->shortcut_count; i++) {
-        edges_added += contractor->shortcuts[i].edges;
+        edges_added += contractor->shortcuts[i].original_edges;
     }
     const int64_t neighbours = (int64_t)node->count;
     return PER_LEVEL * (int64_t)node->level + PER_NEIGHBOUR * neighbours +
@@ -146,11 +149,11 @@ static void contract(Contractor *contractor, SkNode middle) {
         neighbour->level = neighbour->level > node->level ? neighbour->level : node->level + 1;
     }
     for (size_t i = 0; i < contractor->shortcut_count; i++) {
-        const SkRoad *shortcut = &contractor->shortcuts[i];
+        const SkEdge *shortcut = &contractor->shortcuts[i];
         for (int end = 0; end < 2; end++) {
             remove_arc(&graph->nodes[shortcut->ends[end].node], shortcut->ends[!end].node);
         }
-        sk_graph_add_road(graph, *shortcut);
+        sk_graph_add_edge(graph, *shortcut);
     }
 }
 
@@ -159,7 +162,7 @@ static bool within_budget(const Contractor *contractor, int64_t nodes_left, int6
                           int64_t budget) {
     const SkGraph *graph = contractor->graph;
     const bool early = graph->node_count >= MANY_NODES && 2 * nodes_left > graph->node_count;
-    return graph->road_count < MOST_ROADS &&
+    return graph->edge_count < MAX_EDGES &&
            contractor->work + 2 * nodes_left * recent_work / NODES_AVERAGED <= budget &&
            !(early && contractor->work * WORK_PER_FIRST_HALF > budget);
 }
@@ -169,7 +172,7 @@ bool sk_graph_contract(SkGraph *graph, int64_t budget) {
                              .near = sk_alloc((size_t)graph->node_count, sizeof(SkCost))};
     SkHeap queue = {0};
     for (SkNode node = 0; node < graph->node_count; node++) {
-        contractor.near[node] = SK_NO_WAY;
+        contractor.near[node] = SK_INFINITE_COST;
         sk_heap_push(&queue, PER_NEIGHBOUR * (SkCost)graph->nodes[node].count, node);
     }
     // Importance mostly grows, so it is enough to weigh a node again when its turn comes.

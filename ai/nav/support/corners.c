@@ -1,3 +1,4 @@
+// Finds the subgoals at wall corners, and links a cell to those that it reaches directly.
 #include "ai/nav/support/corners.h"
 
 #include "ai/nav/support/successors.h"
@@ -5,7 +6,7 @@
 
 #include <limits.h>
 
-// The values of a sight. Those between these are one more than the steps.
+// The values of a corner distance. Those between these are one more than the steps.
 enum {
     NO_CORNER = 0,
     ON_CORNER = 1,
@@ -23,14 +24,14 @@ unsigned sk_grazing_slants(unsigned moves) {
     return (pairs >> 1 & 1) | (pairs & 1) << 1;
 }
 
-static void mark_sights(SkSights *sights, const SkSearchGrid *search_grid, SkNode corner,
-                        int slant) {
+static void mark_corner_distances(SkCornerDistances *corner_distances,
+                                  const SkSearchGrid *search_grid, SkNode corner, int slant) {
     for (int straight = 0; straight < SK_STRAIGHT_DIRECTIONS; straight++) {
         SkNode node = corner;
-        int sight = ON_CORNER;
+        int distance = ON_CORNER;
         do {
-            sights[node].to[straight] = (uint8_t)sight;
-            sight += sight < FAR;
+            corner_distances[node].to[straight] = (uint8_t)distance;
+            distance += distance < FAR;
             node -= search_grid->step[straight];
         } while (search_grid->open[node] &&
                  !(sk_grazing_slants(search_grid->moves[node]) >> slant & 1));
@@ -49,7 +50,7 @@ bool sk_corners_prepare(SkCorners *corners, SkTables *tables, const SkSearchGrid
     SK_TABLE(tables, corners->cells, count);
     SK_TABLE(tables, corners->numbers, search_grid->size);
     for (int slant = 0; slant < SK_SLANTS; slant++) {
-        SK_TABLE(tables, corners->sights[slant], search_grid->size);
+        SK_TABLE(tables, corners->corner_distances[slant], search_grid->size);
     }
     for (SkNode node = 0; corners->count < count; node++) {
         if (blocked_diagonals(search_grid->moves[node])) {
@@ -58,7 +59,7 @@ bool sk_corners_prepare(SkCorners *corners, SkTables *tables, const SkSearchGrid
             for (unsigned left = sk_grazing_slants(search_grid->moves[node]); left;
                  left &= left - 1) {
                 const int slant = __builtin_ctz(left);
-                mark_sights(corners->sights[slant], search_grid, node, slant);
+                mark_corner_distances(corners->corner_distances[slant], search_grid, node, slant);
             }
         }
     }
@@ -66,31 +67,31 @@ bool sk_corners_prepare(SkCorners *corners, SkTables *tables, const SkSearchGrid
 }
 
 // The steps to the corner that a cell sees, or the greatest number if there is none.
-static inline unsigned look(const SkSights *sights, const SkSearchGrid *search_grid, SkNode node,
-                            int straight) {
+static inline unsigned look(const SkCornerDistances *corner_distances,
+                            const SkSearchGrid *search_grid, SkNode node, int straight) {
     unsigned steps = 0;
-    for (; __builtin_expect(sights[node].to[straight] == FAR, 0); steps += FAR_STEPS) {
+    for (; __builtin_expect(corner_distances[node].to[straight] == FAR, 0); steps += FAR_STEPS) {
         node += FAR_STEPS * search_grid->step[straight];
     }
-    return steps + sights[node].to[straight] - ON_CORNER;
+    return steps + corner_distances[node].to[straight] - ON_CORNER;
 }
 
 // Walks the diagonal and looks both ways from it, for corners nearer than any seen so far.
 // Each is written down before it is judged, which spares a branch that cannot be predicted.
-static inline SkNode *link_quadrant(const SkSights *sights, const SkSearchGrid *search_grid,
-                                    SkNode node, int diagonal, const unsigned *seen, SkNode *links,
-                                    int64_t *work) {
+static inline SkNode *link_quadrant(const SkCornerDistances *corner_distances,
+                                    const SkSearchGrid *search_grid, SkNode node, int diagonal,
+                                    const unsigned *seen, SkNode *links, int64_t *work) {
     const int sides[] = {sk_turn(diagonal, 0), sk_turn(diagonal, 1)};
     unsigned nearest[] = {seen[sides[0]], seen[sides[1]]};
     int walked = 0;
     for (; search_grid->moves[node] >> diagonal & 1; walked++) {
         node += search_grid->step[diagonal];
-        if (sights[node].to[0] == ON_CORNER) {
+        if (corner_distances[node].to[0] == ON_CORNER) {
             *links++ = node;
             break;
         }
         for (int i = 0; i < 2; i++) {
-            const unsigned steps = look(sights, search_grid, node, sides[i]);
+            const unsigned steps = look(corner_distances, search_grid, node, sides[i]);
             const bool nearer = steps < nearest[i];
             *links = node + (int)steps * search_grid->step[sides[i]];
             links += nearer;
@@ -111,7 +112,8 @@ int sk_corners_link(const SkCorners *corners, const SkSearchGrid *search_grid, S
         const SkNode next = start + search_grid->step[straight];
         unsigned nearest = UINT_MAX;
         for (int slant = 0; slant < SK_SLANTS; slant++) {
-            const unsigned steps = look(corners->sights[slant], search_grid, next, straight);
+            const unsigned steps =
+                look(corners->corner_distances[slant], search_grid, next, straight);
             seen[slant][straight] = steps + (steps < UINT_MAX);
             nearest = steps < nearest ? steps : nearest;
         }
@@ -122,8 +124,8 @@ int sk_corners_link(const SkCorners *corners, const SkSearchGrid *search_grid, S
     for (int diagonal = SK_STRAIGHT_DIRECTIONS; diagonal < SK_DIRECTIONS; diagonal++) {
         const int slant = diagonal % SK_SLANTS;
         if (slants >> slant & 1) {
-            end = link_quadrant(corners->sights[slant], search_grid, start, diagonal, seen[slant],
-                                end, work);
+            end = link_quadrant(corners->corner_distances[slant], search_grid, start, diagonal,
+                                seen[slant], end, work);
         }
     }
     for (SkNode *link = links; link < end; link++) {

@@ -1,7 +1,7 @@
-// The cells at the outer corners of walls, or subgoals; a shortest path need turn nowhere else.
-// After Uras, Koenig and Hernandez, "Subgoal Graphs for Optimal Pathfinding in Eight-Neighbor
-// Grids", 2013, but a link must graze the corner that it ends at. One that heads into the corner
-// or away from it is never needed, and along slanting walls that is most of them.
+// Subgoals: the cells at the outer corners of walls; a shortest path need turn nowhere else. After
+// Uras, Koenig and Hernandez, "Subgoal Graphs for Optimal Pathfinding in Eight-Neighbor Grids",
+// 2013, but a link must graze the corner that it ends at. One that heads into the corner or away
+// from it is never needed, and along slanting walls that is most of them.
 #pragma once
 
 #include "ai/nav/support/preprocessed.h"
@@ -16,13 +16,13 @@ enum {
 // How far a cell is, in each straight direction, from the first corner that one slant grazes.
 typedef struct {
     uint8_t to[SK_STRAIGHT_DIRECTIONS];
-} SkSights;
+} SkCornerDistances;
 
 typedef struct {
     int count;
     SkCell *cells;
-    SkNode *numbers;             // for each cell of the board that is one, its index in `cells`
-    SkSights *sights[SK_SLANTS]; // for each cell of the board
+    SkNode *numbers; // for each cell that is a corner, its index in `cells`
+    SkCornerDistances *corner_distances[SK_SLANTS]; // for each cell of the search grid
 } SkCorners;
 
 // The most that one cell can link to: two for each step of each diagonal.

@@ -1,3 +1,4 @@
+// Dijkstra's algorithm over the search grid, which fills a flow field.
 #include "ai/nav/support/dijkstra.h"
 
 #include "sim/base/memory.h"
@@ -11,7 +12,7 @@ SkDijkstra sk_dijkstra_create(const SkSearchGrid *search_grid) {
                                  .queues = {{.nodes = sk_alloc(size, sizeof(SkNode))},
                                             {.nodes = sk_alloc(size, sizeof(SkNode))}}};
     for (size_t node = 0; node < size; node++) {
-        dijkstra.costs[node] = SK_NO_WAY;
+        dijkstra.costs[node] = SK_INFINITE_COST;
     }
     return dijkstra;
 }
@@ -25,7 +26,7 @@ void sk_dijkstra_destroy(SkDijkstra *dijkstra) {
 void sk_dijkstra_start(SkDijkstra *dijkstra, uint8_t *field) {
     for (SkDijkstraQueue *queue = dijkstra->queues; queue < dijkstra->queues + 2; queue++) {
         for (int i = 0; i < queue->count; i++) {
-            dijkstra->costs[queue->nodes[i]] = SK_NO_WAY;
+            dijkstra->costs[queue->nodes[i]] = SK_INFINITE_COST;
         }
         queue->taken = queue->count = 0;
     }
@@ -39,7 +40,7 @@ void sk_dijkstra_add_source(SkDijkstra *dijkstra, SkNode source) {
 }
 
 static inline SkCost next_cost(const SkDijkstraQueue *queue, const SkCost *costs) {
-    return queue->taken < queue->count ? costs[queue->nodes[queue->taken]] : SK_NO_WAY;
+    return queue->taken < queue->count ? costs[queue->nodes[queue->taken]] : SK_INFINITE_COST;
 }
 
 // A cell that a straight step improves stays in the diagonal queue, and is taken again to no
@@ -48,7 +49,7 @@ void sk_dijkstra_run(SkDijkstra *dijkstra, SkNode enough) {
     // Copies, which the stores to the field cannot alias.
     const SkSearchGrid search_grid = *dijkstra->search_grid;
     SkDijkstraQueue straight = dijkstra->queues[0], diagonal = dijkstra->queues[1];
-    SkCost *costs = dijkstra->costs, limit = SK_NO_WAY;
+    SkCost *costs = dijkstra->costs, limit = SK_INFINITE_COST;
     uint8_t *field = dijkstra->field;
     for (;;) {
         const SkCost by_straight = next_cost(&straight, costs);

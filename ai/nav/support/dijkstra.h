@@ -16,14 +16,14 @@ typedef struct {
 
 typedef struct {
     const SkSearchGrid *search_grid;
-    SkCost *costs; // from the nearest source; SK_NO_WAY where it hasn't been
+    SkCost *costs; // from the nearest source; SK_INFINITE_COST where it hasn't been
     uint8_t *field;
     SkDijkstraQueue queues[2]; // of cells reached by a straight step, and by a diagonal one
 } SkDijkstra;
 
 SkDijkstra sk_dijkstra_create(const SkSearchGrid *search_grid);
 void sk_dijkstra_destroy(SkDijkstra *dijkstra);
-// Forgets the last flood. The next one clears and fills `field`.
+// Forgets the last run. The next one clears and fills `field`.
 void sk_dijkstra_start(SkDijkstra *dijkstra, uint8_t *field);
 void sk_dijkstra_add_source(SkDijkstra *dijkstra, SkNode source);
 // Reaches all that it can; or, given a cell that is `enough`, half as far again as that one.

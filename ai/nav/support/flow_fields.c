@@ -1,3 +1,4 @@
+// Computes flow fields on demand, caches them, and follows them.
 #include "ai/nav/support/flow_fields.h"
 
 typedef struct {

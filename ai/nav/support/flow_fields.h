@@ -1,4 +1,4 @@
-// The fields that one search has computed, for `flow` and `regions`, within the nav's memory bound.
+// A search's cache of flow fields, for `flow` and `regions`, within the nav's memory bound.
 #pragma once
 
 #include "ai/nav/pathfinder.h"
@@ -11,5 +11,5 @@ typedef void SkFieldSources(const SkNav *nav, int number, SkDijkstra *dijkstra);
 const uint8_t *sk_fields_get(SkNavSearch *search, int number, int count, SkFieldSources *sources,
                              SkCell from);
 void sk_fields_release(void *own);
-// Extends the trail from its end to a source of the field.
+// Extends the path from its end to a source of the field.
 void sk_field_follow(const uint8_t *field, const SkSearchGrid *search_grid, SkWaypointList *list);

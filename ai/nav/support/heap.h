@@ -1,4 +1,4 @@
-// A priority queue of nodes. A zeroed heap is empty; release `items` with free().
+// A binary min-heap of nodes. A zeroed heap is empty; release `items` with free().
 #pragma once
 
 #include "ai/nav/support/search_grid.h"

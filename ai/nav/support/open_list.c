@@ -1,3 +1,4 @@
+// Creates and clears the open list of a best-first search.
 #include "ai/nav/support/open_list.h"
 
 #include <string.h>

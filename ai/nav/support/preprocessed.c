@@ -1,3 +1,4 @@
+// Allocates, packs, unpacks and frees a pathfinder's preprocessed tables.
 #include "ai/nav/support/preprocessed.h"
 
 #include "sim/base/memory.h"

@@ -1,4 +1,4 @@
-// What a pathfinder computes beforehand: one struct, and the arrays that its members point to.
+// A pathfinder's preprocessed tables: one root struct, and the arrays that its members point to.
 // Because the arrays are listed here, any pathfinder's tables are measured, saved and freed alike.
 #pragma once
 

@@ -1,3 +1,4 @@
+// Builds and updates the search grid's legal moves.
 #include "ai/nav/support/search_grid.h"
 
 #include "sim/base/memory.h"

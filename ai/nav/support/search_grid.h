@@ -1,4 +1,5 @@
-// The grid as searches want it: a wall all round, cells numbered, legal moves listed, exact costs.
+// The search grid: a copy of the grid with a wall border, numbered cells, legal moves and exact
+// costs.
 #pragma once
 
 #include "sim/base/math/grid.h"
@@ -11,7 +12,7 @@ typedef int64_t SkCost;
 #define SK_STRAIGHT_COST INT64_C(1311738121)
 #define SK_DIAGONAL_COST INT64_C(1855077841)
 // Longer than any path, and safe to add to itself.
-#define SK_NO_WAY (INT64_C(1) << 60)
+#define SK_INFINITE_COST (INT64_C(1) << 60)
 
 // Directions 0 to 3 are straight, clockwise from +x. Direction 4 + d lies between d and the next.
 enum {
@@ -23,7 +24,7 @@ enum {
 static const int SK_STEP_X[SK_DIRECTIONS] = {1, 0, -1, 0, 1, -1, -1, 1};
 static const int SK_STEP_Y[SK_DIRECTIONS] = {0, 1, 0, -1, 1, 1, -1, -1};
 
-// A cell's number on the board, or a node's in a graph.
+// A cell's number in the search grid, or a node's in a graph.
 typedef int32_t SkNode;
 enum {
     SK_NO_NODE = -1

@@ -1,4 +1,4 @@
-// Which ways a shortest path can go on from a cell. Sets of directions are bits, as moves are.
+// Successor pruning: the directions in which a shortest path can go on from a cell, as bit sets.
 #pragma once
 
 #include "ai/nav/support/search_grid.h"

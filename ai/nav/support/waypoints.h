@@ -1,4 +1,4 @@
-// Collects a path's waypoints: its ends and the cells at which it turns. A zeroed trail is empty.
+// Collects a path's waypoints: its ends and the cells at which it turns. A zeroed list is empty.
 #pragma once
 
 #include "ai/nav/support/search_grid.h"
@@ -7,7 +7,7 @@
 #include <math.h>
 
 typedef struct {
-    SkCell *waypoints; // all but the end, until the trail is finished
+    SkCell *waypoints; // all but the end, until the list is finished
     size_t count, capacity;
     SkCell end;
     int heading; // of the last leg
@@ -46,7 +46,7 @@ static inline void sk_waypoints_cross(SkWaypointList *list, SkCell to) {
     sk_waypoints_line(list, to);
 }
 
-// Goes along a finished trail of two or more waypoints, from whichever of its ends this one is at.
+// Appends a finished list of two or more waypoints, from whichever of its ends this one is at.
 static inline void sk_waypoints_follow(SkWaypointList *list, const SkCell *waypoints,
                                        ptrdiff_t count) {
     const ptrdiff_t step = sk_same_cell(list->end, waypoints[0]) ? 1 : -1;
@@ -67,7 +67,7 @@ static inline void sk_waypoints_finish(SkWaypointList *list) {
     list->waypoints[list->count++] = list->end;
 }
 
-// Of a finished trail.
+// The length of a finished path.
 static inline double sk_waypoints_length(const SkWaypointList *list) {
     int straight = 0, diagonal = 0;
     for (size_t i = 1; i < list->count; i++) {

@@ -1,3 +1,4 @@
+// Detects the processor's widest SIMD instruction set.
 #include "sim/base/math/isa.h"
 
 #include "sim/base/error.h"

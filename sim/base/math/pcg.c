@@ -1,3 +1,4 @@
+// Derives independent random streams from a game's seed.
 #include "sim/base/math/pcg.h"
 
 #include <xxhash.h>

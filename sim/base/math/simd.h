@@ -1,5 +1,5 @@
-// Eight floats at once, for *.simd.c files. Arithmetic is the compiler's; the few operations that
-// it lacks, or would do lane by lane, are spelled out here. A mask lane is all ones or all zeros.
+// SIMD vectors of eight lanes, for *.simd.c files. Arithmetic is the compiler's; the few operations
+// that it lacks, or would do lane by lane, are defined here. A mask lane is all ones or all zeros.
 #pragma once
 
 #include "sim/base/math/isa.h"

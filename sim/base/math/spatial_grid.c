@@ -1,3 +1,4 @@
+// Builds the uniform spatial grid by counting sort.
 #include "sim/base/math/spatial_grid.h"
 
 #include <float.h>

@@ -1,3 +1,4 @@
+// Converts an angle to a unit vector, with the same result on every machine.
 #include "sim/base/math/vec2.h"
 
 // libm's sine differs between systems; this Taylor series does not.

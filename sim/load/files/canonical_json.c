@@ -1,3 +1,4 @@
+// Writes and hashes canonical JSON.
 #include "sim/load/files/canonical_json.h"
 
 #include "sim/base/c_locale.h"

@@ -1,5 +1,5 @@
-// JSON as content: without notes, with keys in order, and with numbers that read back exactly,
-// which cJSON's own printing doesn't promise.
+// Canonical JSON, for hashing and storing: no notes, sorted keys, and numbers that read back
+// exactly, which cJSON's own printing doesn't promise.
 #pragma once
 
 #include "sim/base/math/vec2.h"

@@ -1,12 +1,12 @@
 // Tells JSON files apart by their content, so that users need no naming scheme.
 #include "sim/load/files/files.h"
 
-// The first row with one of its keys in a document decides. Types and agents, which are a lineup's
-// keys, can have almost any name, so the surest signs come first.
+// Keys that identify a file's kind; the first row that matches wins. A lineup's keys are type and
+// agent names, which can be almost anything, so the most reliable rows come first.
 static const struct {
     SkFileKind kind;
     const char *keys[10];
-} SIGNS[] = {
+} KIND_KEYS[] = {
     {SK_BRAIN_FILE, {"method", "do", "use"}},
     {SK_SCENARIO_FILE, {"map", "extends", "types", "time_limit"}},
     {SK_LINEUP_FILE, {"default", "all", "agents", "switches"}},
@@ -17,11 +17,11 @@ static const struct {
     {SK_LINEUP_FILE, {"set"}},
 };
 
-static bool find_sign(const cJSON *document, SkFileKind *kind) {
-    for (size_t row = 0; row < SK_COUNT(SIGNS) && cJSON_IsObject(document); row++) {
-        for (const char *const *key = SIGNS[row].keys; *key; key++) {
+static bool find_kind_by_keys(const cJSON *document, SkFileKind *kind) {
+    for (size_t row = 0; row < SK_COUNT(KIND_KEYS) && cJSON_IsObject(document); row++) {
+        for (const char *const *key = KIND_KEYS[row].keys; *key; key++) {
             if (cJSON_HasObjectItem(document, *key)) {
-                *kind = SIGNS[row].kind;
+                *kind = KIND_KEYS[row].kind;
                 return true;
             }
         }
@@ -36,7 +36,7 @@ static bool holds_node(const cJSON *member) {
 
 SkFileKind sk_document_kind(const cJSON *document, SkFileKind otherwise) {
     SkFileKind kind = otherwise;
-    if (find_sign(document, &kind)) {
+    if (find_kind_by_keys(document, &kind)) {
         return kind;
     }
     // A brain's root may be any composite or decorator, and no entry of a lineup holds a node.
@@ -63,7 +63,7 @@ const char *sk_why_foreign(const cJSON *document, const cJSON *types) {
         familiar += is_entry || holds_node(member) || cJSON_HasObjectItem(types, member->string);
         only_entries &= is_entry || cJSON_IsString(member);
     }
-    return find_sign(document, &(SkFileKind){0}) || only_entries || 3 * familiar >= members
+    return find_kind_by_keys(document, &(SkFileKind){0}) || only_entries || 3 * familiar >= members
                ? NULL
                : "its keys are not those of a scenario, a suite, a brain or a lineup";
 }

@@ -1,3 +1,4 @@
+// File lookup along the search path, the document cache, and the list of shipped files.
 #include "sim/load/files/files.h"
 
 #include "sim/base/build_info.h"
@@ -11,7 +12,7 @@
 #include <xxhash.h>
 
 enum {
-    MOST_FOLDERS = 5
+    MAX_FOLDERS = 5
 };
 
 static const char BUILTIN_TYPES[] = "types.json";
@@ -62,7 +63,7 @@ static SkNames list_folder(const char *folder, SkFileKind kind, SkArena *arena) 
 
 // Each folder is empty or ends with a slash.
 typedef struct {
-    const char *folders[MOST_FOLDERS];
+    const char *folders[MAX_FOLDERS];
     int count, first_shipped;
 } Search;
 
@@ -145,7 +146,7 @@ const char *sk_files_find(SkFiles *files, const SkJson *name, SkFileKind kind, S
         path = sk_arena_text(&files->arena, path);
     } else if (files->fence && (strchr(text, '/') ||
                                 find_in(&(SkFiles){0}, search.folders[0], text, kind, &scratch))) {
-        // A bare name that is there, but fenced off, is a link that leads out.
+        // A bare name that exists but is outside the sandbox must be a symbolic link.
         sk_json_reject(name, error, "no %s \"%s\" under %s; copy it into that folder",
                        KINDS[kind].name, text, files->fence);
     } else {

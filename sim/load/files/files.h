@@ -1,4 +1,4 @@
-// Finds users' and shipped files by name, and reads each once.
+// File lookup: finds users' and shipped files by name, and caches each parsed document.
 #pragma once
 
 #include "sim/base/file_paths.h"
@@ -11,16 +11,16 @@ typedef enum {
     SK_BRAIN_FILE,
     SK_SUITE_FILE, // a list of scenarios
     SK_TYPES_FILE, // the built-in types
-    SK_LINEUP_FILE // where one is looked for, a brain serves too
+    SK_LINEUP_FILE // a brain file is accepted in its place
 } SkFileKind;
 
-// A zeroed one has read nothing.
+// The search path and the cache. Zero-initialised, it is empty.
 typedef struct {
     // Names from the command line are looked for in the working folder, then in these, if set.
     const char *earlier_folder, *scenario_folder;
     // If set, only files under this folder, and the shipped ones, are found or read.
     const char *fence;
-    const SkNames *given_brains; // cJSON that no file holds, found first; may be NULL
+    const SkNames *given_brains; // cJSON by name, from --agent; searched first; may be NULL
     SkNames documents;           // cJSON, by device and inode
     SkNames paths;               // under which they were opened
     SkNames given_used;          // those of `given_brains` that were named
@@ -37,9 +37,9 @@ const char *sk_files_find_typed(SkFiles *files, const char *name, SkFileKind kin
 bool sk_files_read(SkFiles *files, const char *path, SkJson *document, SkError *error);
 // A name may also be a document itself, as `{...}` or `LABEL:{...}`. Gives its brace, or NULL.
 const char *sk_inline_document(const char *name);
-// Its label, or a word for one without.
+// The LABEL of an inline document, or "unnamed".
 const char *sk_inline_label(const char *name, SkArena *arena);
-// Before the file is first read: makes it read as this document, which `files` takes over.
+// Makes `path` read as this document, which `files` then owns. Call it before the first read.
 bool sk_files_substitute(SkFiles *files, const char *path, cJSON *document, SkError *error);
 // Finds and reads a document, which must be of this kind.
 bool sk_files_open(SkFiles *files, const SkJson *name, SkFileKind kind, SkJson *document,
@@ -52,7 +52,7 @@ SkFileKind sk_document_kind(const cJSON *document, SkFileKind otherwise);
 // has a key for each built-in type.
 const char *sk_why_foreign(const cJSON *document, const cJSON *types);
 const char *sk_file_kind_name(SkFileKind kind);
-// Whether it is an ordinary file under the fence, or a shipped one.
+// Whether the path is a regular file under the sandbox folder, or a shipped one.
 bool sk_fence_admits(const char *fence, const char *path);
 
 typedef struct {

@@ -1,34 +1,36 @@
+// Merges JSON layers, and writes the merged value.
 #include "sim/load/files/layered_json.h"
 
 #include "sim/load/files/canonical_json.h"
 #include "sim/rules/definitions.h"
 
-static void lay_item(SkReader *reader, const SkJson *at, void *item) {
-    sk_lay(reader, at, item);
+static void apply_item_layer(SkReader *reader, const SkJson *at, void *item) {
+    sk_apply_layer(reader, at, item);
 }
 
-void sk_lay_member(SkReader *reader, const SkJson *at, const char *key, SkLayered *object) {
+void sk_apply_member_layer(SkReader *reader, const SkJson *at, const char *key, SkLayered *object) {
     const char *name = sk_lower_case(sk_arena_text(&reader->arena, key));
-    sk_lay(reader, at, sk_names_value(&object->members, name, sizeof(SkLayered), &reader->arena));
+    sk_apply_layer(reader, at,
+                   sk_names_value(&object->members, name, sizeof(SkLayered), &reader->arena));
 }
 
-void sk_lay(SkReader *reader, const SkJson *at, SkLayered *value) {
+void sk_apply_layer(SkReader *reader, const SkJson *at, SkLayered *value) {
     const cJSON *under = value->at ? value->at->node : NULL;
     const bool changes_items = reader->setting && cJSON_IsArray(under) && cJSON_IsObject(at->node);
     if (!changes_items && !(cJSON_IsObject(under) && cJSON_IsObject(at->node))) {
         *value = (SkLayered){.at = at};
     }
     if (changes_items || cJSON_IsArray(at->node)) {
-        sk_read_items(reader, at, SK_MAX_PROPS, sizeof(SkLayered), lay_item, &value->items);
+        sk_read_items(reader, at, SK_MAX_PROPS, sizeof(SkLayered), apply_item_layer, &value->items);
     } else if (cJSON_IsObject(at->node)) {
         for (const SkJson *member = sk_first_member(reader, at); member;
              member = sk_following(reader, member)) {
-            sk_lay_member(reader, member, member->key, value);
+            sk_apply_member_layer(reader, member, member->key, value);
         }
     }
 }
 
-void sk_lay_table(SkReader *reader, const SkJson *at, SkLayered *table) {
+void sk_apply_table_layer(SkReader *reader, const SkJson *at, SkLayered *table) {
     table->at = table->at ? table->at : at;
     for (const SkJson *member = sk_first_member(reader, at); member;
          member = sk_following(reader, member)) {
@@ -36,7 +38,7 @@ void sk_lay_table(SkReader *reader, const SkJson *at, SkLayered *table) {
             // Another of the command's scenarios may have it.
             reader->deferred = true;
         } else if (sk_reader_check_name(reader, member, member->key)) {
-            sk_lay_member(reader, member, member->key, table);
+            sk_apply_member_layer(reader, member, member->key, table);
         }
     }
 }

@@ -1,21 +1,21 @@
-// A JSON value as several layers have made it: objects merge, and all else is replaced. Each part
-// remembers its place, so that it can be checked after the last layer.
+// Layered JSON: a value merged from several files and settings. Objects merge, and all else is
+// replaced. Each part keeps its source location, for the checks that follow the last layer.
 #pragma once
 
 #include "sim/load/files/reader.h"
 
-// A zeroed one has no layers. It lives in the reader's arena.
+// Zero-initialised, it has no layers. It lives in the reader's arena.
 typedef struct SkLayered {
     const SkJson *at; // in the topmost layer that replaced it
     SkNames members;  // of SkLayered, by keys in lower case
     SkList items;     // of SkLayered
 } SkLayered;
 
-void sk_lay(SkReader *reader, const SkJson *at, SkLayered *value);
-// Lays the value over the member with this key.
-void sk_lay_member(SkReader *reader, const SkJson *at, const char *key, SkLayered *object);
+void sk_apply_layer(SkReader *reader, const SkJson *at, SkLayered *value);
+// Applies the value as a layer on the member with this key.
+void sk_apply_member_layer(SkReader *reader, const SkJson *at, const char *key, SkLayered *object);
 // For an object whose keys are the user's names: a setting changes an entry, but adds none.
-void sk_lay_table(SkReader *reader, const SkJson *at, SkLayered *table);
+void sk_apply_table_layer(SkReader *reader, const SkJson *at, SkLayered *table);
 
 // NULL for one without layers, or an empty one.
 cJSON *sk_write_layered(const SkLayered *value);

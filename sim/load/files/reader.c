@@ -1,3 +1,4 @@
+// Helpers for reading scenarios and lineups: iteration, names, points, durations and lists.
 #include "sim/load/files/reader.h"
 
 #include "sim/base/c_locale.h"
@@ -15,7 +16,7 @@ static const char *const RESERVED_NAMES[] = {"default",  "all",  "set",  "agents
                                              "switches", "note", "ally", "enemy"};
 
 void sk_reader_free(SkReader *reader) {
-    cJSON_Delete(reader->scraps);
+    cJSON_Delete(reader->adopted_nodes);
     sk_arena_free(&reader->arena);
 }
 
@@ -24,10 +25,10 @@ const SkJson *sk_reader_keep(SkReader *reader, SkJson at) {
 }
 
 const SkJson *sk_reader_adopt(SkReader *reader, const SkJson *place, cJSON *node) {
-    if (!reader->scraps) {
-        reader->scraps = cJSON_CreateArray();
+    if (!reader->adopted_nodes) {
+        reader->adopted_nodes = cJSON_CreateArray();
     }
-    cJSON_AddItemToArray(reader->scraps, node);
+    cJSON_AddItemToArray(reader->adopted_nodes, node);
     SkJson at = *place;
     at.node = sk_allocated(node);
     return sk_reader_keep(reader, at);
@@ -89,7 +90,7 @@ void sk_reject_key_among(SkReader *reader, const SkJson *member, const char *con
 }
 
 void sk_reject_missing(SkReader *reader, const SkJson *object, const char *key) {
-    // A key that stands there with a bad value has had its message.
+    // A key that is present with a bad value has been reported already.
     if (cJSON_IsObject(object->node)) {
         const SkJson member = sk_json_get(object, key);
         sk_json_present(&member, reader->error);

@@ -1,8 +1,9 @@
+// Reads the effect of an ability, a prop or a trigger.
 #include "sim/base/math/ticks.h"
 #include "sim/load/rules/fields.h"
 
 enum {
-    USUAL_BOOST_TICKS = 5 * SK_TICKS_PER_SECOND,
+    DEFAULT_BOOST_TICKS = 5 * SK_TICKS_PER_SECOND,
     HIGHEST_FACTOR = 100
 };
 
@@ -30,11 +31,11 @@ static void read_boost(SkRulesReader *rules, const SkLayered *value, void *field
     def->top_speed_boost = sk_max(def->top_speed_boost, boost.speed);
 }
 
-static void read_gift(SkRulesReader *rules, const SkLayered *value, void *field) {
+static void read_given_ability(SkRulesReader *rules, const SkLayered *value, void *field) {
     const char *name = NULL;
     if (sk_json_string(value->at, &name, rules->reader->error)) {
         *(int32_t *)field = sk_find_named(rules->reader, value->at, "ability", name,
-                                          &rules->plan->abilities.members);
+                                          &rules->spec->abilities.members);
     }
 }
 
@@ -47,7 +48,7 @@ static void read_assignments(SkRulesReader *rules, const SkLayered *value, void 
         SkAssignment *assignment = &assignments[index];
         assignment->variable =
             sk_find_named(rules->reader, source->at, "variable", value->members.items[index].name,
-                          &rules->plan->variables.members);
+                          &rules->spec->variables.members);
         if (sk_text_of(source)) {
             sk_field_condition(rules, source, &assignment->expression);
         } else {
@@ -83,12 +84,12 @@ static const SkField FIELDS[] = {FIELD(radius, sk_field_metres),
                                  FIELD(damage, sk_field_amount),
                                  FIELD(melee, sk_field_bool),
                                  FIELD(heal, sk_field_amount),
-                                 FIELD(heal_share, sk_field_share),
+                                 FIELD(heal_share, sk_field_fraction),
                                  FIELD(ammo, sk_field_whole),
                                  FIELD(supplies, sk_field_whole),
-                                 FIELD(give, read_gift),
+                                 FIELD(give, read_given_ability),
                                  FIELD(boost, read_boost),
-                                 FIELD(lasts, sk_field_some_ticks),
+                                 FIELD(lasts, sk_field_positive_ticks),
                                  FIELD(push, sk_field_metres),
                                  FIELD(remove, sk_field_bool),
                                  FIELD(show, read_prop_tag),
@@ -105,7 +106,7 @@ void sk_read_effect(SkRulesReader *rules, const SkLayered *object, const SkField
     SkEffectDef *effect = out;
     effect->give = effect->show = effect->hide = effect->open = effect->shut = SK_NONE;
     effect->squad = SK_NONE;
-    effect->lasts = USUAL_BOOST_TICKS;
+    effect->lasts = DEFAULT_BOOST_TICKS;
     sk_read_fields(rules, object, FIELDS, more, out);
     const SkLayered *lasts = sk_member(object, "lasts");
     if (lasts && !effect->boost) {

@@ -1,3 +1,4 @@
+// The readers of each kind of rule field, and the loop that applies a table of them.
 #include "sim/load/rules/fields.h"
 
 #include "sim/base/math/ticks.h"
@@ -6,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#define MOST 1e6f
+#define MAX_VALUE 1e6f
 
 static const SkField *find_field(const SkField *fields, SkHint *hint) {
     for (; fields && fields->name; fields++) {
@@ -37,7 +38,7 @@ void sk_read_fields(SkRulesReader *rules, const SkLayered *object, const SkField
 }
 
 void sk_field_amount(SkRulesReader *rules, const SkLayered *value, void *field) {
-    sk_json_float(value->at, 0, MOST, field, rules->reader->error);
+    sk_json_float(value->at, 0, MAX_VALUE, field, rules->reader->error);
 }
 
 void sk_field_whole(SkRulesReader *rules, const SkLayered *value, void *field) {
@@ -46,7 +47,7 @@ void sk_field_whole(SkRulesReader *rules, const SkLayered *value, void *field) {
     *(float *)field = (float)count;
 }
 
-void sk_field_share(SkRulesReader *rules, const SkLayered *value, void *field) {
+void sk_field_fraction(SkRulesReader *rules, const SkLayered *value, void *field) {
     sk_json_float(value->at, 0, 1, field, rules->reader->error);
 }
 
@@ -54,7 +55,7 @@ void sk_field_number(SkRulesReader *rules, const SkLayered *value, void *field) 
     if (cJSON_IsBool(value->at->node)) {
         *(float *)field = (float)cJSON_IsTrue(value->at->node);
     } else {
-        sk_json_float(value->at, -MOST, MOST, field, rules->reader->error);
+        sk_json_float(value->at, -MAX_VALUE, MAX_VALUE, field, rules->reader->error);
     }
 }
 
@@ -66,12 +67,12 @@ void sk_field_ticks(SkRulesReader *rules, const SkLayered *value, void *field) {
     sk_read_duration(rules->reader, value->at, field);
 }
 
-void sk_field_some_ticks(SkRulesReader *rules, const SkLayered *value, void *field) {
+void sk_field_positive_ticks(SkRulesReader *rules, const SkLayered *value, void *field) {
     sk_read_some_duration(rules->reader, value->at, field);
 }
 
 void sk_field_count(SkRulesReader *rules, const SkLayered *value, void *field) {
-    sk_json_int(value->at, 0, (int)MOST, field, rules->reader->error);
+    sk_json_int(value->at, 0, (int)MAX_VALUE, field, rules->reader->error);
 }
 
 void sk_field_squad(SkRulesReader *rules, const SkLayered *value, void *field) {
@@ -84,7 +85,7 @@ void sk_field_bool(SkRulesReader *rules, const SkLayered *value, void *field) {
 
 void sk_field_point(SkRulesReader *rules, const SkLayered *value, void *field) {
     if (sk_read_point(rules->reader, value->at, field)) {
-        sk_plan_check_point(rules->reader, rules->plan, value->at, *(SkVec2 *)field);
+        sk_spec_check_point(rules->reader, rules->spec, value->at, *(SkVec2 *)field);
     }
 }
 

@@ -1,4 +1,4 @@
-// Reads objects of the rules into their structs, by a table of fields.
+// Table-driven reading of rule objects (props, abilities, triggers, effects) into structs.
 #pragma once
 
 #include "sim/expr/vocabulary.h"
@@ -8,12 +8,12 @@ typedef struct SkSwitchedTag SkSwitchedTag;
 
 typedef struct {
     SkReader *reader;
-    const SkPlan *plan;
+    const SkPlan *spec;
     const SkNames *tags;
     SkScenario *scenario;
     const SkVocabulary *vocabulary; // of conditions
     SkArena *arena;                 // the scenario's
-    const SkSwitchedTag *switched;  // what the effects read so far show, hide, open or shut
+    const SkSwitchedTag *switched;  // the tags that effects show, hide, open or shut
 } SkRulesReader;
 
 // Leaves the field alone after an error.
@@ -30,16 +30,16 @@ typedef struct {
 void sk_read_fields(SkRulesReader *rules, const SkLayered *object, const SkField *fields,
                     const SkField *more, void *out);
 
-// Of a float:
-SkFieldReader sk_field_amount, sk_field_whole, sk_field_share, sk_field_number, sk_field_metres;
-// Of an int32_t:
-SkFieldReader sk_field_ticks, sk_field_some_ticks, sk_field_count, sk_field_squad, sk_field_tag;
-// Of the type in their names:
+// Readers of a float field:
+SkFieldReader sk_field_amount, sk_field_whole, sk_field_fraction, sk_field_number, sk_field_metres;
+// Readers of an int32_t field:
+SkFieldReader sk_field_ticks, sk_field_positive_ticks, sk_field_count, sk_field_squad, sk_field_tag;
+// Readers of the type in their names:
 SkFieldReader sk_field_bool, sk_field_point, sk_field_name, sk_field_filter, sk_field_condition;
 
 // effects.c: an effect's keys beside `more`, into a struct that starts with an SkEffectDef.
 void sk_read_effect(SkRulesReader *rules, const SkLayered *object, const SkField *more, void *out);
-// For an effect that no agent causes: rejects what needs a side, unless it has a `squad`.
+// For an effect that no agent causes: rejects keys that need a side, unless it has a `squad`.
 void sk_check_unowned_effect(SkRulesReader *rules, const SkLayered *object,
                              const SkEffectDef *effect, const char *what);
 // Once the props are read: rejects each `show`, `hide`, `open` and `shut` that names none of them.

@@ -1,3 +1,4 @@
+// Reads a scenario's props, and adds those that doors and the objective imply.
 #include "sim/base/math/ticks.h"
 #include "sim/load/rules/fields.h"
 #include "sim/load/scenario/doors.h"
@@ -5,11 +6,11 @@
 
 #include <stdlib.h>
 
-#define USUAL_RADIUS 0.5f
+#define DEFAULT_RADIUS 0.5f
 #define DOOR_REACH 1.0f
 
 enum {
-    MOST_TAGS = SK_MAX_OWN_TAGS + 4 // with `prop`, `door`, its name and its squad
+    MAX_TAGS = SK_MAX_OWN_TAGS + 4 // with `prop`, `door`, its name and its squad
 };
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     size_t count, capacity;
     SkNames numbers; // of int: how many props have been named after each stem
     SkNames names;
-} Maker;
+} PropBuilder;
 
 static void read_touch(SkRulesReader *rules, const SkLayered *value, void *field) {
     static const SkField FIELDS[] = {{"takes", sk_field_ticks, offsetof(SkTouchDef, takes)},
@@ -59,20 +60,21 @@ static const SkField OWN_FIELDS[] = {{"at", NULL, 0},
                                      FIELD(squad, sk_field_squad),
                                      FIELD(hidden, sk_field_bool),
                                      {"appear", read_appear, 0},
-                                     FIELD(lasts, sk_field_some_ticks),
+                                     FIELD(lasts, sk_field_positive_ticks),
                                      FIELD(again, sk_field_ticks),
                                      FIELD(expire, read_expire),
                                      {0}};
 
 static SkPropDef plain_prop(void) {
     return (SkPropDef){
-        .radius = USUAL_RADIUS, .squad = SK_NONE, .lasts = SK_FOREVER, .again = SK_FOREVER};
+        .radius = DEFAULT_RADIUS, .squad = SK_NONE, .lasts = SK_FOREVER, .again = SK_FOREVER};
 }
 
-// Its own tags come first, since the first names it. `list` may be NULL, and `kind` SK_NONE.
+// Its own tags come first, as the first gives its default name. `list` may be NULL, and `kind`
+// SK_NONE.
 static void give_tags(SkRulesReader *rules, const SkLayered *list, int32_t kind, SkPropDef *prop) {
-    const int32_t *stock = rules->scenario->rules.stock_tags;
-    int32_t tags[MOST_TAGS];
+    const int32_t *builtin = rules->scenario->rules.stock_tags;
+    int32_t tags[MAX_TAGS];
     int count = 0;
     if (list && sk_json_array(list->at, rules->reader->error) &&
         !sk_check_count(rules->reader, list->at, list->items.count, SK_MAX_OWN_TAGS)) {
@@ -84,8 +86,8 @@ static void give_tags(SkRulesReader *rules, const SkLayered *list, int32_t kind,
             tags[count++] = sk_names_find(rules->tags, name);
         }
     }
-    const int32_t implied[] = {kind == SK_NONE ? SK_NONE : stock[kind], stock[SK_TAG_PROP],
-                               prop->squad == SK_NONE ? SK_NONE : stock[prop->squad],
+    const int32_t implied[] = {kind == SK_NONE ? SK_NONE : builtin[kind], builtin[SK_TAG_PROP],
+                               prop->squad == SK_NONE ? SK_NONE : builtin[prop->squad],
                                prop->name ? sk_names_find(rules->tags, prop->name) : SK_NONE};
     for (size_t index = 0; index < SK_COUNT(implied); index++) {
         tags[count] = implied[index];
@@ -95,43 +97,45 @@ static void give_tags(SkRulesReader *rules, const SkLayered *list, int32_t kind,
     prop->tag_count = count;
 }
 
-static void add(Maker *maker, SkPropDef prop, bool numbered, const SkJson *at) {
-    SkReader *reader = maker->rules->reader;
+static void add(PropBuilder *builder, SkPropDef prop, bool numbered, const SkJson *at) {
+    SkReader *reader = builder->rules->reader;
     if (numbered || !prop.name) {
-        const char *stem = prop.name ? prop.name : maker->rules->scenario->tag_names[prop.tags[0]];
-        int *number = sk_names_value(&maker->numbers, stem, sizeof *number, &reader->arena);
-        prop.name = sk_arena_format(maker->rules->arena, "%s%d", stem, ++*number);
+        const char *stem =
+            prop.name ? prop.name : builder->rules->scenario->tag_names[prop.tags[0]];
+        int *number = sk_names_value(&builder->numbers, stem, sizeof *number, &reader->arena);
+        prop.name = sk_arena_format(builder->rules->arena, "%s%d", stem, ++*number);
     }
-    if (maker->count == SK_MAX_PROPS) {
+    if (builder->count == SK_MAX_PROPS) {
         sk_json_reject(at, reader->error, "there are more props than the limit of %d",
                        SK_MAX_PROPS);
-    } else if (maker->count < SK_MAX_PROPS &&
-               !sk_names_claim(&maker->names, prop.name, &reader->arena)) {
+    } else if (builder->count < SK_MAX_PROPS &&
+               !sk_names_claim(&builder->names, prop.name, &reader->arena)) {
         sk_json_reject(at, reader->error, "two props are named \"%s\"; rename one", prop.name);
     }
-    maker->props = sk_reserve(maker->props, &maker->capacity, maker->count + 1, sizeof prop);
-    maker->props[maker->count++] = prop;
+    builder->props =
+        sk_reserve(builder->props, &builder->capacity, builder->count + 1, sizeof prop);
+    builder->props[builder->count++] = prop;
 }
 
-static void add_door(Maker *maker, const SkDoorDef *door, const SkLayered *source) {
+static void add_door(PropBuilder *builder, const SkDoorDef *door, const SkLayered *source) {
     const SkVec2 half = {(float)door->size.x / 2, (float)door->size.y / 2};
     SkPropDef prop = plain_prop();
     prop.name = door->name;
     prop.at = sk_add((SkVec2){door->at.x, door->at.y}, half);
     prop.radius = sk_max(half.x, half.y) + DOOR_REACH;
     if (source->members.count) {
-        sk_read_fields(maker->rules, source, SHARED_FIELDS, NULL, &prop);
+        sk_read_fields(builder->rules, source, SHARED_FIELDS, NULL, &prop);
     }
-    give_tags(maker->rules, sk_member(source, "tags"), SK_TAG_DOOR, &prop);
+    give_tags(builder->rules, sk_member(source, "tags"), SK_TAG_DOOR, &prop);
     if (prop.touch) {
         prop.touch->stays = true;
     }
-    // Two doors of one name have had their message.
-    add(maker, prop, sk_names_find(&maker->names, prop.name) >= 0, source->at);
+    // A repeated door name has been reported already.
+    add(builder, prop, sk_names_find(&builder->names, prop.name) >= 0, source->at);
 }
 
-static void add_listed(Maker *maker, const SkLayered *source) {
-    SkRulesReader *rules = maker->rules;
+static void add_listed(PropBuilder *builder, const SkLayered *source) {
+    SkRulesReader *rules = builder->rules;
     SkPropDef prop = plain_prop();
     sk_read_fields(rules, source, SHARED_FIELDS, OWN_FIELDS, &prop);
     give_tags(rules, sk_member(source, "tags"), SK_NONE, &prop);
@@ -152,14 +156,14 @@ static void add_listed(Maker *maker, const SkLayered *source) {
     const bool several = at->items.count > 0 && cJSON_IsArray(sk_item(at, 0)->at->node);
     for (int index = 0; index < (several ? at->items.count : 1); index++) {
         sk_field_point(rules, several ? sk_item(at, index) : at, &prop.at);
-        add(maker, prop, several, source->at);
+        add(builder, prop, several, source->at);
     }
 }
 
-static int list_places(const Maker *maker, int32_t tag, int32_t *places) {
+static int list_places(const PropBuilder *builder, int32_t tag, int32_t *places) {
     int count = 0;
-    for (size_t prop = 0; prop < maker->count; prop++) {
-        if (sk_lists_tag(maker->props[prop].tags, maker->props[prop].tag_count, tag)) {
+    for (size_t prop = 0; prop < builder->count; prop++) {
+        if (sk_lists_tag(builder->props[prop].tags, builder->props[prop].tag_count, tag)) {
             places[count++] = (int32_t)prop;
         }
     }
@@ -194,9 +198,9 @@ static bool overlaps_floor(const SkScenario *scenario, const SkPropDef *prop) {
     return false;
 }
 
-// A recipe clears floor for it later.
+// A generated map is not checked, as its generator clears floor around each prop.
 static void check_on_floor(SkRulesReader *rules, const SkPropDef *place, const SkJson *at) {
-    if (rules->reader->error->count == 0 && !sk_plan_has_recipe(rules->plan) &&
+    if (rules->reader->error->count == 0 && !sk_spec_has_recipe(rules->spec) &&
         !overlaps_floor(rules->scenario, place)) {
         sk_json_reject(at, rules->reader->error,
                        "%s at [%g, %g] covers no floor, so nobody can get there; give it another "
@@ -205,15 +209,15 @@ static void check_on_floor(SkRulesReader *rules, const SkPropDef *place, const S
     }
 }
 
-static void add_places(Maker *maker, const SkObjective *objective) {
-    SkRulesReader *rules = maker->rules;
+static void add_places(PropBuilder *builder, const SkObjective *objective) {
+    SkRulesReader *rules = builder->rules;
     SkRulesDef *def = &rules->scenario->rules;
-    const SkJson *at = sk_member(&rules->plan->objective, "type")->at;
+    const SkJson *at = sk_member(&rules->spec->objective, "type")->at;
     const int32_t tag = def->stock_tags[objective->place_tag];
-    int32_t *places = SK_NEW(rules->arena, int32_t, maker->count + SK_SQUAD_COUNT);
-    if (!list_places(maker, tag, places) && objective->usual_places) {
+    int32_t *places = SK_NEW(rules->arena, int32_t, builder->count + SK_SQUAD_COUNT);
+    if (!list_places(builder, tag, places) && objective->default_places) {
         SkPropDef usual[SK_SQUAD_COUNT] = {plain_prop(), plain_prop()};
-        const int count = objective->usual_places(rules->scenario, usual);
+        const int count = objective->default_places(rules->scenario, usual);
         for (SkPropDef *place = usual; place < usual + count; place++) {
             give_tags(rules, NULL, objective->place_tag, place);
             if (place->squad != SK_NONE) {
@@ -221,17 +225,17 @@ static void add_places(Maker *maker, const SkObjective *objective) {
                     sk_arena_format(rules->arena, "%s.%s", sk_squad_name((SkSquad)place->squad),
                                     rules->scenario->tag_names[tag]);
             }
-            add(maker, *place, false, at);
+            add(builder, *place, false, at);
         }
     }
     def->objective.places = places;
-    def->objective.place_count = list_places(maker, tag, places);
+    def->objective.place_count = list_places(builder, tag, places);
     float amount = 0;
     for (int index = 0; index < def->objective.place_count; index++) {
-        amount += maker->props[places[index]].amount;
-        check_on_floor(rules, &maker->props[places[index]], at);
+        amount += builder->props[places[index]].amount;
+        check_on_floor(rules, &builder->props[places[index]], at);
     }
-    if (!objective->usual_places && amount == 0) {
+    if (!objective->default_places && amount == 0) {
         sk_json_reject(at, rules->reader->error,
                        "%s needs a %s with an amount; add to \"props\" one like {\"tags\": "
                        "[\"%s\"], \"at\": [8, 4], \"amount\": 10}",
@@ -242,20 +246,20 @@ static void add_places(Maker *maker, const SkObjective *objective) {
 
 void sk_read_props(SkRulesReader *rules) {
     SkScenario *scenario = rules->scenario;
-    const SkLayered *list = &rules->plan->props;
+    const SkLayered *list = &rules->spec->props;
     const SkObjective *objective = SK_OBJECTIVES[scenario->rules.objective.row].rules;
-    Maker maker = {.rules = rules};
+    PropBuilder builder = {.rules = rules};
     for (int door = 0; door < scenario->door_count; door++) {
-        add_door(&maker, &scenario->doors[door], sk_door_as_prop(&rules->plan->doors, door));
+        add_door(&builder, &scenario->doors[door], sk_door_as_prop(&rules->spec->doors, door));
     }
-    for (int index = 0; index < list->items.count && maker.count <= SK_MAX_PROPS; index++) {
-        add_listed(&maker, sk_item(list, index));
+    for (int index = 0; index < list->items.count && builder.count <= SK_MAX_PROPS; index++) {
+        add_listed(&builder, sk_item(list, index));
     }
     if (objective->place_tag != SK_NONE) {
-        add_places(&maker, objective);
+        add_places(&builder, objective);
     }
     scenario->rules.props =
-        sk_arena_copy(rules->arena, maker.props, maker.count, sizeof(SkPropDef));
-    scenario->rules.prop_count = (int)maker.count;
-    free(maker.props);
+        sk_arena_copy(rules->arena, builder.props, builder.count, sizeof(SkPropDef));
+    scenario->rules.prop_count = (int)builder.count;
+    free(builder.props);
 }

@@ -1,3 +1,4 @@
+// Reads a scenario's objective, variables, abilities and triggers, and indexes their names.
 #include "sim/load/rules/rules.h"
 
 #include "sim/expr/eval/functions.h"
@@ -8,13 +9,13 @@
 #include <ctype.h>
 #include <string.h>
 
-#define USUAL_BASE_RADIUS 3.0f
+#define DEFAULT_BASE_RADIUS 3.0f
 
 enum {
-    USUAL_DIGGING_TICKS = 2 * SK_TICKS_PER_SECOND
+    DEFAULT_DIGGING_TICKS = 2 * SK_TICKS_PER_SECOND
 };
 
-const char *const SK_STOCK_TAG_NAMES[SK_STOCK_TAG_COUNT] = {
+const char *const SK_BUILTIN_TAG_NAMES[SK_BUILTIN_TAG_COUNT] = {
     "red", "blue", "neutral", "prop", "door", "flag", "zone", "goal", "mine", "loud"};
 
 static void gather_tag(SkReader *reader, const char *name, SkNames *tags) {
@@ -31,20 +32,20 @@ static void gather_prop_tags(SkReader *reader, const SkLayered *prop, SkNames *t
     gather_tag(reader, sk_text_of(sk_member(prop, "name")), tags);
 }
 
-void sk_gather_rule_tags(SkReader *reader, const SkPlan *plan, SkNames *tags) {
-    for (int tag = 0; tag < SK_STOCK_TAG_COUNT; tag++) {
-        gather_tag(reader, SK_STOCK_TAG_NAMES[tag], tags);
+void sk_gather_rule_tags(SkReader *reader, const SkPlan *spec, SkNames *tags) {
+    for (int tag = 0; tag < SK_BUILTIN_TAG_COUNT; tag++) {
+        gather_tag(reader, SK_BUILTIN_TAG_NAMES[tag], tags);
     }
-    for (int index = 0; index < plan->abilities.members.count; index++) {
-        gather_tag(reader, plan->abilities.members.items[index].name, tags);
+    for (int index = 0; index < spec->abilities.members.count; index++) {
+        gather_tag(reader, spec->abilities.members.items[index].name, tags);
     }
-    const SkDoorDef *doors = sk_copy_doors(&plan->doors, &reader->arena);
-    for (int door = 0; door < plan->doors.count; door++) {
-        gather_prop_tags(reader, sk_door_as_prop(&plan->doors, door), tags);
+    const SkDoorDef *doors = sk_copy_doors(&spec->doors, &reader->arena);
+    for (int door = 0; door < spec->doors.count; door++) {
+        gather_prop_tags(reader, sk_door_as_prop(&spec->doors, door), tags);
         gather_tag(reader, doors[door].name, tags);
     }
-    for (int index = 0; index < plan->props.items.count; index++) {
-        gather_prop_tags(reader, sk_item(&plan->props, index), tags);
+    for (int index = 0; index < spec->props.items.count; index++) {
+        gather_prop_tags(reader, sk_item(&spec->props, index), tags);
     }
 }
 
@@ -82,16 +83,16 @@ static void read_objective(SkRulesReader *rules) {
         {"load", read_load, offsetof(SkObjectiveDef, load)},
         {"takes", sk_field_ticks, offsetof(SkObjectiveDef, takes)},
         {"base_radius", sk_field_metres, offsetof(SkObjectiveDef, base_radius)}};
-    const SkLayered *source = &rules->plan->objective, *type = sk_member(source, "type");
-    int row = sk_plan_objective(rules->plan);
+    const SkLayered *source = &rules->spec->objective, *type = sk_member(source, "type");
+    int row = sk_spec_objective(rules->spec);
     const SkObjective *objective = SK_OBJECTIVES[row].rules;
     SkObjectiveDef *def = &rules->scenario->rules.objective;
     *def = (SkObjectiveDef){.row = row,
                             .win_at = objective->win_at,
                             .attacker = objective->attacker,
                             .load = 1,
-                            .takes = USUAL_DIGGING_TICKS,
-                            .base_radius = USUAL_BASE_RADIUS};
+                            .takes = DEFAULT_DIGGING_TICKS,
+                            .base_radius = DEFAULT_BASE_RADIUS};
     if (!source->members.count ||
         (type && !sk_json_choice(type->at, "objective", SK_OBJECTIVES, SK_OBJECTIVE_COUNT,
                                  sizeof *SK_OBJECTIVES, &row, rules->reader->error))) {
@@ -119,7 +120,7 @@ static void check_variable_name(SkReader *reader, const SkJson *at, const char *
 }
 
 static void read_variables(SkRulesReader *rules) {
-    const SkLayered *table = &rules->plan->variables;
+    const SkLayered *table = &rules->spec->variables;
     const int count = within_limit(rules, table, SK_MAX_VARIABLES);
     SkVariableDef *variables = SK_NEW(rules->arena, SkVariableDef, count);
     for (int index = 0; index < count; index++) {
@@ -138,7 +139,7 @@ static void read_abilities(SkRulesReader *rules) {
                                      {"takes", sk_field_ticks, offsetof(SkAbilityDef, takes)},
                                      {"uses", sk_field_count, offsetof(SkAbilityDef, uses)},
                                      {0}};
-    const SkLayered *table = &rules->plan->abilities;
+    const SkLayered *table = &rules->spec->abilities;
     const int count = within_limit(rules, table, SK_MAX_ABILITIES);
     SkAbilityDef *abilities = SK_NEW(rules->arena, SkAbilityDef, count);
     for (int index = 0; index < count; index++) {
@@ -157,12 +158,13 @@ static void read_abilities(SkRulesReader *rules) {
 }
 
 static void read_trigger(SkRulesReader *rules, const SkLayered *source, SkTriggerDef *trigger) {
-    static const SkField FIELDS[] = {{"name", sk_field_name, offsetof(SkTriggerDef, name)},
-                                     {"if", sk_field_condition, offsetof(SkTriggerDef, condition)},
-                                     {"every", sk_field_some_ticks, offsetof(SkTriggerDef, every)},
-                                     {"once", sk_field_bool, offsetof(SkTriggerDef, once)},
-                                     {"at", sk_field_point, offsetof(SkTriggerDef, at)},
-                                     {0}};
+    static const SkField FIELDS[] = {
+        {"name", sk_field_name, offsetof(SkTriggerDef, name)},
+        {"if", sk_field_condition, offsetof(SkTriggerDef, condition)},
+        {"every", sk_field_positive_ticks, offsetof(SkTriggerDef, every)},
+        {"once", sk_field_bool, offsetof(SkTriggerDef, once)},
+        {"at", sk_field_point, offsetof(SkTriggerDef, at)},
+        {0}};
     const SkEffectDef *effect = &trigger->effect;
     sk_read_effect(rules, source, FIELDS, trigger);
     if ((effect->radius > 0 || effect->push > 0) && !sk_member(source, "at")) {
@@ -173,7 +175,7 @@ static void read_trigger(SkRulesReader *rules, const SkLayered *source, SkTrigge
 }
 
 static void read_triggers(SkRulesReader *rules) {
-    const SkLayered *list = &rules->plan->triggers;
+    const SkLayered *list = &rules->spec->triggers;
     const int count = within_limit(rules, list, SK_MAX_TRIGGERS);
     SkTriggerDef *triggers = SK_NEW(rules->arena, SkTriggerDef, count);
     for (int index = 0; index < list->items.count; index++) {
@@ -199,7 +201,7 @@ static void index_names(SkScenario *scenario, SkArena *arena) {
             is_prop_tag[prop->tags[index]] = true;
         }
     }
-    // `count(red)` is about agents, though a flag be red.
+    // `count(red)` counts agents only, even if a flag has the tag `red`.
     is_prop_tag[def->stock_tags[SK_TAG_RED]] = is_prop_tag[def->stock_tags[SK_TAG_BLUE]] = false;
     for (int ability = 0; ability < def->ability_count; ability++) {
         *next++ = scenario->tag_names[def->abilities[ability].tag];
@@ -229,11 +231,11 @@ static bool uses_rules(const SkScenario *scenario) {
     return used;
 }
 
-void sk_resolve_rules(SkReader *reader, const SkPlan *plan, const SkNames *tags, SkArena *arena,
+void sk_resolve_rules(SkReader *reader, const SkPlan *spec, const SkNames *tags, SkArena *arena,
                       SkScenario *scenario) {
-    SkRulesReader rules = {reader, plan, tags, scenario, NULL, arena, NULL};
-    for (int tag = 0; tag < SK_STOCK_TAG_COUNT; tag++) {
-        scenario->rules.stock_tags[tag] = sk_names_find(tags, SK_STOCK_TAG_NAMES[tag]);
+    SkRulesReader rules = {reader, spec, tags, scenario, NULL, arena, NULL};
+    for (int tag = 0; tag < SK_BUILTIN_TAG_COUNT; tag++) {
+        scenario->rules.stock_tags[tag] = sk_names_find(tags, SK_BUILTIN_TAG_NAMES[tag]);
     }
     scenario->rules.top_speed_boost = 1;
     read_variables(&rules);

@@ -1,3 +1,4 @@
+// Reads, checks and writes a scenario's doors.
 #include "sim/load/scenario/doors.h"
 
 #include "sim/load/files/canonical_json.h"
@@ -61,7 +62,7 @@ static void read_door(SkReader *reader, const SkJson *at, void *item) {
             read_toggles(reader, member, &door->def);
         } else if (sk_key_is(member, "tags") || sk_key_is(member, "radius") ||
                    sk_key_is(member, "touch")) {
-            sk_lay_member(reader, member, member->key, &door->as_prop);
+            sk_apply_member_layer(reader, member, member->key, &door->as_prop);
         } else {
             sk_reject_key_among(reader, member, KEYS);
         }

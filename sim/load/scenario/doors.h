@@ -1,4 +1,4 @@
-// A scenario's `doors`.
+// Reads, checks and writes a scenario's `doors`.
 #pragma once
 
 #include "sim/load/files/layered_json.h"

@@ -1,3 +1,4 @@
+// Reads and writes map recipes, and generates a scenario's map from one.
 #include "sim/load/scenario/map_recipe.h"
 
 #include "sim/load/files/canonical_json.h"
@@ -5,7 +6,7 @@
 #include <xxhash.h>
 
 // Floor is kept this far around whatever stands on the map, in metres.
-#define ELBOW_ROOM 1.0f
+#define CLEARING_MARGIN 1.0f
 #define WIDEST_CLEARING 200.0f
 
 static void read_size(SkReader *reader, const SkJson *at, SkMapRecipe *recipe) {
@@ -14,8 +15,8 @@ static void read_size(SkReader *reader, const SkJson *at, SkMapRecipe *recipe) {
         return;
     }
     const SkJson width = sk_json_first(at), height = sk_json_next(&width);
-    sk_json_int(&width, SK_LEAST_GENERATED_SIDE, SK_MAX_GRID_SIDE, &recipe->width, reader->error);
-    sk_json_int(&height, SK_LEAST_GENERATED_SIDE, SK_MAX_GRID_SIDE, &recipe->height, reader->error);
+    sk_json_int(&width, SK_MIN_GENERATED_SIDE, SK_MAX_GRID_SIDE, &recipe->width, reader->error);
+    sk_json_int(&height, SK_MIN_GENERATED_SIDE, SK_MAX_GRID_SIDE, &recipe->height, reader->error);
 }
 
 void sk_read_recipe(SkReader *reader, const SkJson *at, SkMapRecipe *recipe) {
@@ -35,7 +36,7 @@ void sk_read_recipe(SkReader *reader, const SkJson *at, SkMapRecipe *recipe) {
         } else if (sk_key_is(member, "density")) {
             sk_json_float(member, 0, 1, &recipe->density, error);
         } else if (sk_key_is(member, "passage")) {
-            sk_json_int(member, 1, SK_WIDEST_PASSAGE, &recipe->passage, error);
+            sk_json_int(member, 1, SK_MAX_PASSAGE, &recipe->passage, error);
         } else if (sk_key_is(member, "clearing")) {
             sk_json_float(member, 0, WIDEST_CLEARING, &recipe->clearing, error);
         } else if (sk_key_is(member, "seed")) {
@@ -71,12 +72,12 @@ static void list_clearings(const SkScenario *scenario, SkMapRecipe *recipe, SkAr
     }
     for (int number = scenario->door_count; number < scenario->rules.prop_count; number++) {
         const SkPropDef *prop = &scenario->rules.props[number];
-        *next++ = (SkClearing){prop->at, sk_min(prop->radius + ELBOW_ROOM, WIDEST_CLEARING)};
+        *next++ = (SkClearing){prop->at, sk_min(prop->radius + CLEARING_MARGIN, WIDEST_CLEARING)};
     }
     for (int number = 0; number < scenario->agent_count; number++) {
         const SkAgentDef *agent = &scenario->agents[number];
         if (agent->placed) {
-            *next++ = (SkClearing){agent->at, agent->stats.radius + ELBOW_ROOM};
+            *next++ = (SkClearing){agent->at, agent->stats.radius + CLEARING_MARGIN};
         }
     }
     recipe->clearing_count = (int)(next - recipe->clearings);
@@ -98,8 +99,8 @@ static SkMap generate_once(const SkMapRecipe *recipe, int seed, SkInterner *inte
     return map;
 }
 
-void sk_follow_recipe(SkScenario *scenario, SkMapRecipe recipe, SkInterner *interner,
-                      SkArena *arena) {
+void sk_apply_recipe(SkScenario *scenario, SkMapRecipe recipe, SkInterner *interner,
+                     SkArena *arena) {
     list_clearings(scenario, &recipe, arena);
     const int seed = recipe.seed ? recipe.seed : SK_SAMPLE_MAP_SEED;
     scenario->map =

@@ -1,3 +1,4 @@
+// The table of a scenario's top-level keys, with the reader and writer of each.
 #include "sim/load/scenario/plan.h"
 
 #include "sim/base/math/ticks.h"
@@ -15,38 +16,38 @@ enum {
     DEFAULT_TIME_LIMIT = 150 * SK_TICKS_PER_SECOND
 };
 
-int sk_plan_objective(const SkPlan *plan) {
-    const char *name = sk_text_of(sk_member(&plan->objective, "type"));
+int sk_spec_objective(const SkPlan *spec) {
+    const char *name = sk_text_of(sk_member(&spec->objective, "type"));
     const int row =
         name ? sk_find_row(name, SK_OBJECTIVES, SK_OBJECTIVE_COUNT, sizeof *SK_OBJECTIVES) : 0;
     return row < 0 ? 0 : row;
 }
 
-static void read_map(SkReader *reader, const SkJson *at, SkPlan *plan) {
-    if (!sk_plan_has_recipe(plan)) {
-        plan->recipe = sk_map_recipe_defaults();
+static void read_map(SkReader *reader, const SkJson *at, SkPlan *spec) {
+    if (!sk_spec_has_recipe(spec)) {
+        spec->recipe = sk_map_recipe_defaults();
     }
-    plan->map_at = at;
-    if (sk_plan_has_recipe(plan)) {
-        sk_read_recipe(reader, at, &plan->recipe);
+    spec->map_at = at;
+    if (sk_spec_has_recipe(spec)) {
+        sk_read_recipe(reader, at, &spec->recipe);
     } else if (!cJSON_IsString(at->node) && !cJSON_IsArray(at->node)) {
         sk_json_reject(at, reader->error,
                        "expected a map file's name, a list of rows in [ ], or a recipe such as "
                        "{\"generate\": \"caves\"}");
-        plan->map_at = NULL;
+        spec->map_at = NULL;
     }
 }
 
-static cJSON *write_map(const SkReader *reader, const SkPlan *plan) {
+static cJSON *write_map(const SkReader *reader, const SkPlan *spec) {
     (void)reader;
-    if (sk_plan_has_recipe(plan)) {
-        return sk_write_recipe(&plan->recipe);
+    if (sk_spec_has_recipe(spec)) {
+        return sk_write_recipe(&spec->recipe);
     }
     cJSON *rows = cJSON_CreateArray();
-    char *row = sk_alloc((size_t)plan->map.width + 1, 1);
-    const uint8_t *cell = plan->map.cells;
-    for (int y = 0; y < plan->map.height; y++) {
-        for (int x = 0; x < plan->map.width; x++) {
+    char *row = sk_alloc((size_t)spec->map.width + 1, 1);
+    const uint8_t *cell = spec->map.cells;
+    for (int y = 0; y < spec->map.height; y++) {
+        for (int x = 0; x < spec->map.width; x++) {
             row[x] = sk_ground_symbol(*cell++);
         }
         cJSON_AddItemToArray(rows, cJSON_CreateString(row));
@@ -55,29 +56,29 @@ static cJSON *write_map(const SkReader *reader, const SkPlan *plan) {
     return rows;
 }
 
-// A name stands for an object with that `type`. Another type starts afresh, as its keys differ.
-static void read_objective(SkReader *reader, const SkJson *at, SkPlan *plan) {
+// A name is short for an object with that `type`. A change of type drops the earlier keys.
+static void read_objective(SkReader *reader, const SkJson *at, SkPlan *spec) {
     const bool is_name = !cJSON_IsObject(at->node);
     const char *type = cJSON_GetStringValue(is_name ? at->node : sk_json_get(at, "type").node);
-    const char *under = SK_OBJECTIVES[sk_plan_objective(plan)].name;
+    const char *under = SK_OBJECTIVES[sk_spec_objective(spec)].name;
     if (is_name || (type && strcasecmp(type, under) != 0)) {
-        plan->objective = (SkLayered){.at = at};
+        spec->objective = (SkLayered){.at = at};
     }
     if (is_name) {
-        sk_lay_member(reader, at, "type", &plan->objective);
+        sk_apply_member_layer(reader, at, "type", &spec->objective);
         return;
     }
     for (const SkJson *member = sk_first_member(reader, at); member;
          member = sk_following(reader, member)) {
-        sk_lay_member(reader, member, member->key, &plan->objective);
+        sk_apply_member_layer(reader, member, member->key, &spec->objective);
     }
 }
 
-static cJSON *write_objective(const SkReader *reader, const SkPlan *plan) {
+static cJSON *write_objective(const SkReader *reader, const SkPlan *spec) {
     (void)reader;
     cJSON *object = cJSON_CreateObject();
-    cJSON *name = cJSON_CreateString(SK_OBJECTIVES[sk_plan_objective(plan)].name);
-    sk_write_members(&plan->objective, object);
+    cJSON *name = cJSON_CreateString(SK_OBJECTIVES[sk_spec_objective(spec)].name);
+    sk_write_members(&spec->objective, object);
     cJSON_DeleteItemFromObject(object, "type");
     if (!object->child) {
         cJSON_Delete(object);
@@ -87,96 +88,96 @@ static cJSON *write_objective(const SkReader *reader, const SkPlan *plan) {
     return object;
 }
 
-static void lay_list(SkReader *reader, const SkJson *at, SkLayered *list) {
+static void apply_list_layer(SkReader *reader, const SkJson *at, SkLayered *list) {
     if (reader->setting && cJSON_IsObject(at->node) && !list->at) {
         reader->deferred = true; // another of the command's scenarios may have the entry
     } else if ((reader->setting && cJSON_IsObject(at->node)) || sk_json_array(at, reader->error)) {
-        sk_lay(reader, at, list);
+        sk_apply_layer(reader, at, list);
     }
 }
 
 // These are checked once all tags are known, in sim/load/rules/rules.c.
-#define LAYERED_KEY(key, lay)                                                                      \
-    static void read_##key(SkReader *reader, const SkJson *at, SkPlan *plan) {                     \
-        lay(reader, at, &plan->key);                                                               \
+#define LAYERED_KEY(key, apply_layer)                                                              \
+    static void read_##key(SkReader *reader, const SkJson *at, SkPlan *spec) {                     \
+        apply_layer(reader, at, &spec->key);                                                       \
     }                                                                                              \
-    static cJSON *write_##key(const SkReader *reader, const SkPlan *plan) {                        \
+    static cJSON *write_##key(const SkReader *reader, const SkPlan *spec) {                        \
         (void)reader;                                                                              \
-        return sk_write_layered(&plan->key);                                                       \
+        return sk_write_layered(&spec->key);                                                       \
     }
 
-LAYERED_KEY(props, lay_list)
-LAYERED_KEY(triggers, lay_list)
-LAYERED_KEY(abilities, sk_lay_table)
-LAYERED_KEY(variables, sk_lay_table)
+LAYERED_KEY(props, apply_list_layer)
+LAYERED_KEY(triggers, apply_list_layer)
+LAYERED_KEY(abilities, sk_apply_table_layer)
+LAYERED_KEY(variables, sk_apply_table_layer)
 
-static void read_time_limit(SkReader *reader, const SkJson *at, SkPlan *plan) {
-    if (sk_read_duration(reader, at, &plan->time_limit) && plan->time_limit == 0) {
+static void read_time_limit(SkReader *reader, const SkJson *at, SkPlan *spec) {
+    if (sk_read_duration(reader, at, &spec->time_limit) && spec->time_limit == 0) {
         sk_json_reject(at, reader->error, "a game needs some time; use more than 0 seconds");
     }
 }
 
-static cJSON *write_time_limit(const SkReader *reader, const SkPlan *plan) {
+static cJSON *write_time_limit(const SkReader *reader, const SkPlan *spec) {
     (void)reader;
-    return sk_write_ticks(plan->time_limit);
+    return sk_write_ticks(spec->time_limit);
 }
 
-static void read_types(SkReader *reader, const SkJson *at, SkPlan *plan) {
-    sk_read_types(reader, at, &plan->types);
+static void read_types(SkReader *reader, const SkJson *at, SkPlan *spec) {
+    sk_read_types(reader, at, &spec->types);
 }
 
-static cJSON *write_types(const SkReader *reader, const SkPlan *plan) {
-    return sk_write_types(reader, &plan->types);
+static cJSON *write_types(const SkReader *reader, const SkPlan *spec) {
+    return sk_write_types(reader, &spec->types);
 }
 
-static void read_doors(SkReader *reader, const SkJson *at, SkPlan *plan) {
-    sk_read_doors(reader, at, &plan->doors);
+static void read_doors(SkReader *reader, const SkJson *at, SkPlan *spec) {
+    sk_read_doors(reader, at, &spec->doors);
 }
 
-static cJSON *write_doors(const SkReader *reader, const SkPlan *plan) {
+static cJSON *write_doors(const SkReader *reader, const SkPlan *spec) {
     (void)reader;
-    return sk_write_doors(&plan->doors);
+    return sk_write_doors(&spec->doors);
 }
 
-static void read_red(SkReader *reader, const SkJson *at, SkPlan *plan) {
-    sk_read_squad(reader, at, plan, SK_RED);
+static void read_red(SkReader *reader, const SkJson *at, SkPlan *spec) {
+    sk_read_squad(reader, at, spec, SK_RED);
 }
 
-static cJSON *write_red(const SkReader *reader, const SkPlan *plan) {
-    return sk_write_squad(reader, &plan->squads[SK_RED]);
+static cJSON *write_red(const SkReader *reader, const SkPlan *spec) {
+    return sk_write_squad(reader, &spec->squads[SK_RED]);
 }
 
-static void read_blue(SkReader *reader, const SkJson *at, SkPlan *plan) {
-    sk_read_squad(reader, at, plan, SK_BLUE);
+static void read_blue(SkReader *reader, const SkJson *at, SkPlan *spec) {
+    sk_read_squad(reader, at, spec, SK_BLUE);
 }
 
-static cJSON *write_blue(const SkReader *reader, const SkPlan *plan) {
-    return sk_write_squad(reader, &plan->squads[SK_BLUE]);
+static cJSON *write_blue(const SkReader *reader, const SkPlan *spec) {
+    return sk_write_squad(reader, &spec->squads[SK_BLUE]);
 }
 
-static void read_neutral(SkReader *reader, const SkJson *at, SkPlan *plan) {
-    if (reader->setting && !plan->squads[SK_NEUTRAL].at) {
+static void read_neutral(SkReader *reader, const SkJson *at, SkPlan *spec) {
+    if (reader->setting && !spec->squads[SK_NEUTRAL].at) {
         reader->deferred = true;
     } else {
-        sk_read_squad(reader, at, plan, SK_NEUTRAL);
+        sk_read_squad(reader, at, spec, SK_NEUTRAL);
     }
 }
 
-static cJSON *write_neutral(const SkReader *reader, const SkPlan *plan) {
-    return sk_write_squad(reader, &plan->squads[SK_NEUTRAL]);
+static cJSON *write_neutral(const SkReader *reader, const SkPlan *spec) {
+    return sk_write_squad(reader, &spec->squads[SK_NEUTRAL]);
 }
 
-static void read_moment(SkReader *reader, const SkJson *at, SkPlan *plan) {
+static void read_moment(SkReader *reader, const SkJson *at, SkPlan *spec) {
     if (reader->setting) {
         sk_json_reject(at, reader->error, "can't be changed; fork the game at another tick");
     } else if (sk_json_object(at, reader->error)) {
-        plan->moment = at;
+        spec->moment = at;
     }
 }
 
-static cJSON *write_elsewhere(const SkReader *reader, const SkPlan *plan) {
+static cJSON *write_elsewhere(const SkReader *reader, const SkPlan *spec) {
     (void)reader;
-    (void)plan;
+    (void)spec;
     return NULL;
 }
 
@@ -203,14 +204,14 @@ const SkScenarioKey SK_SCENARIO_KEYS[] = {
 };
 const size_t SK_SCENARIO_KEY_COUNT = SK_COUNT(SK_SCENARIO_KEYS);
 
-void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *plan) {
-    plan->at = reader->setting ? plan->at : document;
+void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *spec) {
+    spec->at = reader->setting ? spec->at : document;
     for (const SkJson *member = sk_first_member(reader, document); member;
          member = sk_following(reader, member)) {
         const int row = sk_find_row(member->key, SK_SCENARIO_KEYS, SK_SCENARIO_KEY_COUNT,
                                     sizeof *SK_SCENARIO_KEYS);
         if (row >= 0) {
-            SK_SCENARIO_KEYS[row].read(reader, member, plan);
+            SK_SCENARIO_KEYS[row].read(reader, member, spec);
         } else if (reader->setting || !sk_key_is(member, "extends")) {
             SkHint hint = {.typed = member->key};
             sk_hint_offer_rows(&hint, SK_SCENARIO_KEYS, SK_SCENARIO_KEY_COUNT,
@@ -223,17 +224,17 @@ void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *plan) {
     }
 }
 
-cJSON *sk_plan_write(const SkReader *reader, const SkPlan *plan) {
+cJSON *sk_plan_write(const SkReader *reader, const SkPlan *spec) {
     cJSON *document = cJSON_CreateObject();
     for (size_t row = 0; row < SK_SCENARIO_KEY_COUNT; row++) {
         cJSON_AddItemToObject(document, SK_SCENARIO_KEYS[row].name,
-                              SK_SCENARIO_KEYS[row].write(reader, plan));
+                              SK_SCENARIO_KEYS[row].write(reader, spec));
     }
     return document;
 }
 
-void sk_plan_check_point(SkReader *reader, const SkPlan *plan, const SkJson *at, SkVec2 point) {
-    const SkMap *map = &plan->map;
+void sk_spec_check_point(SkReader *reader, const SkPlan *spec, const SkJson *at, SkVec2 point) {
+    const SkMap *map = &spec->map;
     if (map->cells && (point.x >= (float)map->width || point.y >= (float)map->height)) {
         sk_json_reject(at, reader->error,
                        "[%g, %g] lies outside the map; keep x below %d and y below %d",
@@ -241,48 +242,48 @@ void sk_plan_check_point(SkReader *reader, const SkPlan *plan, const SkJson *at,
     }
 }
 
-static bool load_map(SkReader *reader, SkFiles *files, SkPlan *plan) {
-    if (!plan->map_at) {
-        sk_reject_missing(reader, plan->at, "map");
+static bool load_map(SkReader *reader, SkFiles *files, SkPlan *spec) {
+    if (!spec->map_at) {
+        sk_reject_missing(reader, spec->at, "map");
         return false;
     }
-    if (sk_plan_has_recipe(plan)) {
-        const int width = plan->recipe.width, height = plan->recipe.height;
-        plan->map = (SkMap){width, height, SK_NEW(&reader->arena, uint8_t, width * height)};
-        return plan->recipe.generator >= 0 ||
-               sk_json_reject(plan->map_at, reader->error,
+    if (sk_spec_has_recipe(spec)) {
+        const int width = spec->recipe.width, height = spec->recipe.height;
+        spec->map = (SkMap){width, height, SK_NEW(&reader->arena, uint8_t, width * height)};
+        return spec->recipe.generator >= 0 ||
+               sk_json_reject(spec->map_at, reader->error,
                               "\"generate\" is missing; name the kind of map, such as \"caves\"");
     }
-    if (!files || !cJSON_IsString(plan->map_at->node)) {
-        return sk_map_from_rows(&plan->map, plan->map_at, &reader->arena, reader->error);
+    if (!files || !cJSON_IsString(spec->map_at->node)) {
+        return sk_map_from_rows(&spec->map, spec->map_at, &reader->arena, reader->error);
     }
-    const char *path = sk_files_find(files, plan->map_at, SK_MAP_FILE, reader->error);
-    return path && sk_map_load(&plan->map, path, &reader->arena, reader->error);
+    const char *path = sk_files_find(files, spec->map_at, SK_MAP_FILE, reader->error);
+    return path && sk_map_load(&spec->map, path, &reader->arena, reader->error);
 }
 
-void sk_plan_finish(SkReader *reader, SkFiles *files, SkPlan *plan) {
-    if (!load_map(reader, files, plan)) {
-        plan->map = (SkMap){0};
+void sk_plan_finish(SkReader *reader, SkFiles *files, SkPlan *spec) {
+    if (!load_map(reader, files, spec)) {
+        spec->map = (SkMap){0};
     }
-    plan->time_limit = plan->time_limit ? plan->time_limit : DEFAULT_TIME_LIMIT;
-    sk_types_inherit(reader, &plan->types);
-    for (SkSquad side = 0; side < sk_plan_teams(plan); side++) {
-        SkSquadPlan *squad = &plan->squads[side];
+    spec->time_limit = spec->time_limit ? spec->time_limit : DEFAULT_TIME_LIMIT;
+    sk_types_inherit(reader, &spec->types);
+    for (SkSquad side = 0; side < sk_plan_teams(spec); side++) {
+        SkSquadPlan *squad = &spec->squads[side];
         if (squad->lives_at && !squad->respawn) {
             sk_json_reject(
                 squad->lives_at, reader->error,
                 "the dead don't return; add \"respawn\", with the seconds until they do");
         }
         if (!squad->at && side == SK_BLUE &&
-            !SK_OBJECTIVES[sk_plan_objective(plan)].rules->needs_rival) {
-            squad->base = plan->squads[SK_RED].base;
+            !SK_OBJECTIVES[sk_spec_objective(spec)].rules->needs_rival) {
+            squad->base = spec->squads[SK_RED].base;
         } else if (!squad->at) {
-            sk_reject_missing(reader, plan->at, sk_squad_name(side));
+            sk_reject_missing(reader, spec->at, sk_squad_name(side));
         } else if (!squad->base_at) {
             sk_reject_missing(reader, squad->at, "base");
         } else {
-            sk_plan_check_point(reader, plan, squad->base_at, squad->base);
+            sk_spec_check_point(reader, spec, squad->base_at, squad->base);
         }
     }
-    sk_check_doors(reader, &plan->doors, &plan->map);
+    sk_check_doors(reader, &spec->doors, &spec->map);
 }

@@ -1,5 +1,5 @@
-// A scenario as its files and settings describe it, before lineups have their say. It is read in
-// layers, each over the last: the built-in types, the files that it extends, its own, the settings.
+// The scenario spec: a scenario as written, before lineups are applied. It is read in layers, each
+// overriding the last: the built-in types, the files that it extends, its own file, the settings.
 #pragma once
 
 #include "sim/load/files/files.h"
@@ -7,7 +7,7 @@
 #include "sim/load/scenario/roster.h"
 #include "sim/world/scenario.h"
 
-// One layer's `ai`, which the lineups' reader takes further.
+// One layer's `ai` value, kept unparsed for the lineup reader.
 typedef struct SkAiLayer {
     const SkJson *at;
     SkWatch *setting;
@@ -19,13 +19,13 @@ typedef struct {
     SkVec2 base;
     int spawn;
     int32_t respawn, lives;
-    uint32_t spared; // of the neutrals: a bit for each squad that they aren't hostile to
+    uint32_t friendly_to; // neutrals only: a bit for each squad that they don't attack
     SkRoster roster;
     SkNames set;
     SkAiLayer *ai, *top_ai;
 } SkSquadPlan;
 
-// A zeroed plan has no layers. It lives in the reader's arena.
+// Zero-initialised, it has no layers. It lives in the reader's arena.
 typedef struct {
     const SkJson *at; // the topmost file
     const SkJson *map_at;
@@ -36,7 +36,7 @@ typedef struct {
     SkNames types; // of SkAgentType
     SkSquadPlan squads[SK_TEAM_COUNT];
     SkList doors;
-    const SkJson *moment; // which game/fork/moment.h takes further
+    const SkJson *moment; // kept unparsed for game/fork/moment.h
     bool watch_sets;      // whether each entry of a squad's `set` must affect something
 } SkPlan;
 
@@ -44,8 +44,8 @@ typedef struct {
 // what is written back, so each key needs a writer too.
 typedef struct {
     const char *name;
-    void (*read)(SkReader *reader, const SkJson *at, SkPlan *plan);
-    cJSON *(*write)(const SkReader *reader, const SkPlan *plan);
+    void (*read)(SkReader *reader, const SkJson *at, SkPlan *spec);
+    cJSON *(*write)(const SkReader *reader, const SkPlan *spec);
     const char *shape;   // of its value: a table in analysis/reference/shapes.json
     const char *meaning; // NULL where the shape says it
 } SkScenarioKey;
@@ -53,7 +53,7 @@ typedef struct {
 extern const SkScenarioKey SK_SCENARIO_KEYS[];
 extern const size_t SK_SCENARIO_KEY_COUNT;
 
-// One `--set PATH=VALUE`, as the layer that says just that.
+// One `--set PATH=VALUE`, as a layer that holds only that value.
 typedef struct {
     cJSON *layer;
     SkWatch *watch;
@@ -63,28 +63,28 @@ typedef struct {
 bool sk_setting_parse(const char *text, SkUnusedSettings *unused_settings, SkSetting *setting,
                       SkError *error);
 
-bool sk_plan_read_builtin_types(SkReader *reader, SkFiles *files, SkPlan *plan);
-// The file over those that it extends. False if one of them can't be had.
-bool sk_plan_read_file(SkReader *reader, SkFiles *files, const SkJson *document, SkPlan *plan);
-void sk_plan_read_setting(SkReader *reader, const SkSetting *setting, SkPlan *plan);
+bool sk_plan_read_builtin_types(SkReader *reader, SkFiles *files, SkPlan *spec);
+// Reads the files that the document extends, then the document. False if one can't be read.
+bool sk_plan_read_file(SkReader *reader, SkFiles *files, const SkJson *document, SkPlan *spec);
+void sk_plan_read_setting(SkReader *reader, const SkSetting *setting, SkPlan *spec);
 // One layer, whose `extends` is not followed.
-void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *plan);
+void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *spec);
 // After the last layer: loads the map, and checks what no layer could alone. Without `files`,
 // the map must be given as rows.
-void sk_plan_finish(SkReader *reader, SkFiles *files, SkPlan *plan);
-void sk_plan_check_point(SkReader *reader, const SkPlan *plan, const SkJson *at, SkVec2 point);
+void sk_plan_finish(SkReader *reader, SkFiles *files, SkPlan *spec);
+void sk_spec_check_point(SkReader *reader, const SkPlan *spec, const SkJson *at, SkVec2 point);
 
 // The row of SK_OBJECTIVES; the default if the plan names none that exists.
-int sk_plan_objective(const SkPlan *plan);
+int sk_spec_objective(const SkPlan *spec);
 
-// The squads that have a lineup.
-static inline unsigned sk_plan_teams(const SkPlan *plan) {
-    return plan->squads[SK_NEUTRAL].at ? SK_TEAM_COUNT : SK_SQUAD_COUNT;
+// The number of teams, counting the neutrals if the scenario has any.
+static inline unsigned sk_plan_teams(const SkPlan *spec) {
+    return spec->squads[SK_NEUTRAL].at ? SK_TEAM_COUNT : SK_SQUAD_COUNT;
 }
 
-static inline bool sk_plan_has_recipe(const SkPlan *plan) {
-    return plan->map_at && cJSON_IsObject(plan->map_at->node);
+static inline bool sk_spec_has_recipe(const SkPlan *spec) {
+    return spec->map_at && cJSON_IsObject(spec->map_at->node);
 }
 
-// The finished plan as one layer that needs no file, with every default spelled out and no `ai`.
-cJSON *sk_plan_write(const SkReader *reader, const SkPlan *plan);
+// Writes the finished spec as one self-contained layer, with every default and no `ai`.
+cJSON *sk_plan_write(const SkReader *reader, const SkPlan *spec);

@@ -1,4 +1,4 @@
-// Where a plan's layers come from.
+// Collects a scenario spec's layers: built-in types, the `extends` chain, and `--set` settings.
 #include "sim/load/scenario/plan.h"
 #include "sim/load/scenario/types.h"
 
@@ -11,16 +11,16 @@ enum {
     LONGEST_PATH = 16
 };
 
-bool sk_plan_read_builtin_types(SkReader *reader, SkFiles *files, SkPlan *plan) {
+bool sk_plan_read_builtin_types(SkReader *reader, SkFiles *files, SkPlan *spec) {
     SkJson types;
     if (!sk_files_builtin_types(files, &types, reader->error)) {
         return false;
     }
-    sk_read_types(reader, sk_reader_keep(reader, types), &plan->types);
+    sk_read_types(reader, sk_reader_keep(reader, types), &spec->types);
     return true;
 }
 
-bool sk_plan_read_file(SkReader *reader, SkFiles *files, const SkJson *document, SkPlan *plan) {
+bool sk_plan_read_file(SkReader *reader, SkFiles *files, const SkJson *document, SkPlan *spec) {
     const SkJson *chain[SK_MAX_NESTING] = {sk_reader_keep(reader, *document)};
     int count = 1;
     for (SkJson name = sk_json_get(chain[0], "extends"); name.node;
@@ -43,20 +43,21 @@ bool sk_plan_read_file(SkReader *reader, SkFiles *files, const SkJson *document,
         chain[count++] = sk_reader_keep(reader, parent);
     }
     while (count > 0) {
-        sk_plan_read(reader, chain[--count], plan);
+        sk_plan_read(reader, chain[--count], spec);
     }
     return true;
 }
 
-void sk_plan_read_setting(SkReader *reader, const SkSetting *setting, SkPlan *plan) {
+void sk_plan_read_setting(SkReader *reader, const SkSetting *setting, SkPlan *spec) {
     reader->setting = setting->watch;
     reader->deferred = false;
-    sk_plan_read(reader, sk_reader_keep(reader, sk_json_root(setting->layer, SETTINGS_FILE)), plan);
+    sk_plan_read(reader, sk_reader_keep(reader, sk_json_root(setting->layer, SETTINGS_FILE)), spec);
     setting->watch->seen |= !reader->deferred;
     reader->setting = NULL;
 }
 
-// Cuts `red.agents[0].count` into places, each the parent of the next. Returns the last, or NULL.
+// Splits `red.agents[0].count` into locations, each the parent of the next. Returns the last, or
+// NULL.
 static const SkJson *split_path(char *path, SkJson places[LONGEST_PATH + 1]) {
     SkJson *place = places;
     *place = sk_json_root(NULL, SETTINGS_FILE);

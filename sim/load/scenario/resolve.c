@@ -1,3 +1,4 @@
+// Builds the final scenario: each agent's name, tags and stats, then the rules and the map.
 #include "sim/load/scenario/resolve.h"
 
 #include "sim/load/rules/rules.h"
@@ -9,7 +10,7 @@
 
 typedef struct {
     SkReader *reader;
-    const SkPlan *plan;
+    const SkPlan *spec;
     SkArena *arena;
     SkScenario *scenario;
     SkAgentDef *agents;
@@ -48,23 +49,23 @@ static void gather_squad_tags(SkReader *reader, const SkRoster *roster, const Sk
     }
 }
 
-void sk_gather_tags(SkReader *reader, const SkPlan *plan, const SkSquadChanges *changes,
+void sk_gather_tags(SkReader *reader, const SkPlan *spec, const SkSquadChanges *changes,
                     SkNames *tags) {
     sk_names_add(tags, "ally", &reader->arena);
     sk_names_add(tags, "enemy", &reader->arena);
-    for (int i = 0; i < plan->types.count; i++) {
-        sk_names_add(tags, plan->types.items[i].name, &reader->arena);
+    for (int i = 0; i < spec->types.count; i++) {
+        sk_names_add(tags, spec->types.items[i].name, &reader->arena);
     }
-    for (int i = 0; i < plan->types.count; i++) {
-        gather_own_tags(reader, &((const SkAgentType *)plan->types.items[i].value)->traits, tags);
+    for (int i = 0; i < spec->types.count; i++) {
+        gather_own_tags(reader, &((const SkAgentType *)spec->types.items[i].value)->traits, tags);
     }
     for (SkSquad side = 0; side < SK_TEAM_COUNT; side++) {
-        gather_squad_tags(reader, &plan->squads[side].roster, &plan->squads[side].set, tags);
+        gather_squad_tags(reader, &spec->squads[side].roster, &spec->squads[side].set, tags);
     }
     if (changes) {
         gather_squad_tags(reader, &changes->roster, &changes->set, tags);
     }
-    sk_gather_rule_tags(reader, plan, tags);
+    sk_gather_rule_tags(reader, spec, tags);
 }
 
 void sk_set_scenario_tags(SkScenario *scenario, const SkNames *tags, SkArena *arena) {
@@ -102,7 +103,7 @@ static void give_tags(Resolver *resolver, const SkTrait *own, const SkTrait *abi
     for (int i = 0; i < ability_count; i++) {
         const char *name = ((const char **)abilities->tags.items)[i];
         const int ability = sk_find_named(resolver->reader, abilities->at, "ability", name,
-                                          &resolver->plan->abilities.members);
+                                          &resolver->spec->abilities.members);
         if (ability >= 0 && ability < SK_MAX_ABILITIES) {
             agent->abilities |= 1u << ability;
             add_tag(resolver, name, tags, &agent->tag_count);
@@ -155,14 +156,14 @@ static void give_traits(Resolver *resolver, const SkTraits *traits, SkAgentDef *
     give_tags(resolver, traits->of[SK_TRAIT_TAGS], traits->of[SK_TRAIT_ABILITIES], agent);
     const SkTrait *pathfinder = traits->of[SK_TRAIT_PATHFINDER];
     const SkTrait *steering = traits->of[SK_TRAIT_STEERING];
-    const bool maps_vary = sk_plan_has_recipe(resolver->plan) && !resolver->plan->recipe.seed;
+    const bool maps_vary = sk_spec_has_recipe(resolver->spec) && !resolver->spec->recipe.seed;
     const int usual = maps_vary ? reader->unprepared_pathfinder : 0;
     agent->pathfinder =
         sk_choice_name(reader->pathfinders, pathfinder ? pathfinder->choice : usual);
     agent->steering = sk_choice_name(reader->steerings, steering ? steering->choice : 0);
     const SkTrait *at = traits->of[SK_TRAIT_AT], *facing = traits->of[SK_TRAIT_FACING];
     if (at) {
-        sk_plan_check_point(reader, resolver->plan, at->at, at->point);
+        sk_spec_check_point(reader, resolver->spec, at->at, at->point);
         agent->placed = true;
         agent->at = at->point;
     }
@@ -195,14 +196,14 @@ static void give_name(Resolver *resolver, Squad *squad, const SkGroup *group, Sk
 
 static void add_group(Resolver *resolver, Squad *squad, const SkGroup *group) {
     SkReader *reader = resolver->reader;
-    const SkNames *types = &resolver->plan->types;
+    const SkNames *types = &resolver->spec->types;
     const int type = group->type ? sk_find_type(reader, types, group->type) : -1;
     if (type < 0 || group->count == 0) {
         return;
     }
     const SkAgentType *own = types->items[type].value;
-    sk_type_plays(own);
-    // One message stands for the whole group.
+    sk_type_mark_used(own);
+    // Stops at the first error, which would repeat for every agent of the group.
     const int errors = reader->error->count;
     for (int i = 0; i < group->count && reader->error->count == errors; i++) {
         SkAgentDef *agent = &resolver->agents[resolver->scenario->agent_count++];
@@ -221,35 +222,36 @@ static void add_group(Resolver *resolver, Squad *squad, const SkGroup *group) {
     }
 }
 
-static uint32_t enemies_of(const SkPlan *plan, SkSquad side) {
-    const SkSquadPlan *neutral = &plan->squads[SK_NEUTRAL];
-    const uint32_t hated = neutral->at ? (1 << SK_RED | 1 << SK_BLUE) & ~neutral->spared : 0;
-    return side == SK_NEUTRAL ? hated : 1u << sk_rival(side) | (hated >> side & 1) << SK_NEUTRAL;
+static uint32_t enemies_of(const SkPlan *spec, SkSquad side) {
+    const SkSquadPlan *neutral = &spec->squads[SK_NEUTRAL];
+    const uint32_t hostile = neutral->at ? (1 << SK_RED | 1 << SK_BLUE) & ~neutral->friendly_to : 0;
+    return side == SK_NEUTRAL ? hostile
+                              : 1u << sk_rival(side) | (hostile >> side & 1) << SK_NEUTRAL;
 }
 
 static void add_squad(Resolver *resolver, SkSquad side, const SkRoster *roster,
                       const SkNames *lineup_set) {
-    const SkSquadPlan *plan = &resolver->plan->squads[side];
+    const SkSquadPlan *spec = &resolver->spec->squads[side];
     SkScenario *scenario = resolver->scenario;
     const int first = scenario->agent_count;
-    Squad squad = {.side = side, .sets = {&plan->set, lineup_set}};
+    Squad squad = {.side = side, .sets = {&spec->set, lineup_set}};
     for (int i = 0; i < roster->groups.count; i++) {
         add_group(resolver, &squad, &((const SkGroup *)roster->groups.items)[i]);
     }
     for (const SkRosterChange *change = roster->changes; change; change = change->next) {
         sk_watch_seen(change->watch);
     }
-    // A roster that sits this match out must be sound all the same.
-    if (roster != &plan->roster) {
-        sk_check_roster_types(resolver->reader, &plan->roster, &resolver->plan->types);
+    // The scenario's roster is checked even when a lineup replaces it.
+    if (roster != &spec->roster) {
+        sk_check_roster_types(resolver->reader, &spec->roster, &resolver->spec->types);
     }
-    scenario->squads[side] = (SkSquadDef){plan->base,
-                                          (SkSpawn)plan->spawn,
+    scenario->squads[side] = (SkSquadDef){spec->base,
+                                          (SkSpawn)spec->spawn,
                                           first,
                                           scenario->agent_count - first,
-                                          enemies_of(resolver->plan, side),
-                                          plan->respawn,
-                                          plan->lives};
+                                          enemies_of(resolver->spec, side),
+                                          spec->respawn,
+                                          spec->lives};
 }
 
 static int64_t count_agents(SkReader *reader, const SkSquadPlan *squad, const SkRoster *roster,
@@ -269,27 +271,27 @@ static int64_t count_agents(SkReader *reader, const SkSquadPlan *squad, const Sk
     return count;
 }
 
-bool sk_plan_resolve(SkReader *reader, const SkPlan *plan,
+bool sk_plan_resolve(SkReader *reader, const SkPlan *spec,
                      const SkSquadChanges *const changes[SK_TEAM_COUNT], SkArena *arena,
                      SkScenario *scenario) {
-    *scenario = (SkScenario){.file = sk_arena_text(arena, plan->at->file),
-                             .map = plan->map,
-                             .time_limit = plan->time_limit,
-                             .doors = sk_copy_doors(&plan->doors, arena),
-                             .door_count = plan->doors.count};
-    Resolver resolver = {.reader = reader, .plan = plan, .arena = arena, .scenario = scenario};
+    *scenario = (SkScenario){.file = sk_arena_text(arena, spec->at->file),
+                             .map = spec->map,
+                             .time_limit = spec->time_limit,
+                             .doors = sk_copy_doors(&spec->doors, arena),
+                             .door_count = spec->doors.count};
+    Resolver resolver = {.reader = reader, .spec = spec, .arena = arena, .scenario = scenario};
     const SkRoster *rosters[SK_TEAM_COUNT];
     int64_t total = 0;
     for (SkSquad side = 0; side < SK_TEAM_COUNT; side++) {
-        const SkSquadPlan *squad = &plan->squads[side];
+        const SkSquadPlan *squad = &spec->squads[side];
         rosters[side] =
             changes[side]->roster.groups.at && squad->at ? &changes[side]->roster : &squad->roster;
         total += count_agents(reader, squad, rosters[side], side == SK_NEUTRAL);
-        sk_gather_tags(reader, plan, changes[side], &resolver.tags);
+        sk_gather_tags(reader, spec, changes[side], &resolver.tags);
     }
     sk_set_scenario_tags(scenario, &resolver.tags, arena);
     if (total > SK_MAX_AGENTS) {
-        sk_json_reject(plan->at, reader->error,
+        sk_json_reject(spec->at, reader->error,
                        "%lld agents are more than the limit of %d; lower the counts",
                        (long long)total, SK_MAX_AGENTS);
         return false;
@@ -298,14 +300,14 @@ bool sk_plan_resolve(SkReader *reader, const SkPlan *plan,
     for (SkSquad side = 0; side < SK_TEAM_COUNT; side++) {
         add_squad(&resolver, side, rosters[side], &changes[side]->set);
     }
-    sk_resolve_rules(reader, plan, &resolver.tags, arena, scenario);
-    if (sk_plan_has_recipe(plan) && reader->error->count == 0) {
-        sk_follow_recipe(scenario, plan->recipe, reader->interner, arena);
+    sk_resolve_rules(reader, spec, &resolver.tags, arena, scenario);
+    if (sk_spec_has_recipe(spec) && reader->error->count == 0) {
+        sk_apply_recipe(scenario, spec->recipe, reader->interner, arena);
     } else {
-        const size_t cells = (size_t)plan->map.width * (size_t)plan->map.height;
-        scenario->map.cells = reader->interner ? sk_intern(reader->interner, plan->map.cells, cells)
-                                               : sk_arena_copy(arena, plan->map.cells, cells, 1);
+        const size_t cells = (size_t)spec->map.width * (size_t)spec->map.height;
+        scenario->map.cells = reader->interner ? sk_intern(reader->interner, spec->map.cells, cells)
+                                               : sk_arena_copy(arena, spec->map.cells, cells, 1);
     }
     return scenario->agent_count == total && scenario->squads[SK_RED].count > 0 &&
-           (scenario->squads[SK_BLUE].count > 0 || !plan->squads[SK_BLUE].at);
+           (scenario->squads[SK_BLUE].count > 0 || !spec->squads[SK_BLUE].at);
 }

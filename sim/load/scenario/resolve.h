@@ -1,4 +1,4 @@
-// From a plan, and what the lineups change in it, to a scenario with every agent worked out.
+// Resolves a scenario spec and the lineups' changes into the final SkScenario, agent by agent.
 #pragma once
 
 #include "sim/load/scenario/plan.h"
@@ -9,13 +9,13 @@ typedef struct {
     SkNames set;
 } SkSquadChanges;
 
-// The scenario lives in `arena`, and needs neither plan nor reader. False if errors left agents
+// The scenario lives in `arena`, and needs neither spec nor reader. False if errors left agents
 // out; it has its tags even so, so that brains can still be checked.
-bool sk_plan_resolve(SkReader *reader, const SkPlan *plan,
+bool sk_plan_resolve(SkReader *reader, const SkPlan *spec,
                      const SkSquadChanges *const changes[SK_TEAM_COUNT], SkArena *arena,
                      SkScenario *scenario);
-// Adds the tags that the plan and the changes know to a table of names; `changes` may be NULL.
-void sk_gather_tags(SkReader *reader, const SkPlan *plan, const SkSquadChanges *changes,
+// Adds the tags of the spec and the changes to a table of names; `changes` may be NULL.
+void sk_gather_tags(SkReader *reader, const SkPlan *spec, const SkSquadChanges *changes,
                     SkNames *tags);
 void sk_set_scenario_tags(SkScenario *scenario, const SkNames *tags, SkArena *arena);
 

@@ -1,3 +1,4 @@
+// Reads and writes rosters: lists of groups of agents.
 #include "sim/load/scenario/roster.h"
 
 #include "sim/load/scenario/types.h"
@@ -34,7 +35,7 @@ static void read_unplaced_group(SkReader *reader, const SkJson *at, void *group)
 }
 
 void sk_read_roster(SkReader *reader, const SkJson *at, bool may_place, SkRoster *roster) {
-    // A lineup's roster counts as a whole, whatever else overrides its stats.
+    // The stats in a lineup's roster are not reported as unused, even if overridden.
     const bool watching = reader->watching;
     reader->watching = reader->deferred = false;
     sk_read_items(reader, at, SK_MAX_AGENTS, sizeof(SkGroup),

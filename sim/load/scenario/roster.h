@@ -1,4 +1,4 @@
-// A list of `agents`, in a scenario or in a lineup.
+// Reads and writes a roster: the list of `agents` in a scenario or a lineup.
 #pragma once
 
 #include "sim/load/scenario/traits.h"

@@ -1,16 +1,18 @@
+// Reads and writes a squad's keys: base, spawning, roster, `ai` and `set`.
 #include "sim/load/scenario/squads.h"
 
 #include "sim/load/files/canonical_json.h"
 
 enum {
-    MOST_LIVES = 1000000
+    MAX_LIVES = 1000000
 };
 
 static const char *const SPAWNS[] = {[SK_SPAWN_FORMATION] = "formation",
                                      [SK_SPAWN_SCATTER] = "scatter",
                                      [SK_SPAWN_RANDOM] = "random"};
 
-// An object merges with another, and is laid over a name unless it brings a default of its own.
+// An `ai` object merges with an earlier object. It overrides an earlier name only if it has a
+// default.
 static void add_ai(SkReader *reader, const SkJson *at, SkSquadPlan *squad) {
     SkAiLayer *layer = SK_NEW(&reader->arena, SkAiLayer, 1);
     *layer = (SkAiLayer){.at = at, .setting = sk_reader_watch(reader, at, NULL)};
@@ -25,17 +27,17 @@ static void add_ai(SkReader *reader, const SkJson *at, SkSquadPlan *squad) {
 }
 
 static void read_hostility(SkReader *reader, const SkJson *at, SkSquadPlan *squad) {
-    squad->spared = 1 << SK_RED | 1 << SK_BLUE;
+    squad->friendly_to = 1 << SK_RED | 1 << SK_BLUE;
     for (const SkJson *item = sk_first_item(reader, at); item; item = sk_following(reader, item)) {
         int32_t side = 0;
-        squad->spared &= sk_read_side(reader, item, &side) ? ~(1u << side) : ~0u;
+        squad->friendly_to &= sk_read_side(reader, item, &side) ? ~(1u << side) : ~0u;
     }
 }
 
-void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *plan, SkSquad side) {
+void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *spec, SkSquad side) {
     static const char *const KEYS[] = {"hostile_to", "base",    "spawn", "ai", "agents",
                                        "set",        "respawn", "lives", NULL};
-    SkSquadPlan *squad = &plan->squads[side];
+    SkSquadPlan *squad = &spec->squads[side];
     squad->at = reader->setting && squad->at ? squad->at : at;
     for (const SkJson *member = sk_first_member(reader, at); member;
          member = sk_following(reader, member)) {
@@ -48,7 +50,7 @@ void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *plan, SkSquad sid
             sk_read_some_duration(reader, member, &squad->respawn);
         } else if (sk_key_is(member, "lives")) {
             squad->lives_at =
-                sk_json_int(member, 1, MOST_LIVES, &squad->lives, reader->error) ? member : NULL;
+                sk_json_int(member, 1, MAX_LIVES, &squad->lives, reader->error) ? member : NULL;
         } else if (sk_key_is(member, "hostile_to") && side == SK_NEUTRAL) {
             read_hostility(reader, member, squad);
         } else if (sk_key_is(member, "ai")) {
@@ -56,7 +58,7 @@ void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *plan, SkSquad sid
         } else if (sk_key_is(member, "agents")) {
             sk_read_roster(reader, member, true, &squad->roster);
         } else if (sk_key_is(member, "set")) {
-            reader->watching = plan->watch_sets;
+            reader->watching = spec->watch_sets;
             sk_read_set(reader, member, true, &squad->set);
             reader->watching = false;
         } else if (reader->setting && cJSON_IsObject(member->node)) {
@@ -78,9 +80,9 @@ cJSON *sk_write_squad(const SkReader *reader, const SkSquadPlan *squad) {
     if (squad->lives) {
         cJSON_AddNumberToObject(object, "lives", squad->lives);
     }
-    cJSON *enemies = squad->spared ? cJSON_AddArrayToObject(object, "hostile_to") : NULL;
+    cJSON *enemies = squad->friendly_to ? cJSON_AddArrayToObject(object, "hostile_to") : NULL;
     for (SkSquad side = 0; enemies && side < SK_SQUAD_COUNT; side++) {
-        if (!(squad->spared >> side & 1)) {
+        if (!(squad->friendly_to >> side & 1)) {
             cJSON_AddItemToArray(enemies, cJSON_CreateString(sk_squad_name(side)));
         }
     }

@@ -1,8 +1,8 @@
-// A scenario's `red`, `blue` and `neutral`.
+// Reads and writes a scenario's squads: `red`, `blue` and `neutral`.
 #pragma once
 
 #include "sim/load/scenario/plan.h"
 
-void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *plan, SkSquad side);
+void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *spec, SkSquad side);
 // NULL for a squad that the scenario lacks.
 cJSON *sk_write_squad(const SkReader *reader, const SkSquadPlan *squad);

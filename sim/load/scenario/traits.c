@@ -1,3 +1,4 @@
+// Reads, merges and writes agent traits, and the `set` tables that override them.
 #include "sim/load/scenario/traits.h"
 
 #include "sim/load/files/canonical_json.h"
@@ -137,7 +138,7 @@ void sk_read_set_value(SkReader *reader, const SkJson *at, const char *key, SkTr
     if (earlier && earlier->at->file == at->file && !reader->setting) {
         sk_json_reject(at, reader->error, "%s.%s is repeated; keep one", rules.who, key);
     }
-    // A layer is there to override those under it.
+    // Being overridden by a later layer doesn't make a value unused.
     sk_watch_seen(earlier ? earlier->watch : NULL);
     sk_read_trait(reader, at, key, rules, traits);
 }

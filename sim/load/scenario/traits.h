@@ -1,4 +1,4 @@
-// What a type, an agent or a `set` says about agents: stats, navigation, tags and placing.
+// Agent traits, as a type, a roster entry or a `set` gives them: stats, navigation, tags, position.
 #pragma once
 
 #include "sim/load/files/reader.h"
@@ -32,7 +32,7 @@ typedef struct {
     };
 } SkTrait;
 
-// NULL where nothing is said.
+// NULL for each trait that is not given.
 typedef struct {
     const SkTrait *of[SK_TRAIT_COUNT];
 } SkTraits;
@@ -47,7 +47,7 @@ void sk_read_trait(SkReader *reader, const SkJson *at, const char *key, SkTraitR
                    SkTraits *traits);
 // `top` may be NULL.
 void sk_traits_overlay(SkTraits *traits, const SkTraits *top);
-// Adds the traits to the object, but for those that `known` has alike. `known` may be NULL.
+// Adds the traits to the object, except those equal in `known`, which may be NULL.
 void sk_write_traits(const SkReader *reader, const SkTraits *traits, const SkTraits *known,
                      cJSON *object);
 const char *sk_choice_name(SkChoices choices, int row);

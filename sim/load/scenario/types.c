@@ -1,3 +1,4 @@
+// Reads agent types, and resolves their inheritance.
 #include "sim/load/scenario/types.h"
 
 static const char ROOT_TYPE[] = "soldier";
@@ -82,7 +83,7 @@ void sk_types_inherit(SkReader *reader, const SkNames *types) {
     }
 }
 
-void sk_type_plays(const SkAgentType *type) {
+void sk_type_mark_used(const SkAgentType *type) {
     for (; type; type = type->parent) {
         sk_watch_seen(type->extends_watch);
     }

@@ -1,4 +1,4 @@
-// The types of agents, and what they inherit.
+// Agent types: reading, inheritance through `extends`, and writing.
 #pragma once
 
 #include "sim/load/scenario/traits.h"
@@ -13,12 +13,12 @@ typedef struct SkAgentType {
     bool visiting;
 } SkAgentType;
 
-// `types` is a table of SkAgentType with names in lower case. A type that it has is changed.
+// `types` is a table of SkAgentType by lower-case name. A type already in it is updated.
 void sk_read_types(SkReader *reader, const SkJson *at, SkNames *types);
 void sk_types_inherit(SkReader *reader, const SkNames *types);
 // The index of the type that this string names, or -1 after an error.
 int sk_find_type(SkReader *reader, const SkNames *types, const SkJson *name);
-// Marks the watches on its `extends` and on its ancestors'.
-void sk_type_plays(const SkAgentType *type);
+// Marks its `extends`, and its ancestors', as having had an effect.
+void sk_type_mark_used(const SkAgentType *type);
 // Each type as it differs from `soldier`.
 cJSON *sk_write_types(const SkReader *reader, const SkNames *types);

@@ -1,3 +1,4 @@
+// Tracks which settings have had an effect, and reports those that had none.
 #include "sim/load/scenario/unused_settings.h"
 
 #include "sim/load/files/reader.h"
@@ -19,8 +20,8 @@ SkWatch *sk_unused_settings_add(SkUnusedSettings *unused_settings, const SkJson 
     return watch;
 }
 
-static void reject_idle(const SkUnusedSettings *unused_settings, const SkWatch *watch,
-                        SkError *error) {
+static void reject_unused(const SkUnusedSettings *unused_settings, const SkWatch *watch,
+                          SkError *error) {
     const SkNames *players = &unused_settings->players;
     if (!watch->who) {
         sk_reject(error, "%s: it is overridden, or names what no scenario here has; remove it",
@@ -42,7 +43,7 @@ bool sk_unused_settings_check(const SkUnusedSettings *unused_settings, int first
     for (int i = first; i < unused_settings->watched.count && idle < SK_MAX_MESSAGES; i++) {
         const SkWatch *watch = unused_settings->watched.items[i].value;
         if (!watch->seen) {
-            reject_idle(unused_settings, watch, error);
+            reject_unused(unused_settings, watch, error);
             idle++;
         }
     }

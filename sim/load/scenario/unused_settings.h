@@ -4,14 +4,14 @@
 #include "sim/base/json.h"
 #include "sim/base/name_table.h"
 
-// One such place in the input.
+// A watch: records whether one value in the input has had an effect.
 typedef struct {
     bool seen;         // whether it has affected something
     const char *place; // how its message starts
     const char *who;   // the type or agent that it is about, or NULL
 } SkWatch;
 
-// A zeroed one watches nothing. Release with sk_arena_free().
+// Zero-initialised, it is empty. Release with sk_arena_free().
 typedef struct {
     SkNames watched; // of SkWatch
     SkNames players; // the types and agents that have played
@@ -25,7 +25,7 @@ SkWatch *sk_unused_settings_add(SkUnusedSettings *unused_settings, const SkJson 
 bool sk_unused_settings_check(const SkUnusedSettings *unused_settings, int first, SkError *error);
 void sk_unused_settings_forget(const SkUnusedSettings *unused_settings, int first);
 
-// It has affected something. `watch` may be NULL.
+// Records that the value had an effect. `watch` may be NULL.
 static inline void sk_watch_seen(SkWatch *watch) {
     if (watch) {
         watch->seen = true;

@@ -1,3 +1,4 @@
+// Paints and tests rectangles on a map that is being generated.
 #include "sim/map/generators/canvas.h"
 
 static SkPatch on_map(const SkMap *map, SkPatch patch) {
@@ -20,7 +21,7 @@ void sk_paint(SkCanvas *canvas, SkPatch patch, SkGround ground) {
     }
 }
 
-bool sk_is_bare(const SkCanvas *canvas, SkPatch patch, int margin) {
+bool sk_is_all_floor(const SkCanvas *canvas, SkPatch patch, int margin) {
     const SkMap *map = &canvas->map;
     patch = on_map(map, (SkPatch){patch.x - margin, patch.y - margin, patch.width + 2 * margin,
                                   patch.height + 2 * margin});

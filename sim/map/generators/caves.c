@@ -1,4 +1,4 @@
-// Caves grow from noise: a few times over, each cell becomes what most of the nine around it are.
+// The cave generator, a cellular automaton: each cell of noise becomes the majority of its 3 by 3.
 #include "sim/map/generators/canvas.h"
 
 #include <string.h>
@@ -10,7 +10,7 @@ enum {
 
 _Static_assert(SK_FLOOR == 0 && SK_WALL == 1, "cells are summed to count walls");
 
-// `framed` is the map within a rim of wall.
+// `framed` is scratch for a copy of the map with a border of wall.
 static void smooth(const SkMap *map, uint8_t *framed) {
     const ptrdiff_t width = map->width, stride = width + 2;
     for (ptrdiff_t y = 0; y < map->height; y++) {

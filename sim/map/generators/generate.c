@@ -1,3 +1,4 @@
+// The table of map generators, and the steps that follow each: clearings, then tunnels.
 #include "sim/map/generators/canvas.h"
 
 const SkGenerator SK_GENERATORS[] = {

@@ -1,4 +1,4 @@
-// Seeded maps. They are drawn with whole numbers alone, so a seed means the same on every machine.
+// Procedural map generation. It uses only integers, so a seed gives the same map on every machine.
 #pragma once
 
 #include "sim/base/math/pcg.h"
@@ -6,9 +6,9 @@
 #include "sim/map/map.h"
 
 enum {
-    SK_LEAST_GENERATED_SIDE = 8,
-    SK_WIDEST_PASSAGE = 8,
-    SK_SAMPLE_MAP_SEED = 1, // of the map that stands for all where each game has its own
+    SK_MIN_GENERATED_SIDE = 8,
+    SK_MAX_PASSAGE = 8,
+    SK_SAMPLE_MAP_SEED = 1, // the map shown and checked when each game has its own
     SK_MAX_MAP_SEED = INT32_MAX
 };
 
@@ -40,7 +40,7 @@ typedef struct {
 extern const SkGenerator SK_GENERATORS[];
 extern const size_t SK_GENERATOR_COUNT;
 
-// With no generator chosen, which is -1.
+// The default recipe. Its generator is -1: none is chosen.
 SkMapRecipe sk_map_recipe_defaults(void);
 
 static inline int sk_draw_map_seed(SkPcg *rng) {

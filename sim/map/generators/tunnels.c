@@ -1,4 +1,4 @@
-// Makes a map connected, by digging through as little as it can.
+// Connects a generated map's floor by digging the shortest tunnels (0-1 breadth-first search).
 #include "sim/map/clearance.h"
 #include "sim/map/generators/canvas.h"
 
@@ -31,7 +31,7 @@ static inline void reach(Search *search, int x, int y, int from) {
 
 static inline void reach_around(Search *search, SkCell at) {
     const int cell = (int)sk_grid_index(&search->grid, at.x, at.y);
-    // No way back need go further than a cell that is joined to the start already.
+    // Tracing back can stop at any cell that is already connected to the start.
     const int from = search->from[cell] == JOINED && search->grid.open[cell] ? JOINED : cell;
     reach(search, at.x - 1, at.y, from);
     reach(search, at.x + 1, at.y, from);

@@ -117,7 +117,7 @@ static void sliding_never_enters_a_wall(void **state) {
         SkArena arena = {0};
         const SkGrid grid = random_grid(&rng, 20, 20, 0.12f, &arena);
         const float radius = 0.05f + sk_pcg_unit(&rng);
-        SkVec2 at = sk_free_body(&grid, (SkVec2){10, 10}, radius, round % 2);
+        SkVec2 at = sk_nearest_free_position(&grid, (SkVec2){10, 10}, radius, round % 2);
         for (int step = 0; step < 200; step++) {
             const SkVec2 way = sk_heading(360 * sk_pcg_unit(&rng));
             const SkSlide slid =

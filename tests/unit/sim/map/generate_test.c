@@ -61,11 +61,11 @@ static void any_recipe_gives_a_connected_map_with_its_clearings(void **state) {
     for (int trial = 0; trial < 1200; trial++) {
         SkClearing clearings[3];
         SkMapRecipe recipe = {.generator = trial % (int)SK_GENERATOR_COUNT, .clearings = clearings};
-        recipe.width = pick(&rng, SK_LEAST_GENERATED_SIDE, 70);
-        recipe.height = pick(&rng, SK_LEAST_GENERATED_SIDE, 50);
+        recipe.width = pick(&rng, SK_MIN_GENERATED_SIDE, 70);
+        recipe.height = pick(&rng, SK_MIN_GENERATED_SIDE, 50);
         recipe.symmetric = pick(&rng, 0, 1);
         recipe.density = (float)pick(&rng, 0, 4) / 4;
-        recipe.passage = pick(&rng, 1, trial % 3 ? 3 : SK_WIDEST_PASSAGE);
+        recipe.passage = pick(&rng, 1, trial % 3 ? 3 : SK_MAX_PASSAGE);
         recipe.clearing_count = pick(&rng, 1, SK_COUNT(clearings));
         for (int i = 0; i < recipe.clearing_count; i++) {
             clearings[i].centre.x = (float)recipe.width * sk_pcg_unit(&rng);

@@ -134,9 +134,11 @@ static void check_tick(Oracle *oracle) {
         for (int b = 0; b < oracle->agents; b++) {
             const SkBody first = sk_body(world, a), second = sk_body(world, b);
             const bool both = sk_alive(first) && sk_alive(second) && a != b;
-            const float feel = SK_FIELD(first, derived.feel) + SK_FIELD(second, derived.feel);
+            const float contact_range =
+                SK_FIELD(first, derived.contact_range) + SK_FIELD(second, derived.contact_range);
             oracle->sees[a * oracle->agents + b] = both && sees(world, first, second);
-            touching += both && sk_distance2(sk_position(first), sk_position(second)) < feel * feel;
+            touching += both && sk_distance2(sk_position(first), sk_position(second)) <
+                                    contact_range * contact_range;
         }
     }
     for (size_t index = 0; index < world->touch_count * SK_BLOCK; index++) {

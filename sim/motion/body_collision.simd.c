@@ -1,6 +1,6 @@
-// Keeps bodies apart. Each gives up as much of its own step as would take it past its half of the
-// gap, so a crowd doesn't press on its front rank. Bodies are a little soft, and what overlap there
-// is pushes both apart, which lets one nudge another out of its way.
+// Collisions between bodies. Each shortens its own step so as to stay within its half of the gap,
+// so a crowd doesn't press on its front rank. Bodies are slightly soft, and any overlap pushes both
+// apart, which lets one nudge another out of its way.
 #include "sim/base/math/simd.h"
 #include "sim/base/math/ticks.h"
 #include "sim/perception/perception_scratch.h"
@@ -10,26 +10,27 @@
 #define CORE 0.65f     // of that sum: no two centres come nearer
 #define STIFFNESS 0.4f // the share of an overlap that each gives way in a tick
 
-void SK_ISA_NAME(sk_part_bodies)(SkWorld *world) {
+void SK_ISA_NAME(sk_separate_bodies)(SkWorld *world) {
     const SkFloats zero = sk_splat(0);
-    for (const SkTouch *touch = world->touches; touch < world->touches + world->touch_count;
-         touch++) {
-        SkBlock *block = &world->blocks[touch->block];
-        const SkFloats x = sk_load(touch->toward_x), y = sk_load(touch->toward_y),
-                       gap = sk_load(touch->gap);
-        if (!world->lanes[touch->block].moved &&
+    for (const SkTouch *contact = world->touches; contact < world->touches + world->touch_count;
+         contact++) {
+        SkBlock *block = &world->blocks[contact->block];
+        const SkFloats x = sk_load(contact->toward_x), y = sk_load(contact->toward_y),
+                       gap = sk_load(contact->gap);
+        if (!world->lanes[contact->block].moved &&
             !sk_bits(sk_load_ints(block->bumped) |
-                     (sk_load_ints(touch->felt) & sk_below(gap, zero)))) {
+                     (sk_load_ints(contact->felt) & sk_below(gap, zero)))) {
             continue;
         }
         const SkFloats step_x = sk_load(block->step_x), step_y = sk_load(block->step_y);
-        const SkFloats nears = step_x * x + step_y * y;
-        const SkFloats other_nears =
-            (SK_NOW(touch->other, vx) * x + SK_NOW(touch->other, vy) * y) * -SK_TICK_SECONDS;
-        const SkFloats play = sk_maxes(gap + SOFTNESS * sk_load(touch->span), zero);
-        const SkFloats yields = sk_maxes(nears - sk_maxes(0.5f * play, play - other_nears), zero);
+        const SkFloats approach = step_x * x + step_y * y;
+        const SkFloats other_approach =
+            (SK_NOW(contact->other, vx) * x + SK_NOW(contact->other, vy) * y) * -SK_TICK_SECONDS;
+        const SkFloats slack = sk_maxes(gap + SOFTNESS * sk_load(contact->span), zero);
+        const SkFloats yields =
+            sk_maxes(approach - sk_maxes(0.5f * slack, slack - other_approach), zero);
         const SkFloats back =
-            sk_choose(sk_load_ints(touch->felt), yields + sk_maxes(-gap, zero) * STIFFNESS, zero);
+            sk_choose(sk_load_ints(contact->felt), yields + sk_maxes(-gap, zero) * STIFFNESS, zero);
         sk_store(block->step_x, step_x - x * back);
         sk_store(block->step_y, step_y - y * back);
         sk_store_ints(block->bumped, sk_load_ints(block->bumped) | sk_below(zero, back));
@@ -41,31 +42,31 @@ static inline SkFloats distance2(const float *x, const float *y, float other_x, 
     return dx * dx + dy * dy;
 }
 
-// Of two that crush each other, a body is at fault if it alone would have done so, or if the other
-// alone would not. Returns whether any is.
-static inline bool find_fault(const SkWorld *world, const SkTouch *touch) {
-    const SkBlock *block = &world->blocks[touch->block];
-    const SkLookRows *now = &block->now, *before = &block->before;
-    const SkVec2 other = sk_position(touch->other);
-    const SkFloats core = CORE * sk_load(touch->span),
+// Marks the steps to undo where two bodies penetrate too deeply. A body is at fault if its step
+// alone would have caused that, or if the other's alone would not. Returns whether any is.
+static inline bool find_fault(const SkWorld *world, const SkTouch *contact) {
+    const SkBlock *block = &world->blocks[contact->block];
+    const SkVisibleRows *now = &block->now, *before = &block->before;
+    const SkVec2 other = sk_position(contact->other);
+    const SkFloats core = CORE * sk_load(contact->span),
                    after = distance2(now->x, now->y, other.x, other.y);
-    if (!sk_bits(sk_load_ints(touch->felt) & sk_below(after, core * core))) {
+    if (!sk_bits(sk_load_ints(contact->felt) & sk_below(after, core * core))) {
         return false;
     }
-    const SkVec2 was = {SK_FIELD(touch->other, before.x), SK_FIELD(touch->other, before.y)};
+    const SkVec2 was = {SK_FIELD(contact->other, before.x), SK_FIELD(contact->other, before.y)};
     const SkFloats limit = sk_mins(core * core, distance2(before->x, before->y, was.x, was.y));
     const SkInts by_itself = sk_below(distance2(now->x, now->y, was.x, was.y), limit);
     const SkInts by_other = sk_below(distance2(before->x, before->y, other.x, other.y), limit);
     const SkInts at_fault =
-        sk_load_ints(touch->felt) & sk_below(after, limit) & (by_itself | ~by_other);
-    int32_t *undone = world->scratch->undone[touch->block];
+        sk_load_ints(contact->felt) & sk_below(after, limit) & (by_itself | ~by_other);
+    int32_t *undone = world->scratch->undone[contact->block];
     sk_store_ints(undone, sk_load_ints(undone) | at_fault);
     return sk_bits(at_fault);
 }
 
 static inline void step_back(SkBlock *block, int32_t *row) {
     const SkInts undone = sk_load_ints(row);
-    SkLookRows *now = &block->now;
+    SkVisibleRows *now = &block->now;
     sk_store(now->x, sk_choose(undone, sk_load(block->before.x), sk_load(now->x)));
     sk_store(now->y, sk_choose(undone, sk_load(block->before.y), sk_load(now->y)));
     sk_store(now->vx, sk_choose(undone, sk_splat(0), sk_load(now->vx)));
@@ -76,11 +77,11 @@ static inline void step_back(SkBlock *block, int32_t *row) {
 
 // A body that steps back may be in another's new place, so this repeats around those that
 // did. Each steps back once.
-void SK_ISA_NAME(sk_undo_crushing)(SkWorld *world) {
+void SK_ISA_NAME(sk_undo_penetration)(SkWorld *world) {
     const SkTouch *const end = world->touches + world->touch_count;
     bool again = false;
-    for (const SkTouch *touch = world->touches; touch < end; touch++) {
-        again |= world->lanes[touch->block].moved && find_fault(world, touch);
+    for (const SkTouch *contact = world->touches; contact < end; contact++) {
+        again |= world->lanes[contact->block].moved && find_fault(world, contact);
     }
     uint8_t *stepped_back = world->scratch->stepped_back;
     while (again) {
@@ -91,10 +92,11 @@ void SK_ISA_NAME(sk_undo_crushing)(SkWorld *world) {
                 step_back(&world->blocks[index], world->scratch->undone[index]);
             }
         }
-        for (const SkTouch *touch = world->touches; touch < end; touch++) {
+        for (const SkTouch *contact = world->touches; contact < end; contact++) {
             again |=
-                stepped_back[touch->other_slot / SK_BLOCK] >> touch->other_slot % SK_BLOCK & 1 &&
-                find_fault(world, touch);
+                stepped_back[contact->other_slot / SK_BLOCK] >> contact->other_slot % SK_BLOCK &
+                    1 &&
+                find_fault(world, contact);
         }
     }
 }

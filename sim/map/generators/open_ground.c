@@ -1,7 +1,5 @@
-// Obstacles dropped at random, each a passage apart from the others.
-//
-// The order in which an initializer's values are worked out is up to the compiler, so each roll of
-// the dice has a statement of its own.
+// The open-ground generator: obstacles placed at random, a passage apart. C leaves the order of
+// evaluation in an initializer open, so each random draw has a statement of its own.
 #include "sim/map/generators/canvas.h"
 
 // Each try on a symmetric map paints twice.
@@ -12,14 +10,14 @@ static int tries(const SkCanvas *canvas, int cells_per_try) {
 
 static bool find_spot(SkCanvas *canvas, int width, int height, SkPatch *patch) {
     *patch = (SkPatch){.width = width, .height = height};
-    patch->x = sk_roll(canvas, 0, canvas->map.width - width);
-    patch->y = sk_roll(canvas, 0, canvas->map.height - height);
-    return sk_is_bare(canvas, *patch, canvas->recipe->passage);
+    patch->x = sk_random_between(canvas, 0, canvas->map.width - width);
+    patch->y = sk_random_between(canvas, 0, canvas->map.height - height);
+    return sk_is_all_floor(canvas, *patch, canvas->recipe->passage);
 }
 
 void sk_scatter_cover(SkCanvas *canvas, int cells_per_try) {
     for (int left = tries(canvas, cells_per_try); left > 0; left--) {
-        const int length = sk_roll(canvas, 2, 4);
+        const int length = sk_random_between(canvas, 2, 4);
         const bool upright = sk_chance(canvas, 60);
         SkPatch patch;
         if (find_spot(canvas, upright ? 1 : length, upright ? length : 1, &patch)) {
@@ -29,7 +27,7 @@ void sk_scatter_cover(SkCanvas *canvas, int cells_per_try) {
 }
 
 static void add_building(SkCanvas *canvas) {
-    const int width = sk_roll(canvas, 2, 5), height = sk_roll(canvas, 2, 5);
+    const int width = sk_random_between(canvas, 2, 5), height = sk_random_between(canvas, 2, 5);
     SkPatch patch;
     if (find_spot(canvas, width, height, &patch)) {
         sk_paint(canvas, patch, SK_WALL);
@@ -38,7 +36,7 @@ static void add_building(SkCanvas *canvas) {
 
 // A rectangle without its corners.
 static void add_pond(SkCanvas *canvas) {
-    const int width = sk_roll(canvas, 4, 7), height = sk_roll(canvas, 3, 5);
+    const int width = sk_random_between(canvas, 4, 7), height = sk_random_between(canvas, 3, 5);
     SkPatch patch;
     if (find_spot(canvas, width, height, &patch)) {
         sk_paint(canvas, (SkPatch){patch.x + 1, patch.y, width - 2, height}, SK_WATER);

@@ -1,5 +1,5 @@
-// Rooms and mazes are both a lattice of chambers. Their walls are opened in random order wherever
-// that joins two parts (Kruskal's spanning tree), and some more, for loops.
+// The room and maze generators. Both start from a lattice of chambers, open walls in random order
+// wherever that joins two parts (Kruskal's spanning tree), and open some more to make loops.
 #include "sim/map/generators/canvas.h"
 
 enum {
@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     Axis across, down;
-    int *parts; // for each chamber, another in the same part; a part's root has itself
+    int *parts; // the union-find parent of each chamber
 } Lattice;
 
 static Axis divide(SkCanvas *canvas, int side, Style style) {
@@ -36,9 +36,10 @@ static Axis divide(SkCanvas *canvas, int side, Style style) {
     int *walls = SK_NEW(&canvas->scratch, int, chambers + 1);
     for (int index = 0; index <= chambers; index++) {
         const int jitter = index > 0 && index < chambers ? style.jitter : 0;
-        walls[index] = symmetric && 2 * index > chambers
-                           ? side - 1 - walls[chambers - index]
-                           : index * (side + 1) / chambers - 1 + sk_roll(canvas, -jitter, jitter);
+        walls[index] =
+            symmetric && 2 * index > chambers
+                ? side - 1 - walls[chambers - index]
+                : index * (side + 1) / chambers - 1 + sk_random_between(canvas, -jitter, jitter);
     }
     return (Axis){chambers, walls};
 }
@@ -63,7 +64,7 @@ static void open_wall(SkCanvas *canvas, const Lattice *lattice, Wall wall, Style
     const int *ys = lattice->down.walls + wall.chamber / lattice->across.count;
     const int *ends = wall.below ? xs : ys, whole = ends[1] - ends[0] - 1;
     const int length = sk_chance(canvas, style.halls) ? whole : canvas->recipe->passage;
-    const int start = ends[0] + 1 + sk_roll(canvas, 0, whole - length);
+    const int start = ends[0] + 1 + sk_random_between(canvas, 0, whole - length);
     sk_paint(canvas,
              wall.below ? (SkPatch){start, ys[1], length, 1} : (SkPatch){xs[1], start, 1, length},
              SK_FLOOR);
@@ -82,7 +83,7 @@ static int shuffle_walls(SkCanvas *canvas, const Lattice *lattice, Wall *walls) 
         const int other = beyond(lattice, wall);
         const bool is_inner = wall.below ? other < chambers : other % columns != 0;
         if (is_inner && !(canvas->recipe->symmetric && wall.chamber + other >= chambers)) {
-            const int place = sk_roll(canvas, 0, count);
+            const int place = sk_random_between(canvas, 0, count);
             walls[count++] = walls[place];
             walls[place] = wall;
         }
