@@ -1,3 +1,4 @@
+// The pathfinders: their paths, changes to the grid, and saved preprocessing.
 #include "ai/nav/nav.h"
 #include "sim/base/math/pcg.h"
 

@@ -1,3 +1,4 @@
+// The uniform spatial grid and its neighbour queries.
 #include "sim/base/math/spatial_grid.h"
 #include "tests/unit/support/plane.h"
 

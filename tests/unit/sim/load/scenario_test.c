@@ -1,3 +1,4 @@
+// Loading scenarios from files.
 #include "sim/load/files/files.h"
 #include "tests/unit/support/loading.h"
 

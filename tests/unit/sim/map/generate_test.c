@@ -1,3 +1,4 @@
+// The map generators, and games on generated maps.
 #include "game/loop/game.h"
 #include "tests/unit/support/loading.h"
 

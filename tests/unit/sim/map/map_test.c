@@ -1,3 +1,4 @@
+// Reading tile maps.
 #include "sim/base/build_info.h"
 #include "sim/base/file.h"
 #include "tests/unit/support/loading.h"

@@ -1,3 +1,4 @@
+// The objectives: how each is scored and won.
 #include "tests/unit/support/scenes.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// Props, abilities and triggers in play.
 #include "tests/unit/support/scenes.h"
 
 #define ALONE "'objective': 'survive',"
