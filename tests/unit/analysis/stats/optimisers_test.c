@@ -191,11 +191,15 @@ static void intervals_of_gains_cover_the_truth(void **state) {
     for (int attempt = 0; attempt < TRIES; attempt++) {
         float scores[4][SAMPLES];
         Tally t[4];
+        size_t end = SAMPLES;
         for (int which = 0; which < 4; which++) {
             for (int i = 0; i < SAMPLES; i++) {
                 scores[which][i] = (float)share_won(ODDS[which], 2, &rng);
             }
-            t[which] = (Tally){.scores = {scores[which], SAMPLES, SAMPLES}, .varies = true};
+            t[which] = (Tally){.scores = {scores[which], SAMPLES, SAMPLES},
+                               .ends = &end,
+                               .strata = 1,
+                               .varies = true};
         }
         const Interval gain = gain_of(&t[0], &t[1]).interval;
         const Interval change = gain_change(&t[0], &t[1], &t[2], &t[3]).interval;
