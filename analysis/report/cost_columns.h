@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/document/table.h"
-#include "analysis/experiments/compare/cost.h"
+#include "analysis/experiments/compare/decision_cost.h"
 
 // clang-format off
 #define COST_COLUMNS {"decision (ns)", COLUMN_FIXED, 0, false}, {"p99 tick (ns)", COLUMN_FIXED, 0, false}

@@ -1,7 +1,7 @@
 // Measures of one squad in one game, beside who won: damage, survival, accuracy and so on.
 #pragma once
 
-#include "analysis/experiments/compare/cost.h"
+#include "analysis/experiments/compare/decision_cost.h"
 #include "analysis/stats/wilcoxon.h"
 
 typedef enum {

@@ -1,5 +1,5 @@
 // Decision cost, measured on clocks that the test drives.
-#include "analysis/experiments/compare/cost.h"
+#include "analysis/experiments/compare/decision_cost.h"
 #include "game/loop/phase_timer.h"
 #include "tests/unit/support/playing.h"
 

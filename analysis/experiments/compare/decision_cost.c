@@ -1,5 +1,5 @@
 // Sums decision times over games, and finds their mean and 99th percentile.
-#include "analysis/experiments/compare/cost.h"
+#include "analysis/experiments/compare/decision_cost.h"
 
 #include "analysis/stats/missing.h"
 
