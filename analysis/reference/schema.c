@@ -1,5 +1,6 @@
 // A brain's schema comes wholly from the methods' tables. Scenarios and lineups take their shape
-// from shapes.json, where {"$table": NAME} is filled in from a table of the engine.
+// from shapes.json, where {"$table": NAME or NAMES} is filled in from the engine's tables, such as
+// the loader's lists of keys.
 #include "analysis/reference/schema.h"
 
 #include "ai/brain/run/think_rate.h"
@@ -8,8 +9,8 @@
 #include "game/loop/host.h"
 #include "sim/base/build_info.h"
 #include "sim/load/files/canonical_json.h"
+#include "sim/load/files/key_lists.h"
 #include "sim/load/scenario/map_recipe.h"
-#include "sim/load/scenario/plan.h"
 #include "sim/objectives/objective.h"
 
 #include <stdlib.h>
@@ -27,9 +28,23 @@ static void add_stats(cJSON *properties) {
     }
 }
 
-static void add_scenario_keys(cJSON *properties) {
-    for (size_t row = 0; row < SK_SCENARIO_KEY_COUNT; row++) {
-        const SkScenarioKey *key = &SK_SCENARIO_KEYS[row];
+static const struct {
+    const char *name;
+    const SkKeyList *keys;
+} KEY_LISTS[] = {
+    {"scenario_keys", &SK_SCENARIO_KEYS},   {"squad_keys", &SK_SQUAD_KEYS},
+    {"neutral_keys", &SK_NEUTRAL_KEYS},     {"agent_keys", &SK_AGENT_KEYS},
+    {"type_keys", &SK_TYPE_KEYS},           {"trait_keys", &SK_TRAIT_KEYS},
+    {"placement_keys", &SK_PLACEMENT_KEYS}, {"recipe_keys", &SK_RECIPE_KEYS},
+    {"door_keys", &SK_DOOR_KEYS},           {"objective_keys", &SK_OBJECTIVE_KEYS},
+    {"prop_keys", &SK_PROP_KEYS},           {"touch_keys", &SK_TOUCH_KEYS},
+    {"ability_keys", &SK_ABILITY_KEYS},     {"trigger_keys", &SK_TRIGGER_KEYS},
+    {"effect_keys", &SK_EFFECT_KEYS},       {"boost_keys", &SK_BOOST_KEYS},
+};
+
+static void add_keys(cJSON *properties, const SkKeyList *keys) {
+    for (size_t row = 0; sk_key_info(keys, row); row++) {
+        const SkKeyInfo *key = sk_key_info(keys, row);
         cJSON *property = cJSON_AddObjectToObject(properties, key->name);
         cJSON_AddStringToObject(property, "$table", key->shape);
         if (key->meaning) {
@@ -45,10 +60,11 @@ static void add_scenario_keys(cJSON *properties) {
 
 // Any other name is that of a table in shapes.json, whose members are copied.
 static void fill(cJSON *object, const char *table, const cJSON *shapes) {
+    const int list = sk_find_row(table, KEY_LISTS, SK_COUNT(KEY_LISTS), sizeof *KEY_LISTS);
     if (strcmp(table, "stats") == 0) {
         add_stats(object);
-    } else if (strcmp(table, "scenario_keys") == 0) {
-        add_scenario_keys(object);
+    } else if (list >= 0) {
+        add_keys(object, KEY_LISTS[list].keys);
     } else if (strcmp(table, "objectives") == 0) {
         ADD_CHOICES(object, SK_OBJECTIVES, SK_OBJECTIVE_COUNT, meaning)
     } else if (strcmp(table, "pathfinders") == 0) {
@@ -67,7 +83,10 @@ static void fill(cJSON *object, const char *table, const cJSON *shapes) {
 // Fills in tables, and copies the definitions that are referred to.
 static void expand(cJSON *node, const cJSON *shapes, cJSON *definitions) {
     for (cJSON *table; (table = cJSON_DetachItemFromObject(node, "$table")); cJSON_Delete(table)) {
-        fill(node, table->valuestring, shapes);
+        const bool is_list = cJSON_IsArray(table);
+        for (const cJSON *name = is_list ? table->child : table; name; name = name->next) {
+            fill(node, name->valuestring, shapes);
+        }
     }
     for (cJSON *child = node->child; child; child = child->next) {
         expand(child, shapes, definitions);

@@ -18,13 +18,19 @@ static void read_factor(SkRulesReader *rules, const SkLayered *value, void *fiel
     sk_json_float(value->at, 0, HIGHEST_FACTOR, field, rules->reader->error);
 }
 
+static const SkField BOOST_FIELDS[] = {
+    {{"damage", "not_negative", "a factor for its damage"}, read_factor, offsetof(SkBoost, damage)},
+    {{"speed", "not_negative", "a factor for its speed"}, read_factor, offsetof(SkBoost, speed)},
+    {{"damage_taken", "not_negative", "a factor for the damage that it takes"},
+     read_factor,
+     offsetof(SkBoost, damage_taken)},
+    {.read = NULL},
+};
+const SkKeyList SK_BOOST_KEYS = SK_KEY_LIST(BOOST_FIELDS);
+
 static void read_boost(SkRulesReader *rules, const SkLayered *value, void *field) {
-    static const SkField FIELDS[] = {{"damage", read_factor, offsetof(SkBoost, damage)},
-                                     {"speed", read_factor, offsetof(SkBoost, speed)},
-                                     {"damage_taken", read_factor, offsetof(SkBoost, damage_taken)},
-                                     {0}};
     SkBoost boost = {1, 1, 1};
-    sk_read_fields(rules, value, FIELDS, NULL, &boost);
+    sk_read_fields(rules, value, BOOST_FIELDS, NULL, &boost);
     *(const SkBoost **)field = sk_arena_copy(rules->arena, &boost, 1, sizeof boost);
     SkRulesDef *def = &rules->scenario->rules;
     def->has_boosts = true;
@@ -76,38 +82,58 @@ static void read_door_tag(SkRulesReader *rules, const SkLayered *value, void *fi
     read_switched(rules, value, field, true);
 }
 
-#define FIELD(name, reader)                                                                        \
-    { #name, reader, offsetof(SkEffectDef, name) }
-
-static const SkField FIELDS[] = {FIELD(radius, sk_field_metres),
-                                 FIELD(affects, sk_field_filter),
-                                 FIELD(damage, sk_field_amount),
-                                 FIELD(melee, sk_field_bool),
-                                 FIELD(heal, sk_field_amount),
-                                 FIELD(heal_share, sk_field_fraction),
-                                 FIELD(ammo, sk_field_whole),
-                                 FIELD(supplies, sk_field_whole),
-                                 FIELD(give, read_given_ability),
-                                 FIELD(boost, read_boost),
-                                 FIELD(lasts, sk_field_positive_ticks),
-                                 FIELD(push, sk_field_metres),
-                                 FIELD(remove, sk_field_bool),
-                                 FIELD(show, read_prop_tag),
-                                 FIELD(hide, read_prop_tag),
-                                 FIELD(open, read_door_tag),
-                                 FIELD(shut, read_door_tag),
-                                 {"set", read_assignments, 0},
-                                 FIELD(score, sk_field_number),
-                                 FIELD(win, sk_field_bool),
-                                 FIELD(squad, sk_field_squad),
-                                 {0}};
+static const SkField EFFECT_FIELDS[] = {
+    {{"radius", "not_negative", "reaches everything within that many metres that no wall hides"},
+     sk_field_metres,
+     offsetof(SkEffectDef, radius)},
+    {{"affects", "tag_filter", "tags that restrict whom it reaches"},
+     sk_field_filter,
+     offsetof(SkEffectDef, affects)},
+    {{"damage", "not_negative", "health taken"}, sk_field_amount, offsetof(SkEffectDef, damage)},
+    {{"melee", "boolean", "whether the damage counts as melee"},
+     sk_field_bool,
+     offsetof(SkEffectDef, melee)},
+    {{"heal", "not_negative", "health given"}, sk_field_amount, offsetof(SkEffectDef, heal)},
+    {{"heal_share", "fraction", "a share of max_health given"},
+     sk_field_fraction,
+     offsetof(SkEffectDef, heal_share)},
+    {{"ammo", "count", "ammunition given"}, sk_field_whole, offsetof(SkEffectDef, ammo)},
+    {{"supplies", "count", "supplies given"}, sk_field_whole, offsetof(SkEffectDef, supplies)},
+    {{"give", "text", "one more use of that ability"},
+     read_given_ability,
+     offsetof(SkEffectDef, give)},
+    {{"boost", "boost_object", "factors that hold for `lasts` seconds"},
+     read_boost,
+     offsetof(SkEffectDef, boost)},
+    {{"lasts", "positive", "seconds that a boost lasts"},
+     sk_field_positive_ticks,
+     offsetof(SkEffectDef, lasts)},
+    {{"push", "not_negative", "metres away from the source"},
+     sk_field_metres,
+     offsetof(SkEffectDef, push)},
+    {{"remove", "boolean", "props vanish without their `expire`"},
+     sk_field_bool,
+     offsetof(SkEffectDef, remove)},
+    {{"show", "text", "props with this tag appear"}, read_prop_tag, offsetof(SkEffectDef, show)},
+    {{"hide", "text", "props with this tag vanish"}, read_prop_tag, offsetof(SkEffectDef, hide)},
+    {{"open", "text", "doors with this tag open"}, read_door_tag, offsetof(SkEffectDef, open)},
+    {{"shut", "text", "doors with this tag shut"}, read_door_tag, offsetof(SkEffectDef, shut)},
+    {{"set", "assignments", "variables and their new values"}, read_assignments, 0},
+    {{"score", "number", "points for `squad`"}, sk_field_number, offsetof(SkEffectDef, score)},
+    {{"win", "boolean", "`squad` wins"}, sk_field_bool, offsetof(SkEffectDef, win)},
+    {{"squad", "side", "who scores or wins; by default the user's or toucher's"},
+     sk_field_squad,
+     offsetof(SkEffectDef, squad)},
+    {.read = NULL},
+};
+const SkKeyList SK_EFFECT_KEYS = SK_KEY_LIST(EFFECT_FIELDS);
 
 void sk_read_effect(SkRulesReader *rules, const SkLayered *object, const SkField *more, void *out) {
     SkEffectDef *effect = out;
     effect->give = effect->show = effect->hide = effect->open = effect->shut = SK_NONE;
     effect->squad = SK_NONE;
     effect->lasts = DEFAULT_BOOST_TICKS;
-    sk_read_fields(rules, object, FIELDS, more, out);
+    sk_read_fields(rules, object, EFFECT_FIELDS, more, out);
     const SkLayered *lasts = sk_member(object, "lasts");
     if (lasts && !effect->boost) {
         sk_json_reject(

@@ -10,11 +10,11 @@
 #define MAX_VALUE 1e6f
 
 static const SkField *find_field(const SkField *fields, SkHint *hint) {
-    for (; fields && fields->name; fields++) {
-        if (strcmp(fields->name, hint->typed) == 0) {
+    for (; fields && fields->key.name; fields++) {
+        if (strcmp(fields->key.name, hint->typed) == 0) {
             return fields;
         }
-        sk_hint_offer(hint, fields->name);
+        sk_hint_offer(hint, fields->key.name);
     }
     return NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/expr/vocabulary.h"
+#include "sim/load/files/key_lists.h"
 #include "sim/load/scenario/plan.h"
 
 typedef struct SkSwitchedTag SkSwitchedTag;
@@ -21,7 +22,7 @@ typedef void SkFieldReader(SkRulesReader *rules, const SkLayered *value, void *f
 
 // A table of these ends with a NULL name. A row without a reader is read by the caller.
 typedef struct {
-    const char *name;
+    SkKeyInfo key;
     SkFieldReader *read;
     size_t offset;
 } SkField;

@@ -21,12 +21,20 @@ typedef struct {
     SkNames names;
 } PropBuilder;
 
+static const SkField TOUCH_FIELDS[] = {
+    {{"takes", "not_negative", "seconds for which someone must be there"},
+     sk_field_ticks,
+     offsetof(SkTouchDef, takes)},
+    {{"stays", "boolean", "it affects everyone at it, and doesn't vanish"},
+     sk_field_bool,
+     offsetof(SkTouchDef, stays)},
+    {.read = NULL},
+};
+const SkKeyList SK_TOUCH_KEYS = SK_KEY_LIST(TOUCH_FIELDS);
+
 static void read_touch(SkRulesReader *rules, const SkLayered *value, void *field) {
-    static const SkField FIELDS[] = {{"takes", sk_field_ticks, offsetof(SkTouchDef, takes)},
-                                     {"stays", sk_field_bool, offsetof(SkTouchDef, stays)},
-                                     {0}};
     SkTouchDef *touch = SK_NEW(rules->arena, SkTouchDef, 1);
-    sk_read_effect(rules, value, FIELDS, touch);
+    sk_read_effect(rules, value, TOUCH_FIELDS, touch);
     *(SkTouchDef **)field = touch;
 }
 
@@ -47,23 +55,36 @@ static void read_appear(SkRulesReader *rules, const SkLayered *value, void *fiel
     }
 }
 
-#define FIELD(name, reader)                                                                        \
-    { #name, reader, offsetof(SkPropDef, name) }
-
-// Doors have these too.
-static const SkField SHARED_FIELDS[] = {
-    {"tags", NULL, 0}, FIELD(radius, sk_field_metres), FIELD(touch, read_touch), {0}};
-
-static const SkField OWN_FIELDS[] = {{"at", NULL, 0},
-                                     FIELD(name, sk_field_name),
-                                     FIELD(amount, sk_field_amount),
-                                     FIELD(squad, sk_field_squad),
-                                     FIELD(hidden, sk_field_bool),
-                                     {"appear", read_appear, 0},
-                                     FIELD(lasts, sk_field_positive_ticks),
-                                     FIELD(again, sk_field_ticks),
-                                     FIELD(expire, read_expire),
-                                     {0}};
+static const SkField PROP_FIELDS[] = {
+    {{"name", "text", NULL}, sk_field_name, offsetof(SkPropDef, name)},
+    {{"tags", "name_list", "labels; objectives know flag, zone, goal and mine"}, NULL, 0},
+    {{"at", "point_or_points", "its place, or those of several that are alike"}, NULL, 0},
+    {{"radius", "prop_radius", "an agent is at it when its body overlaps this circle"},
+     sk_field_metres,
+     offsetof(SkPropDef, radius)},
+    {{"amount", "not_negative", "a number that brains can read; a mine's ore"},
+     sk_field_amount,
+     offsetof(SkPropDef, amount)},
+    {{"squad", "side", "whose it is"}, sk_field_squad, offsetof(SkPropDef, squad)},
+    {{"hidden", "boolean", "an agent knows of it only while it sees it"},
+     sk_field_bool,
+     offsetof(SkPropDef, hidden)},
+    {{"appear", "time_or_condition", "a time; a condition; or false, to wait for a `show`"},
+     read_appear,
+     0},
+    {{"lasts", "positive", "seconds after which it vanishes"},
+     sk_field_positive_ticks,
+     offsetof(SkPropDef, lasts)},
+    {{"expire", "effect_object", "an effect around it when `lasts` is over"},
+     read_expire,
+     offsetof(SkPropDef, expire)},
+    {{"touch", "touch_object", NULL}, read_touch, offsetof(SkPropDef, touch)},
+    {{"again", "not_negative", "seconds after vanishing at which it is back"},
+     sk_field_ticks,
+     offsetof(SkPropDef, again)},
+    {.read = NULL},
+};
+const SkKeyList SK_PROP_KEYS = SK_KEY_LIST(PROP_FIELDS);
 
 static SkPropDef plain_prop(void) {
     return (SkPropDef){
@@ -124,7 +145,7 @@ static void add_door(PropBuilder *builder, const SkDoorDef *door, const SkLayere
     prop.at = sk_add((SkVec2){door->at.x, door->at.y}, half);
     prop.radius = sk_max(half.x, half.y) + DOOR_REACH;
     if (source->members.count) {
-        sk_read_fields(builder->rules, source, SHARED_FIELDS, NULL, &prop);
+        sk_read_fields(builder->rules, source, PROP_FIELDS, NULL, &prop);
     }
     give_tags(builder->rules, sk_member(source, "tags"), SK_TAG_DOOR, &prop);
     if (prop.touch) {
@@ -137,7 +158,7 @@ static void add_door(PropBuilder *builder, const SkDoorDef *door, const SkLayere
 static void add_listed(PropBuilder *builder, const SkLayered *source) {
     SkRulesReader *rules = builder->rules;
     SkPropDef prop = plain_prop();
-    sk_read_fields(rules, source, SHARED_FIELDS, OWN_FIELDS, &prop);
+    sk_read_fields(rules, source, PROP_FIELDS, NULL, &prop);
     give_tags(rules, sk_member(source, "tags"), SK_NONE, &prop);
     if (prop.expire && prop.lasts == SK_FOREVER) {
         sk_json_reject(source->at, rules->reader->error,

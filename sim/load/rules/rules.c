@@ -74,15 +74,33 @@ static void read_who(SkRulesReader *rules, const SkLayered *value, void *field) 
     }
 }
 
+static const SkField OBJECTIVE_FIELDS[] = {
+    {{"type", "objectives", "how the game is won"}, NULL, 0},
+    {{"win_at", "not_negative", "the score that wins at once; 0 for none"},
+     sk_field_amount,
+     offsetof(SkObjectiveDef, win_at)},
+    {{"play_on", "boolean", "judge only at the time limit"},
+     sk_field_bool,
+     offsetof(SkObjectiveDef, play_on)},
+    {{"who", "tag_filter", "tags of the agents that carry, hold, dig or must survive"},
+     read_who,
+     offsetof(SkObjectiveDef, who)},
+    {{"attacker", "side", "the squad that attacks"},
+     sk_field_squad,
+     offsetof(SkObjectiveDef, attacker)},
+    {{"load", "not_negative", "ore that an agent carries at once"},
+     read_load,
+     offsetof(SkObjectiveDef, load)},
+    {{"takes", "not_negative", "seconds to dig a load"},
+     sk_field_ticks,
+     offsetof(SkObjectiveDef, takes)},
+    {{"base_radius", "not_negative", "metres from the base within which ore is delivered"},
+     sk_field_metres,
+     offsetof(SkObjectiveDef, base_radius)},
+};
+const SkKeyList SK_OBJECTIVE_KEYS = SK_KEY_LIST(OBJECTIVE_FIELDS);
+
 static void read_objective(SkRulesReader *rules) {
-    static const SkField FIELDS[] = {
-        {"win_at", sk_field_amount, offsetof(SkObjectiveDef, win_at)},
-        {"play_on", sk_field_bool, offsetof(SkObjectiveDef, play_on)},
-        {"who", read_who, offsetof(SkObjectiveDef, who)},
-        {"attacker", sk_field_squad, offsetof(SkObjectiveDef, attacker)},
-        {"load", read_load, offsetof(SkObjectiveDef, load)},
-        {"takes", sk_field_ticks, offsetof(SkObjectiveDef, takes)},
-        {"base_radius", sk_field_metres, offsetof(SkObjectiveDef, base_radius)}};
     const SkLayered *source = &rules->spec->objective, *type = sk_member(source, "type");
     int row = sk_spec_objective(rules->spec);
     const SkObjective *objective = SK_OBJECTIVES[row].rules;
@@ -98,10 +116,11 @@ static void read_objective(SkRulesReader *rules) {
                                  sizeof *SK_OBJECTIVES, &row, rules->reader->error))) {
         return;
     }
-    SkField taken[SK_COUNT(FIELDS) + 2] = {{"type", NULL, 0}};
+    SkField taken[SK_COUNT(OBJECTIVE_FIELDS) + 1] = {OBJECTIVE_FIELDS[0]};
     for (int key = 0; objective->keys[key]; key++) {
         taken[key + 1] =
-            FIELDS[sk_find_row(objective->keys[key], FIELDS, SK_COUNT(FIELDS), sizeof *FIELDS)];
+            OBJECTIVE_FIELDS[sk_find_row(objective->keys[key], OBJECTIVE_FIELDS,
+                                         SK_COUNT(OBJECTIVE_FIELDS), sizeof *OBJECTIVE_FIELDS)];
     }
     sk_read_fields(rules, source, taken, NULL, def);
 }
@@ -133,12 +152,24 @@ static void read_variables(SkRulesReader *rules) {
     rules->scenario->rules.variable_count = count;
 }
 
+static const SkField ABILITY_FIELDS[] = {
+    {{"range", "not_negative", "metres to its target; 0 acts on the user"},
+     sk_field_metres,
+     offsetof(SkAbilityDef, range)},
+    {{"cooldown", "cooldown", "seconds from one use to the next"},
+     sk_field_ticks,
+     offsetof(SkAbilityDef, cooldown)},
+    {{"takes", "not_negative", "seconds that the user must keep at it first"},
+     sk_field_ticks,
+     offsetof(SkAbilityDef, takes)},
+    {{"uses", "count", "how many it starts with; no limit by default"},
+     sk_field_count,
+     offsetof(SkAbilityDef, uses)},
+    {.read = NULL},
+};
+const SkKeyList SK_ABILITY_KEYS = SK_KEY_LIST(ABILITY_FIELDS);
+
 static void read_abilities(SkRulesReader *rules) {
-    static const SkField FIELDS[] = {{"range", sk_field_metres, offsetof(SkAbilityDef, range)},
-                                     {"cooldown", sk_field_ticks, offsetof(SkAbilityDef, cooldown)},
-                                     {"takes", sk_field_ticks, offsetof(SkAbilityDef, takes)},
-                                     {"uses", sk_field_count, offsetof(SkAbilityDef, uses)},
-                                     {0}};
     const SkLayered *table = &rules->spec->abilities;
     const int count = within_limit(rules, table, SK_MAX_ABILITIES);
     SkAbilityDef *abilities = SK_NEW(rules->arena, SkAbilityDef, count);
@@ -148,7 +179,7 @@ static void read_abilities(SkRulesReader *rules) {
         *ability = (SkAbilityDef){.tag = sk_names_find(rules->tags, entry->name),
                                   .cooldown = SK_TICKS_PER_SECOND,
                                   .uses = SK_FOREVER};
-        sk_read_effect(rules, entry->value, FIELDS, ability);
+        sk_read_effect(rules, entry->value, ABILITY_FIELDS, ability);
         if (!sk_member(entry->value, "melee")) {
             ability->effect.melee = ability->range <= SK_MELEE_RANGE;
         }
@@ -157,16 +188,27 @@ static void read_abilities(SkRulesReader *rules) {
     rules->scenario->rules.ability_count = count;
 }
 
+static const SkField TRIGGER_FIELDS[] = {
+    {{"name", "text", NULL}, sk_field_name, offsetof(SkTriggerDef, name)},
+    {{"if", "condition", "it fires when this becomes true"},
+     sk_field_condition,
+     offsetof(SkTriggerDef, condition)},
+    {{"every", "positive", "or at each multiple of these seconds at which `if` holds"},
+     sk_field_positive_ticks,
+     offsetof(SkTriggerDef, every)},
+    {{"once", "boolean", "it fires only once in a game"},
+     sk_field_bool,
+     offsetof(SkTriggerDef, once)},
+    {{"at", "point", "the centre for `radius` and `push`"},
+     sk_field_point,
+     offsetof(SkTriggerDef, at)},
+    {.read = NULL},
+};
+const SkKeyList SK_TRIGGER_KEYS = SK_KEY_LIST(TRIGGER_FIELDS);
+
 static void read_trigger(SkRulesReader *rules, const SkLayered *source, SkTriggerDef *trigger) {
-    static const SkField FIELDS[] = {
-        {"name", sk_field_name, offsetof(SkTriggerDef, name)},
-        {"if", sk_field_condition, offsetof(SkTriggerDef, condition)},
-        {"every", sk_field_positive_ticks, offsetof(SkTriggerDef, every)},
-        {"once", sk_field_bool, offsetof(SkTriggerDef, once)},
-        {"at", sk_field_point, offsetof(SkTriggerDef, at)},
-        {0}};
     const SkEffectDef *effect = &trigger->effect;
-    sk_read_effect(rules, source, FIELDS, trigger);
+    sk_read_effect(rules, source, TRIGGER_FIELDS, trigger);
     if ((effect->radius > 0 || effect->push > 0) && !sk_member(source, "at")) {
         sk_json_reject(source->at, rules->reader->error,
                        "\"radius\" and \"push\" need a centre; add \"at\"");

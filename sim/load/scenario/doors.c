@@ -2,6 +2,7 @@
 #include "sim/load/scenario/doors.h"
 
 #include "sim/load/files/canonical_json.h"
+#include "sim/load/files/key_lists.h"
 
 typedef struct {
     const SkJson *at;
@@ -38,9 +39,19 @@ static void read_toggles(SkReader *reader, const SkJson *at, SkDoorDef *door) {
     door->toggle_count = count;
 }
 
+static const SkKeyInfo KEYS[] = {
+    {"name", "text", NULL},
+    {"at", "point", "its top left cell"},
+    {"size", "point", "width and height in cells"},
+    {"open", "boolean", "at the start"},
+    {"toggles", "time_list", "the times, in rising order, at which it opens or shuts"},
+    {"tags", "name_list", "labels that brains and effects can look for"},
+    {"radius", "not_negative", "within which an agent is at it"},
+    {"touch", "touch_object", NULL},
+};
+const SkKeyList SK_DOOR_KEYS = SK_KEY_LIST(KEYS);
+
 static void read_door(SkReader *reader, const SkJson *at, void *item) {
-    static const char *const KEYS[] = {"name", "at",     "size",  "open", "toggles",
-                                       "tags", "radius", "touch", NULL};
     Door *door = item;
     if (!door->at) {
         door->def.name = sk_arena_format(&reader->arena, "door%d", at->index + 1);
@@ -64,7 +75,7 @@ static void read_door(SkReader *reader, const SkJson *at, void *item) {
                    sk_key_is(member, "touch")) {
             sk_apply_member_layer(reader, member, member->key, &door->as_prop);
         } else {
-            sk_reject_key_among(reader, member, KEYS);
+            sk_reject_unlisted_key(reader, member, &SK_DOOR_KEYS);
         }
     }
 }

@@ -2,6 +2,7 @@
 #include "sim/load/scenario/map_recipe.h"
 
 #include "sim/load/files/canonical_json.h"
+#include "sim/load/files/key_lists.h"
 
 #include <xxhash.h>
 
@@ -19,9 +20,18 @@ static void read_size(SkReader *reader, const SkJson *at, SkMapRecipe *recipe) {
     sk_json_int(&height, SK_MIN_GENERATED_SIDE, SK_MAX_GRID_SIDE, &recipe->height, reader->error);
 }
 
+static const SkKeyInfo KEYS[] = {
+    {"generate", "generators", "the kind of map"},
+    {"size", "point", "[width, height]"},
+    {"symmetric", "boolean", "whether it is the same turned by half"},
+    {"density", "fraction", "from the fewest obstacles to the most"},
+    {"passage", "positive_count", "the width of passages, in cells"},
+    {"clearing", "not_negative", "metres kept clear around each base"},
+    {"seed", "count", "fixes the map; without it, each pair of games gets a new one"},
+};
+const SkKeyList SK_RECIPE_KEYS = SK_KEY_LIST(KEYS);
+
 void sk_read_recipe(SkReader *reader, const SkJson *at, SkMapRecipe *recipe) {
-    static const char *const KEYS[] = {"generate", "size",     "symmetric", "density",
-                                       "passage",  "clearing", "seed",      NULL};
     SkError *error = reader->error;
     for (const SkJson *member = sk_first_member(reader, at); member;
          member = sk_following(reader, member)) {
@@ -42,7 +52,7 @@ void sk_read_recipe(SkReader *reader, const SkJson *at, SkMapRecipe *recipe) {
         } else if (sk_key_is(member, "seed")) {
             sk_json_int(member, 0, SK_MAX_MAP_SEED, &recipe->seed, error);
         } else {
-            sk_reject_key_among(reader, member, KEYS);
+            sk_reject_unlisted_key(reader, member, &SK_RECIPE_KEYS);
         }
     }
 }

@@ -3,6 +3,7 @@
 
 #include "sim/base/math/ticks.h"
 #include "sim/load/files/canonical_json.h"
+#include "sim/load/files/key_lists.h"
 #include "sim/load/scenario/doors.h"
 #include "sim/load/scenario/map_recipe.h"
 #include "sim/load/scenario/squads.h"
@@ -181,41 +182,52 @@ static cJSON *write_elsewhere(const SkReader *reader, const SkPlan *spec) {
     return NULL;
 }
 
-const SkScenarioKey SK_SCENARIO_KEYS[] = {
-    {"map", read_map, write_map, "map",
-     "a map file; rows in which . is floor, # wall, ~ water and + low cover; or a recipe"},
-    {"objective", read_objective, write_objective, "objective_or_name", "how the game is won"},
-    {"time_limit", read_time_limit, write_time_limit, "game_length", "seconds"},
-    {"types", read_types, write_types, "type_by_name",
-     "new types, and changes to the built-in ones"},
-    {"red", read_red, write_red, "playing_squad", NULL},
-    {"blue", read_blue, write_blue, "playing_squad", NULL},
-    {"neutral", read_neutral, write_neutral, "neutral_squad",
-     "a third squad, which neither wins nor scores"},
-    {"doors", read_doors, write_doors, "door_list", NULL},
-    {"props", read_props, write_props, "prop_list", NULL},
-    {"abilities", read_abilities, write_abilities, "ability_by_name",
-     "abilities and items, which types then list"},
-    {"triggers", read_triggers, write_triggers, "trigger_list", NULL},
-    {"variables", read_variables, write_variables, "number_by_name",
-     "numbers that effects set and brains read, with their starting values"},
-    {"moment", read_moment, write_elsewhere, "any_object",
-     "a saved moment to start from, as `fork --save` writes it"},
+// Matches are played from what is written back, so each key needs a writer too.
+static const struct {
+    SkKeyInfo key;
+    void (*read)(SkReader *reader, const SkJson *at, SkPlan *spec);
+    cJSON *(*write)(const SkReader *reader, const SkPlan *spec);
+} KEYS[] = {
+    {{"map", "map",
+      "a map file; rows in which . is floor, # wall, ~ water and + low cover; or a recipe"},
+     read_map,
+     write_map},
+    {{"objective", "objective_or_name", "how the game is won"}, read_objective, write_objective},
+    {{"time_limit", "game_length", "seconds"}, read_time_limit, write_time_limit},
+    {{"types", "type_by_name", "new types, and changes to the built-in ones"},
+     read_types,
+     write_types},
+    {{"red", "playing_squad", NULL}, read_red, write_red},
+    {{"blue", "playing_squad", NULL}, read_blue, write_blue},
+    {{"neutral", "neutral_squad", "a third squad, which neither wins nor scores"},
+     read_neutral,
+     write_neutral},
+    {{"doors", "door_list", NULL}, read_doors, write_doors},
+    {{"props", "prop_list", NULL}, read_props, write_props},
+    {{"abilities", "ability_by_name", "abilities and items, which types then list"},
+     read_abilities,
+     write_abilities},
+    {{"triggers", "trigger_list", NULL}, read_triggers, write_triggers},
+    {{"variables", "number_by_name",
+      "numbers that effects set and brains read, with their starting values"},
+     read_variables,
+     write_variables},
+    {{"moment", "any_object", "a saved moment to start from, as `fork --save` writes it"},
+     read_moment,
+     write_elsewhere},
 };
-const size_t SK_SCENARIO_KEY_COUNT = SK_COUNT(SK_SCENARIO_KEYS);
+const SkKeyList SK_SCENARIO_KEYS = SK_KEY_LIST(KEYS);
 
 void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *spec) {
     spec->at = reader->setting ? spec->at : document;
     for (const SkJson *member = sk_first_member(reader, document); member;
          member = sk_following(reader, member)) {
-        const int row = sk_find_row(member->key, SK_SCENARIO_KEYS, SK_SCENARIO_KEY_COUNT,
-                                    sizeof *SK_SCENARIO_KEYS);
+        const int row = sk_find_row(member->key, KEYS, SK_COUNT(KEYS), sizeof *KEYS);
         if (row >= 0) {
-            SK_SCENARIO_KEYS[row].read(reader, member, spec);
+            KEYS[row].read(reader, member, spec);
         } else if (reader->setting || !sk_key_is(member, "extends")) {
             SkHint hint = {.typed = member->key};
-            sk_hint_offer_rows(&hint, SK_SCENARIO_KEYS, SK_SCENARIO_KEY_COUNT,
-                               sizeof *SK_SCENARIO_KEYS);
+            sk_hint_offer_rows(&hint, KEYS, SK_COUNT(KEYS), sizeof *KEYS);
             if (!reader->setting) {
                 sk_hint_offer(&hint, "extends");
             }
@@ -226,9 +238,8 @@ void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *spec) {
 
 cJSON *sk_plan_write(const SkReader *reader, const SkPlan *spec) {
     cJSON *document = cJSON_CreateObject();
-    for (size_t row = 0; row < SK_SCENARIO_KEY_COUNT; row++) {
-        cJSON_AddItemToObject(document, SK_SCENARIO_KEYS[row].name,
-                              SK_SCENARIO_KEYS[row].write(reader, spec));
+    for (size_t row = 0; row < SK_COUNT(KEYS); row++) {
+        cJSON_AddItemToObject(document, KEYS[row].key.name, KEYS[row].write(reader, spec));
     }
     return document;
 }

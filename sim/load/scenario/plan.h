@@ -40,19 +40,6 @@ typedef struct {
     bool watch_sets;      // whether each entry of a squad's `set` must affect something
 } SkPlan;
 
-// A top-level key of a scenario, for the loader and the JSON schema alike. Matches are played from
-// what is written back, so each key needs a writer too.
-typedef struct {
-    const char *name;
-    void (*read)(SkReader *reader, const SkJson *at, SkPlan *spec);
-    cJSON *(*write)(const SkReader *reader, const SkPlan *spec);
-    const char *shape;   // of its value: a table in analysis/reference/shapes.json
-    const char *meaning; // NULL where the shape says it
-} SkScenarioKey;
-
-extern const SkScenarioKey SK_SCENARIO_KEYS[];
-extern const size_t SK_SCENARIO_KEY_COUNT;
-
 // One `--set PATH=VALUE`, as a layer that holds only that value.
 typedef struct {
     cJSON *layer;

@@ -4,9 +4,15 @@
 #include "sim/load/scenario/types.h"
 #include "sim/world/scenario.h"
 
+static const SkKeyInfo KEYS[] = {
+    {"type", "type_name", "a built-in type, or one of `types`"},
+    {"count", "group_size", "how many"},
+    {"name", "text", "in place of its type and number"},
+};
+const SkKeyList SK_AGENT_KEYS = SK_KEY_LIST(KEYS);
+
 static void read_group(SkReader *reader, const SkJson *at, bool may_place, SkGroup *group) {
-    static const char *const KEYS[] = {"type", "count", "name", NULL};
-    const SkTraitRules rules = {.may_place = may_place, .other_keys = KEYS};
+    const SkTraitRules rules = {.may_place = may_place, .object_keys = &SK_AGENT_KEYS};
     if (!group->at) {
         *group = (SkGroup){.at = at, .count = 1};
         sk_reject_missing(reader, at, "type");

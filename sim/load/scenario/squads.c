@@ -34,9 +34,23 @@ static void read_hostility(SkReader *reader, const SkJson *at, SkSquadPlan *squa
     }
 }
 
+// The first is for the neutrals only.
+static const SkKeyInfo KEYS[] = {
+    {"hostile_to", "side_list", "the squads that neutrals are enemies of; both by default"},
+    {"base", "point", "where the squad starts"},
+    {"spawn", "spawn_mode",
+     "the same spots around the base in every game; near the base, drawn per game; or anywhere "
+     "reachable"},
+    {"ai", "lineup_or_name", "its lineup"},
+    {"agents", "roster", NULL},
+    {"set", "stat_changes", NULL},
+    {"respawn", "positive", "seconds for which an agent stays dead; for ever by default"},
+    {"lives", "positive_count", "how many lives each agent has, the first included"},
+};
+const SkKeyList SK_NEUTRAL_KEYS = SK_KEY_LIST(KEYS);
+const SkKeyList SK_SQUAD_KEYS = {KEYS + 1, SK_COUNT(KEYS) - 1, sizeof(SkKeyInfo)};
+
 void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *spec, SkSquad side) {
-    static const char *const KEYS[] = {"hostile_to", "base",    "spawn", "ai", "agents",
-                                       "set",        "respawn", "lives", NULL};
     SkSquadPlan *squad = &spec->squads[side];
     squad->at = reader->setting && squad->at ? squad->at : at;
     for (const SkJson *member = sk_first_member(reader, at); member;
@@ -64,7 +78,8 @@ void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *spec, SkSquad sid
         } else if (reader->setting && cJSON_IsObject(member->node)) {
             sk_read_set_member(reader, member, true, &squad->set);
         } else {
-            sk_reject_key_among(reader, member, KEYS + (side != SK_NEUTRAL));
+            sk_reject_unlisted_key(reader, member,
+                                   side == SK_NEUTRAL ? &SK_NEUTRAL_KEYS : &SK_SQUAD_KEYS);
         }
     }
 }

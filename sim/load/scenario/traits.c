@@ -6,11 +6,21 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const OTHER_TRAITS[SK_TRAIT_COUNT - SK_STAT_COUNT] = {
-    "pathfinder", "steering", "tags", "abilities", "at", "facing"};
+static const SkKeyInfo OTHER_TRAITS[SK_TRAIT_COUNT - SK_STAT_COUNT] = {
+    {"pathfinder", "pathfinders", "how it finds its way"},
+    {"steering", "steerings", "how it follows its way"},
+    {"tags", "name_list", "labels that brains can look for"},
+    {"abilities", "name_list", "the scenario's abilities that it has"},
+    {"at", "point", "where it starts"},
+    {"facing", "number", "degrees; 0 is +x and 90 is +y"},
+};
+const SkKeyList SK_TRAIT_KEYS = {OTHER_TRAITS, SK_TRAIT_AT - SK_STAT_COUNT, sizeof(SkKeyInfo)};
+const SkKeyList SK_PLACEMENT_KEYS = {&OTHER_TRAITS[SK_TRAIT_AT - SK_STAT_COUNT],
+                                     SK_TRAIT_COUNT - SK_TRAIT_AT, sizeof(SkKeyInfo)};
 
 static const char *trait_name(int index) {
-    return index < SK_STAT_COUNT ? SK_STAT_ROWS[index].name : OTHER_TRAITS[index - SK_STAT_COUNT];
+    return index < SK_STAT_COUNT ? SK_STAT_ROWS[index].name
+                                 : OTHER_TRAITS[index - SK_STAT_COUNT].name;
 }
 
 static int find_trait(const char *key) {
@@ -66,8 +76,8 @@ static bool read_value(SkReader *reader, int index, SkTrait *trait) {
 static void reject_unknown(SkReader *reader, const SkJson *at, const char *key,
                            SkTraitRules rules) {
     SkHint hint = {.typed = key};
-    if (rules.other_keys) {
-        sk_offer_keys(&hint, rules.other_keys);
+    if (rules.object_keys) {
+        sk_offer_key_list(&hint, rules.object_keys);
     }
     for (int index = 0; index < (rules.may_place ? SK_TRAIT_COUNT : SK_TRAIT_AT); index++) {
         sk_hint_offer(&hint, trait_name(index));

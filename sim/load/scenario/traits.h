@@ -1,6 +1,7 @@
 // Agent traits, as a type, a roster entry or a `set` gives them: stats, navigation, tags, position.
 #pragma once
 
+#include "sim/load/files/key_lists.h"
 #include "sim/load/files/reader.h"
 #include "sim/world/stats.h"
 
@@ -38,9 +39,9 @@ typedef struct {
 } SkTraits;
 
 typedef struct {
-    const char *who;               // the type or agent that is being described; may be NULL
-    bool may_place;                // whether `at` and `facing` are allowed
-    const char *const *other_keys; // for hints; ends with NULL, or is NULL
+    const char *who;              // the type or agent that is being described; may be NULL
+    bool may_place;               // whether `at` and `facing` are allowed
+    const SkKeyList *object_keys; // the object's other keys, for hints; may be NULL
 } SkTraitRules;
 
 void sk_read_trait(SkReader *reader, const SkJson *at, const char *key, SkTraitRules rules,

@@ -3,9 +3,13 @@
 
 static const char ROOT_TYPE[] = "soldier";
 
+static const SkKeyInfo KEYS[] = {
+    {"extends", "text", "its parent type; soldier by default"},
+};
+const SkKeyList SK_TYPE_KEYS = SK_KEY_LIST(KEYS);
+
 static void read_type(SkReader *reader, const SkJson *at, SkAgentType *type) {
-    static const char *const KEYS[] = {"extends", NULL};
-    const SkTraitRules rules = {.who = at->key, .other_keys = KEYS};
+    const SkTraitRules rules = {.who = at->key, .object_keys = &SK_TYPE_KEYS};
     type->at = at;
     for (const SkJson *member = sk_first_member(reader, at); member;
          member = sk_following(reader, member)) {
