@@ -8,8 +8,8 @@
 #include <string.h>
 
 enum {
-    // Chunks double from the one size to the other, as a command may hold thousands of small
-    // arenas.
+    // Chunks grow by a quarter from the one size to the other, as a command may hold thousands of
+    // small arenas.
     FIRST_CHUNK_BYTES = 2 * 1024,
     CHUNK_BYTES = 32 * 1024,
     CACHE_LINE = 64,
@@ -57,19 +57,20 @@ static void *take(SkArena *arena, size_t count, size_t size, bool zeroed) {
     }
     const size_t alignment = bytes >= CACHE_LINE ? CACHE_LINE : SMALL_ALIGNMENT;
     Chunk *chunk = arena->chunks;
-    if (bytes > CHUNK_BYTES / 4) {
+    bool alone = bytes > CHUNK_BYTES / 4;
+    if (alone || !chunk || chunk->used + bytes + alignment > chunk->size) {
+        size_t room = chunk ? chunk->size + chunk->size / 4 : 0;
+        room = room < FIRST_CHUNK_BYTES ? FIRST_CHUNK_BYTES
+               : room < CHUNK_BYTES     ? room
+                                        : CHUNK_BYTES;
+        alone = bytes > room / 4;
         // A large block goes behind the open chunk, which keeps serving the small ones.
-        chunk = add_chunk(chunk ? &chunk->next : &arena->chunks, bytes + alignment, zeroed);
-    } else if (!chunk || chunk->used + bytes + alignment > chunk->size) {
-        size_t room = FIRST_CHUNK_BYTES;
-        while (room < CHUNK_BYTES && (room < bytes + alignment || (chunk && room <= chunk->size))) {
-            room *= 2;
-        }
-        chunk = add_chunk(&arena->chunks, room, true);
+        chunk = alone ? add_chunk(chunk ? &chunk->next : &arena->chunks, bytes + alignment, zeroed)
+                      : add_chunk(&arena->chunks, room, true);
     }
     chunk->used += -(uintptr_t)(chunk->bytes + chunk->used) & (alignment - 1);
     void *memory = chunk->bytes + chunk->used;
-    chunk->used = bytes > CHUNK_BYTES / 4 ? chunk->size : chunk->used + bytes;
+    chunk->used = alone ? chunk->size : chunk->used + bytes;
     return memory;
 }
 
