@@ -3,14 +3,19 @@
 
 #include "ai/brain/compile/builder.h"
 
-const SkBrain *sk_brain_compile(const SkBrainDef *def, SkArena *arena, SkError *error) {
-    SkBuilder builder = {0};
+const SkBrain *sk_brain_compile_sharing(const SkBrainDef *def, SkTermTable *terms, SkArena *arena,
+                                        SkError *error) {
+    SkBuilder builder = {.compiler.shared_terms = terms};
     sk_build(&builder, def, arena, error);
     if (builder.brain) {
         sk_build_fast_paths(&builder);
     }
     sk_builder_end(&builder);
     return builder.brain;
+}
+
+const SkBrain *sk_brain_compile(const SkBrainDef *def, SkArena *arena, SkError *error) {
+    return sk_brain_compile_sharing(def, NULL, arena, error);
 }
 
 size_t sk_brain_state_size(const SkBrain *brain) {

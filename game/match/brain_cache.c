@@ -85,8 +85,9 @@ static const SkBrain **cache_entry(const SkMatch *match, const char *id, bool co
     return place;
 }
 
-const SkBrain *sk_brain_cache_get(SkMatch *match, const SkJson *source, bool compact,
-                                  SkError *error) {
+const SkBrain *sk_brain_cache_get(SkMatch *match, const SkJson *source,
+                                  struct SkTermTable *shared_terms, SkError *error) {
+    const bool compact = shared_terms != NULL;
     const SkBrain **brain = cache_entry(match, source->key, compact);
     if (*brain) {
         return *brain;
@@ -104,7 +105,7 @@ const SkBrain *sk_brain_cache_get(SkMatch *match, const SkJson *source, bool com
     cJSON *part = text ? sk_cjson_parse(text, NULL, false) : NULL;
     SkBrainDef def = {.source = *source, .host = &match->host, .compact = compact};
     def.source.node = part ? part : source->node;
-    *brain = sk_brain_compile(&def, &match->arena, error);
+    *brain = sk_brain_compile_sharing(&def, shared_terms, &match->arena, error);
     cJSON_Delete(part);
     return *brain;
 }

@@ -18,8 +18,9 @@ SkInterner *sk_brain_cache_interner(const SkBrainCache *brain_cache);
 SkNavCache *sk_brain_cache_navs(const SkBrainCache *brain_cache);
 
 // `match` has its scenario, hash and host. `source` may be a part's reference. NULL on errors.
-const SkBrain *sk_brain_cache_get(SkMatch *match, const SkJson *source, bool compact,
-                                  SkError *error);
+// With `shared_terms`, which are this match's, the brain is compiled compactly.
+const SkBrain *sk_brain_cache_get(SkMatch *match, const SkJson *source,
+                                  struct SkTermTable *shared_terms, SkError *error);
 // `brain_cache` may be NULL, for a match that compiles all its brains itself.
 SkMatch *sk_match_allocate(SkBrainCache *brain_cache);
 void sk_match_deallocate(SkMatch *match);

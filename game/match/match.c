@@ -6,6 +6,7 @@
 #include "game/match/definition_parts.h"
 #include "game/match/match_shared.h"
 #include "sim/base/c_locale.h"
+#include "sim/expr/compile/compiler.h"
 #include "sim/load/files/canonical_json.h"
 
 #include <stdlib.h>
@@ -53,12 +54,14 @@ static const char *read_label(SkReader *reader, const SkJson *at, SkArena *arena
 // A table of SkMatchBrain by id, without names.
 static SkNames compile_brains(SkReader *reader, const SkJson *sources, SkMatch *match) {
     const bool compact = cJSON_GetArraySize(sources->node) > MOST_FAST_BRAINS;
+    SkTermTable terms = {0};
     SkNames compiled = {0};
     for (const SkJson *source = sk_first_member(reader, sources); source;
          source = sk_following(reader, source)) {
         SkMatchBrain *row = sk_names_value(&compiled, source->key, sizeof *row, &reader->arena);
-        row->brain = sk_brain_cache_get(match, source, compact, reader->error);
+        row->brain = sk_brain_cache_get(match, source, compact ? &terms : NULL, reader->error);
     }
+    sk_term_table_free(&terms);
     return compiled;
 }
 

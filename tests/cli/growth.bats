@@ -75,3 +75,27 @@ compare_lineups() {
     [ "$(sql x.db 'SELECT count(*), count(DISTINCT hash) FROM games')" = '2|1' ]
     [ "$(sql x.db 'SELECT sum(shots) > 0 FROM agents')" = 1 ]
 }
+
+@test "compact brains of every method share terms, yet keep their games and their own words" {
+    local name
+    for name in apples pears; do
+        echo '{"variables": {"'$name'": 3}, "if": "'$name' > 2", "do": "idle"}' >$name.json
+    done
+    jq -n '["bt", "fsm", "decision_tree", "utility", "rules", "fuzzy", "goap", "decider"] as $all |
+        [range(32) | {"soldier\(. + 1)": $all[. % 8]}] | add |
+        . + {soldier33: "apples", soldier34: "pears", scout: "spare"}' >few.json
+    echo '{"params": {"n": 0}, "if": "n >= 0", "do": "idle"}' >spare.json
+    jq '. + ([range(1; 1002) | {"scout\(.)": "spare(n=\(.))"}] | add) | del(.scout)' few.json >many.json
+    echo '{"extends": "arena", "map": {"generate": "open", "size": [96, 64], "seed": 1}, "time_limit": 8,
+           "red": {"base": [24, 32], "agents": [{"type": "soldier", "count": 34}, {"type": "scout", "count": 1001}]},
+           "blue": {"base": [50, 32], "agents": [{"type": "soldier", "count": 40}]}}' >crowd.json
+    play x.db crowd --red many --games 1
+    play x.db crowd --red few --games 1
+    [ "$(sql x.db 'SELECT count(*), count(DISTINCT hash) FROM games')" = '2|1' ]
+    [ "$(sql x.db "SELECT count(DISTINCT brain) >= 4 FROM agents WHERE squad = 'red' AND shots > 0")" = 1 ]
+    for name in red.soldier{1,33,34}; do
+        diff <("$SKIRMISH" explain 1 $name 0 --db x.db | tail -n +2) <("$SKIRMISH" explain 2 $name 0 --db x.db | tail -n +2)
+    done
+    run -0 "$SKIRMISH" explain 1 red.soldier34 0 --db x.db
+    [[ $output == *"pears = 3"* ]]
+}

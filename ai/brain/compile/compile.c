@@ -52,7 +52,8 @@ void sk_build(SkBuilder *builder, const SkBrainDef *def, SkArena *arena, SkError
     builder->compiler = (SkCompiler){.vocabulary = &host->vocabulary,
                                      .arena = arena,
                                      .error = error,
-                                     .missing = &builder->missing};
+                                     .missing = &builder->missing,
+                                     .shared_terms = builder->compiler.shared_terms};
     builder->errors_before = error->count;
     builder->persistent_end = sizeof(SkStateHeader);
     // The root needs a parent, which records whether it is running.

@@ -84,6 +84,10 @@ static SkValue memo_value(const SkTerm *term, SkFrame *frame) {
     return *memo;
 }
 
+static SkTermTable *term_table(SkCompiler *compiler) {
+    return compiler->shared_terms ? compiler->shared_terms : &compiler->own_terms;
+}
+
 static bool is_query(const SkFunction *function) {
     return function && strchr(function->parameters, 'q');
 }
@@ -100,9 +104,9 @@ static void count_uses(SkCompiler *compiler, SkTerm *term, int times) {
     const bool cheap = sk_takes_fact_thing(term) && (term->function || sk_is_range_sense(term));
     const bool memoisable =
         (term->traits & (SK_COSTLY | SK_READS_IT | SK_VOLATILE)) == SK_COSTLY && !cheap;
-    if (term->uses >= 2 && memoisable && compiler->memo_count < SK_MEMO_SLOTS) {
-        term->memo_bit = UINT64_C(1) << compiler->memo_count++;
-        term->memo_slot = (size_t)compiler->memo_count;
+    if (term->uses >= 2 && memoisable && term_table(compiler)->memo_count < SK_MEMO_SLOTS) {
+        term->memo_bit = UINT64_C(1) << term_table(compiler)->memo_count++;
+        term->memo_slot = (size_t)term_table(compiler)->memo_count;
         term->compute = term->evaluate;
         term->evaluate = term->type == SK_NUMBER ? (SkEvaluator){.number = memo_number}
                                                  : (SkEvaluator){.value = memo_value};
@@ -161,7 +165,7 @@ static void init_term(TermBuffer *buffer, SkType type, unsigned traits, SkTerm *
 }
 
 static SkTerm *intern(SkCompiler *compiler, const SkTerm *buffer) {
-    SkTerm *const *found = tfind(buffer, &compiler->terms, compare_terms);
+    SkTerm *const *found = tfind(buffer, &term_table(compiler)->tree, compare_terms);
     if (found) {
         return *found;
     }
@@ -169,7 +173,7 @@ static SkTerm *intern(SkCompiler *compiler, const SkTerm *buffer) {
     SkTerm *term = sk_arena_copy(compiler->arena, buffer, 1, size);
     term->impossible = sk_is_impossible(term);
     compiler->work += 2 * size;
-    sk_allocated(tsearch(term, &compiler->terms, compare_terms));
+    sk_allocated(tsearch(term, &term_table(compiler)->tree, compare_terms));
     return term;
 }
 
@@ -177,9 +181,28 @@ static void free_nothing(void *term) {
     (void)term;
 }
 
+void sk_term_table_free(SkTermTable *table) {
+    tdestroy(table->tree, free_nothing);
+    table->tree = NULL;
+}
+
+SkTerm *sk_name_term(SkCompiler *compiler, SkTerm *term, const char *text, int length) {
+    // Another compiler's author may have another name for the same variable or constant.
+    if (compiler->shared_terms && term->count == 0 && term->text &&
+        (term->text_length != length || memcmp(term->text, text, (size_t)length) != 0)) {
+        term = sk_arena_copy(compiler->arena, term, 1, sizeof *term);
+        term->text = NULL;
+        compiler->work += sizeof *term;
+    }
+    if (!term->text) {
+        term->text = text;
+        term->text_length = length;
+    }
+    return term;
+}
+
 void sk_compiler_end(SkCompiler *compiler) {
-    tdestroy(compiler->terms, free_nothing);
-    compiler->terms = NULL;
+    sk_term_table_free(&compiler->own_terms);
 }
 
 SkTerm *sk_make_constant(SkCompiler *compiler, SkType type, SkValue value, unsigned traits) {

@@ -20,6 +20,15 @@ typedef struct SkBinding {
     struct SkBinding *outer;
 } SkBinding;
 
+// The distinct terms made so far. Start it zeroed.
+typedef struct SkTermTable {
+    void *tree;
+    int memo_count;
+} SkTermTable;
+
+// The terms themselves stay in their arena.
+void sk_term_table_free(SkTermTable *table);
+
 // Set the first three, and zero the rest.
 typedef struct {
     const SkVocabulary *vocabulary;
@@ -28,12 +37,15 @@ typedef struct {
     SkBinding *bindings;
     struct SkMissing *missing; // may be NULL; see missing_names.h
     uint32_t needs;            // of all finished terms together
-    int memo_count;
     size_t work, text;
-    void *terms;
+    // May be NULL. Replaces `own_terms`, for compilers with one vocabulary and arena.
+    SkTermTable *shared_terms;
+    SkTermTable own_terms;
 } SkCompiler;
 
 void sk_compiler_end(SkCompiler *compiler);
+// Notes how the term is written, if it has no text yet. Gives the term to use from here on.
+SkTerm *sk_name_term(SkCompiler *compiler, SkTerm *term, const char *text, int length);
 
 static inline bool sk_compiler_is_full(const SkCompiler *compiler) {
     return compiler->work > SK_MAX_COMPILER_WORK || compiler->text > SK_MAX_COMPILER_TEXT;

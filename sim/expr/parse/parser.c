@@ -117,11 +117,7 @@ static SkTerm *check_new_term(const SkParser *parser, SkTerm *term, const char *
             "too large: the limits are %d operators deep and %d operations; split it",
             SK_MAX_NESTING, SK_MAX_TERM_COST);
     }
-    if (!term->text) {
-        term->text = start;
-        term->text_length = (int)(parser->consumed - start);
-    }
-    return term;
+    return sk_name_term(parser->compiler, term, start, (int)(parser->consumed - start));
 }
 
 static SkTerm *parse_sense(SkParser *parser, const SkSense *sense) {
