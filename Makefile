@@ -1,4 +1,4 @@
-# make          build/skirmish
+# make          build/skirmish and build/libskirmish.so
 # make demo     compare the four methods and draw the plots
 # make test     every test
 # make lint     formatting, static analysis and the include direction
@@ -53,7 +53,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shel
 
 .PHONY: gallery all pictures demo test test-programs unit-tests lint reference results study setup clean FORCE
 .SECONDARY:
-all: $(BUILD)/skirmish
+all: $(BUILD)/skirmish $(BUILD)/libskirmish.so
 
 setup:
 	@.ci/setup build

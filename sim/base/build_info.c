@@ -10,14 +10,6 @@ const char *sk_source_hash(void) {
     return SK_SOURCES;
 }
 
-const char *sk_home(void) {
-#ifdef SK_INSTALLED_HOME
-    return SK_INSTALLED_HOME;
-#else
-    return SK_HOME;
-#endif
-}
-
 const char *sk_build_flags(void) {
     return SK_FLAGS;
 }
