@@ -44,7 +44,7 @@ static CliStatus dispatch(int argc, char **argv, SkError *error) {
         return cli_status(sk_reject(error, "name a command, as in `skirmish run duel`"));
     }
     if (strcmp(argv[1], "--version") == 0) {
-        printf("skirmish, engine %s\n", sk_engine_fingerprint());
+        printf("skirmish " SK_VERSION ", engine %s\n", sk_engine_fingerprint());
         return CLI_DONE;
     }
     const bool help = strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0;

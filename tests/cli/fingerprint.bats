@@ -11,7 +11,7 @@ fingerprint() {
 }
 
 @test "the fingerprint is what the engine's games give, on any processor" {
-    [ "$("$SKIRMISH" --version)" = "skirmish, engine $(SKIRMISH_ISA=baseline fingerprint "$MATCHES")" ]
+    [[ $("$SKIRMISH" --version) == "skirmish "*", engine $(SKIRMISH_ISA=baseline fingerprint "$MATCHES")" ]]
 }
 
 @test "the fingerprint follows the games, and not the text that leads to them" {

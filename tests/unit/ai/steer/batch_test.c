@@ -143,7 +143,7 @@ static SkVec2 flock_alone(const Scene *s, int i, SkFlocking flocking) {
     const SkVec2 course = sk_course(a.velocity, a.heading);
     SkFlockSums sums = {0};
     for (int at = 0; at < s->crowd.count; at++) {
-        const int other = s->near.bins.order[at];
+        const int other = s->near.sorted->bins.order[at];
         const SkVec2 offset = sk_sub(sk_get(s->crowd.position, other), a.position);
         if (other == i || !sk_in_view(offset, course, sk_view(flocking.view_angle))) {
             continue;
@@ -162,7 +162,7 @@ static SkVec2 flock_alone(const Scene *s, int i, SkFlocking flocking) {
 static SkVec2 avoid_alone(const Scene *s, Agent a, SkAvoiding avoiding) {
     SkVec2 sum = {0, 0};
     for (int at = 0; at < s->crowd.count; at++) {
-        const Agent other = agent_of(s, s->near.bins.order[at]);
+        const Agent other = agent_of(s, s->near.sorted->bins.order[at]);
         const SkVec2 offset = sk_sub(other.position, a.position);
         if (sk_dot(offset, offset) < avoiding.range * avoiding.range) {
             sum = sk_add(sum, sk_avoidance(offset, sk_sub(a.velocity, other.velocity),
