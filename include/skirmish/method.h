@@ -71,7 +71,6 @@ typedef struct SkKey {
     const struct SkKey *fields; // may be NULL, or a table that holds this very row
 } SkKey;
 
-struct SkTerm;
 typedef enum {
     // Leaves its running child as soon as it tries another, so their state can be overlaid.
     SK_EXCLUSIVE = 1,
@@ -95,12 +94,6 @@ typedef struct SkMethod {
     void (*halt)(const SkNode *node, SkRun *run);
     // Optional: in place of `tick` between decisions, for a method that schedules its children.
     void (*carry_on)(const SkNode *node, SkRun *run);
-    // Optional, for speed; see fast_path.h. Conditions under which its tick would only try the
-    // child that is running, and under which a first tick would fail and leave no trace.
-    struct SkTerm *(*stays)(SkBuilder *builder, const SkNode *node, int child);
-    struct SkTerm *(*fails)(SkBuilder *builder, const SkNode *node);
-    // The like of `stays` for its `carry_on`.
-    struct SkTerm *(*only_carries_on)(SkBuilder *builder, const SkNode *node, int child);
     // Optional: kinds of node that a key of their name makes, as in {"sequence": [...]}. They are
     // methods themselves, and the table ends with a row that has no name.
     const struct SkMethod *forms;

@@ -26,6 +26,7 @@ enum {
 extern const char LAB_SCHEMA[], LAB_UPGRADE[];
 __asm__(".pushsection .rodata\n"
         ".global LAB_SCHEMA, LAB_UPGRADE\n"
+        ".hidden LAB_SCHEMA, LAB_UPGRADE\n"
         "LAB_SCHEMA: .incbin \"lab/store/schema.sql\"\n"
         ".incbin \"lab/store/timings.sql\"\n"
         ".byte 0\n"

@@ -42,7 +42,8 @@ static void read_labels(SkBuilder *builder, const SkJson *source) {
     CHECK(count == 2 && strcmp(first.key, "a") == 0 && sk_read_record(builder, &first, LABEL_KEYS));
     CHECK(sk_read_number(builder, &first, "size", 0, 9, 0) == 3);
     CHECK(sk_read_count(builder, &first, "size", 0, 9, 0) == 3);
-    CHECK(sk_read_reference(builder, &name, &labels, "label") == 0);
+    const int place_of_b = strcmp(sk_json_first(&labels).key, "b") == 0 ? 0 : 1;
+    CHECK(sk_read_reference(builder, &name, &labels, "label") == place_of_b);
     CHECK(sk_read_choice(builder, source, "order", ORDERS) == 1);
     const int32_t part = sk_open_part(builder, &first, "label");
     sk_describe(builder, "the first");
@@ -133,10 +134,12 @@ static void own_method(SkArena *arena) {
     const SkBrainDef def = {sk_json_root(json, "rota"), .host = &HOST, .findings = &findings};
     const SkBrain *brain = sk_brain_compile(&def, arena, &error);
     CHECK(brain && strstr(findings.text, "too loud"));
+    cJSON *flat = sk_brain_flatten(&def, &error);
+    const SkBrain *same =
+        sk_brain_compile(&(SkBrainDef){sk_json_root(flat, "flat"), .host = &HOST}, arena, &error);
+    CHECK(same && sk_brain_state_size(same) == sk_brain_state_size(brain));
     CHECK(!sk_json_reject(&def.source, &error, "no") && !sk_reject(&error, "never"));
     CHECK(error.kind == SK_BAD_INPUT && strstr(error.text, "rota: no\nnever"));
-    cJSON *flat = sk_brain_flatten(&def, &findings);
-    CHECK_TEXT(cJSON_GetObjectItem(flat, "method")->valuestring, "rota");
     cJSON_Delete(flat);
     cJSON_Delete(json);
     CHECK_TEXT(sk_brain_method(brain), "rota");

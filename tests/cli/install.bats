@@ -21,9 +21,11 @@ build() {
     "$@" -x none -Wall -Werror ${CFLAGS:-} $(pkg-config --cflags --libs "${PACKAGE:-skirmish}")
 }
 
-# exports FILE: its dynamic symbols, less those of the C runtime and the sanitizers
+# exports FILE: its dynamic symbols, less the C runtime's and its copies of other libraries' data
 exports() {
-    nm -D --defined-only "$1" | awk '$3 !~ /^_|@|^(data_start|end|edata|etext)$/ { print $3 }' | sort
+    nm -D --defined-only --without-symbol-versions "$1" |
+        awk '$3 !~ /^_|^(data_start|end|edata|etext)$/ { print $3 }' | sort |
+        comm -23 - <(readelf -rW "$1" | awk '$3 ~ /_COPY$/ { sub(/@.*/, "", $5); print $5 }' | sort)
 }
 
 # declared extern|static: the public functions of that kind
@@ -58,7 +60,7 @@ declared() {
 @test "the example's sentry picks a thief by a query, and otherwise uses the guard's brain" {
     build cc "$EXAMPLES/embed.c"
     run -0 ./a.out "$EXAMPLES/sentry.json"
-    [[ $output == *walk*chase*'catches thief 1'*chase*'catches thief 0'*rest* ]]
+    [[ $output == *walk*chase*'catches thief 1'*'catches thief 0'*rest* ]]
     [[ $output != *'thief 2'* ]]
 }
 

@@ -3,6 +3,11 @@
 
 #include "ai/brain/compile/builder.h"
 
+static const SkFastPathHooks *hooks_of(const SkNode *node) {
+    static const SkFastPathHooks NONE = {0};
+    return node->hooks ? node->hooks : &NONE;
+}
+
 // A wide brain's conditions grow with the square of its size, so past these limits it gets no more
 // fast paths.
 enum {
@@ -70,9 +75,9 @@ SkTerm *sk_split_score(SkBuilder *builder, SkTerm **score) {
 SkTerm *sk_would_fail_inside(SkBuilder *builder, const SkNode *node) {
     const SkMethod *method = node->method;
     return !sk_fast_path_has_budget(builder) || !node->can_fail_inside ? NULL
-           : !method->tick ? sk_would_fail(builder, node->children[0])
-           : method->fails ? method->fails(builder, node)
-                           : NULL;
+           : !method->tick         ? sk_would_fail(builder, node->children[0])
+           : hooks_of(node)->fails ? hooks_of(node)->fails(builder, node)
+                                   : NULL;
 }
 
 SkTerm *sk_would_fail(SkBuilder *builder, const SkNode *node) {
@@ -113,9 +118,9 @@ static SkTerm *stays_with(SkBuilder *builder, const SkNode *child) {
     }
     SkStayCondition *own = &builder->stay_conditions[child->id],
                     *above = &builder->stay_conditions[parent->id];
-    if (!own->is_known && !above->is_too_wide && method->stays) {
+    if (!own->is_known && !above->is_too_wide && hooks_of(parent)->stays) {
         const int before = builder->oversized_terms;
-        own->condition = method->stays(builder, parent, child->number - 1);
+        own->condition = hooks_of(parent)->stays(builder, parent, child->number - 1);
         own->is_known = true;
         above->is_too_wide = !own->condition && builder->oversized_terms > before;
     }
@@ -132,7 +137,8 @@ static SkTerm *reaches(SkBuilder *builder, const SkNode *node, SkTerm *held, boo
     }
     const SkMethod *method = parent->method;
     if (!thinks && parent == builder->brain->root) {
-        return sk_and_terms(builder, method->only_carries_on(builder, parent, node->number - 1),
+        return sk_and_terms(builder,
+                            hooks_of(parent)->only_carries_on(builder, parent, node->number - 1),
                             sk_condition_is(builder, &node->guard, true));
     }
     if (node->apart || !sk_fast_path_has_budget(builder)) {
@@ -177,7 +183,7 @@ void sk_build_fast_paths(SkBuilder *builder) {
             .action = node->action, .node = id, .state_at = node->state_at, .use = node->settings};
         fast_path->unchanged = tests_of(builder, reaches(builder, node, NULL, true));
         fast_path->between_decisions = !brain->schedules ? sk_final_test(true)
-                                       : brain->root->method->only_carries_on
+                                       : hooks_of(brain->root)->only_carries_on
                                            ? tests_of(builder, reaches(builder, node, NULL, false))
                                            : NULL;
     }

@@ -4,12 +4,22 @@
 // the nodes above it aren't ticked. Otherwise the tick takes the slow path, from the root, so a
 // condition only has to be sufficient and free of side effects.
 //
-// A method takes part through SK_STICKS or its `stays`, and through its `fails`. Between decisions
-// the running action always continues, unless the root schedules; its `only_carries_on` then
-// applies. The functions here build those conditions. NULL means "can't tell" throughout.
+// A method takes part through SK_STICKS, or through the hooks that its `build` gives its node.
+// Between decisions the running action always continues, unless the root schedules. The functions
+// here build the hooks' conditions. NULL means "can't tell" throughout.
 #pragma once
 
 #include "ai/brain/method.h"
+
+// Each is optional, and gives a condition.
+typedef struct SkFastPathHooks {
+    // The node's tick would only try this child, which is running.
+    SkTerm *(*stays)(SkBuilder *builder, const SkNode *node, int child);
+    // A first tick would fail and leave no trace.
+    SkTerm *(*fails)(SkBuilder *builder, const SkNode *node);
+    // As `stays`, for the `carry_on` of a root that schedules.
+    SkTerm *(*only_carries_on)(SkBuilder *builder, const SkNode *node, int child);
+} SkFastPathHooks;
 
 // The function of a term that reads an agent's brain state and returns 0 or 1.
 static inline SkFunction sk_state_test(float (*evaluate)(const SkTerm *term, SkFrame *frame)) {

@@ -31,7 +31,10 @@ static const SkAction *read_callee(SkBuilder *builder, const SkJson *text) {
     return NULL;
 }
 
+static const SkFastPathHooks HOOKS;
+
 static void build_action(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    node->hooks = &HOOKS;
     const SkJson text = sk_json_get(source, "do");
     const SkAction *row = read_callee(builder, &text);
     if (!row) {
@@ -162,6 +165,8 @@ static SkTerm *fails_to_start(SkBuilder *builder, const SkNode *node) {
 static const SkKey DO_KEYS[] = {
     {"do", SK_KEY_ACTION | SK_KEY_REQUIRED, "the action, with its arguments", NULL}, {0}};
 
+static const SkFastPathHooks HOOKS = {.fails = fails_to_start};
+
 const SkMethod SK_DO = {
     .name = "do",
     .meaning =
@@ -170,5 +175,4 @@ const SkMethod SK_DO = {
     .build = build_action,
     .tick = tick_action,
     .carry_on = carry_action_on,
-    .fails = fails_to_start,
 };

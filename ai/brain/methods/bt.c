@@ -27,18 +27,27 @@ enum {
     key, text, KEYS({key, CHILD, "its child", NULL}, {__VA_ARGS__, NULL})
 #define SECONDS "seconds", SK_KEY_NUMBER | SK_KEY_REQUIRED, "for how long"
 
+// Defines the `build` of a composite that tries its children in order, with these hooks.
+#define ORDERED(name, ...)                                                                         \
+    static void name(SkBuilder *builder, SkNode *node, const SkJson *source) {                     \
+        static const SkFastPathHooks HOOKS = {__VA_ARGS__};                                        \
+        node->hooks = &HOOKS;                                                                      \
+        sk_build_ordered(builder, node, source);                                                   \
+    }
+ORDERED(build_sequence, .fails = sk_sequence_fails)
+ORDERED(build_selector, .fails = sk_all_children_fail)
+ORDERED(build_reactive_sequence, .stays = sk_earlier_conditions_hold, .fails = sk_sequence_fails)
+ORDERED(build_reactive_selector, .stays = sk_earlier_children_fail, .fails = sk_all_children_fail)
+
 static const SkMethod FORMS[] = {
-    {COMPOSITE("sequence", "runs its children in turn, until one fails"), RESUMES, sk_build_ordered,
-     .tick = sk_tick_sequence, .fails = sk_sequence_fails},
+    {COMPOSITE("sequence", "runs its children in turn, until one fails"), RESUMES, build_sequence,
+     .tick = sk_tick_sequence},
     {COMPOSITE("selector", "runs its children in turn, until one succeeds"),
-     RESUMES | SK_SEEKS_SUCCESS, sk_build_ordered, .tick = sk_tick_selector,
-     .fails = sk_all_children_fail},
+     RESUMES | SK_SEEKS_SUCCESS, build_selector, .tick = sk_tick_selector},
     {COMPOSITE("reactive_sequence", "a sequence that starts from its first child on every tick"), 0,
-     sk_build_ordered, .tick = sk_tick_reactive_sequence, .stays = sk_earlier_conditions_hold,
-     .fails = sk_sequence_fails},
+     build_reactive_sequence, .tick = sk_tick_reactive_sequence},
     {COMPOSITE("reactive_selector", "a selector that starts from its first child on every tick"),
-     SK_SEEKS_SUCCESS, sk_build_ordered, .tick = sk_tick_reactive_selector,
-     .stays = sk_earlier_children_fail, .fails = sk_all_children_fail},
+     SK_SEEKS_SUCCESS, build_reactive_selector, .tick = sk_tick_reactive_selector},
     {COMPOSITE("sequence_with_memory",
                "a sequence that keeps its place when it fails or is halted"),
      RESUMES, sk_build_with_memory, .tick = sk_tick_with_memory},

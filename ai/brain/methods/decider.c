@@ -2,6 +2,7 @@
 // their children, and whose leaves hand jobs to a scheduler. The jobs are the decider's own
 // children; a branch only points to them, so it is never running and holds no state.
 #include "ai/brain/compile/builder.h"
+#include "ai/brain/compile/fast_path.h"
 #include "ai/brain/methods/choice.h"
 #include "ai/brain/methods/decider_scheduler.h"
 
@@ -286,7 +287,10 @@ static void build_branch(SkBuilder *builder, SkNode *node, const SkJson *source)
     branch->build_state = NULL;
 }
 
+static const SkFastPathHooks HOOKS;
+
 static void build_decider(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    node->hooks = &HOOKS;
     DeciderBuild *build_state = sk_alloc(1, sizeof *build_state);
     SkScheduler *scheduler = build_state->scheduler = SK_KEEP(builder, SkScheduler, 1);
     scheduler->node = node;
@@ -409,6 +413,8 @@ static const SkKey KEYS[] = {
     {0},
 };
 
+static const SkFastPathHooks HOOKS = {.only_carries_on = only_carries_on};
+
 const SkMethod SK_DECIDER = {.name = "decider",
                              .meaning = "a tree whose leaves hand jobs to a scheduler, where they "
                                         "run on between decisions; fails when it has none",
@@ -418,5 +424,4 @@ const SkMethod SK_DECIDER = {.name = "decider",
                              .tick = tick_decider,
                              .halt = halt,
                              .carry_on = carry_on,
-                             .only_carries_on = only_carries_on,
                              .forms = FORMS};

@@ -24,7 +24,10 @@ static const SkNode *add_branch(SkBuilder *builder, const SkJson *source, const 
     return branch;
 }
 
+static const SkFastPathHooks TEST_HOOKS;
+
 static void build_test(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    node->hooks = &TEST_HOOKS;
     Test *test = SK_KEEP(builder, Test, 1);
     node->settings = test;
     test->condition = sk_read_condition(builder, source, "test");
@@ -78,7 +81,10 @@ static const SkKey CASE_KEYS[] = {
     {0},
 };
 
+static const SkFastPathHooks SWITCH_HOOKS;
+
 static void build_switch(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    node->hooks = &SWITCH_HOOKS;
     int count;
     const SkJson list = sk_read_list(builder, source, "cases", SK_MAX_CHOICES, &count);
     Switch *branch = sk_keep(builder, 1, sizeof(Switch) + (size_t)count * sizeof(Case));
@@ -196,11 +202,13 @@ static const SkKey RANDOM_KEYS[] = {
     {0},
 };
 
+static const SkFastPathHooks TEST_HOOKS = {.stays = test_stays, .fails = test_fails};
+static const SkFastPathHooks SWITCH_HOOKS = {.stays = switch_stays};
+
 static const SkMethod FORMS[] = {
-    {"test", "branches on a condition", TEST_KEYS, SK_EXCLUSIVE, build_test, .tick = tick_test,
-     .stays = test_stays, .fails = test_fails},
-    {"switch", "branches on a number", SWITCH_KEYS, SK_EXCLUSIVE, build_switch, .tick = tick_switch,
-     .stays = switch_stays},
+    {"test", "branches on a condition", TEST_KEYS, SK_EXCLUSIVE, build_test, .tick = tick_test},
+    {"switch", "branches on a number", SWITCH_KEYS, SK_EXCLUSIVE, build_switch,
+     .tick = tick_switch},
     {"random", "draws a branch by weight", RANDOM_KEYS, SK_EXCLUSIVE, build_random,
      .tick = tick_random},
     {0},

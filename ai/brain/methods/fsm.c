@@ -203,7 +203,10 @@ static void map_children(SkBuilder *builder, Machine *machine) {
     }
 }
 
+static const SkFastPathHooks HOOKS;
+
 static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    node->hooks = &HOOKS;
     int count;
     const SkJson states = sk_read_table(builder, source, "states", SK_MAX_CHILDREN, &count);
     const SkJson initial = sk_json_get(source, "initial");
@@ -370,6 +373,8 @@ static SkTerm *stays(SkBuilder *builder, const SkNode *node, int child) {
     return none_leaves(builder, machine->any, index, own);
 }
 
+static const SkFastPathHooks HOOKS = {.stays = stays};
+
 const SkMethod SK_FSM = {"fsm",
                          "a state machine: on each tick it takes one transition at most, and then "
                          "its state runs",
@@ -377,5 +382,4 @@ const SkMethod SK_FSM = {"fsm",
                          SK_EXCLUSIVE | SK_MINDS_HOLDS,
                          build,
                          .tick = tick,
-                         .halt = halt,
-                         .stays = stays};
+                         .halt = halt};

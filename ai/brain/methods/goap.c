@@ -189,7 +189,10 @@ static void read_goal(SkBuilder *builder, Goal *goal, const SkJson *source, cons
     }
 }
 
+static const SkFastPathHooks HOOKS;
+
 static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    node->hooks = &HOOKS;
     Planner *planner = SK_KEEP(builder, Planner, 1);
     int fact_count, step_count;
     int32_t outline_ids[SK_MAX_STEPS];
@@ -469,11 +472,12 @@ static SkTerm *stays(SkBuilder *builder, const SkNode *node, int child) {
     return any;
 }
 
+static const SkFastPathHooks HOOKS = {.stays = stays};
+
 const SkMethod SK_GOAP = {.name = "goap",
                           .meaning = "plans the cheapest actions toward its most insistent goal; "
                                      "fails when it has none to pursue",
                           .keys = KEYS,
                           .traits = SK_SEEKS_SUCCESS,
                           .build = build,
-                          .tick = tick,
-                          .stays = stays};
+                          .tick = tick};

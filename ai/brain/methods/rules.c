@@ -21,7 +21,10 @@ static const SkKey MATCHES[] = {
     {0},
 };
 
+static const SkFastPathHooks HOOKS;
+
 static void build_table(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    node->hooks = &HOOKS;
     Table *table = SK_KEEP(builder, Table, 1);
     node->settings = table;
     table->match = (Match)sk_read_choice(builder, source, "match", MATCHES);
@@ -134,11 +137,12 @@ static const SkKey KEYS[] = {
     {0},
 };
 
+static const SkFastPathHooks HOOKS = {.stays = table_stays};
+
 const SkMethod SK_RULES = {.name = "rules",
                            .meaning = "a table of conditions and actions",
                            .keys = KEYS,
                            .traits = SK_SEEKS_SUCCESS,
                            .build = build_table,
                            .tick = tick_table,
-                           .stays = table_stays,
                            .forms = FORMS};

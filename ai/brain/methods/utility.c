@@ -98,7 +98,10 @@ static float upper_bound_of(const Option *option) {
                : sk_bounds(score).high;
 }
 
+static const SkFastPathHooks HOOKS;
+
 static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
+    node->hooks = &HOOKS;
     int count;
     const SkJson list = sk_read_list(builder, source, "options", SK_MAX_CHOICES, &count);
     Utility *utility = sk_keep(builder, 1, sizeof(Utility) + (size_t)count * sizeof(Option));
@@ -356,6 +359,8 @@ static SkTerm *stays(SkBuilder *builder, const SkNode *node, int child) {
     return all;
 }
 
+static const SkFastPathHooks HOOKS = {.stays = stays};
+
 const SkMethod SK_UTILITY = {"utility",
                              "runs the option with the best score, or the next best if it can't "
                              "start",
@@ -363,5 +368,4 @@ const SkMethod SK_UTILITY = {"utility",
                              SK_SEEKS_SUCCESS,
                              build,
                              .tick = tick,
-                             .halt = halt,
-                             .stays = stays};
+                             .halt = halt};

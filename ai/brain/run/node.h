@@ -42,6 +42,8 @@ struct SkNode {
 
     // Its own `build` sets this if its method's `halt` has nothing to do, to skip the call.
     bool skips_halt;
+    // Its own `build` may set this; see compile/fast_path.h.
+    const struct SkFastPathHooks *hooks;
 };
 
 // The slow paths of the functions below.
