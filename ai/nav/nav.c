@@ -116,10 +116,10 @@ SkNavSearch *sk_nav_search_create(const SkNav *nav) {
     return search;
 }
 
-static void forget_nav(SkNavSearch *search) {
-    if (search->own) {
-        search->methods->release(search->own);
-        search->own = NULL;
+static void drop_cached_state(SkNavSearch *search) {
+    if (search->scratch) {
+        search->methods->release(search->scratch);
+        search->scratch = NULL;
     }
     sk_open_list_destroy(&search->open_list);
     search->open_list = (SkOpenList){0};
@@ -127,8 +127,8 @@ static void forget_nav(SkNavSearch *search) {
 
 void sk_nav_search_destroy(SkNavSearch *search) {
     if (search) {
-        forget_nav(search);
-        free(search->list.waypoints);
+        drop_cached_state(search);
+        free(search->path.waypoints);
         free(search);
     }
 }
@@ -136,7 +136,7 @@ void sk_nav_search_destroy(SkNavSearch *search) {
 SkPath sk_nav_find(SkNavSearch *search, SkCell from, SkCell to, bool allow_partial) {
     const SkNav *nav = search->nav;
     if (search->revision != nav->revision) {
-        forget_nav(search);
+        drop_cached_state(search);
         search->revision = nav->revision;
     }
     if (!sk_grid_open(&nav->grid, from.x, from.y)) {
@@ -149,14 +149,14 @@ SkPath sk_nav_find(SkNavSearch *search, SkCell from, SkCell to, bool allow_parti
         return (SkPath){.status = SK_PATH_UNREACHABLE};
     }
     const SkCell end = reachable ? to : sk_component_nearest(&nav->components, from, to);
-    SkWaypointList *list = &search->list;
-    sk_waypoints_start(list, from);
+    SkWaypointList *path = &search->path;
+    sk_waypoints_start(path, from);
     if (!sk_same_cell(from, end)) {
         search->methods->find(search, from, end);
     }
-    sk_waypoints_finish(list);
+    sk_waypoints_finish(path);
     return (SkPath){.status = reachable ? SK_PATH_FOUND : SK_PATH_PARTIAL,
-                    .length = sk_waypoints_length(list),
-                    .waypoints = list->waypoints,
-                    .waypoint_count = (int)list->count};
+                    .length = sk_waypoints_length(path),
+                    .waypoints = path->waypoints,
+                    .waypoint_count = (int)path->count};
 }

@@ -20,9 +20,9 @@ struct SkNavSearch {
     const SkNav *nav;
     uint64_t revision; // of the nav that the members below were made for
     const struct SkNavMethods *methods;
-    SkWaypointList list;
+    SkWaypointList path;
     SkOpenList open_list; // made by sk_search_open_list()
-    void *own;            // the pathfinder's, made by its first query
+    void *scratch;        // the pathfinder's, made by its first query
 };
 
 typedef struct SkNavMethods {
@@ -31,10 +31,10 @@ typedef struct SkNavMethods {
     // Optional: updates the tables after one cell has changed. If it is set, a search may keep
     // nothing that depends on the grid.
     void (*update)(SkNav *nav, SkCell changed);
-    // Appends to search->list the path from `from` to `to`, different cells of one component.
+    // Appends to search->path the path from `from` to `to`, different cells of one component.
     void (*find)(SkNavSearch *search, SkCell from, SkCell to);
-    // Optional: releases search->own.
-    void (*release)(void *own);
+    // Optional: releases search->scratch.
+    void (*release)(void *scratch);
 } SkNavMethods;
 
 extern const SkNavMethods SK_HIERARCHY, SK_SUBGOALS, SK_JPS, SK_ALT, SK_FLOW, SK_REGIONS,

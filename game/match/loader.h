@@ -2,7 +2,7 @@
 #pragma once
 
 #include "game/match/match.h"
-#include "sim/load/scenario/plan.h"
+#include "sim/load/scenario/spec.h"
 
 struct SkLoader {
     SkFiles files;

@@ -1,3 +1,4 @@
+// Collects error messages, and suggests the closest valid name for a misspelt one.
 #include "sim/base/error.h"
 
 #include "sim/base/c_locale.h"

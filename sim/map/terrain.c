@@ -39,8 +39,8 @@ static uint8_t least(uint8_t a, uint8_t b) {
     return a < b ? a : b;
 }
 
-static uint8_t one_beyond(uint8_t room) {
-    return (uint8_t)(least(room, UINT8_MAX - 1) + 1);
+static uint8_t one_beyond(uint8_t distance) {
+    return (uint8_t)(least(distance, UINT8_MAX - 1) + 1);
 }
 
 // One row of a two-pass distance transform; `way` is 1 in the forward pass, -1 in the backward.
@@ -48,10 +48,10 @@ static void sweep_row(uint8_t *restrict row, const uint8_t *restrict passed, int
     for (int x = 1; x < width - 1; x++) {
         row[x] = least(row[x], one_beyond(least(passed[x], least(passed[x - 1], passed[x + 1]))));
     }
-    int room = way > 0 ? row[0] : row[width - 1];
+    int distance = way > 0 ? row[0] : row[width - 1];
     for (int left = width - 2, x = way > 0 ? 1 : left; left > 0; left--, x += way) {
-        room = room < row[x] ? room + 1 : row[x];
-        row[x] = (uint8_t)room;
+        distance = distance < row[x] ? distance + 1 : row[x];
+        row[x] = (uint8_t)distance;
     }
 }
 
@@ -61,14 +61,14 @@ static void measure_wall_distances(SkTerrain *terrain, SkSquare frame) {
     const int width = frame.right - frame.left + 1;
     for (int y = frame.top + 1; y < frame.bottom; y++) {
         const uint8_t *open = floor->open + sk_grid_index(floor, frame.left, y);
-        uint8_t *row = terrain->room + sk_grid_index(floor, frame.left, y);
+        uint8_t *row = terrain->wall_distance + sk_grid_index(floor, frame.left, y);
         for (int x = 1; x < width - 1; x++) {
             row[x] = open[x] ? UINT8_MAX : 0;
         }
         sweep_row(row, row - floor->width, width, 1);
     }
     for (int y = frame.bottom - 1; y > frame.top; y--) {
-        uint8_t *row = terrain->room + sk_grid_index(floor, frame.left, y);
+        uint8_t *row = terrain->wall_distance + sk_grid_index(floor, frame.left, y);
         sweep_row(row, row + floor->width, width, -1);
     }
 }
@@ -129,7 +129,8 @@ SkTerrain *sk_terrain_create(const SkScenario *scenario, uint64_t doors) {
     terrain->map = sk_map_with_doors(scenario, doors, arena);
     terrain->floor = sk_map_floor(&terrain->map, arena);
     // Cells on the map's border keep their floor value, 1 or 0, as their distance.
-    terrain->room = sk_arena_copy(arena, terrain->floor.open, sk_grid_cells(&terrain->floor), 1);
+    terrain->wall_distance =
+        sk_arena_copy(arena, terrain->floor.open, sk_grid_cells(&terrain->floor), 1);
     measure_wall_distances(terrain,
                            (SkSquare){0, terrain->map.width - 1, 0, terrain->map.height - 1});
     terrain->cover = mark_cover(&terrain->map, &terrain->floor, arena);
@@ -157,8 +158,8 @@ static void set_door(SkTerrain *terrain, SkSquare door, bool open) {
         for (int x = door.left; x <= door.right; x++) {
             const size_t cell = (size_t)sk_grid_index(&terrain->floor, x, y);
             terrain->map.cells[cell] = open ? SK_FLOOR : SK_WALL;
-            terrain->floor.open[cell] = terrain->sight.clear.open[cell] = terrain->room[cell] =
-                open;
+            terrain->floor.open[cell] = terrain->sight.clear.open[cell] =
+                terrain->wall_distance[cell] = open;
             terrain->cover[cell] = open ? cover_around(terrain, x, y) : 0;
         }
     }

@@ -14,7 +14,7 @@ typedef struct {
     SkGrid floor;
     // For each cell, the Chebyshev distance to the nearest that blocks walking: 0 in that cell, 1
     // beside it, at most 255.
-    uint8_t *room;
+    uint8_t *wall_distance;
     // For each cell, a bit for each of its eight neighbours that is low cover.
     uint8_t *cover;
     SkSight sight;
@@ -30,7 +30,7 @@ void sk_terrain_destroy(SkTerrain *terrain);
 void sk_terrain_set_doors(SkTerrain *terrain, uint64_t doors);
 
 static inline int sk_room(const SkTerrain *terrain, SkCell cell) {
-    return terrain->room[sk_grid_index(&terrain->floor, cell.x, cell.y)];
+    return terrain->wall_distance[sk_grid_index(&terrain->floor, cell.x, cell.y)];
 }
 
 // Whether low cover beside this cell stands between it and a shooter at that offset.

@@ -110,11 +110,11 @@ static inline void keep_off_walls(const SkTerrain *terrain, SkBlock *block, uint
                                     overhang(block->now.y, block->cell_y, radius));
     const SkInts cells =
         sk_load_ints(block->cell_y) * terrain->floor.width + sk_load_ints(block->cell_x);
-    SkInts room;
+    SkInts wall_distance;
     for (int lane = 0; lane < SK_BLOCK; lane++) {
-        room[lane] = terrain->room[cells[lane]];
+        wall_distance[lane] = terrain->wall_distance[cells[lane]];
     }
-    moving &= sk_bits(sk_below(__builtin_convertvector(room, SkFloats), rings));
+    moving &= sk_bits(sk_below(__builtin_convertvector(wall_distance, SkFloats), rings));
     for (; moving; moving &= moving - 1) {
         slide(terrain, sk_lane_body(block, __builtin_ctz(moving)));
     }

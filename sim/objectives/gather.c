@@ -67,9 +67,9 @@ static bool is_ore_left(const SkWorld *world) {
     const SkObjectiveDef *def = sk_objective(world);
     for (int index = 0; index < def->place_count; index++) {
         const SkProp *mine = &world->rules->props[def->places[index]];
-        const SkPropDef *plan = &world->rules->def->props[def->places[index]];
-        if (mine->amount > 0 || plan->again != SK_FOREVER || plan->appears_at == SK_FOREVER ||
-            (!mine->present && mine->due != SK_FOREVER)) {
+        const SkPropDef *definition = &world->rules->def->props[def->places[index]];
+        if (mine->amount > 0 || definition->again != SK_FOREVER ||
+            definition->appears_at == SK_FOREVER || (!mine->present && mine->due != SK_FOREVER)) {
             return true;
         }
     }

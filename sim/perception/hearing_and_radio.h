@@ -58,14 +58,14 @@ SK_INLINE void sk_gather_word(SkSetBuilder *builder, bool large, int word, SkInt
 }
 
 // `reached` has a bit for each lane of the senders' block, from the lowest on.
-SK_INLINE void sk_listen_to_block(bool large, SkSetWordRange told, SkInts reached,
+SK_INLINE void sk_listen_to_block(bool large, SkSetWordRange reported, SkInts reached,
                                   SkSetBuilder *builder) {
     SkInts hears[SK_BLOCK];
 #pragma GCC unroll 8
     for (int lane = 0; lane < SK_BLOCK; lane++) {
         hears[lane] = sk_bit_in_lanes(reached, lane);
     }
-    for (const SkWord *word = told.first; word < told.end; word++) {
+    for (const SkWord *word = reported.first; word < reported.end; word++) {
         SkInts bits = {0};
 #pragma GCC unroll 8
         for (int lane = 0; lane < SK_BLOCK; lane++) {
@@ -92,7 +92,7 @@ SK_INLINE void sk_listen_to_allies(const SkPerceptionPass *pass, bool large, int
         if (pass->relation == SK_ALLIES) {
             sk_gather_word(builder, large, number, reached);
         }
-        uint32_t senders = scratch->witnesses[pass->relation][number];
+        uint32_t senders = scratch->reporters[pass->relation][number];
         senders &= large ? sk_union(reached) : UINT32_MAX;
         while (senders) {
             const int first = __builtin_ctz(senders) & -SK_BLOCK;

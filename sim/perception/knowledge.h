@@ -43,7 +43,7 @@ typedef struct {
 } SkSets;
 
 static inline SkLooks sk_visible_state(const SkVisibleRows *rows) {
-#define SK_READ_LOOK(name) rows->name[0],
-    return (SkLooks){SK_VISIBLE_FIELDS(SK_READ_LOOK)};
-#undef SK_READ_LOOK
+#define SK_READ_VISIBLE(name) rows->name[0],
+    return (SkLooks){SK_VISIBLE_FIELDS(SK_READ_VISIBLE)};
+#undef SK_READ_VISIBLE
 }

@@ -133,7 +133,7 @@ SK_INLINE void update_knowledge(const SkPerceptionPass *pass, bool large, int in
 SK_INLINE bool look_all(const SkPerceptionPass *pass, bool large, uint32_t asked) {
     SkWorld *world = pass->world;
     SkSets *seen = &world->scratch->seen[pass->relation];
-    uint32_t *witnesses = world->scratch->witnesses[pass->relation], any = 0, in_word = 0;
+    uint32_t *reporters = world->scratch->reporters[pass->relation], any = 0, in_word = 0;
     if (large) {
         seen->starts[pass->own->first_block] = 0;
     }
@@ -146,7 +146,7 @@ SK_INLINE bool look_all(const SkPerceptionPass *pass, bool large, uint32_t asked
         } else {
             sk_leave_set_empty(large, seen, index);
         }
-        any |= witnesses[sk_word_of(large, index)] = in_word;
+        any |= reporters[sk_word_of(large, index)] = in_word;
     }
     return any;
 }
@@ -191,7 +191,7 @@ SK_INLINE void sense_squad(SkWorld *world, bool large, SkSquad squad, bool time_
     uint32_t out_of_radio_range = UINT32_MAX;
     if ((tracks_allies || sees_enemies) && own->longest_comm > 0) {
         SkSlotSet senders = *allies.targets;
-        senders.members = tracks_allies ? senders.members : world->scratch->witnesses[SK_ENEMIES];
+        senders.members = tracks_allies ? senders.members : world->scratch->reporters[SK_ENEMIES];
         out_of_radio_range = find_all_radio_links(&allies, large, senders);
     }
     // Sight adds nothing about an ally whose radio reaches all the others.

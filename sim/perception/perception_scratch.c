@@ -27,7 +27,7 @@ SkPerceptionScratch *sk_perception_scratch_create(const SkModel *model, SkArena 
         .seen = {sk_sets_create(model, arena), sk_sets_create(model, arena)},
         .spare = {sk_sets_create(model, arena), sk_sets_create(model, arena)},
         .radio = sk_sets_create(model, arena),
-        .witnesses = {SK_NEW(arena, uint32_t, words), SK_NEW(arena, uint32_t, words)},
+        .reporters = {SK_NEW(arena, uint32_t, words), SK_NEW(arena, uint32_t, words)},
         .gathered = SK_NEW(arena, SkIntRow, words),
         .used_words = SK_NEW(arena, uint64_t, words / 64 + 1),
         .undone = SK_NEW(arena, SkMaskRow, blocks),

@@ -44,7 +44,7 @@ typedef struct SkPerceptionScratch {
     SkSlotMask *near;
     SkSets seen[SK_RELATION_COUNT], spare[SK_RELATION_COUNT]; // `spare` becomes the next `known`
     SkSets radio;                           // the allies whose radio reaches each agent
-    uint32_t *witnesses[SK_RELATION_COUNT]; // by word: those of one squad who see anyone
+    uint32_t *reporters[SK_RELATION_COUNT]; // by word: those of one squad who see anyone
     // One block's set while it is built, by word; zero between uses.
     SkIntRow *gathered;
     uint64_t *used_words;  // a bit for each

@@ -66,40 +66,40 @@ typedef struct {
     SkGrid unvisited;
     SkCell *nodes;
     size_t count, capacity;
-} Flood;
+} FloodFill;
 
 // Branch-free: `nodes` has room for one more, so the cell is written whether or not it is new.
-static inline void visit(Flood *flood, int x, int y) {
-    if (sk_grid_holds(&flood->unvisited, x, y)) {
-        uint8_t *unvisited = &flood->unvisited.open[sk_grid_index(&flood->unvisited, x, y)];
-        flood->nodes[flood->count] = sk_cell(x, y);
-        flood->count += *unvisited;
+static inline void visit(FloodFill *fill, int x, int y) {
+    if (sk_grid_holds(&fill->unvisited, x, y)) {
+        uint8_t *unvisited = &fill->unvisited.open[sk_grid_index(&fill->unvisited, x, y)];
+        fill->nodes[fill->count] = sk_cell(x, y);
+        fill->count += *unvisited;
         *unvisited = 0;
     }
 }
 
-static void make_room(Flood *flood, size_t more) {
-    flood->nodes = sk_reserve(flood->nodes, &flood->capacity, flood->count + more, sizeof(SkCell));
+static void make_room(FloodFill *fill, size_t more) {
+    fill->nodes = sk_reserve(fill->nodes, &fill->capacity, fill->count + more, sizeof(SkCell));
 }
 
 // Whole rings of steps from the base, so that no direction is preferred.
-static void flood_from(Flood *flood, SkVec2 base, size_t wanted) {
+static void flood_from(FloodFill *fill, SkVec2 base, size_t wanted) {
     SkCell starts[2];
-    if (!sk_nearest_open(&flood->unvisited, base, false, &starts[0]) ||
-        !sk_nearest_open(&flood->unvisited, base, true, &starts[1])) {
+    if (!sk_nearest_open(&fill->unvisited, base, false, &starts[0]) ||
+        !sk_nearest_open(&fill->unvisited, base, true, &starts[1])) {
         return;
     }
-    make_room(flood, SK_COUNT(starts));
-    visit(flood, starts[0].x, starts[0].y);
-    visit(flood, starts[1].x, starts[1].y);
-    for (size_t next = 0; next < flood->count && flood->count < wanted;) {
-        make_room(flood, 4 * (flood->count - next));
-        for (const size_t ring_end = flood->count; next < ring_end; next++) {
-            const SkCell node = flood->nodes[next];
-            visit(flood, node.x - 1, node.y);
-            visit(flood, node.x, node.y - 1);
-            visit(flood, node.x + 1, node.y);
-            visit(flood, node.x, node.y + 1);
+    make_room(fill, SK_COUNT(starts));
+    visit(fill, starts[0].x, starts[0].y);
+    visit(fill, starts[1].x, starts[1].y);
+    for (size_t next = 0; next < fill->count && fill->count < wanted;) {
+        make_room(fill, 4 * (fill->count - next));
+        for (const size_t ring_end = fill->count; next < ring_end; next++) {
+            const SkCell node = fill->nodes[next];
+            visit(fill, node.x - 1, node.y);
+            visit(fill, node.x, node.y - 1);
+            visit(fill, node.x + 1, node.y);
+            visit(fill, node.x, node.y + 1);
         }
     }
 }
@@ -127,20 +127,20 @@ SkSpawnPool sk_spawn_pool(const SkSpawnPlan *plan, SkSquad squad, int size, bool
         wanted += 4 * footprint(scenario, other);
     }
     SkArena scratch = {0};
-    Flood flood = {.unvisited = sk_fit_grid(&plan->floor, size, &scratch)};
-    flood_from(&flood, frame.base, def->spawn == SK_SPAWN_RANDOM ? SIZE_MAX : wanted);
-    size_t drawn_from = flood.count;
-    if (def->spawn != SK_SPAWN_RANDOM && flood.nodes) {
+    FloodFill fill = {.unvisited = sk_fit_grid(&plan->floor, size, &scratch)};
+    flood_from(&fill, frame.base, def->spawn == SK_SPAWN_RANDOM ? SIZE_MAX : wanted);
+    size_t drawn_from = fill.count;
+    if (def->spawn != SK_SPAWN_RANDOM && fill.nodes) {
         // The flood fill picks nodes by walking distance. Sorting them by straight distance gives a
         // round crowd that doesn't jump walls.
         drawn_from = SCATTER_ROOM * footprint(scenario, squad);
         drawn_from = drawn_from < SMALLEST_SCATTER ? SMALLEST_SCATTER : drawn_from;
-        drawn_from = drawn_from < flood.count ? drawn_from : flood.count;
-        sort_nodes(flood.nodes, flood.count, frame);
+        drawn_from = drawn_from < fill.count ? drawn_from : fill.count;
+        sort_nodes(fill.nodes, fill.count, frame);
     }
-    const SkSpawnPool pool = {sk_arena_copy(arena, flood.nodes, flood.count, sizeof(SkCell)),
-                              (int)flood.count, (int)drawn_from};
-    free(flood.nodes);
+    const SkSpawnPool pool = {sk_arena_copy(arena, fill.nodes, fill.count, sizeof(SkCell)),
+                              (int)fill.count, (int)drawn_from};
+    free(fill.nodes);
     sk_arena_free(&scratch);
     return pool;
 }

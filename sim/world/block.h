@@ -20,15 +20,15 @@ typedef int32_t SkMaskRow[SK_BLOCK]; // -1 or 0
     X(x) X(y) X(vx) X(vy) X(facing_x) X(facing_y) X(health) X(ammo) X(supplies)
 
 #define SK_AS_ROW(name, ...) SkRow name;
-#define SK_AS_LOOK_ROW(name) SkRow name;
+#define SK_AS_VISIBLE_ROW(name) SkRow name;
 typedef struct {
-    SK_VISIBLE_FIELDS(SK_AS_LOOK_ROW)
+    SK_VISIBLE_FIELDS(SK_AS_VISIBLE_ROW)
 } SkVisibleRows;
 
 typedef struct {
     SK_STATS(SK_AS_ROW)
 } SkStatRows;
-#undef SK_AS_LOOK_ROW
+#undef SK_AS_VISIBLE_ROW
 #undef SK_AS_ROW
 
 // Stats in the form that the loops use. A squared range of -1 reaches nothing.

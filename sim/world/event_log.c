@@ -7,9 +7,9 @@ enum {
 };
 
 void sk_reserve_events(SkWorld *world, size_t count) {
-    const size_t usual = (size_t)world->model->scenario->agent_count * EVENTS_PER_AGENT;
+    const size_t per_tick = (size_t)world->model->scenario->agent_count * EVENTS_PER_AGENT;
     world->events =
-        sk_reserve(world->events, &world->event_capacity, count + usual, sizeof(SkEvent));
+        sk_reserve(world->events, &world->event_capacity, count + per_tick, sizeof(SkEvent));
 }
 
 void sk_log_rule_event(SkWorld *world, SkEventKind kind, int32_t agent, int32_t target,

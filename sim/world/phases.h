@@ -24,7 +24,7 @@ SK_ISA_DECLARE(void, sk_hash_rows, (int32_t * chain, const void *rows, size_t si
 // Takes the newly dead out of the game, after the tick is hashed.
 void sk_remove_dead(SkWorld *world);
 
-// Fills in `known`, `touches` and the senses in blocks. If time has passed since it last did,
+// Fills in `known`, `contacts` and the senses in blocks. If time has passed since it last did,
 // memories change too.
 SK_ISA_DECLARE(void, sk_sense, (SkWorld * world, bool time_has_passed))
 // Gives agents that stand near each other neighbouring slots, and the dead the last ones.

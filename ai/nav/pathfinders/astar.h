@@ -27,6 +27,6 @@ sk_astar(SkNavSearch *search, SkCell from, SkCell to, unsigned allowed, SkHeuris
         }
     }
     for (SkNode node = target; node != SK_NO_NODE; node = open_list->visits[node].parent) {
-        sk_waypoints_line(&search->list, sk_search_grid_cell(&search_grid, node));
+        sk_waypoints_line(&search->path, sk_search_grid_cell(&search_grid, node));
     }
 }

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     UpwardSearch start, goal;
     uint64_t *waiting; // a bit for each node
-    int32_t *list;     // of links, then of nodes or edges to follow backwards
+    int32_t *buffer;   // of links, then of nodes or edges to follow backwards
 } Query;
 
 // The nodes where a path leaves the start's upward search, and joins the goal's.
@@ -53,7 +53,7 @@ static Query *create_query(size_t count) {
         }
     }
     // Linking writes one place past its last link.
-    query->list = allocate_part(&memory, list_bytes + sizeof(SkNode));
+    query->buffer = allocate_part(&memory, list_bytes + sizeof(SkNode));
     return query;
 }
 
@@ -70,12 +70,12 @@ static void begin_upward_search(const SkHierarchy *hierarchy, const SkSearchGrid
     }
     upward->reached_count = upward->entry_count = 0;
     const SkCorners *corners = &hierarchy->subgoals.corners;
-    const int link_count = sk_corners_link_cell(corners, search_grid, cell, query->list);
+    const int link_count = sk_corners_link_cell(corners, search_grid, cell, query->buffer);
     for (int i = 0; i < link_count; i++) {
-        const SkCell corner = corners->cells[query->list[i]];
+        const SkCell corner = corners->cells[query->buffer[i]];
         const unsigned onward = sk_steps_onward(sk_steps_between(corner, cell),
                                                 sk_search_grid_moves(search_grid, corner));
-        set_label(upward, query->waiting, hierarchy->node_of_corner[query->list[i]],
+        set_label(upward, query->waiting, hierarchy->node_of_corner[query->buffer[i]],
                   (Label){sk_octile(cell, corner), SK_NO_NODE, onward});
     }
 }
@@ -166,39 +166,39 @@ static Crossing look_up(const SkHierarchy *hierarchy, const UpwardSearch *start,
     return best;
 }
 
-static void follow_edge(const SkHierarchy *hierarchy, SkWaypointList *list, int32_t edge) {
+static void follow_edge(const SkHierarchy *hierarchy, SkWaypointList *path, int32_t edge) {
     const int32_t *first = &hierarchy->first_waypoint[edge];
-    sk_waypoints_follow(list, &hierarchy->waypoints[first[0]], first[1] - first[0]);
+    sk_waypoints_follow(path, &hierarchy->waypoints[first[0]], first[1] - first[0]);
 }
 
 // In either direction.
-static void follow_arc(const SkHierarchy *hierarchy, SkWaypointList *list, SkNode lower,
+static void follow_arc(const SkHierarchy *hierarchy, SkWaypointList *path, SkNode lower,
                        SkNode higher) {
     const SkArc *arc = sk_hierarchy_arcs(hierarchy, lower);
     while (arc->to != higher) {
         arc++;
     }
-    follow_edge(hierarchy, list, arc->edge);
+    follow_edge(hierarchy, path, arc->edge);
 }
 
 // Appends the path from the start up to `node`.
-static void ascend(const SkHierarchy *hierarchy, const Query *query, SkWaypointList *list,
+static void ascend(const SkHierarchy *hierarchy, const Query *query, SkWaypointList *path,
                    SkNode node) {
     const Label *labels = query->start.labels;
-    SkNode *stack = query->list;
+    SkNode *stack = query->buffer;
     for (*stack = node; labels[*stack].parent != SK_NO_NODE; stack++) {
         stack[1] = labels[*stack].parent;
     }
-    sk_waypoints_cross(list, hierarchy->cells[*stack]);
-    for (; stack > query->list; stack--) {
-        follow_arc(hierarchy, list, stack[0], stack[-1]);
+    sk_waypoints_cross(path, hierarchy->cells[*stack]);
+    for (; stack > query->buffer; stack--) {
+        follow_arc(hierarchy, path, stack[0], stack[-1]);
     }
 }
 
-static void descend(const SkHierarchy *hierarchy, const UpwardSearch *upward, SkWaypointList *list,
+static void descend(const SkHierarchy *hierarchy, const UpwardSearch *upward, SkWaypointList *path,
                     SkNode node) {
     for (; upward->labels[node].parent != SK_NO_NODE; node = upward->labels[node].parent) {
-        follow_arc(hierarchy, list, upward->labels[node].parent, node);
+        follow_arc(hierarchy, path, upward->labels[node].parent, node);
     }
 }
 
@@ -213,13 +213,13 @@ static const SkArc *arc_towards(const SkHierarchy *hierarchy, SkNode lower, SkNo
 }
 
 // The lower end moves up until the two meet.
-static void cross_top(const SkHierarchy *hierarchy, const Query *query, SkWaypointList *list,
+static void cross_top(const SkHierarchy *hierarchy, const Query *query, SkWaypointList *path,
                       SkNode near, SkNode far) {
-    int32_t *edges = query->list;
+    int32_t *edges = query->buffer;
     while (near != far) {
         if (near < far) {
             const SkArc *arc = arc_towards(hierarchy, near, far);
-            follow_edge(hierarchy, list, arc->edge);
+            follow_edge(hierarchy, path, arc->edge);
             near = arc->to;
         } else {
             const SkArc *arc = arc_towards(hierarchy, far, near);
@@ -227,33 +227,33 @@ static void cross_top(const SkHierarchy *hierarchy, const Query *query, SkWaypoi
             far = arc->to;
         }
     }
-    while (edges > query->list) {
-        follow_edge(hierarchy, list, *--edges);
+    while (edges > query->buffer) {
+        follow_edge(hierarchy, path, *--edges);
     }
 }
 
 static void find(SkNavSearch *search, SkCell from, SkCell to) {
     const SkHierarchy *hierarchy = search->nav->tables.root;
     const SkSearchGrid *search_grid = &search->nav->search_grid;
-    SkWaypointList *list = &search->list;
+    SkWaypointList *path = &search->path;
     if (!hierarchy->contracted) {
         sk_subgoals_find(search, &hierarchy->subgoals, from, to);
         return;
     }
     if (!sk_search_grid_can_cross(search_grid, from, to)) {
-        if (!search->own) {
-            search->own = create_query((size_t)hierarchy->subgoals.corners.count);
+        if (!search->scratch) {
+            search->scratch = create_query((size_t)hierarchy->subgoals.corners.count);
         }
-        Query *query = search->own;
+        Query *query = search->scratch;
         UpwardSearch *start = &query->start, *goal = &query->goal;
         search_upward(hierarchy, search_grid, query, start, from);
         search_upward(hierarchy, search_grid, query, goal, to);
         const Crossing best = look_up(hierarchy, start, goal, meet(start, goal));
-        ascend(hierarchy, query, list, best.leaves);
-        cross_top(hierarchy, query, list, best.leaves, best.joins);
-        descend(hierarchy, goal, list, best.joins);
+        ascend(hierarchy, query, path, best.leaves);
+        cross_top(hierarchy, query, path, best.leaves, best.joins);
+        descend(hierarchy, goal, path, best.joins);
     }
-    sk_waypoints_cross(list, to);
+    sk_waypoints_cross(path, to);
 }
 
 const SkNavMethods SK_HIERARCHY = {.prepare = sk_hierarchy_prepare, .find = find, .release = free};

@@ -64,26 +64,26 @@ static void store_edges(SkHierarchy *hierarchy, SkTables *tables, const SkGraph 
     const SkCell *cells = hierarchy->subgoals.corners.cells;
     SK_TABLE(tables, hierarchy->first_waypoint, graph->edge_count + 1);
     int32_t *first = hierarchy->first_waypoint;
-    SkWaypointList list = {0};
+    SkWaypointList path = {0};
     size_t capacity = 0;
     for (size_t i = 0; i < graph->edge_count; i++) {
         const SkEdge *edge = &graph->edges[i];
-        sk_waypoints_start(&list, cells[edge->ends[0].node]);
+        sk_waypoints_start(&path, cells[edge->ends[0].node]);
         if (edge->original_edges == 1) {
-            sk_waypoints_cross(&list, cells[edge->ends[1].node]);
+            sk_waypoints_cross(&path, cells[edge->ends[1].node]);
         } else {
             for (int end = 0; end < 2; end++) {
                 const int32_t *half = &first[edge->ends[end].half];
-                sk_waypoints_follow(&list, &hierarchy->waypoints[half[0]], half[1] - half[0]);
+                sk_waypoints_follow(&path, &hierarchy->waypoints[half[0]], half[1] - half[0]);
             }
         }
-        sk_waypoints_finish(&list);
-        first[i + 1] = first[i] + (int32_t)list.count;
+        sk_waypoints_finish(&path);
+        first[i + 1] = first[i] + (int32_t)path.count;
         hierarchy->waypoints =
             sk_reserve(hierarchy->waypoints, &capacity, (size_t)first[i + 1], sizeof(SkCell));
-        memcpy(&hierarchy->waypoints[first[i]], list.waypoints, list.count * sizeof(SkCell));
+        memcpy(&hierarchy->waypoints[first[i]], path.waypoints, path.count * sizeof(SkCell));
     }
-    free(list.waypoints);
+    free(path.waypoints);
     SK_KEEP(tables, hierarchy->waypoints, first[graph->edge_count]);
 }
 

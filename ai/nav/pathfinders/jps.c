@@ -123,8 +123,8 @@ void sk_jps_find(SkNavSearch *search, const SkJumpBits *jump_bits, SkCell from, 
     }
     for (SkNode node = target; (node = open_list->visits[node].parent) != SK_NO_NODE;) {
         const SkCell cell = sk_search_grid_cell(search_grid, node);
-        sk_waypoints_line(&search->list, sk_bend(cell, search->list.end));
-        sk_waypoints_line(&search->list, cell);
+        sk_waypoints_line(&search->path, sk_bend(cell, search->path.end));
+        sk_waypoints_line(&search->path, cell);
     }
 }
 

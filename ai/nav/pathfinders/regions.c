@@ -89,9 +89,9 @@ static void find(SkNavSearch *search, SkCell from, SkCell to) {
     sk_field_follow(region < regions->ready
                         ? ready_field(nav, region)
                         : sk_fields_get(search, region, regions->parts.count, add_region, from),
-                    &nav->search_grid, &search->list);
-    if (!sk_same_cell(search->list.end, to)) {
-        SK_ASTAR_OCTILE.find(search, search->list.end, to);
+                    &nav->search_grid, &search->path);
+    if (!sk_same_cell(search->path.end, to)) {
+        SK_ASTAR_OCTILE.find(search, search->path.end, to);
     }
 }
 

@@ -21,7 +21,7 @@ static bool link_corners(SkSubgoals *subgoals, SkTables *tables, const SkSearchG
         const SkCell cell = corners->cells[node];
         const unsigned slants = sk_grazing_slants(sk_search_grid_moves(search_grid, cell));
         subgoals->links = sk_reserve(subgoals->links, &capacity,
-                                     count + sk_corners_most_links(search_grid), sizeof(SkNode));
+                                     count + sk_corners_max_links(search_grid), sizeof(SkNode));
         count += (size_t)sk_corners_link(corners, search_grid, cell, slants,
                                          subgoals->links + count, &work);
         subgoals->first_link[node + 1] = (int32_t)count;
@@ -130,12 +130,12 @@ static void find_by_corners(SkNavSearch *search, const SkSubgoals *subgoals, SkC
                             SkCell to) {
     const SkSearchGrid *search_grid = &search->nav->search_grid;
     const SkCorners *corners = &subgoals->corners;
-    const size_t most_links = sk_corners_most_links(search_grid);
-    if (!search->own) {
-        search->own = sk_alloc(1, 2 * most_links * sizeof(SkNode) + (size_t)corners->count);
+    const size_t max_links = sk_corners_max_links(search_grid);
+    if (!search->scratch) {
+        search->scratch = sk_alloc(1, 2 * max_links * sizeof(SkNode) + (size_t)corners->count);
     }
-    SkNode *exits = search->own, *entries = exits + most_links;
-    bool *sees_target = (bool *)(entries + most_links);
+    SkNode *exits = search->scratch, *entries = exits + max_links;
+    bool *sees_target = (bool *)(entries + max_links);
     const int exit_count = sk_corners_link_cell(corners, search_grid, from, exits);
     const int entry_count = sk_corners_link_cell(corners, search_grid, to, entries);
     const Query query = {.subgoals = subgoals,
@@ -154,9 +154,9 @@ static void find_by_corners(SkNavSearch *search, const SkSubgoals *subgoals, SkC
     }
     for (SkNode node = search_corners(&query); node != SK_NO_NODE;
          node = query.open_list->visits[node].parent) {
-        sk_waypoints_cross(&search->list, corners->cells[node]);
+        sk_waypoints_cross(&search->path, corners->cells[node]);
     }
-    sk_waypoints_cross(&search->list, to);
+    sk_waypoints_cross(&search->path, to);
     for (int i = 0; i < exit_count; i++) {
         sees_target[exits[i]] = false;
     }
@@ -166,7 +166,7 @@ void sk_subgoals_find(SkNavSearch *search, const SkSubgoals *subgoals, SkCell fr
     if (!subgoals->linked) {
         sk_jps_find(search, &subgoals->jump_bits, from, to);
     } else if (sk_search_grid_can_cross(&search->nav->search_grid, from, to)) {
-        sk_waypoints_cross(&search->list, to);
+        sk_waypoints_cross(&search->path, to);
     } else {
         find_by_corners(search, subgoals, from, to);
     }

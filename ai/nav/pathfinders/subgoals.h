@@ -20,5 +20,5 @@ typedef struct {
 // what a search of it needs besides.
 void sk_subgoals_prepare(SkNav *nav, SkSubgoals *subgoals);
 void sk_subgoals_prepare_search(SkNav *nav, SkSubgoals *subgoals);
-// It sets search->own, which free() releases.
+// It sets search->scratch, which free() releases.
 void sk_subgoals_find(SkNavSearch *search, const SkSubgoals *subgoals, SkCell from, SkCell to);

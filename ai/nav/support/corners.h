@@ -26,7 +26,7 @@ typedef struct {
 } SkCorners;
 
 // The most that one cell can link to: two for each step of each diagonal.
-static inline size_t sk_corners_most_links(const SkSearchGrid *search_grid) {
+static inline size_t sk_corners_max_links(const SkSearchGrid *search_grid) {
     return 8 * (size_t)(search_grid->width < search_grid->height ? search_grid->width
                                                                  : search_grid->height);
 }

@@ -21,8 +21,8 @@ static Fields *create_fields(const SkNav *nav, size_t count) {
     return fields;
 }
 
-void sk_fields_release(void *own) {
-    Fields *fields = own;
+void sk_fields_release(void *scratch) {
+    Fields *fields = scratch;
     for (size_t i = 0; i < fields->slot_count; i++) {
         free(fields->slots[i].field);
     }
@@ -33,7 +33,8 @@ void sk_fields_release(void *own) {
 const uint8_t *sk_fields_get(SkNavSearch *search, int number, int count, SkFieldSources *sources,
                              SkCell from) {
     const SkNav *nav = search->nav;
-    Fields *fields = search->own = search->own ? search->own : create_fields(nav, (size_t)count);
+    Fields *fields = search->scratch =
+        search->scratch ? search->scratch : create_fields(nav, (size_t)count);
     Slot *slot = &fields->slots[(size_t)number % fields->slot_count];
     const SkNode start = sk_search_grid_node(&nav->search_grid, from);
     if (!slot->field) {
@@ -48,14 +49,14 @@ const uint8_t *sk_fields_get(SkNavSearch *search, int number, int count, SkField
     return slot->field;
 }
 
-void sk_field_follow(const uint8_t *field, const SkSearchGrid *search_grid, SkWaypointList *list) {
-    for (SkNode node = sk_search_grid_node(search_grid, list->end);
+void sk_field_follow(const uint8_t *field, const SkSearchGrid *search_grid, SkWaypointList *path) {
+    for (SkNode node = sk_search_grid_node(search_grid, path->end);
          field[node] != SK_FIELD_SOURCE;) {
         const int way = field[node], direction = way - SK_FIELD_FIRST_DIRECTION;
         int steps = 0;
         for (; field[node] == way; steps++) {
             node += search_grid->step[direction];
         }
-        sk_waypoints_line(list, sk_cell_ahead(list->end, direction, steps));
+        sk_waypoints_line(path, sk_cell_ahead(path->end, direction, steps));
     }
 }

@@ -18,61 +18,61 @@ static inline int sk_waypoints_heading(SkCell from, SkCell to) {
     return 3 * sk_sign(to.y - from.y) + sk_sign(to.x - from.x);
 }
 
-static inline void sk_waypoints_make_room(SkWaypointList *list, size_t more) {
-    if (list->count + more > list->capacity) {
-        list->waypoints =
-            sk_reserve(list->waypoints, &list->capacity, list->count + more, sizeof(SkCell));
+static inline void sk_waypoints_make_room(SkWaypointList *path, size_t more) {
+    if (path->count + more > path->capacity) {
+        path->waypoints =
+            sk_reserve(path->waypoints, &path->capacity, path->count + more, sizeof(SkCell));
     }
 }
 
-static inline void sk_waypoints_start(SkWaypointList *list, SkCell start) {
-    *list =
-        (SkWaypointList){.waypoints = list->waypoints, .capacity = list->capacity, .end = start};
+static inline void sk_waypoints_start(SkWaypointList *path, SkCell start) {
+    *path =
+        (SkWaypointList){.waypoints = path->waypoints, .capacity = path->capacity, .end = start};
 }
 
 // `to` lies straight or diagonally from the end, or on it.
-static inline void sk_waypoints_line(SkWaypointList *list, SkCell to) {
-    const int moved = sk_waypoints_heading(list->end, to), heading = moved ? moved : list->heading;
-    sk_waypoints_make_room(list, 1);
-    list->waypoints[list->count] = list->end;
-    list->count += heading != list->heading;
-    list->heading = heading;
-    list->end = to;
+static inline void sk_waypoints_line(SkWaypointList *path, SkCell to) {
+    const int moved = sk_waypoints_heading(path->end, to), heading = moved ? moved : path->heading;
+    sk_waypoints_make_room(path, 1);
+    path->waypoints[path->count] = path->end;
+    path->count += heading != path->heading;
+    path->heading = heading;
+    path->end = to;
 }
 
 // Over open ground: diagonally, then straight.
-static inline void sk_waypoints_cross(SkWaypointList *list, SkCell to) {
-    sk_waypoints_line(list, sk_bend(list->end, to));
-    sk_waypoints_line(list, to);
+static inline void sk_waypoints_cross(SkWaypointList *path, SkCell to) {
+    sk_waypoints_line(path, sk_bend(path->end, to));
+    sk_waypoints_line(path, to);
 }
 
 // Appends a finished list of two or more waypoints, from whichever of its ends this one is at.
-static inline void sk_waypoints_follow(SkWaypointList *list, const SkCell *waypoints,
+static inline void sk_waypoints_follow(SkWaypointList *path, const SkCell *waypoints,
                                        ptrdiff_t count) {
-    const ptrdiff_t step = sk_same_cell(list->end, waypoints[0]) ? 1 : -1;
+    const ptrdiff_t step = sk_same_cell(path->end, waypoints[0]) ? 1 : -1;
     const SkCell *first = step > 0 ? waypoints : waypoints + count - 1;
-    sk_waypoints_line(list, first[step]);
-    sk_waypoints_make_room(list, (size_t)count);
-    SkCell *copy = list->waypoints + list->count;
+    sk_waypoints_line(path, first[step]);
+    sk_waypoints_make_room(path, (size_t)count);
+    SkCell *copy = path->waypoints + path->count;
     for (ptrdiff_t i = 1; i < count - 1; i++) {
         copy[i - 1] = first[i * step];
     }
-    list->count += (size_t)count - 2;
-    list->end = first[(count - 1) * step];
-    list->heading = sk_waypoints_heading(first[(count - 2) * step], list->end);
+    path->count += (size_t)count - 2;
+    path->end = first[(count - 1) * step];
+    path->heading = sk_waypoints_heading(first[(count - 2) * step], path->end);
 }
 
-static inline void sk_waypoints_finish(SkWaypointList *list) {
-    sk_waypoints_make_room(list, 1);
-    list->waypoints[list->count++] = list->end;
+static inline void sk_waypoints_finish(SkWaypointList *path) {
+    sk_waypoints_make_room(path, 1);
+    path->waypoints[path->count++] = path->end;
 }
 
 // The length of a finished path.
-static inline double sk_waypoints_length(const SkWaypointList *list) {
+static inline double sk_waypoints_length(const SkWaypointList *path) {
     int straight = 0, diagonal = 0;
-    for (size_t i = 1; i < list->count; i++) {
-        const int dx = abs(list->waypoints[i].x - list->waypoints[i - 1].x);
-        const int dy = abs(list->waypoints[i].y - list->waypoints[i - 1].y);
+    for (size_t i = 1; i < path->count; i++) {
+        const int dx = abs(path->waypoints[i].x - path->waypoints[i - 1].x);
+        const int dy = abs(path->waypoints[i].y - path->waypoints[i - 1].y);
         // They are equal, or one is zero.
         straight += dx ^ dy;
         diagonal += dx & dy;

@@ -16,7 +16,7 @@ static const char *const RESERVED_NAMES[] = {"default",  "all",  "set",  "agents
                                              "switches", "note", "ally", "enemy"};
 
 void sk_reader_free(SkReader *reader) {
-    cJSON_Delete(reader->scraps);
+    cJSON_Delete(reader->adopted_nodes);
     sk_arena_free(&reader->arena);
 }
 
@@ -25,10 +25,10 @@ const SkJson *sk_reader_keep(SkReader *reader, SkJson at) {
 }
 
 const SkJson *sk_reader_adopt(SkReader *reader, const SkJson *place, cJSON *node) {
-    if (!reader->scraps) {
-        reader->scraps = cJSON_CreateArray();
+    if (!reader->adopted_nodes) {
+        reader->adopted_nodes = cJSON_CreateArray();
     }
-    cJSON_AddItemToArray(reader->scraps, node);
+    cJSON_AddItemToArray(reader->adopted_nodes, node);
     SkJson at = *place;
     at.node = sk_allocated(node);
     return sk_reader_keep(reader, at);

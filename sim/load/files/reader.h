@@ -1,6 +1,6 @@
-// What the readers of scenarios and lineups share. They carry on after an error, so that one pass
-// reports all of a file's faults. Every SkJson that they are given lasts as long as the reader's
-// arena, so a value can keep its place for the checks that come after the last layer is read.
+// The state and helpers shared by the scenario and lineup readers. They continue after an error, so
+// that one pass reports all of a file's faults. Every SkJson that they are given lasts as long as
+// the reader's arena, so a value keeps its source location for later checks.
 #pragma once
 
 #include "sim/base/interner.h"
@@ -19,24 +19,24 @@ typedef struct {
 
 typedef struct {
     SkError *error;
-    SkChoices pathfinders, steerings;   // the first of each is the default,
-    int unprepared_pathfinder;          // but this one on maps that last for one game
+    SkChoices pathfinders, steerings;   // the first of each is the default
+    int unprepared_pathfinder;          // the default where each game has a new map
     bool (*is_sense)(const char *name); // so that no variable hides one; may be NULL
     SkUnusedSettings *unused_settings;  // NULL when nothing is watched
-    bool watching;        // whether each value that is read now must come to affect something
-    SkWatch *setting;     // the `--set` that is being read, or NULL
-    bool deferred;        // whether it only shows later if that setting has an effect
-    SkInterner *interner; // for the cells of maps; if NULL, each scenario has its own
+    bool watching;                      // whether to report values read now that have no effect
+    SkWatch *setting;                   // the `--set` that is being read, or NULL
+    bool deferred;                      // whether that setting's effect is only known later
+    SkInterner *interner;               // for the cells of maps; if NULL, each scenario has its own
     SkArena arena;
-    cJSON *scraps;
+    cJSON *adopted_nodes;
 } SkReader;
 
 void sk_reader_free(SkReader *reader);
 
 const SkJson *sk_reader_keep(SkReader *reader, SkJson at);
-// Takes over a node that was made from text at `place`.
+// Takes ownership of a node that was parsed from the text at `place`.
 const SkJson *sk_reader_adopt(SkReader *reader, const SkJson *place, cJSON *node);
-// The watch to mark when the value at this place comes to count; maybe NULL.
+// The watch to mark when the value at this place has an effect. May be NULL.
 SkWatch *sk_reader_watch(SkReader *reader, const SkJson *at, const char *who);
 
 // The members of an object, notes left out, or the items of an array; then NULL.
@@ -52,12 +52,12 @@ void sk_offer_keys(SkHint *hint, const char *const *keys);
 void sk_reject_key_among(SkReader *reader, const SkJson *member, const char *const *keys);
 void sk_reject_missing(SkReader *reader, const SkJson *object, const char *key);
 
-// A name that the user gives to a type, a tag or an agent.
+// Checks a name that the user gives to a type, a tag or an agent.
 bool sk_reader_check_name(SkReader *reader, const SkJson *at, const char *name);
 bool sk_read_name(SkReader *reader, const SkJson *at, const char **name);
 bool sk_read_point(SkReader *reader, const SkJson *at, SkVec2 *point);
 bool sk_read_duration(SkReader *reader, const SkJson *at, int32_t *ticks);
-// One that is more than 0.
+// The same, but rejects 0.
 bool sk_read_some_duration(SkReader *reader, const SkJson *at, int32_t *ticks);
 // "red" or "blue", as an SkSquad.
 bool sk_read_side(SkReader *reader, const SkJson *at, int32_t *squad);
@@ -65,7 +65,7 @@ bool sk_read_side(SkReader *reader, const SkJson *at, int32_t *squad);
 // The index of a name in a table of `what`, or -1 after an error.
 int sk_find_named(SkReader *reader, const SkJson *at, const char *what, const char *name,
                   const SkNames *table);
-// Of a list or a table with that many entries.
+// Rejects a list or table with more than `limit` entries.
 bool sk_check_count(SkReader *reader, const SkJson *at, int count, int limit);
 
 // Items of one size, in the reader's arena.

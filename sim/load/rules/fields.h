@@ -3,7 +3,7 @@
 
 #include "sim/expr/vocabulary.h"
 #include "sim/load/files/key_lists.h"
-#include "sim/load/scenario/plan.h"
+#include "sim/load/scenario/spec.h"
 
 typedef struct SkSwitchedTag SkSwitchedTag;
 

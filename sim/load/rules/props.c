@@ -237,9 +237,9 @@ static void add_places(PropBuilder *builder, const SkObjective *objective) {
     const int32_t tag = def->stock_tags[objective->place_tag];
     int32_t *places = SK_NEW(rules->arena, int32_t, builder->count + SK_SQUAD_COUNT);
     if (!list_places(builder, tag, places) && objective->default_places) {
-        SkPropDef usual[SK_SQUAD_COUNT] = {plain_prop(), plain_prop()};
-        const int count = objective->default_places(rules->scenario, usual);
-        for (SkPropDef *place = usual; place < usual + count; place++) {
+        SkPropDef defaults[SK_SQUAD_COUNT] = {plain_prop(), plain_prop()};
+        const int count = objective->default_places(rules->scenario, defaults);
+        for (SkPropDef *place = defaults; place < defaults + count; place++) {
             give_tags(rules, NULL, objective->place_tag, place);
             if (place->squad != SK_NONE) {
                 place->name =

@@ -1,7 +1,7 @@
 // Loads a scenario's rules: its objective, props, abilities, triggers and variables.
 #pragma once
 
-#include "sim/load/scenario/plan.h"
+#include "sim/load/scenario/spec.h"
 
 // Adds the tags that every scenario has, and those of abilities, doors and props.
 void sk_gather_rule_tags(SkReader *reader, const SkPlan *spec, SkNames *tags);

@@ -157,9 +157,9 @@ static void give_traits(Resolver *resolver, const SkTraits *traits, SkAgentDef *
     const SkTrait *pathfinder = traits->of[SK_TRAIT_PATHFINDER];
     const SkTrait *steering = traits->of[SK_TRAIT_STEERING];
     const bool maps_vary = sk_spec_has_recipe(resolver->spec) && !resolver->spec->recipe.seed;
-    const int usual = maps_vary ? reader->unprepared_pathfinder : 0;
+    const int default_pathfinder = maps_vary ? reader->unprepared_pathfinder : 0;
     agent->pathfinder =
-        sk_choice_name(reader->pathfinders, pathfinder ? pathfinder->choice : usual);
+        sk_choice_name(reader->pathfinders, pathfinder ? pathfinder->choice : default_pathfinder);
     agent->steering = sk_choice_name(reader->steerings, steering ? steering->choice : 0);
     const SkTrait *at = traits->of[SK_TRAIT_AT], *facing = traits->of[SK_TRAIT_FACING];
     if (at) {

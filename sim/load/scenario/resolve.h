@@ -1,7 +1,7 @@
 // Resolves a scenario spec and the lineups' changes into the final SkScenario, agent by agent.
 #pragma once
 
-#include "sim/load/scenario/plan.h"
+#include "sim/load/scenario/spec.h"
 
 // What a lineup changes in the squad that it plays.
 typedef struct {

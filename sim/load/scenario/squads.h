@@ -1,7 +1,7 @@
 // Reads and writes a scenario's squads: `red`, `blue` and `neutral`.
 #pragma once
 
-#include "sim/load/scenario/plan.h"
+#include "sim/load/scenario/spec.h"
 
 void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *spec, SkSquad side);
 // NULL for a squad that the scenario lacks.

@@ -74,7 +74,7 @@ static void a_mended_terrain_equals_a_new_one(void **state) {
             assert_memory_equal(mended->map.cells, fresh->map.cells, cells);
             assert_memory_equal(mended->floor.open, fresh->floor.open, cells);
             assert_memory_equal(mended->sight.clear.open, fresh->sight.clear.open, cells);
-            assert_memory_equal(mended->room, fresh->room, cells);
+            assert_memory_equal(mended->wall_distance, fresh->wall_distance, cells);
             assert_memory_equal(mended->cover, fresh->cover, cells);
             check_sight(mended, fresh);
             sk_terrain_destroy(fresh);

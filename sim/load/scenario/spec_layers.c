@@ -1,5 +1,5 @@
 // Collects a scenario spec's layers: built-in types, the `extends` chain, and `--set` settings.
-#include "sim/load/scenario/plan.h"
+#include "sim/load/scenario/spec.h"
 #include "sim/load/scenario/types.h"
 
 #include <stdlib.h>

@@ -61,7 +61,7 @@ void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *spec);
 void sk_plan_finish(SkReader *reader, SkFiles *files, SkPlan *spec);
 void sk_spec_check_point(SkReader *reader, const SkPlan *spec, const SkJson *at, SkVec2 point);
 
-// The row of SK_OBJECTIVES; the default if the plan names none that exists.
+// The row of SK_OBJECTIVES; the default if the spec names none that exists.
 int sk_spec_objective(const SkPlan *spec);
 
 // The number of teams, counting the neutrals if the scenario has any.

@@ -1,5 +1,5 @@
 // The table of a scenario's top-level keys, with the reader and writer of each.
-#include "sim/load/scenario/plan.h"
+#include "sim/load/scenario/spec.h"
 
 #include "sim/base/math/ticks.h"
 #include "sim/load/files/canonical_json.h"
