@@ -58,9 +58,12 @@ all: $(BUILD)/skirmish $(BUILD)/libskirmish.so
 setup:
 	@.ci/setup build
 
+# A report replaces no file that its folder's manifest lacks, so a folder without one is set aside.
 demo:
 	@.ci/setup build plots
 	+@$(SUBMAKE) all
+	@[ ! -d results/report ] || [ -e results/report/.skirmish-outputs ] || \
+	  mv --verbose --backup=numbered --no-target-directory results/report results/report.old
 	$(BUILD)/skirmish compare arena
 	$(BUILD)/skirmish report
 	@ls results/report/win-rate.svg results/report/timing.svg
