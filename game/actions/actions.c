@@ -95,3 +95,5 @@ const SkAction SK_ACTIONS[] = {
      "the target"},
 };
 const size_t SK_ACTION_COUNT = SK_COUNT(SK_ACTIONS);
+
+_Static_assert(SK_COUNT(SK_ACTIONS) <= SK_MAX_BUILTIN_ACTIONS, "extend EACH_ROW in plugin.c");

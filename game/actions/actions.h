@@ -11,6 +11,9 @@
 
 extern const SkAction SK_ACTIONS[];
 extern const size_t SK_ACTION_COUNT;
+enum {
+    SK_MAX_BUILTIN_ACTIONS = 48 // plugin.c has wrappers for this many
+};
 
 // The rows that the game loop refers to by number, for idling and blunders.
 enum {

@@ -1,3 +1,4 @@
+// Steps a game whose agents the caller controls, and evaluates their observations.
 #include "game/env/env.h"
 
 #include "game/loop/game_internal.h"

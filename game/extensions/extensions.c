@@ -1,3 +1,4 @@
+// Loads and checks plug-ins, adds their rows to a host, and registers outside programs.
 #include "game/extensions/extensions.h"
 
 #include "game/extensions/plugin.h"

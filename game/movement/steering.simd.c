@@ -38,7 +38,7 @@ static inline void arrive_at_targets(SkBlock *restrict block, SkMoveOrders *rest
 // Separation: a moving body keeps a little room, and steps round the other by the shorter way. Head
 // on, both go by the game's handedness.
 static inline void separate(const SkBlock *restrict block, SkMoveOrders *restrict orders,
-                            const SkTouch *restrict touch, float hand) {
+                            const SkTouch *restrict touch, float handedness) {
     const SkVec2 other_want = desired_velocity(touch->other, 0);
     SK_EACH(lane, SK_BLOCK) {
         const SkVec2 want = desired_velocity(block, lane),
@@ -48,7 +48,7 @@ static inline void separate(const SkBlock *restrict block, SkMoveOrders *restric
                                            span + PERSONAL_SPACE, toward);
         const float closing =
             sk_max(sk_dot(want, toward) - sk_max(sk_dot(other_want, toward), 0), 0);
-        const SkVec2 side = sk_scale(sk_right_of(toward), hand);
+        const SkVec2 side = sk_scale(sk_right_of(toward), handedness);
         // Oncoming agents keep to their side more firmly, which sorts a crowd into lanes.
         const float bias = sk_dot(other_want, want) < 0 ? 1 : 0.3f;
         const float sidestep = copysignf(closing, sk_dot(side, want) + bias * closing);
@@ -65,7 +65,7 @@ static inline void separate(const SkBlock *restrict block, SkMoveOrders *restric
 }
 
 static inline void avoid(const SkBlock *restrict block, SkMoveOrders *restrict orders,
-                         const SkTouch *restrict touch, float hand) {
+                         const SkTouch *restrict touch, float handedness) {
     const SkVec2 other_velocity = sk_velocity(touch->other);
     SK_EACH(lane, SK_BLOCK) {
         const SkVec2 want = desired_velocity(block, lane),
@@ -73,7 +73,7 @@ static inline void avoid(const SkBlock *restrict block, SkMoveOrders *restrict o
         const float span = touch->span[lane], avoids = orders->avoids[lane];
         const SkVec2 away =
             sk_avoidance(sk_scale(toward, touch->gap[lane] + span), sk_sub(want, other_velocity),
-                         span + PERSONAL_SPACE / 2, AVOIDANCE_HORIZON, hand);
+                         span + PERSONAL_SPACE / 2, AVOIDANCE_HORIZON, handedness);
         const float weight = orders->desired_speed[lane] * (touch->felt[lane] ? avoids : 0);
         orders->correction_x[lane] += away.x * weight;
         orders->correction_y[lane] += away.y * weight;
@@ -81,13 +81,13 @@ static inline void avoid(const SkBlock *restrict block, SkMoveOrders *restrict o
 }
 
 SK_FLAT static void steer_round_bodies(const SkBlock *restrict block, SkMoveOrders *restrict orders,
-                                       const SkTouch *first, const SkTouch *end, float hand,
+                                       const SkTouch *first, const SkTouch *end, float handedness,
                                        bool anyone_avoids) {
     for (const SkTouch *touch = first; touch < end; touch++) {
-        separate(block, orders, touch, hand);
+        separate(block, orders, touch, handedness);
     }
     for (const SkTouch *touch = first; anyone_avoids && touch < end; touch++) {
-        avoid(block, orders, touch, hand);
+        avoid(block, orders, touch, handedness);
     }
     orders->corrected = true;
 }

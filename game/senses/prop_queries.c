@@ -9,13 +9,13 @@ typedef struct {
     SkThing *things;
     int count;
     SkVec2 from;
-    float hand;
+    float handedness;
 } NearestList;
 
 // The game's handedness breaks ties, since the order of a scenario's list may favour a side.
 static bool comes_before(const NearestList *list, SkVec2 a, SkVec2 b) {
     const float nearer = sk_distance2(b, list->from) - sk_distance2(a, list->from);
-    return nearer != 0 ? nearer > 0 : (a.x != b.x ? a.x - b.x : a.y - b.y) * list->hand > 0;
+    return nearer != 0 ? nearer > 0 : (a.x != b.x ? a.x - b.x : a.y - b.y) * list->handedness > 0;
 }
 
 static void offer(NearestList *list, SkThing thing) {
@@ -96,7 +96,7 @@ static bool can_batch(const void *context, const int32_t *tags, int tag_count) {
            (!bystanders_of(scenario, SK_NEUTRAL) || asks_for_a_side(tags, tag_count));
 }
 
-static SkThing recall(void *host, int32_t id) {
+SkThing sk_recall_entity(void *host, int32_t id) {
     const SkPercept *percept = sk_percept_of(host);
     const SkThing kept = {.id = id};
     if (sk_is_prop(kept)) {
@@ -111,7 +111,7 @@ static SkThing recall(void *host, int32_t id) {
 void sk_add_props_and_bystanders(SkVocabulary *vocabulary, const SkScenario *scenario) {
     if (scenario->rules.prop_count > 0 || bystanders_of(scenario, SK_NEUTRAL)) {
         vocabulary->candidates = candidates;
-        vocabulary->recall = recall;
+        vocabulary->recall = sk_recall_entity;
         vocabulary->can_batch = can_batch;
         vocabulary->context = scenario;
     }

@@ -10,3 +10,6 @@ bool sk_is_sense(const char *name);
 
 // prop_queries.c: makes queries find props and bystanders too.
 void sk_add_props_and_bystanders(SkVocabulary *vocabulary, const SkScenario *scenario);
+
+// What the agent knows now of any agent or prop, by its id; maybe nothing.
+SkThing sk_recall_entity(void *host, int32_t id);

@@ -60,7 +60,7 @@ struct SkProgramHost {
     SkProgramOrder *orders; // by agent
     SkOrderLanguage language;
     const char *const *json_prefixes;
-    int32_t *commanded; // by one commander, in this tick
+    int32_t *commanded; // by one program, in this tick
     SkError failure;
 };
 

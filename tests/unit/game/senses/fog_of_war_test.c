@@ -1,5 +1,6 @@
 // The fog of war: changes all that one agent can't know in mid-game, and requires that every sense,
 // member and action in the tables, and the agent's decision, stay the same.
+#include "game/extensions/plugin.h"
 #include "tests/unit/support/scenes.h"
 
 #include <stdio.h>
@@ -124,17 +125,13 @@ static void try_action(Answers *answers, const Play *play, SkController *control
     }
 }
 
-static void ask_actions(Answers *answers, const Play *play, SkController *controller,
-                        SkThing thing) {
-    const SkHost *host = &play->match->host;
-    for (const SkAction *action = host->actions; action < host->actions + host->action_count;
-         action++) {
-        _Alignas(8) unsigned char state[MOST_ACTION_STATE] = {0};
-        SkCall call = {.state = state};
-        assert_true(action->state_size <= sizeof state);
-        if (fill_call(&call, action->parameters, play->match, thing)) {
-            try_action(answers, play, controller, action, &call);
-        }
+static void ask_action(Answers *answers, const Play *play, SkController *controller,
+                       const SkAction *action, SkThing thing) {
+    _Alignas(8) unsigned char state[MOST_ACTION_STATE] = {0};
+    SkCall call = {.state = state};
+    assert_true(action->state_size <= sizeof state);
+    if (fill_call(&call, action->parameters, play->match, thing)) {
+        try_action(answers, play, controller, action, &call);
     }
 }
 
@@ -154,6 +151,21 @@ static const SkExpr **compile_queries(SkMatch *match) {
     return queries;
 }
 
+// A plug-in can hand back a thing from an earlier tick, when the other agent was in sight.
+static void ask_as_a_plugin(Answers *answers, const Play *play, SkController *controller,
+                            int other) {
+    const SkThing stale = {play->match->scenario.squads[SK_BLUE].base, other,
+                           play->world->slots[other]};
+    const SkHost *host = &play->match->host;
+    for (size_t row = 0; row < host->vocabulary.member_count; row++) {
+        const char *name = host->vocabulary.members[row].name;
+        note(answers, name, other, (double)sk_agent_member(controller, stale, name), 0, 0);
+    }
+    for (size_t row = 0; row < host->action_count; row++) {
+        ask_action(answers, play, controller, sk_builtin_action(host->actions[row].name), stale);
+    }
+}
+
 static Answers ask_everything(const Play *play, int agent, const SkExpr **queries) {
     const SkScenario *scenario = &play->match->scenario;
     const SkVocabulary *words = &play->match->host.vocabulary;
@@ -166,7 +178,12 @@ static Answers ask_everything(const Play *play, int agent, const SkExpr **querie
         note_value(&answers, "recall", id, SK_THING, (SkValue){.thing = thing});
         if (thing.id != SK_NOTHING) {
             ask_senses(&answers, play->match, controller, thing);
-            ask_actions(&answers, play, controller, thing);
+            for (size_t row = 0; row < play->match->host.action_count; row++) {
+                ask_action(&answers, play, controller, &play->match->host.actions[row], thing);
+            }
+        }
+        if (id >= 0) {
+            ask_as_a_plugin(&answers, play, controller, id);
         }
     }
     for (int32_t tag = 0; tag < scenario->tag_count; tag++) {
@@ -220,7 +237,7 @@ static void scramble_private_state(SkWorld *world, int agent, SkPcg *rng) {
 static void scramble_body(const SkPercept *percept, SkBody body, SkPcg *rng) {
     const SkVec2 at = unseen_point(percept, sk_position(body), rng);
 #define SCRAMBLE(name) SK_NOW(body, name) = 0.1f + sk_pcg_unit(rng);
-    SK_LOOKS(SCRAMBLE)
+    SK_VISIBLE_FIELDS(SCRAMBLE)
 #undef SCRAMBLE
     SK_NOW(body, x) = at.x;
     SK_NOW(body, y) = at.y;
@@ -251,7 +268,7 @@ static void scramble_secrets(const Play *play, int agent, SkPcg *rng, Coverage *
     for (int other = 0; other < play->match->scenario.agent_count; other++) {
         const SkThing known = play->match->host.vocabulary.recall(controller, other);
         play->world->lives[other].aim = sk_pcg_seed(sk_pcg_next(rng), 1); // future luck
-        play->world->lives[other].lucky ^= true;
+        play->world->lives[other].survives_lethal_hit ^= true;
         if (other != agent) {
             scramble_private_state(play->world, other, rng);
         }
