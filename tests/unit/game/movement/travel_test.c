@@ -61,7 +61,7 @@ static void check_trip(const char *map, Build build, SkVec2 from, SkVec2 to, dou
     sk_game_reset(play.game, 1, game);
     const SkBody body = play_body(&play, 0);
     // Blue is only there because a game needs it, so it is made intangible.
-    SK_FIELD(play_body(&play, 1), derived.feel) = -SK_FIELD(body, derived.feel);
+    SK_FIELD(play_body(&play, 1), derived.contact_range) = -SK_FIELD(body, derived.contact_range);
     int ticks = 0;
     for (; sk_distance(sk_position(body), to) > 0.3f && ticks <= 10 * (1.5 * ideal + 3); ticks++) {
         sk_game_step(play.game);
