@@ -1,3 +1,4 @@
+// Facts about this build: its source hash, its data folder and its compiler flags.
 #include "sim/base/build_info.h"
 
 #include "build_facts.h"
