@@ -38,8 +38,7 @@ typedef struct {
     const SkTest *unchanged;         // holds if a decision would keep this action; may be NULL
     const SkTest *between_decisions; // the same between decisions; may be NULL
     const struct SkCompiledAction *use;
-    uint32_t state_at;
-} SkFastPath;
+} SkFastPath; // its size is a power of two, which saves each decision an instruction
 
 struct SkBrain {
     const SkFastPath *fast_paths; // indexed by the header's `last_action`

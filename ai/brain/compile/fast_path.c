@@ -2,6 +2,7 @@
 #include "ai/brain/compile/fast_path.h"
 
 #include "ai/brain/compile/builder.h"
+#include "ai/brain/methods/action.h"
 
 static const SkFastPathHooks *hooks_of(const SkNode *node) {
     static const SkFastPathHooks NONE = {0};
@@ -179,8 +180,9 @@ void sk_build_fast_paths(SkBuilder *builder) {
             continue;
         }
         SkFastPath *fast_path = &fast_paths[id - SK_FIRST_TICK];
-        *fast_path = (SkFastPath){
-            .action = node->action, .node = id, .state_at = node->state_at, .use = node->settings};
+        SkCompiledAction *use = (SkCompiledAction *)node->settings;
+        use->state_at = node->state_at;
+        *fast_path = (SkFastPath){.action = node->action, .node = id, .use = use};
         fast_path->unchanged = tests_of(builder, reaches(builder, node, NULL, true));
         fast_path->between_decisions = !brain->schedules ? sk_final_test(true)
                                        : hooks_of(brain->root)->only_carries_on

@@ -7,6 +7,7 @@
 typedef struct SkCompiledAction {
     SkStatus (*check)(void *host, const SkCall *call);
     int count;
+    uint32_t state_at; // a copy of its node's, for the fast path
     SkExpr arguments[];
 } SkCompiledAction;
 

@@ -58,7 +58,7 @@ SK_HOT SkStatus check_action(const SkFastPath *action, SkFrame *frame, SkDecisio
     decision->action = action->action;
     decision->node = action->node;
     decision->previous = SK_CONTINUED;
-    decision->call.state = frame->memory + action->state_at;
+    decision->call.state = frame->memory + action->use->state_at;
     return sk_evaluate_action(action->use, frame, &decision->call);
 }
 
