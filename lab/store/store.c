@@ -28,9 +28,12 @@ __asm__(".pushsection .rodata\n"
         ".global LAB_SCHEMA, LAB_UPGRADE\n"
         ".hidden LAB_SCHEMA, LAB_UPGRADE\n"
         "LAB_SCHEMA: .incbin \"lab/store/schema.sql\"\n"
+        ".incbin \"lab/store/requests.sql\"\n"
         ".incbin \"lab/store/timings.sql\"\n"
         ".byte 0\n"
         "LAB_UPGRADE: .incbin \"lab/store/upgrade.sql\"\n"
+        ".incbin \"lab/store/requests.sql\"\n"
+        ".incbin \"lab/store/upgrade_rows.sql\"\n"
         ".byte 0\n"
         ".popsection");
 

@@ -94,7 +94,7 @@ compare_lineups() {
     [ "$(sql x.db 'SELECT count(*), count(DISTINCT hash) FROM games')" = '2|1' ]
     [ "$(sql x.db "SELECT count(DISTINCT brain) >= 4 FROM agents WHERE squad = 'red' AND shots > 0")" = 1 ]
     for name in red.soldier{1,33,34}; do
-        diff <("$SKIRMISH" explain 1 $name 0 --db x.db | tail -n +2) <("$SKIRMISH" explain 2 $name 0 --db x.db | tail -n +2)
+        diff <("$SKIRMISH" explain 1 "$name" 0 --db x.db | tail -n +2) <("$SKIRMISH" explain 2 "$name" 0 --db x.db | tail -n +2)
     done
     run -0 "$SKIRMISH" explain 1 red.soldier34 0 --db x.db
     [[ $output == *"pears = 3"* ]]
