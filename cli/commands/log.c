@@ -126,11 +126,14 @@ static bool print_log(const CliArgs *args, const LabHistory *history, SkError *e
         puts("]}");
         return true;
     }
-    char *title = cli_game_title(history), *ending = cli_game_ending(history);
+    char *title = cli_game_title(history), *tasks = cli_game_tasks(history);
+    char *ending = cli_game_ending(history);
     cli_note(args, "%s", title);
+    cli_note(args, "%s", tasks);
     print_entries(args, history);
     cli_note(args, "Result: %s", ending);
     free(title);
+    free(tasks);
     free(ending);
     return true;
 }

@@ -96,7 +96,9 @@ static void print_text(CliPicture *picture, const LabFrame *frame, const LabLogE
         isatty(STDOUT_FILENO) ? cli_terminal_size(STDOUT_FILENO).columns : COLUMNS_IN_FILE;
     const CliView view = cli_fit_view(picture->playback, columns, MOST_ROWS);
     char *title = cli_game_title(history), *status = cli_frame_status(history, frame);
-    cli_print("%s\n%s\n\n", title, status);
+    char *summary = cli_frame_summary(history, frame);
+    cli_print("%s\n%s\n%s\n\n", title, status, summary);
+    free(summary);
     free(title);
     free(status);
     cli_picture_paint(picture, frame, view);

@@ -64,11 +64,25 @@ char *cli_game_title(const LabHistory *history) {
                      history->labels[SK_BLUE], history->number, history->epoch);
 }
 
+char *cli_game_tasks(const LabHistory *history) {
+    const SkObjectiveTerms *terms = &history->stored.terms;
+    SkArena arena = {0};
+    const char *red = sk_task_text(terms, SK_RED, &arena),
+               *blue = sk_task_text(terms, SK_BLUE, &arena);
+    const char *conditions = sk_conditions_text(terms, &arena);
+    const char *tasks = terms->one_squad ? sk_arena_format(&arena, "Red must %s", red)
+                        : strcmp(red, blue) == 0
+                            ? sk_arena_format(&arena, "Each squad must %s", red)
+                            : sk_arena_format(&arena, "Red must %s; blue must %s", red, blue);
+    char *line = *conditions ? sk_format("%s (%s)", tasks, conditions) : sk_format("%s", tasks);
+    sk_arena_free(&arena);
+    return line;
+}
+
 char *cli_game_ending(const LabHistory *history) {
     const bool draw = strcmp(history->winner, "draw") == 0;
-    return sk_format("%s%s after %s (%s), score %g to %g", draw ? "a draw" : history->winner,
-                     draw ? "" : " wins", cli_time(history->ticks).text, history->reason,
-                     history->scores[SK_RED], history->scores[SK_BLUE]);
+    return sk_format("%s%s after %s: %s", draw ? "a draw" : history->winner, draw ? "" : " wins",
+                     cli_time(history->ticks).text, history->ending);
 }
 
 char *cli_entry_line(const LabLogEntry *entry) {

@@ -11,6 +11,7 @@ CliStatus cli_with_history(const CliArgs *args,
 
 // Each is one line, not yet safe for a terminal; release with free().
 char *cli_game_title(const LabHistory *history);
+char *cli_game_tasks(const LabHistory *history);
 char *cli_game_ending(const LabHistory *history);
 // "12.4s red.soldier1 hit blue.healer2 for 5"
 char *cli_entry_line(const LabLogEntry *entry);

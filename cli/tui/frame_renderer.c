@@ -239,15 +239,28 @@ char *cli_frame_status(const LabHistory *history, const LabFrame *frame) {
         all[colour]++;
         alive[colour] += frame->poses[i].vitals.health > 0;
     }
-    char *ending = frame->tick == history->ticks ? cli_game_ending(history) : NULL;
-    char *score = sk_format("score %g to %g", lab_round_amount(frame->standing[SK_RED]),
-                            lab_round_amount(frame->standing[SK_BLUE]));
-    char *status = sk_format("tick %d of %d, %s   red %d/%d   blue %d/%d   %s", frame->tick,
-                             history->ticks, cli_time(frame->tick).text, alive[RED], all[RED],
-                             alive[BLUE], all[BLUE], ending ? ending : score);
-    free(score);
-    free(ending);
+    const SkObjectiveTerms *terms = &history->stored.terms;
+    SkArena arena = {0};
+    const char *line = sk_arena_format(&arena, "tick %d of %d, %s", frame->tick, history->ticks,
+                                       cli_time(frame->tick).text);
+    for (SkSquad squad = 0; squad < (terms->one_squad ? 1 : SK_SQUAD_COUNT); squad++) {
+        const Colour colour = squad == SK_RED ? RED : BLUE;
+        const char *progress =
+            sk_progress_text(terms, squad, lab_round_amount(frame->standing[squad]), &arena);
+        line = sk_arena_format(&arena, "%s   %s %d/%d%s%s", line, sk_squad_name(squad),
+                               alive[colour], all[colour], *progress ? ", " : "", progress);
+    }
+    if (frame->tick < history->ticks && frame->tick < terms->time_limit) {
+        line = sk_arena_format(&arena, "%s   %s left", line,
+                               cli_time(terms->time_limit - frame->tick).text);
+    }
+    char *status = sk_format("%s", line);
+    sk_arena_free(&arena);
     return status;
+}
+
+char *cli_frame_summary(const LabHistory *history, const LabFrame *frame) {
+    return frame->tick == history->ticks ? cli_game_ending(history) : cli_game_tasks(history);
 }
 
 LabLogEntry *cli_frame_actions(const LabHistory *history, const LabFrame *frame) {

@@ -33,5 +33,7 @@ void cli_picture_paint(CliPicture *picture, const LabFrame *frame, CliView view)
 void cli_picture_put_row(const CliPicture *picture, FILE *out, int row);
 // "tick 124 of 451, 12.4s   red 4/5   blue 2/5"; release with free().
 char *cli_frame_status(const LabHistory *history, const LabFrame *frame);
+// The squads' tasks or, in the last frame, the ending; release with free().
+char *cli_frame_summary(const LabHistory *history, const LabFrame *frame);
 // What each agent does in this tick; `kind` is NULL for the dead. Release with free().
 LabLogEntry *cli_frame_actions(const LabHistory *history, const LabFrame *frame);

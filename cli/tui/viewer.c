@@ -15,7 +15,7 @@
 enum {
     ESCAPE = 27,
     FRAME_MILLISECONDS = 25,
-    LINES_ABOVE = 2,
+    LINES_ABOVE = 3,
     EVENT_LINES = 2,
     LINES_BELOW = EVENT_LINES + 2,
     EVENT_TICKS = 2 * SK_TICKS_PER_SECOND, // for which an event stays on the screen
@@ -135,6 +135,9 @@ static void put_heading(const Viewer *viewer, FILE *out, const LabFrame *frame, 
                            following ? history->members[viewer->followed].name : "");
     put_line(out, 0, title, screen);
     put_line(out, 1, line, screen);
+    char *summary = cli_frame_summary(history, frame);
+    put_line(out, 2, summary, screen);
+    free(summary);
     free(line);
     free(status);
     free(title);

@@ -51,13 +51,22 @@ static const char *find_part(void *context, uint64_t hash) {
     return text;
 }
 
-SkMatch *lab_restore_match(LabStore *store, const SkExtensions *extensions, const char *outline,
-                           SkError *error) {
+char *lab_whole_definition(LabStore *store, const char *outline) {
     Finder finder = {.store = store};
     char *definition = sk_outline_fill(outline, find_part, &finder);
     sk_arena_free(&finder.arena);
-    SkMatch *match = finder.missing ? NULL : sk_match_restore(extensions, definition, error);
     if (finder.missing) {
+        free(definition);
+        return NULL;
+    }
+    return definition;
+}
+
+SkMatch *lab_restore_match(LabStore *store, const SkExtensions *extensions, const char *outline,
+                           SkError *error) {
+    char *definition = lab_whole_definition(store, outline);
+    SkMatch *match = definition ? sk_match_restore(extensions, definition, error) : NULL;
+    if (!definition) {
         sk_reject(error, "%s: an epoch's definition is damaged: a part of it is missing",
                   lab_path(store));
     }

@@ -1,5 +1,6 @@
 // The `assault` objective: the attacker scores by holding a goal; the defender wins on time.
 #include "sim/objectives/common.h"
+#include "sim/objectives/wording.h"
 
 #define DEFAULT_RADIUS 3.0f
 
@@ -38,6 +39,34 @@ static SkPlace place(const SkWorld *world, int agent) {
                            : sk_prop_place(world, goal);
 }
 
+static const char *task(const SkObjectiveTerms *terms, SkSquad squad, SkArena *arena) {
+    return (int32_t)squad == terms->attacker
+               ? sk_scoring_task("hold the goal for", "kill every defender", terms, arena)
+               : "defend the goal until time runs out";
+}
+
+static bool keeps_score(const SkObjectiveTerms *terms, SkSquad squad) {
+    return (int32_t)squad == terms->attacker;
+}
+
+static const char *ending_text(const SkObjectiveTerms *terms, const SkEnding *ending,
+                               SkArena *arena) {
+    if (ending->verdict.reason != SK_BY_DEFENCE) {
+        return NULL;
+    }
+    const SkSquad attacker = (SkSquad)terms->attacker;
+    return sk_arena_format(arena, "%s defended the goal until time ran out; %s had %s",
+                           sk_squad_name(sk_rival(attacker)), sk_squad_name(attacker),
+                           sk_progress_text(terms, attacker, ending->scores[attacker], arena));
+}
+
+static const SkWording WORDING = {.unit = "s",
+                                  .units = "s",
+                                  .scored = "held the goal for",
+                                  .task = task,
+                                  .keeps_score = keeps_score,
+                                  .ending = ending_text};
+
 const SkObjective SK_ASSAULT = {
     .keys = SK_OBJECTIVE_KEYS("win_at", "who", "attacker"),
     .win_at = 10,
@@ -48,4 +77,5 @@ const SkObjective SK_ASSAULT = {
     .judge = judge,
     .play = play,
     .default_places = default_places,
+    .wording = &WORDING,
 };

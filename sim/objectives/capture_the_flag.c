@@ -1,5 +1,6 @@
 // The `capture_the_flag` objective: score by carrying the enemy's flag home.
 #include "sim/objectives/common.h"
+#include "sim/objectives/wording.h"
 
 #define DEFAULT_RADIUS 1.5f
 
@@ -128,6 +129,14 @@ static SkPlace place(const SkWorld *world, int agent) {
     return flag == SK_NONE ? home_of(world, agent) : sk_prop_place(world, flag);
 }
 
+static const char *task(const SkObjectiveTerms *terms, __attribute__((unused)) SkSquad squad,
+                        SkArena *arena) {
+    return sk_scoring_task("bring home", "bring home the most flags", terms, arena);
+}
+
+static const SkWording WORDING = {
+    .unit = "flag", .units = "flags", .scored = "brought home", .task = task};
+
 const SkObjective SK_CAPTURE_THE_FLAG = {
     .keys = SK_OBJECTIVE_KEYS("win_at", "who"),
     .win_at = 3,
@@ -139,4 +148,5 @@ const SkObjective SK_CAPTURE_THE_FLAG = {
     .play = play,
     .default_places = default_places,
     .offers = offers,
+    .wording = &WORDING,
 };

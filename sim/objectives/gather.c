@@ -1,5 +1,6 @@
 // The `gather` objective: score by carrying ore from mines to the base.
 #include "sim/objectives/common.h"
+#include "sim/objectives/wording.h"
 
 static void deliver_or_drop(SkWorld *world, int agent) {
     float *load = sk_carrying(world, agent);
@@ -92,6 +93,21 @@ static SkPlace place(const SkWorld *world, int agent) {
     return mine == SK_NONE ? sk_own_base(world, agent) : sk_prop_place(world, mine);
 }
 
+static const char *task(const SkObjectiveTerms *terms, __attribute__((unused)) SkSquad squad,
+                        SkArena *arena) {
+    return sk_scoring_task("bring home", "bring home the most ore", terms, arena);
+}
+
+static const char *ending_text(const SkObjectiveTerms *terms, const SkEnding *ending,
+                               SkArena *arena) {
+    return ending->verdict.reason == SK_BY_EXHAUSTION
+               ? sk_scores_after("the ore ran out", terms, ending, arena)
+               : NULL;
+}
+
+static const SkWording WORDING = {
+    .unit = "ore", .units = "ore", .scored = "brought home", .task = task, .ending = ending_text};
+
 const SkObjective SK_GATHER = {
     .keys = SK_OBJECTIVE_KEYS("win_at", "who", "load", "takes", "base_radius"),
     .attacker = SK_NONE,
@@ -100,4 +116,5 @@ const SkObjective SK_GATHER = {
     .judge = judge,
     .play = play,
     .offers = offers,
+    .wording = &WORDING,
 };

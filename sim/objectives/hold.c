@@ -1,5 +1,6 @@
 // The `hold` objective: score by being the only squad in a zone.
 #include "sim/objectives/common.h"
+#include "sim/objectives/wording.h"
 
 #define DEFAULT_RADIUS 4.0f
 
@@ -32,6 +33,14 @@ static SkPlace place(const SkWorld *world, int agent) {
     return zone == SK_NONE ? sk_own_base(world, agent) : sk_prop_place(world, zone);
 }
 
+static const char *task(const SkObjectiveTerms *terms, __attribute__((unused)) SkSquad squad,
+                        SkArena *arena) {
+    return sk_scoring_task("hold zones for", "hold zones the longest", terms, arena);
+}
+
+static const SkWording WORDING = {
+    .unit = "s", .units = "s", .scored = "held zones for", .task = task};
+
 const SkObjective SK_HOLD = {
     .keys = SK_OBJECTIVE_KEYS("win_at", "who"),
     .win_at = 60,
@@ -41,4 +50,5 @@ const SkObjective SK_HOLD = {
     .judge = sk_judge_by_score,
     .play = play,
     .default_places = default_places,
+    .wording = &WORDING,
 };

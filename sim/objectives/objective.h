@@ -66,6 +66,7 @@ typedef struct SkObjective {
     SkVerdict (*judge)(const SkWorld *world, bool time_is_up);
 
     // The remaining members are optional.
+    const struct SkWording *wording; // see wording.h; without it, the row's meaning and "points"
     SkHunters hunters;
     // Updates zones, flags or mines, after a tick's moves and deaths.
     void (*play)(SkWorld *world);

@@ -1,5 +1,6 @@
 // The `survive` objective: be alive at the time limit.
 #include "sim/objectives/common.h"
+#include "sim/objectives/wording.h"
 
 // With `or_waiting`, those that will respawn count too.
 static int survivors(const SkWorld *world, SkSquad squad, bool or_waiting) {
@@ -50,6 +51,36 @@ static SkPlace place(const SkWorld *world, int agent) {
                          (int32_t)squad == sk_objective(world)->attacker ? sk_rival(squad) : squad);
 }
 
+static const char *task(const SkObjectiveTerms *terms, SkSquad squad, SkArena *arena) {
+    if ((int32_t)squad == terms->attacker) {
+        return terms->who ? sk_arena_format(arena, "kill every enemy tagged %s", terms->who)
+                          : "kill every enemy";
+    }
+    return terms->attacker == SK_NONE && !terms->one_squad
+               ? "have the most alive when time runs out"
+               : "stay alive until time runs out";
+}
+
+static bool keeps_score(const SkObjectiveTerms *terms, SkSquad squad) {
+    return (int32_t)squad != terms->attacker;
+}
+
+static const char *ending_text(const SkObjectiveTerms *terms, const SkEnding *ending,
+                               SkArena *arena) {
+    if (ending->verdict.reason == SK_BY_ELIMINATION && terms->who) {
+        return sk_arena_format(arena, "%s has nobody left that it had to keep alive",
+                               sk_loser_text(ending));
+    }
+    return NULL;
+}
+
+static const SkWording WORDING = {.unit = "survivor",
+                                  .units = "survivors",
+                                  .scored = "kept",
+                                  .task = task,
+                                  .keeps_score = keeps_score,
+                                  .ending = ending_text};
+
 const SkObjective SK_SURVIVE = {
     .keys = SK_OBJECTIVE_KEYS("who", "attacker"),
     .attacker = SK_NONE,
@@ -58,4 +89,5 @@ const SkObjective SK_SURVIVE = {
     .judge = judge,
     .hunters = SK_ATTACKER_HUNTS,
     .state_score = state_score,
+    .wording = &WORDING,
 };

@@ -9,7 +9,7 @@ caves() {
 
 # ground DATABASE GAME: the walls that a replay shows.
 ground() {
-    "$SKIRMISH" replay "$2" --tick 0 --db "$1" | tail -n +4 | head -32 | tr -c '#\n' .
+    "$SKIRMISH" replay "$2" --tick 0 --db "$1" | tail -n +5 | head -32 | tr -c '#\n' .
 }
 
 @test "each game replays on its own map, from the database alone and after a merge" {

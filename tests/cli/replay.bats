@@ -60,11 +60,11 @@ sure_duel() {
 @test "replay --tick draws the frame" {
     sure_duel
     run -0 "$SKIRMISH" replay 1 --tick 15 --db a.db
-    [ "${lines[1]}" = 'tick 15 of 31, 1.5s   red 1/1   blue 1/1   score 0 to 0' ]
-    [ "${lines[4]}" = '.......S.......s......' ]
-    [[ ${lines[10]} =~ blue.soldier1\ +7.50\ +2.50\ +180\ +50/100\ +1998\ .*attack\ +red.soldier1 ]]
+    [ "${lines[1]}" = 'tick 15 of 31, 1.5s   red 1/1   blue 1/1   598.5s left' ]
+    [ "${lines[5]}" = '.......S.......s......' ]
+    [[ ${lines[11]} =~ blue.soldier1\ +7.50\ +2.50\ +180\ +50/100\ +1998\ .*attack\ +red.soldier1 ]]
     run -0 "$SKIRMISH" replay 1 --tick 31 --db a.db
-    [[ ${lines[1]} == *'red wins after 3.1s'* && ${lines[4]} == .......S*x...... ]]
+    [[ ${lines[2]} == 'red wins after 3.1s: blue has nobody left' && ${lines[5]} == .......S*x...... ]]
 }
 
 @test "replay shows doors, and reaches any tick of a long game" {
@@ -74,9 +74,9 @@ sure_duel() {
     echo '{"do": "idle"}' >idler.json
     play a.db door.json --games 1
     run -0 "$SKIRMISH" replay 1 --tick 2490 --db a.db
-    [[ ${lines[2]} == '####..'* ]]
+    [[ ${lines[3]} == '####..'* ]]
     run -0 "$SKIRMISH" replay 1 --tick 2510 --db a.db
-    [[ ${lines[2]} == '......'* ]]
+    [[ ${lines[3]} == '......'* ]]
 }
 
 @test "replay plays, pauses, steps both ways and restarts on a terminal" {

@@ -63,7 +63,7 @@ refuses() {
     [[ $output == *"hit red.soldier1 with trap for 50"* && $output == *"red.soldier1 use potion"* ]]
     [[ $output != *take* ]]
     run -0 skirmish replay 1 --tick 0
-    [[ $output == *'..$..'* && $output == *"score 0 to 0"* && $output =~ trap\ +9.00\ +1.50 ]]
+    [[ $output == *'..$..'* && $output == *"s left"* && $output =~ trap\ +9.00\ +1.50 ]]
     taken=$(sql "SELECT tick + 9 FROM events WHERE game = 1 AND event = 'take'")
     skirmish replay 1 --tick "$taken" --json |
         jq -e '[.props[].prop] == ["red.flag", "blue.flag"] and .props[1].held_by == "red"

@@ -93,6 +93,45 @@ static int64_t read_game(LabHistory *history) {
     return legend;
 }
 
+// NULL unless just one trigger fired in the last tick.
+static const char *last_trigger(const LabHistory *history) {
+    const char *name = NULL;
+    bool several = false;
+    LabQuery *rows = lab_events_from(history, history->ticks - 1);
+    for (LabLogEntry event; lab_next_event(history, rows, &event);) {
+        if (event.subject && strcmp(event.kind, "trigger") == 0) {
+            several |= name && strcmp(name, event.subject) != 0;
+            name = event.subject;
+        }
+    }
+    lab_end(rows);
+    return several ? NULL : name;
+}
+
+static const char *ending_text(LabHistory *history) {
+    SkEnding ending = {.verdict.winner = SK_DRAW,
+                       .scores = {history->scores[SK_RED], history->scores[SK_BLUE]}};
+    for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
+        if (strcmp(history->winner, sk_squad_name(squad)) == 0) {
+            ending.verdict.winner = (SkWinner)squad;
+        }
+    }
+    if (strcmp(history->reason, "forfeit") == 0) {
+        return sk_arena_format(&history->arena, "%s's outside program forfeited",
+                               sk_loser_text(&ending));
+    }
+    const int reason =
+        sk_find_row(history->reason, SK_REASON_NAMES, SK_REASON_COUNT, sizeof *SK_REASON_NAMES);
+    if (reason < 0) {
+        return history->reason;
+    }
+    ending.verdict.reason = (SkReason)reason;
+    if (reason == SK_BY_TRIGGER && history->stored.only_triggers_win) {
+        ending.trigger = last_trigger(history);
+    }
+    return sk_ending_text(&history->stored.terms, &ending, &history->arena);
+}
+
 bool lab_history_open(LabHistory *history, LabStore *store, int64_t game, SkError *error) {
     *history = (LabHistory){.store = store, .game = game};
     if (!lab_require_game(store, game, error)) {
@@ -101,6 +140,10 @@ bool lab_history_open(LabHistory *history, LabStore *store, int64_t game, SkErro
     const int64_t legend = read_game(history);
     read_roster(history);
     read_legend(history, legend);
+    if (legend) {
+        history->stored = lab_terms_read(store, history->epoch, history->scenery, &history->arena);
+        history->ending = ending_text(history);
+    }
     return lab_check(store, error) &&
            (legend || sk_reject(error,
                                 "%s: game %" PRId64 " has only its results stored; repeat the "
@@ -109,6 +152,7 @@ bool lab_history_open(LabHistory *history, LabStore *store, int64_t game, SkErro
 }
 
 void lab_history_close(LabHistory *history) {
+    lab_terms_free(&history->stored);
     sk_arena_free(&history->arena);
 }
 

@@ -2,6 +2,7 @@
 // cost doesn't depend on how much else is.
 #pragma once
 
+#include "lab/store/read/terms.h"
 #include "lab/store/sql.h"
 #include "sim/world/scenario.h"
 
@@ -23,6 +24,8 @@ typedef struct {
     int32_t ticks;
     double scores[SK_SQUAD_COUNT];
     const char *scenery; // see lab/store/write/scenery.h
+    LabTerms stored;
+    const char *ending; // in words: "blue brought home 2 flags"
     LabAgentInfo *members;
     int member_count;
     LabNames actions, outcomes, events, brains, nodes, node_brains, props, subjects;
