@@ -5,10 +5,12 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch, SKIRMISH } from "./browser.js";
 
-export async function startStudio(name) {
+// `wrapper` is a command that runs the program.
+export async function startStudio(name, wrapper = []) {
   const folder = join(scratch, name);
   mkdirSync(folder, { recursive: true });
-  const child = spawn(SKIRMISH, ["studio", "--quiet", folder], { stdio: ["ignore", "pipe", 2] });
+  const [program, ...words] = [...wrapper, SKIRMISH, "studio", "--quiet", folder];
+  const child = spawn(program, words, { stdio: ["ignore", "pipe", 2] });
   const url = String(await once(child.stdout, "data")).trim();
   const text = (file) => readFileSync(join(folder, file), "utf8");
   return {

@@ -25,20 +25,24 @@ static bool is_json(const char *path) {
     return dot && strcmp(dot, ".json") == 0;
 }
 
-static void add_file(cJSON *list, const char *path, const char *kind) {
-    cJSON *file = add_object(list);
-    cJSON_AddStringToObject(file, "path", path);
-    cJSON_AddStringToObject(file, "kind", kind);
+// By content, as a file's time may be coarse, or be set back.
+static const char *version_of(const char *text, SkArena *arena) {
+    return sk_arena_format(arena, "%016" PRIx64, (uint64_t)XXH3_64bits(text, strlen(text)));
 }
 
 // JSON of other programs is left out. A broken file is listed, so that opening it tells its fault.
-static void list_file(cJSON *list, const char *path) {
-    cJSON *document = sk_json_load(path, &(SkError){0});
+static void list_file(Call *call, cJSON *list, const char *path) {
+    char *text = sk_read_text(path, &(SkError){0});
+    cJSON *document = text ? sk_json_parse(text, path, &(SkError){0}) : NULL;
     const SkFileKind kind = sk_document_kind(document, SK_TYPES_FILE);
     if (!document || kind != SK_TYPES_FILE) {
-        add_file(list, path, document ? sk_file_kind_name(kind) : "unreadable");
+        cJSON *file = add_object(list);
+        cJSON_AddStringToObject(file, "path", path);
+        cJSON_AddStringToObject(file, "kind", document ? sk_file_kind_name(kind) : "unreadable");
+        cJSON_AddStringToObject(file, "version", text ? version_of(text, &call->arena) : "");
     }
     cJSON_Delete(document);
+    free(text);
 }
 
 // `folder` is empty or ends with a slash. Links to folders are not followed.
@@ -54,7 +58,7 @@ static void list_folder(Call *call, cJSON *list, const char *folder, int depth, 
                 list_folder(call, list, sk_arena_format(&call->arena, "%s/", path), depth + 1,
                             room);
             } else if (is_json(name) && sk_fence_admits(call->studio->folder, path)) {
-                list_file(list, path);
+                list_file(call, list, path);
                 --*room;
             }
         }
@@ -67,7 +71,7 @@ static void list_shipped(Call *call, cJSON *list, SkFileKind kind) {
     int count = 0;
     const SkShipped *files = sk_list_shipped(kind, &count, &call->arena, &(SkError){0});
     for (int i = 0; files && i < count; i++) {
-        list_file(list, files[i].path);
+        list_file(call, list, files[i].path);
     }
 }
 
@@ -80,11 +84,6 @@ bool call_list(Call *call) {
     list_shipped(call, shipped, SK_SCENARIO_FILE);
     list_shipped(call, shipped, SK_BRAIN_FILE);
     return true;
-}
-
-// By content, as a file's time may be coarse, or be set back.
-static const char *version_of(const char *text, SkArena *arena) {
-    return sk_arena_format(arena, "%016" PRIx64, (uint64_t)XXH3_64bits(text, strlen(text)));
 }
 
 static bool reject_path(Call *call, const char *path) {

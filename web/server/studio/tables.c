@@ -2,6 +2,7 @@
 #include "ai/brain/methods/utility_considerations.h"
 #include "analysis/reference/schema.h"
 #include "analysis/reference/starters.h"
+#include "sim/expr/eval/functions.h"
 #include "web/server/studio/calls.h"
 
 #include <stdlib.h>
@@ -84,12 +85,24 @@ static void add_curves(cJSON *curves) {
     }
 }
 
+// The functions that give `it` a meaning, with their parameters' letters.
+static void add_queries(cJSON *queries) {
+    for (const SkFunction *const *table = SK_FUNCTION_TABLES; *table; table++) {
+        for (const SkFunction *row = *table; row->name; row++) {
+            if (strpbrk(row->parameters, "qk")) {
+                cJSON_AddStringToObject(queries, row->name, row->parameters);
+            }
+        }
+    }
+}
+
 bool call_tables(Call *call) {
     cJSON_AddObjectToObject(call->reply, "keys");
     cJSON_AddStringToObject(call->reply, "nodeKeys", add_keys(call, SK_NODE_KEYS));
     cJSON_AddStringToObject(call->reply, "brainKeys", add_keys(call, SK_BRAIN_KEYS));
     add_kinds(call);
     add_curves(cJSON_AddObjectToObject(call->reply, "curves"));
+    add_queries(cJSON_AddObjectToObject(call->reply, "queries"));
     return cJSON_AddItemToObject(call->reply, "scenario",
                                  schema_of(SK_SCENARIO_FILE, &(SkHost){0}, call->error));
 }

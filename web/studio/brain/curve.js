@@ -1,4 +1,4 @@
-// A response curve with handles to drag. The engine works out its shape.
+// The picture of a response curve, with handles to drag. The engine works out its shape.
 import { element, fill } from "#shared/dom.js";
 import { shape } from "#studio/brain/graph.js";
 import { entries, get, place } from "#studio/files/json.js";
@@ -19,6 +19,8 @@ const LEVELS = { from: 0, to: 1, midpoint: 0.5, threshold: 0.5 };
 /** The last samples by place, so that a form that is rebuilt doesn't flicker. @type {Map<string, number[]>} */
 const lastSamples = new Map();
 
+const rounded = (/** @type {number} */ value, digits = 3) => Number(value.toPrecision(digits));
+
 /** @param {Doc} doc @param {Path} path */
 export function curveName(doc, path) {
   return String(doc.get([...path, "curve"]) ?? Object.keys(CURVES)[0]).toLowerCase();
@@ -36,7 +38,7 @@ function settingsOf(doc, path) {
 function handlesOf(doc, path, values, samples, axis) {
   const settings = settingsOf(doc, path);
   const put = (/** @type {Path} */ at, /** @type {number} */ value) =>
-    doc.set([...path, ...at], Number(value.toPrecision(3)));
+    doc.set([...path, ...at], rounded(value));
   /** @type {Handle[]} */
   const handles = [];
   for (const [name, y] of Object.entries(LEVELS)) {
@@ -45,7 +47,8 @@ function handlesOf(doc, path, values, samples, axis) {
   }
   for (const [i, point] of entries(settings.points)) {
     const move = (/** @type {number} */ x, /** @type {number} */ y) => {
-      put(["points", i, 0], x);
+      const [left, right] = [-1, 1].map((by) => get(settings.points, [Number(i) + by, 0]));
+      if (!(rounded(x) <= left || rounded(x) >= right)) put(["points", i, 0], x);
       put(["points", i, 1], y);
     };
     handles.push({ name: `point ${Number(i) + 1}`, x: get(point, [0]), y: get(point, [1]), move });
@@ -70,7 +73,7 @@ function handlesOf(doc, path, values, samples, axis) {
 export function curvePicture(doc, path, values) {
   const places = handlesOf(doc, path, values, [], [0, 1]).map((handle) => handle.x);
   const [least, most] = [Math.min(0, ...places), Math.max(1, ...places)];
-  const axis = [least, most > 1 ? Number((most * 1.25).toPrecision(2)) : most];
+  const axis = [rounded(least * 1.25, 2), most > 1 ? rounded(most * 1.25, 2) : most];
   const top = Math.max(
     1,
     ...entries(settingsOf(doc, path).points).map(([, p]) => Number(get(p, [1])) || 0),
@@ -79,6 +82,7 @@ export function curvePicture(doc, path, values) {
   const up = (/** @type {number} */ y) => HEIGHT - PAD - (y / top) * (HEIGHT - 2 * PAD);
   const picture = shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, class: "curve" });
   const remark = element("p", { class: "dim" });
+  const current = doc.bookmark(path);
   let asked = 0;
 
   const draw = () => {
@@ -95,8 +99,10 @@ export function curvePicture(doc, path, values) {
       shape("rect", { x: PAD, y: PAD, width: WIDTH - 2 * PAD, height: HEIGHT - 2 * PAD }),
       shape("polygon", { points: `${across(0)},${up(0)} ${line} ${across(1)},${up(0)}` }),
       shape("polyline", { points: line }),
-      ...axis.map((x, end) => shape("text", { x: across(end), y: HEIGHT - 2 }, `${x}`)),
-      shape("text", { x: 7, y: PAD + 4 }, `${top}`),
+      ...axis.map((x, end) =>
+        shape("text", { x: across(end), y: HEIGHT - 2, class: end ? "end" : "start" }, `${x}`),
+      ),
+      shape("text", { x: 7, y: PAD + 4 }, `${rounded(top, 2)}`),
       ...knobs,
     );
   };
@@ -123,7 +129,9 @@ export function curvePicture(doc, path, values) {
       const level = ((box.bottom - event.clientY) * scale - PAD) / (HEIGHT - 2 * PAD);
       const x = axis[0] + (Math.round(share * 100) / 100) * (axis[1] - axis[0]);
       const y = Math.max(Math.round(level * 50) / 50, 0) * top;
-      void guarded(() => doc.edit(() => handle.move(x, y), press)).then(sample);
+      path = current() ?? path; // the press may have committed a new name
+      const moved = handlesOf(doc, path, values, [], axis).find(({ name }) => name === handle.name);
+      void guarded(() => doc.edit(() => moved?.move(x, y), press)).then(sample);
     };
   };
 

@@ -1,54 +1,65 @@
 // The brain editor: what is selected, and what the buttons, keys and drags do to it.
 import { element } from "#shared/dom.js";
-import { Graph, titleOf } from "#studio/brain/graph.js";
 import {
+  addTransition,
   adopt,
   changeKind,
+  dropped,
+  insert,
+  newNode,
+  refit,
+  remove,
+  wrap,
+} from "#studio/brain/edits.js";
+import { Graph } from "#studio/brain/graph.js";
+import {
   exitsOf,
   flatten,
   held,
-  insert,
   isMany,
   isSubtree,
-  keyOf,
-  newNode,
   outermost,
   readTree,
-  refit,
-  remove,
   slotsOf,
-  wrap,
+  titleOf,
 } from "#studio/brain/nodes.js";
 import {
   brainForm,
   brainPanel,
   chooseKind,
-  declared,
   nodePanel,
   ruleOwner,
   ruleTable,
 } from "#studio/brain/panels.js";
-import { callEngine, filesOf, reference } from "#studio/files/folder.js";
-import { entries, freeKey, get, place, record, same, set } from "#studio/files/json.js";
+import { paste } from "#studio/brain/paste.js";
+import { declared, subtreeNamed, usedName } from "#studio/brain/references.js";
+import { canSplitOff, splitOff } from "#studio/brain/subtrees.js";
+import { callEngine, findBrain } from "#studio/files/folder.js";
+import { get, place } from "#studio/files/json.js";
+import { isShipped } from "#studio/files/paths.js";
 import { plainWord } from "#studio/forms/completion.js";
 import { moveItem } from "#studio/forms/form.js";
 import { refill } from "#studio/forms/refill.js";
-import { BRAIN_KEYS, FORMS } from "#studio/forms/tables.js";
-import { button, guarded, hint, row, section } from "#studio/forms/widgets.js";
+import { BRAIN_KEYS } from "#studio/forms/tables.js";
+import { ask, button, guarded, hint, row, section } from "#studio/forms/widgets.js";
 
+/** @import { Spot } from "#studio/brain/edits.js" */
 /** @import { BrainNode } from "#studio/brain/nodes.js" */
+/** @import { Clipboard } from "#studio/brain/paste.js" */
 /** @import { Doc, Problem } from "#studio/files/doc.js" */
 /** @import { Path } from "#studio/files/json.js" */
 /** @import { Word } from "#studio/forms/completion.js" */
 /** @import { Field } from "#studio/forms/tables.js" */
 
-/** Shared by all brains. @type {BrainNode[]} */
-let clipboard = [];
+const MOST_LISTED = 12; // of the settings that an edit would drop
+
+/** Shared by all brains. @type {Clipboard} */
+let clipboard = { path: "", nodes: [] };
 
 export class BrainEditor {
-  /** @type {string[]} */
-  #selected = [];
-  /** The nodes that were stepped into. @type {string[]} */
+  /** Bookmarks, so that the selection follows its nodes. @type {(() => Path | undefined)[]} */
+  #selection = [];
+  /** The same for the nodes that were stepped into. @type {(() => Path | undefined)[]} */
   #trail = [];
   #graphWanted = false;
   /** @type {{words?: Word[], types?: {traits: Record<string, any>}[]}} */
@@ -83,9 +94,7 @@ export class BrainEditor {
   async render() {
     this.tree = readTree(this.doc.root);
     this.nodes = flatten(this.tree);
-    const exists = (/** @type {string} */ id) => this.nodes.some((node) => node.id === id);
-    this.#trail = this.#trail.filter(exists);
-    this.#selected = this.#selected.filter(exists);
+    this.#trail = this.#trail.filter((mark) => this.#marked([mark]).length > 0);
     this.#renderPanels();
     /** @type {Map<BrainNode, Problem[]>} */
     const problems = new Map();
@@ -94,18 +103,21 @@ export class BrainEditor {
       const owner = this.#owner(problem);
       if (owner) problems.set(owner, [...(problems.get(owner) ?? []), problem]);
     }
+    this.graph.mark(this.#chosen.map(({ id }) => id));
     await this.graph.draw(shown, problems);
-    this.graph.mark(this.#selected);
   }
 
   /** @param {Problem} problem */
-  reveal(problem) {
+  async reveal(problem) {
     const owner = this.#owner(problem);
     let top = owner;
     while (top?.parent && !isSubtree(top)) top = top.parent;
-    this.#trail = top?.parent ? [top.id] : [];
-    this.#selected = owner ? [owner.id] : [];
-    return this.render();
+    this.#trail = top?.parent ? [this.doc.bookmark(top.path)] : [];
+    this.#select(owner ? [owner.path] : []);
+    await this.render();
+    this.graph.show(owner?.id, true);
+    this.stage.querySelector(".rules .selected")?.scrollIntoView({ block: "nearest" });
+    this.panel.querySelector("p.bad, p.warning")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {string} key such as "Delete" or "Ctrl+c" @returns {(() => unknown) | undefined} */
@@ -127,7 +139,7 @@ export class BrainEditor {
   }
 
   get #top() {
-    return this.#find(this.#trail.at(-1) ?? "");
+    return this.#marked(this.#trail.slice(-1))[0] ?? this.tree;
   }
 
   /** Whether the table of rules says all that the graph would. */
@@ -136,7 +148,18 @@ export class BrainEditor {
   }
 
   get #chosen() {
-    return this.nodes.filter((node) => this.#selected.includes(node.id));
+    return this.#marked(this.#selection);
+  }
+
+  /** In the tree's order. @param {(() => Path | undefined)[]} bookmarks */
+  #marked(bookmarks) {
+    const ids = bookmarks.map((mark) => mark()).map((path) => path && place(path));
+    return this.nodes.filter((node) => ids.includes(node.id));
+  }
+
+  /** @param {Path[]} paths */
+  #select(paths) {
+    this.#selection = paths.map((path) => this.doc.bookmark(path));
   }
 
   get #form() {
@@ -144,6 +167,10 @@ export class BrainEditor {
     const words = names.map(([name, key, value]) =>
       plainWord("number", name, get(value, ["note"]) ?? `one of its ${key}`),
     );
+    const candidates = this.nodes
+      .map(({ value }) => get(value, ["as"]))
+      .filter((name) => typeof name === "string");
+    words.push(...candidates.map((name) => plainWord("thing", name, "an option's candidate")));
     const numbers = names.map(([name, , value]) => [name, get(value, ["value"]) ?? value]);
     const all = [...Object.entries(this.#scene.types?.[0].traits ?? {}), ...numbers];
     const values = Object.fromEntries(all.filter(([, value]) => typeof value === "number"));
@@ -166,7 +193,7 @@ export class BrainEditor {
     this.table.hidden = !rules;
     this.graph.frame.hidden = this.#isTable && !this.#graphWanted;
     refill(this.table, () =>
-      rules ? ruleTable(form, rules, (node) => this.#click(node.id, false)) : [],
+      rules ? ruleTable(form, rules, chosen, (node) => this.#click(node.id, false)) : [],
     );
     refill(this.tools, () => this.#toolbar());
     refill(this.panel, () =>
@@ -183,16 +210,17 @@ export class BrainEditor {
     const chosen = this.#chosen;
     const movable = { disabled: !chosen.some((node) => node.parent) };
     const ordered = { disabled: chosen.length !== 1 || !chosen[0].slot || !isMany(chosen[0].slot) };
-    const crumbs = ["", ...this.#trail].map((id, depth) => {
-      const back = () => {
-        this.#trail.length = depth;
-        return this.render();
-      };
-      const node = this.#find(id);
-      return button(depth ? `› ${titleOf(node) || node.kind.name}` : "Whole brain", back, {
-        class: "link",
-      });
-    });
+    const crumbs = [this.tree, ...this.#trail.flatMap((mark) => this.#marked([mark]))].map(
+      (node, depth) => {
+        const back = () => {
+          this.#trail.length = depth;
+          return this.render();
+        };
+        return button(depth ? `› ${titleOf(node) || node.kind.name}` : "Whole brain", back, {
+          class: "link",
+        });
+      },
+    );
     const flip = () => {
       this.#graphWanted = !this.#graphWanted;
       this.#renderPanels();
@@ -202,7 +230,7 @@ export class BrainEditor {
       button("↑ Earlier", () => this.#shift(-1), ordered),
       button("↓ Later", () => this.#shift(1), ordered),
       button("Copy", () => this.#copy(), { disabled: !chosen.length }),
-      button("Paste", () => this.#paste(), { disabled: !clipboard.length }),
+      button("Paste", () => this.#paste(), { disabled: !clipboard.nodes.length }),
       button("Delete", () => this.#remove(), movable),
       element("span", { class: "grow" }),
       ...(this.#trail.length ? crumbs : []),
@@ -214,13 +242,14 @@ export class BrainEditor {
   /** @param {BrainNode[]} chosen */
   #actions(chosen) {
     const [node] = chosen;
+    const now = () => this.#chosen[0] ?? node; // the click may have committed an edit to it
     const change = () =>
       chooseKind(
         "Change into",
         () => true,
         (kind) =>
-          this.#edit(() => {
-            const nodes = outermost(chosen);
+          this.#editOrAsk("Change", () => {
+            const nodes = outermost(this.#chosen);
             nodes.forEach((one) => this.doc.set(one.path, changeKind(one, kind)));
             return nodes.map((one) => one.path);
           }),
@@ -231,9 +260,9 @@ export class BrainEditor {
         "Wrap in",
         (kind) => kind.keys.some((key) => held(key).node === "node"),
         (kind) =>
-          this.#edit(() => {
-            this.doc.set(node.path, wrap(node, kind));
-            return [node.path];
+          this.#editOrAsk("Wrap", () => {
+            this.doc.set(now().path, wrap(now(), kind));
+            return [now().path];
           }),
       );
     const open = slotsOf(node).filter(
@@ -244,16 +273,13 @@ export class BrainEditor {
       `+ ${slot.name === node.kind.name ? "child" : slot.name}`;
     return row(
       ...open.map((slot) =>
-        button(label(slot), () => this.#add({ parent: node, slot }), { title: slot.meaning }),
+        button(label(slot), () => this.#add({ parent: now(), slot }), { title: slot.meaning }),
       ),
       button("Change kind", change),
       button("Wrap in", surround),
-      node.parent &&
-        !isSubtree(node) &&
-        node.children.length > 0 &&
-        button("Make a subtree", () => this.#extract(node)),
+      canSplitOff(node) && button("Make a subtree", () => this.#splitOff(now())),
       (node.kind.name === "use" || (node.children.length > 0 && node !== this.#top)) &&
-        button("Step into", () => this.#enter(node)),
+        button("Step into", () => this.#enter(now())),
     );
   }
 
@@ -262,7 +288,7 @@ export class BrainEditor {
       .filter(isSubtree)
       .map((node) => button(titleOf(node), () => this.#enter(node)));
     const help =
-      "Click a node to edit it, with Shift for several. Drag it above, below or onto another to move it. Drag from its dot to connect it. Double-click to step in.";
+      "Click a node to edit it, with Shift for several. Drag it above, below or onto another to move it. Drag from its dot to connect it. Double-click to step in. With the keys, Tab goes from node to node and Enter selects.";
     return element(
       "div",
       {},
@@ -273,19 +299,37 @@ export class BrainEditor {
 
   /** @param {string | undefined} id @param {boolean} adding */
   #click(id, adding) {
-    const others = adding ? this.#selected.filter((other) => other !== id) : [];
-    const dropped = id === undefined || (adding && others.length < this.#selected.length);
-    this.#selected = dropped ? others : [...others, id];
-    this.graph.mark(this.#selected);
+    const others = adding ? this.#chosen.filter((other) => other.id !== id) : [];
+    const deselects = id === undefined || (adding && others.length < this.#chosen.length);
+    const chosen = deselects ? others : [...others, ...this.nodes.filter((node) => node.id === id)];
+    this.#select(chosen.map(({ path }) => path));
+    this.graph.mark(chosen.map((node) => node.id));
     this.#renderPanels();
   }
 
   /** @param {() => Path[]} change gives what is selected afterwards */
   #edit(change) {
-    this.doc.edit(() => (this.#selected = change().map(place)));
+    /** @type {Path[]} */
+    let paths = [];
+    this.doc.edit(() => (paths = change()));
+    this.#select(paths);
+    void guarded(() => this.render());
   }
 
-  /** Where a new node goes: in the selected one, or else after it. @returns {{parent: BrainNode, slot: Field, index?: number}} */
+  /** Asks first if the edit would drop something that the author wrote. @param {string} verb @param {() => Path[]} change */
+  #editOrAsk(verb, change) {
+    const lost = dropped(this.doc.root, this.doc.preview(change));
+    if (!lost.length || isShipped(this.doc.path)) return this.#edit(change);
+    const more = lost.length > MOST_LISTED && hint(`and ${lost.length - MOST_LISTED} more`);
+    const lines = lost.slice(0, MOST_LISTED).map((text) => element("code", { class: "cut" }, text));
+    const { root } = this.doc;
+    return ask("There is no room for these", [...lines, more], `${verb} and drop them`, () => {
+      if (this.doc.root !== root) throw new Error("The file has changed meanwhile; try again.");
+      this.#edit(change);
+    });
+  }
+
+  /** Where a new node goes: in the selected one, or else after it. @returns {Spot} */
   #spot(from = this.#chosen[0] ?? this.#top) {
     const room = (/** @type {BrainNode} */ node) =>
       slotsOf(node).find(
@@ -306,7 +350,7 @@ export class BrainEditor {
     );
   }
 
-  /** @param {{parent: BrainNode, slot: Field, index?: number}} spot */
+  /** @param {Spot} spot */
   #add({ parent, slot, index } = this.#spot()) {
     chooseKind(
       "Add a node",
@@ -326,31 +370,17 @@ export class BrainEditor {
   }
 
   #copy() {
-    clipboard = outermost(this.#chosen);
+    if (this.#chosen.length) clipboard = { path: this.doc.path, nodes: outermost(this.#chosen) };
     this.#renderPanels();
   }
 
   #paste() {
-    const { parent, slot, index } = this.#spot();
-    const nodes = isMany(slot) ? clipboard : clipboard.slice(0, 1);
-    this.#edit(() =>
-      nodes.map((node, i) => {
-        const value = set(refit(node.value, node.extra, slot), ["$schema"], undefined);
-        return insert(this.doc, parent.path, slot, value, {
-          index: index && index + i,
-          name: keyOf(node),
-        });
-      }),
-    );
+    if (clipboard.nodes.length) this.#edit(() => paste(this.doc, clipboard, this.#spot()));
   }
 
   /** @param {number} by places in its list */
   #shift(by, node = this.#chosen[0]) {
-    if (!node?.slot || !isMany(node.slot) || !moveItem(this.#form, node.path, by)) return undefined;
-    this.#selected = [
-      place(node.slot.item ? node.path.with(-1, Number(node.path.at(-1)) + by) : node.path),
-    ];
-    return this.render();
+    if (node?.slot && isMany(node.slot)) moveItem(this.#form, node.path, by);
   }
 
   /** @param {BrainNode} node @param {BrainNode} target @param {number} side */
@@ -358,49 +388,38 @@ export class BrainEditor {
     const spot = side && target.parent && target.slot?.item ? undefined : this.#spot(target);
     const { parent = target.parent, slot = target.slot } = spot ?? {};
     const index = spot ? spot.index : Number(target.path.at(-1)) + (side > 0 ? 1 : 0);
-    if (parent && slot) this.#edit(() => [adopt(this.doc, node, parent, slot, index)]);
+    if (parent && slot) this.#editOrAsk("Move", () => [adopt(this.doc, node, parent, slot, index)]);
   }
 
   /** A transition where one can lead; else the second becomes a child of the first. @param {BrainNode} from @param {BrainNode} to */
   #connect(from, to) {
     const exit = exitsOf(from).find(({ states }) => states.includes(to));
     if (!exit) return this.#drop(to, from, 0);
-    const at = [...from.path, exit.key.name];
     return this.#edit(() => {
-      this.doc.set([...at, entries(this.doc.get(at)).length], record({ on: "end", to: keyOf(to) }));
+      addTransition(this.doc, [...from.path, exit.key.name], to);
       return [from.path];
     });
   }
 
   /** @param {BrainNode} node */
-  #extract(node) {
-    const name = freeKey(this.doc.get(["subtrees"]), titleOf(node) || "part");
-    const own = ["method", ...node.kind.keys.map((key) => key.name)];
-    const inner = entries(node.value).filter(([key]) => own.some((other) => same(other, key)));
-    const use = /** @type {import("#studio/forms/tables.js").Kind} */ (
-      FORMS.find((kind) => kind.name === "use")
-    );
+  #splitOff(node) {
     this.#edit(() => {
-      this.doc.set(["subtrees", name], new Map(inner.map(([key, value]) => [`${key}`, value])));
-      this.doc.set(node.path, set(changeKind(node, use), ["use"], name));
+      splitOff(this.doc, node);
       return [node.path];
     });
   }
 
   /** @param {BrainNode} node */
   #enter(node) {
-    const used = node.kind.name === "use" ? get(node.value, ["use"]) : undefined;
-    const subtree = this.nodes.find((other) => isSubtree(other) && same(keyOf(other), used));
-    if (typeof used === "string" && !subtree) {
-      const name = used.replace(/^\.\/|\.json$/g, "");
-      const file = filesOf("brain").find(({ path }) =>
-        [name, used].some((one) => same(reference(path, this.doc.path), one)),
-      );
+    const used = usedName(node);
+    const subtree = subtreeNamed(node, used);
+    if (used !== undefined && !subtree) {
+      const file = findBrain(used, this.doc.path);
       if (!file) throw new Error(`There is no brain "${used}".`);
       return this.open(file.path, file.kind);
     }
-    if (subtree || (node.children.length && node !== this.#top))
-      this.#trail.push((subtree ?? node).id);
+    if (subtree || ((isSubtree(node) || node.children.length) && node !== this.#top))
+      this.#trail.push(this.doc.bookmark((subtree ?? node).path));
     return this.render();
   }
 }

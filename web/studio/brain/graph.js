@@ -1,8 +1,7 @@
 // Draws a brain's nodes as cards, where Graphviz puts them.
 import { Camera } from "#shared/camera.js";
 import { element, fill } from "#shared/dom.js";
-import { CONDITION, held, isMany, keyOf, linksOf, slotsOf } from "#studio/brain/nodes.js";
-import { withoutPlace } from "#studio/files/doc.js";
+import { CONDITION, held, isMany, keyOf, linksOf, slotsOf, titleOf } from "#studio/brain/nodes.js";
 import { entries, get, isContainer, same } from "#studio/files/json.js";
 import { call } from "#studio/files/server.js";
 import { toText } from "#studio/forms/form.js";
@@ -13,7 +12,7 @@ import { METHODS } from "#studio/forms/tables.js";
 /** @import { Problem } from "#studio/files/doc.js" */
 /**
  * @typedef {object} GraphListener
- * @property {(id: string | undefined, event: MouseEvent) => void} clicked
+ * @property {(id: string | undefined, event: MouseEvent | KeyboardEvent) => void} clicked
  * @property {(id: string) => void} opened by a double click
  * @property {(id: string, target: string, side: number) => void} dropped above (-1), on or below it
  * @property {(id: string, target: string) => void} connected from a card's port to another card
@@ -21,6 +20,8 @@ import { METHODS } from "#studio/forms/tables.js";
 
 const POINTS_AN_INCH = 72;
 const DRAG_SLACK = 5;
+const READABLE_SCALE = 0.9;
+const PROBLEMS_SHARE = 0.25; // of the frame, at its bottom, which the list of problems can cover
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {...Child} children */
 export function shape(tag, attributes, ...children) {
@@ -37,9 +38,6 @@ export function colourOf(kind) {
   const first = kind.keys[0];
   return !held(first).node ? "condition" : isMany(first) ? "composite" : "decorator";
 }
-
-/** @param {BrainNode} node */
-export const titleOf = (node) => keyOf(node) ?? toText(get(node.value, ["name"]));
 
 /** @param {string} label @param {string} text */
 const line = (label, text) =>
@@ -82,13 +80,20 @@ function card(node, problems) {
     element("b", { class: "cut" }, titleOf(node) || kindName),
     titleOf(node) && element("em", {}, kindName),
   );
-  const faults = problems.map((p) =>
-    element("p", { class: p.warning ? "warning" : "bad" }, withoutPlace(p)),
+  // The place within the node tells which of its keys or parameters is meant.
+  const faults = problems.map(({ text, warning }) =>
+    element(
+      "p",
+      { class: warning ? "warning" : "bad" },
+      text.slice(node.id.length).replace(/^[.:] ?/, ""),
+    ),
   );
   const state = problems.some((problem) => !problem.warning) ? "faulty" : "";
   const props = {
     class: `card ${colourOf(kind)} ${state}`,
     "data-node": node.id,
+    tabindex: 0,
+    role: "treeitem",
     title: toText(get(node.value, ["note"])),
   };
   const port = element("span", { class: "port", title: "Drag to another node to connect" });
@@ -115,13 +120,15 @@ export class Graph {
   #cards = new Map();
   #layout = { request: "", plain: "" };
   #ticket = 0;
+  /** @type {string[]} */
+  #marked = [];
   /** @type {string | undefined} */
   #top;
 
   /** @param {GraphListener} listener */
   constructor(listener) {
     this.listener = listener;
-    this.world = element("div", { class: "world" });
+    this.world = element("div", { class: "world", role: "tree", "aria-label": "Nodes" });
     this.wire = shape("line", { class: "wire" });
     this.frame = element("div", { class: "frame graph grow" }, this.world);
     this.camera = new Camera(this.frame, {
@@ -135,6 +142,11 @@ export class Graph {
       },
     });
     this.frame.addEventListener("pointerdown", (event) => this.#press(event));
+    this.world.addEventListener("keydown", (event) => this.#key(event));
+    this.world.addEventListener("focusin", ({ target }) => {
+      if (target instanceof HTMLElement && target.matches(":focus-visible"))
+        this.show(target.dataset.node);
+    });
     this.frame.addEventListener("dblclick", (event) => {
       const id = cardAt(event)?.dataset.node;
       if (id !== undefined) listener.opened(id);
@@ -156,15 +168,53 @@ export class Graph {
     const { plain } = text === this.#layout.request ? this.#layout : await call("layout", request);
     if (ticket !== this.#ticket) return;
     this.#layout = { request: text, plain };
+    const focused = this.world.contains(document.activeElement);
     this.#cards = new Map(nodes.map((node, i) => [node.id, cards[i]]));
     const size = this.#arrange(plain, nodes, cards, arrows);
     if (this.#top !== nodes[0].id || !this.camera.moved) this.camera.fit({ x: 0, y: 0, ...size });
     this.#top = nodes[0].id;
+    this.mark(this.#marked);
+    if (focused) (this.#cards.get(this.#marked[0]) ?? cards[0]).focus({ preventScroll: true });
+  }
+
+  /** Pans to a card that isn't wholly in view, and zooms in on one too small to read. @param {string | undefined} id */
+  show(id, readable = false) {
+    const made = id === undefined ? undefined : this.#cards.get(id);
+    if (!made) return;
+    const [box, frame] = [made.getBoundingClientRect(), this.frame.getBoundingClientRect()];
+    const bottom = frame.bottom - frame.height * PROBLEMS_SHARE;
+    const inView =
+      box.left >= frame.left &&
+      box.right <= frame.right &&
+      box.top >= frame.top &&
+      box.bottom <= bottom;
+    const scale = Math.max(this.camera.scale, readable ? READABLE_SCALE : 0);
+    if (inView && scale === this.camera.scale) return;
+    const { x, y, scale: now } = this.camera;
+    const middle = {
+      x: (box.left + box.width / 2 - frame.left - x) / now,
+      y: (box.top + box.height / 2 - frame.top - y) / now,
+    };
+    this.camera.centre(middle, scale);
+  }
+
+  /** Space and Enter select the focused card, and Enter then steps into it. @param {KeyboardEvent} event */
+  #key(event) {
+    const id = event.target instanceof HTMLElement ? event.target.dataset.node : undefined;
+    if (id === undefined || ![" ", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    const again = event.key === "Enter" && !event.shiftKey && this.#marked.includes(id);
+    if (again) this.listener.opened(id);
+    else this.listener.clicked(id, event);
   }
 
   /** @param {string[]} ids */
   mark(ids) {
-    for (const [id, made] of this.#cards) made.classList.toggle("selected", ids.includes(id));
+    this.#marked = ids;
+    for (const [id, made] of this.#cards) {
+      made.classList.toggle("selected", ids.includes(id));
+      made.ariaSelected = `${ids.includes(id)}`;
+    }
     for (const arrow of this.world.querySelectorAll("path[data-from]")) {
       arrow.classList.toggle("selected", ids.includes(arrow.getAttribute("data-from") ?? ""));
     }

@@ -1,7 +1,8 @@
 // The brain editor's panels: the selected nodes' settings, tables of rules, and the menu of kinds.
-import { element } from "#shared/dom.js";
+import { element, isTyping } from "#shared/dom.js";
 import { curveName, curvePicture } from "#studio/brain/curve.js";
-import { colourOf, titleOf } from "#studio/brain/graph.js";
+import { setKey } from "#studio/brain/edits.js";
+import { colourOf } from "#studio/brain/graph.js";
 import {
   CONDITION,
   exitsOf,
@@ -9,10 +10,14 @@ import {
   held,
   isSubtree,
   keyOf,
-  redirect,
+  nodeAt,
+  readTree,
+  titleOf,
 } from "#studio/brain/nodes.js";
-import { filesOf, reference } from "#studio/files/folder.js";
-import { entries, get, items, place, set } from "#studio/files/json.js";
+import { redirectReferences, renameInExpressions } from "#studio/brain/references.js";
+import { filesMentioning, filesOf, reference } from "#studio/files/folder.js";
+import { entries, get, place, set } from "#studio/files/json.js";
+import { stem } from "#studio/files/paths.js";
 import {
   addItem,
   briefRows,
@@ -23,12 +28,21 @@ import {
   problemLines,
 } from "#studio/forms/form.js";
 import { BRAIN_KEYS, CURVES, FORMS, METHODS, NODE_KEYS, NOTE } from "#studio/forms/tables.js";
-import { button, hint, labelled, openDialog, row, section } from "#studio/forms/widgets.js";
+import {
+  button,
+  guarded,
+  hint,
+  labelled,
+  notice,
+  openDialog,
+  row,
+  section,
+} from "#studio/forms/widgets.js";
 
 /** @import { Child } from "#shared/dom.js" */
 /** @import { BrainNode } from "#studio/brain/nodes.js" */
 /** @import { Doc } from "#studio/files/doc.js" */
-/** @import { Path } from "#studio/files/json.js" */
+/** @import { Json, Path } from "#studio/files/json.js" */
 /** @import { Word } from "#studio/forms/completion.js" */
 /** @import { Form } from "#studio/forms/form.js" */
 /** @import { Field, Kind } from "#studio/forms/tables.js" */
@@ -73,11 +87,33 @@ export function brainForm(doc, tree, words, values) {
     },
     write(paths, value) {
       for (const path of paths) {
-        doc.set(path, value);
+        if (path.at(-1) === "as") renameCandidate(doc, path.slice(0, -1), value);
+        setKey(doc, path, value);
         if (path.at(-1) === "curve") fitCurve(doc, path.slice(0, -1));
       }
     },
+    redirect(name, path) {
+      redirectReferences(doc, path, name);
+      if (path.length === 2 && path[0] !== "subtrees")
+        void guarded(() => warnOfOtherFiles(doc, path));
+    },
   };
+}
+
+/** @param {Doc} doc @param {Path} path of an option @param {Json | undefined} name for its candidate */
+function renameCandidate(doc, path, name) {
+  const [option, old] = [nodeAt(readTree(doc.root), path), doc.get([...path, "as"])];
+  if (option && typeof old === "string" && typeof name === "string") {
+    doc.set([], renameInExpressions(option, "for_each", old, name));
+  }
+}
+
+/** Other files can set a brain's parameters, and share its squad's variables and messages. @param {Doc} doc @param {Path} path of a renamed entry */
+async function warnOfOtherFiles(doc, [table, name]) {
+  if (!["params", "squad_variables", "messages"].includes(String(table))) return;
+  const words = table === "params" ? [stem(doc.path), `${name}`] : [`${name}`];
+  const users = await filesMentioning(words, doc.path);
+  if (users.length) notice(`"${name}" is still named in ${users.join(", ")}; rename it there too.`);
 }
 
 /** Drops the settings of the curve that it was. @param {Doc} doc @param {Path} path */
@@ -130,8 +166,7 @@ export function nodePanel(form, nodes, actions) {
     "any",
     "weight",
   ];
-  const name =
-    lone && keyOf(first) && nameBox(form.doc, first.path, (to) => redirect(form.doc, first, to));
+  const name = lone && keyOf(first) && nameBox(form.doc, first.path, form.redirect);
   const title = lone ? first.kind.name.replaceAll("_", " ") : `${nodes.length} nodes`;
   return [
     section(
@@ -163,8 +198,8 @@ export function brainPanel(form, brain) {
 export const ruleOwner = (node) =>
   !node || node.kind.keys.some((key) => key.name === "rules") ? node : ruleOwner(node.parent);
 
-/** @param {Form} form @param {BrainNode} owner @param {(node: BrainNode) => void} choose @returns {Child[]} */
-export function ruleTable(form, owner, choose) {
+/** @param {Form} form @param {BrainNode} owner @param {BrainNode[]} chosen @param {(node: BrainNode) => void} choose @returns {Child[]} */
+export function ruleTable(form, owner, chosen, choose) {
   const key = /** @type {Field} */ (owner.kind.keys.find(({ name }) => name === "rules"));
   const path = [...owner.path, key.name];
   const rule = held(key);
@@ -199,10 +234,20 @@ export function ruleTable(form, owner, choose) {
     const cells = columns.map((column) =>
       element("td", { class: column.name }, ...cell(column, at)),
     );
-    const number = element("th", {}, `${Number(index) + 1}`);
+    const node = owner.children.find(({ id }) => id === place(at));
+    const label = `${Number(index) + 1}`;
+    const props = { class: "sign", "aria-label": `Select rule ${label}` };
+    const number = element("th", {}, node ? button(label, () => choose(node), props) : label);
+    const remove = later(form.doc, at, (now) => form.doc.edit(() => form.doc.set(now, undefined)));
+    // The rule that has the focus is the one that is meant, whichever node is selected.
+    const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+      if (isTyping(event) || !["Delete", "Backspace"].includes(event.key)) return;
+      event.preventDefault();
+      void guarded(remove);
+    };
     return element(
       "tr",
-      {},
+      { class: chosen.some(({ id }) => id === place(at)) && "selected", onkeydown },
       number,
       ...cells,
       element("td", { class: "buttons" }, row(...itemButtons(form, at))),
@@ -248,16 +293,4 @@ export function chooseKind(title, fits, chosen) {
       ),
   );
   const box = openDialog(title, ...sections);
-}
-
-/** The names that a brain declares. @param {BrainNode[]} nodes @returns {[string, string, any][]} names, their keys and values */
-export function declared(nodes) {
-  const keys = ["params", "variables", "squad_variables", "messages", "outputs"];
-  return nodes.flatMap(({ value }) =>
-    keys.flatMap((key) =>
-      items(get(value, [key])).map(
-        ([name]) => /** @type {[string, string, any]} */ ([name, key, get(value, [key, name])]),
-      ),
-    ),
-  );
 }

@@ -12,6 +12,14 @@ const MOST_UNDOS = 500;
 
 /** Fires "edit" when any file changes, "refused" when an edit fails, and "list" when the folder is read again. */
 export const events = new EventTarget();
+/** What a file's JSON leaves open: the space around it, its indentation and its line ends. @param {string} text */
+const formatOf = (text) => ({
+  before: text.slice(0, text.length - text.trimStart().length),
+  after: text.slice(text.trimEnd().length),
+  step: /\n([ \t]+)"/.exec(text)?.[1] ?? "  ",
+  lineEnd: text.includes("\r\n") ? "\r\n" : "\n",
+});
+
 export class Doc {
   /** @type {Json[]} */
   past = [];
@@ -21,6 +29,8 @@ export class Doc {
   problems = [];
   /** The files that it extends, the nearest first. @type {Json[]} */
   layers = [];
+  /** Why the file on disk is not the one that was loaded or saved. @type {"" | "changed" | "unreadable" | "missing"} */
+  onDisk = "";
   /** @type {unknown} */
   #gesture;
   /** The newest; bookmarks hold older ones. @type {Revision} */
@@ -31,8 +41,7 @@ export class Doc {
     this.path = path;
     this.kind = kind;
     this.version = version;
-    this.lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
-    this.step = /\n([ \t]+)"/.exec(text)?.[1] ?? "  ";
+    this.format = formatOf(text);
     this.root = this.saved = parse(text.replaceAll("\r\n", "\n"));
     this.#revision = { root: this.root };
   }
@@ -42,7 +51,8 @@ export class Doc {
   }
 
   get text() {
-    return `${print(this.root, this.step)}\n`.replaceAll("\n", this.lineEnd);
+    const { before, after, step, lineEnd } = this.format;
+    return before + print(this.root, step).replaceAll("\n", lineEnd) + after;
   }
 
   /** Its own value, or else that of a file that it extends. @param {Path} path @returns {any} */
@@ -97,6 +107,31 @@ export class Doc {
     this.#announce();
   }
 
+  /** What an edit would make of the file. @param {() => unknown} change */
+  preview(change) {
+    const before = this.root;
+    try {
+      change();
+      return this.root;
+    } finally {
+      this.root = before;
+    }
+  }
+
+  /** Goes back to the saved version, as a step that can be undone. */
+  revert() {
+    if (this.dirty) this.edit(() => (this.root = this.saved));
+  }
+
+  /** Takes the file's new text, as a step that can be undone. @param {string} text @param {string} version */
+  load(text, version) {
+    const { saved, format } = new Doc(this.path, this.kind, text, version);
+    Object.assign(this, { saved, format, version, onDisk: "" });
+    this.past.push(this.root);
+    [this.root, this.future, this.#gesture] = [saved, [], undefined];
+    this.#announce();
+  }
+
   undo() {
     this.#travel(this.past, this.future);
   }
@@ -110,7 +145,7 @@ export class Doc {
     const { path, text, version, root } = this;
     const reply = await call("save", { path, text, version });
     if (reply.conflict) return false;
-    [this.version, this.saved] = [reply.version, root];
+    [this.version, this.saved, this.onDisk] = [reply.version, root, ""];
     events.dispatchEvent(new Event("edit"));
     return true;
   }

@@ -1,26 +1,98 @@
 // The folder's list of files, and the documents that are open.
 import { Doc, events } from "#studio/files/doc.js";
+import { same } from "#studio/files/json.js";
 import { folderOf, isShipped, stem } from "#studio/files/paths.js";
 import { call } from "#studio/files/server.js";
+import { hasUncommittedText } from "#studio/forms/refill.js";
 
-/** @typedef {{path: string, kind: string}} Listed */
+/** @typedef {{path: string, kind: string, version: string}} Listed */
 
 /** @type {Map<string, Doc>} */
 export const docs = new Map();
 /** @type {{folder: string, files: Listed[], shipped: Listed[], cut: boolean}} */
 export const listing = { folder: "", files: [], shipped: [], cut: false };
 
-/** A call in which the engine reads the unsaved files. @param {string} name @param {object} request */
+/** @type {Promise<unknown>} */
+let lastTask = Promise.resolve();
+
+/**
+ * Reads and writes take turns, so that none mistakes the page's own save for an outside change.
+ * @template T @param {() => Promise<T>} task @returns {Promise<T>}
+ */
+function inTurn(task) {
+  const result = lastTask.then(task);
+  lastTask = result.catch(() => undefined);
+  return result;
+}
+
+/** A call in which the engine reads the open files as the page shows them. @param {string} name @param {object} request */
 export function callEngine(name, request) {
-  const drafts = Object.fromEntries(unsaved().map((doc) => [doc.path, doc.text]));
+  const differing = [...docs.values()].filter((doc) => doc.dirty || doc.onDisk);
+  const drafts = Object.fromEntries(differing.map((doc) => [doc.path, doc.text]));
   return call(name, { ...request, drafts });
 }
 
 export const unsaved = () => [...docs.values()].filter((doc) => doc.dirty);
 
-export async function readFolder() {
-  Object.assign(listing, await call("list"));
-  events.dispatchEvent(new Event("list"));
+/** Reads the list again, and brings the open files into line with the disk. */
+export const readFolder = () =>
+  inTurn(async () => {
+    const [before, after] = [listing.files, await call("list")];
+    const changed = JSON.stringify(before) !== JSON.stringify(after.files) || !listing.folder;
+    Object.assign(listing, after);
+    const known = new Set(before.map(({ path }) => path));
+    const added = listing.files.filter(({ path }) => !known.has(path) && !docs.has(path));
+    for (const doc of [...docs.values()]) {
+      if (!isShipped(doc.path)) await compareWithDisk(doc, added);
+    }
+    if (changed) events.dispatchEvent(new Event("list"));
+  });
+
+/** A file without edits follows the disk; one with edits keeps them. @param {Doc} doc @param {Listed[]} added files that are new in the list */
+async function compareWithDisk(doc, added) {
+  const file =
+    listing.files.find(({ path }) => path === doc.path) ??
+    added.find(({ path, version }) => version === doc.version && !docs.has(path));
+  if (!file) {
+    doc.onDisk = "missing";
+    return;
+  }
+  if (file.path !== doc.path) {
+    docs.delete(doc.path);
+    docs.set((doc.path = file.path), doc);
+  }
+  doc.onDisk =
+    file.version === doc.version ? "" : file.kind === "unreadable" ? "unreadable" : "changed";
+  if (doc.onDisk !== "changed" || doc.dirty || file.kind !== doc.kind) return;
+  const read = await call("open", { path: doc.path }).catch(() => undefined);
+  if (!read) doc.onDisk = "unreadable";
+  else if (!doc.dirty && !hasUncommittedText()) doc.load(read.text, read.version);
+}
+
+/** False, with nothing written, if the file has changed on disk. @param {Doc} doc */
+export const saveDoc = (doc) =>
+  inTurn(async () => (!doc.dirty && doc.onDisk !== "missing") || doc.save());
+
+/** Replaces the edits with the file on disk, unless that can't be read. @param {Doc} doc */
+export const reloadDoc = (doc) =>
+  inTurn(async () => {
+    const { text, version } = await call("open", { path: doc.path });
+    doc.load(text, version);
+  });
+
+/** The folder's other files that hold all these words. @param {string[]} words @param {string} [except] */
+export async function filesMentioning(words, except) {
+  const found = [];
+  const split = (/** @type {string} */ text) =>
+    ` ${text
+      .toLowerCase()
+      .split(/[^\p{L}\d_-]+/u)
+      .join(" ")} `;
+  for (const { path } of listing.files.filter((file) => file.path !== except)) {
+    const { text } = docs.get(path) ?? (await call("open", { path }).catch(() => ({ text: "" })));
+    if (words.every((word) => split(text).includes(split(word)))) found.push(path);
+  }
+  return found;
 }
 
 /** The folder's files of these kinds, then the shipped ones. @param {...string} kinds */
@@ -40,19 +112,31 @@ export function reference(path, from) {
   return (path.startsWith(folder) ? path.slice(folder.length) : up + path).replace(/\.json$/, "");
 }
 
-/** @param {string} path @param {string} kind */
+/** The brain that the file at `from` means by this name. @param {string} name @param {string} from */
+export function findBrain(name, from) {
+  const bare = name.replace(/^\.\/|\.json$/g, "");
+  return filesOf("brain").find(({ path }) => path === name || same(reference(path, from), bare));
+}
+
+/** @param {string} path @param {string} kind as last listed */
 export async function openDoc(path, kind) {
+  // Edits stay within reach even when the studio has stopped.
+  await readFolder().catch(() => undefined);
+  const listed = listing.files.find((file) => file.path === path)?.kind ?? kind;
   const known = docs.get(path);
-  if (known?.dirty) return known;
+  if (known && (known.dirty || !known.onDisk)) return known;
   const { text, version } = await call("open", { path });
-  const doc = known?.version === version && known ? known : new Doc(path, kind, text, version);
-  docs.set(path, doc);
-  return doc;
+  const doc = docs.get(path);
+  if (doc && doc !== known) return doc; // opened meanwhile, as by a double click
+  const fresh = new Doc(path, listed, text, version);
+  docs.set(path, fresh);
+  return fresh;
 }
 
 /** @param {string} path @param {string} text */
 export async function createFile(path, text) {
-  const { conflict } = await call("save", { path, text });
+  if (docs.get(path)?.dirty) throw new Error(`${path} has unsaved edits; choose another name.`);
+  const { conflict } = await inTurn(() => call("save", { path, text }));
   if (conflict) throw new Error(`${path} exists already; choose another name.`);
   await readFolder();
 }

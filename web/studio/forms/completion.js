@@ -1,10 +1,11 @@
-// A box for text. Senses and actions complete as one types, or can be put together by clicks.
+// Text boxes with completion: senses and actions are offered as one types, or put together by clicks.
 import { byId, element, fill } from "#shared/dom.js";
 
 /** @typedef {{kind: string, name: string, parameters: string, usage: string, meaning: string}} Word */
 /** @typedef {{words: Word[], mode: string}} Offers `mode` is the field's scalar type */
 
 const SIGNS = ["<", ">", "==", "and", "or", "not", "+", "-", "*", "/", ","];
+export const KEYWORDS = ["and", "or", "not", "it", "true", "false"];
 const POPUP_HEIGHT = 330;
 const popup = byId("completion", HTMLElement);
 popup.addEventListener("pointerdown", (event) => event.preventDefault()); // the box keeps its focus
@@ -13,11 +14,16 @@ popup.addEventListener("pointerdown", (event) => event.preventDefault()); // the
 let shown = [];
 let chosen = -1;
 
-/** @param {HTMLTextAreaElement} box @param {Offers} offers */
+/** The word at the caret, as `typed` before it and `tail` after it, and the words that fit there. @param {HTMLTextAreaElement} box @param {Offers} offers */
 function context(box, { words, mode }) {
-  const before = box.value.slice(0, box.selectionStart);
-  if (mode === "text") return { typed: before, fitting: words };
-  const typed = /(?:[\p{L}_][\p{L}\d_]*)?$/u.exec(before)?.[0] ?? "";
+  const [before, after] = [
+    box.value.slice(0, box.selectionStart),
+    box.value.slice(box.selectionEnd),
+  ];
+  const [start, end] =
+    mode === "text" ? [/[^,\s][^,]*$/, /^[^,]*/] : [/[\p{L}_][\p{L}\d_]*$/u, /^[\p{L}\d_]*/u];
+  const [typed, tail] = [start.exec(before)?.[0] ?? "", end.exec(after)?.[0] ?? ""];
+  if (mode === "text") return { typed, tail, fitting: words };
   const rest = before.slice(0, before.length - typed.length);
   const only = /[^\d]\.$/.test(rest) ? "member" : mode === "action" && !rest.trim() ? "action" : "";
   const fitting = words.filter(({ kind }) =>
@@ -25,16 +31,20 @@ function context(box, { words, mode }) {
   );
   const wanted = /[(,]\s*$/.test(rest) ? "thing" : "number";
   fitting.sort((a, b) => Number(b.kind === wanted) - Number(a.kind === wanted));
-  return { typed, fitting, only };
+  return { typed, tail, fitting, only };
 }
 
-/** @param {HTMLTextAreaElement} box @param {Offers} offers */
-function show(box, offers) {
-  const { typed, fitting, only } = context(box, offers);
-  const where = (/** @type {Word} */ word) => word.name.toLowerCase().indexOf(typed.toLowerCase());
+/** @param {HTMLTextAreaElement} box @param {Offers} offers @param {boolean} typing narrows the list to what is typed */
+function show(box, offers, typing) {
+  const { typed, tail, fitting, only } = context(box, offers);
+  const start = typing ? typed.toLowerCase() : "";
+  const where = (/** @type {Word} */ word) => word.name.toLowerCase().indexOf(start);
   shown = fitting.filter((word) => where(word) >= 0);
   shown.sort((a, b) => Math.sign(where(a)) - Math.sign(where(b)));
-  chosen = typed && !shown.some((word) => word.name === typed) ? 0 : -1;
+  // Enter and Tab take a word unasked only where it finishes the one being typed.
+  const whole = [...KEYWORDS, ...shown.map((word) => word.name.toLowerCase())].includes(start);
+  const finishes = start && !tail && !whole && shown.length > 0 && where(shown[0]) === 0;
+  chosen = finishes && offers.mode !== "text" ? 0 : -1;
   const options = shown.map((word, index) => {
     const props = {
       role: "option",
@@ -64,17 +74,19 @@ function show(box, offers) {
 function put(box, text, erased, back) {
   box.setRangeText(text, box.selectionStart - erased, box.selectionEnd, "end");
   box.selectionStart = box.selectionEnd = box.selectionEnd - back;
-  box.dispatchEvent(new Event("input"));
+  box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 /** @param {HTMLTextAreaElement} box @param {Offers} offers @param {Word} word */
 function accept(box, offers, word) {
-  const { typed, only } = context(box, offers);
-  const whole = offers.mode === "text" || only === "action";
-  const takes = /^[^|]/.test(word.parameters) && (whole || box.value[box.selectionEnd] !== "(");
-  if (whole) box.selectionEnd = box.value.length;
-  put(box, word.name + (takes ? "()" : ""), typed.length, takes ? 1 : 0);
-  if (whole && !takes) box.blur();
+  const { typed, tail, only } = context(box, offers);
+  box.selectionEnd += tail.length;
+  const takes = /^[^|]/.test(word.parameters);
+  // An action without parameters has no use for the arguments of the one that it replaces.
+  if (only === "action" && !word.parameters) box.selectionEnd = box.value.length;
+  const opens = takes && !box.value.slice(box.selectionEnd).trimStart().startsWith("(");
+  put(box, word.name + (opens ? "()" : ""), typed.length, opens ? 1 : 0);
+  if (offers.mode === "text" || (only === "action" && !takes)) box.blur();
 }
 
 /** @param {KeyboardEvent} event @param {HTMLTextAreaElement} box @param {Offers} offers */
@@ -88,6 +100,8 @@ function press(event, box, offers) {
     options[chosen].scrollIntoView({ block: "nearest" });
   } else if (open && chosen >= 0 && ["Enter", "Tab"].includes(event.key)) {
     accept(box, offers, shown[chosen]);
+  } else if (open && event.key === "Escape") {
+    popup.togglePopover(false);
   } else if (event.key === "Enter" || event.key === "Escape") {
     if (event.key === "Escape") box.value = box.defaultValue;
     box.blur();
@@ -101,14 +115,15 @@ function press(event, box, offers) {
 export function textBox(text, commit, offers) {
   const box = element("textarea", { rows: 1, spellcheck: "false" }, text);
   box.classList.toggle("code", ["expression", "action"].includes(offers.mode));
-  const offer = () => offers.words.length > 0 && show(box, offers);
-  box.addEventListener("click", () => {
-    box.dataset.typing = "yes";
-    offer();
-  });
-  box.addEventListener("input", () => {
-    box.dataset.typing = "yes";
-    offer();
+  for (const name of ["click", "input"]) {
+    box.addEventListener(name, () => {
+      box.dataset.typing = "yes";
+      if (offers.words.length > 0) show(box, offers, name === "input");
+    });
+  }
+  // A word that was offered for the caret's old place must not be taken at its new one.
+  box.addEventListener("keydown", ({ key }) => {
+    if (["ArrowLeft", "ArrowRight", "Home", "End"].includes(key)) popup.togglePopover(false);
   });
   box.addEventListener("keydown", (event) => press(event, box, offers));
   box.addEventListener("blur", () => {

@@ -124,9 +124,11 @@ export function control(form, field, paths) {
   return box;
 }
 
-/** @param {Form} form @param {Path} path */
-export function problemLines(form, path) {
-  const lines = form.doc.problemsAt(path);
+/** @param {Form} form @param {Path} path @param {boolean} exactly leaves out those further inside */
+export function problemLines(form, path, exactly = false) {
+  const lines = form.doc
+    .problemsAt(path)
+    .filter(({ text }) => !exactly || text[place(path).length] === ":");
   return lines.map((line) =>
     element("p", { class: line.warning ? "warning" : "bad" }, withoutPlace(line)),
   );
@@ -157,6 +159,7 @@ function editor(form, field, paths) {
     return element("div", { title: field.meaning }, line, ...problemLines(form, path));
   }
   if (paths.length > 1) return null;
+  if (field.item?.item && isPoint(value)) return pointRow(form, label, path);
   const many = Boolean(field.entry ?? field.item) && !(field.fields && value instanceof Map);
   const add = (/** @type {Path} */ at) =>
     many ? addItem(form, field, at) : write(form, [at], blank(field));
@@ -168,6 +171,27 @@ function editor(form, field, paths) {
   const rows =
     value === undefined ? [] : many ? itemRows(form, field, path) : body(form, field, path);
   return element("div", { class: "group" }, row(label, action), ...rows);
+}
+
+/** @param {Json | undefined} value */
+const isPoint = (value) => Array.isArray(value) && value.length === 2 && !value.some(isContainer);
+
+/** A lone point, where a list of them may stand too. @param {Form} form @param {Child} label @param {Path} path */
+function pointRow(form, label, path) {
+  /** @type {Form} */
+  const numeric = {
+    ...form,
+    write(paths, value) {
+      if (typeof value !== "number") throw new Error("A point needs a number for x and for y.");
+      if (form.write) form.write(paths, value);
+      else paths.forEach((at) => form.doc.set(at, value));
+    },
+  };
+  const boxes = ["x", "y"].map((name, i) =>
+    control(numeric, { name, meaning: "", scalar: "number" }, [[...path, i]]),
+  );
+  const line = element("div", { class: "field" }, label, row(...boxes));
+  return element("div", {}, line, ...problemLines(form, path));
 }
 
 /** Whether one control holds it. @param {Field} field @param {Json | undefined} value */
@@ -214,9 +238,14 @@ export function moveItem(form, path, by) {
 
 /** @param {Form} form @param {Path} path of an item in a list or table */
 export function itemButtons(form, path) {
+  const current = form.doc.bookmark(path);
   const ordered = typeof path.at(-1) === "number";
   /** @param {string} sign @param {string} title @param {(at: Path) => unknown} action */
-  const make = (sign, title, action) => signButton(sign, title, later(form.doc, path, action));
+  const make = (sign, title, action) => {
+    const made = signButton(sign, title, later(form.doc, path, action));
+    identify(made, () => `${title} ${place(current() ?? [])}`);
+    return made;
+  };
   return [
     ordered && make("↑", "Move up", (at) => moveItem(form, at, -1)),
     ordered && make("↓", "Move down", (at) => moveItem(form, at, 1)),
@@ -264,7 +293,9 @@ function itemRows(form, field, path) {
       return element("div", { class: "item" }, row(name, first, ...itemButtons(form, at)), ...rest);
     }
     const title = name || element("span", { class: "dim grow" }, `${Number(key) + 1}`);
-    return element("div", { class: "item" }, row(title, ...itemButtons(form, at)), first, ...rest);
+    const faults = problemLines(form, at, true);
+    const top = row(title, ...itemButtons(form, at));
+    return element("div", { class: "item" }, top, ...faults, first, ...rest);
   });
 }
 

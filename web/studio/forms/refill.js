@@ -66,3 +66,14 @@ export function refill(panel, make) {
   }
   focusMoving = false; // removing the old control blurred it
 }
+
+/** Whether the focused box holds text that no edit has taken yet. */
+export function hasUncommittedText() {
+  const box = document.activeElement;
+  return box instanceof HTMLTextAreaElement && box.value !== box.defaultValue;
+}
+
+/** Makes the focused box hand over its text. */
+export function commitText() {
+  if (hasUncommittedText()) /** @type {HTMLElement} */ (document.activeElement).blur();
+}

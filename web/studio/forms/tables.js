@@ -1,4 +1,4 @@
-// The engine's tables, as fields that forms can be made from.
+// The engine's tables of keys, methods and curves, as the fields that forms are made from.
 import { call } from "#studio/files/server.js";
 
 /**
@@ -86,6 +86,8 @@ export const BRAIN_KEYS = fromKeys(raw.brainKeys).filter((key) => key.name !== "
 export const NOTE = { name: "note", meaning: "for people; the engine skips it", scalar: "text" };
 /** Each curve's settings and their defaults. @type {Record<string, Record<string, number>>} */
 export const CURVES = raw.curves;
+/** The functions in which `it` is a candidate, each with a letter a parameter. @type {Map<string, string>} */
+export const QUERIES = new Map(Object.entries(raw.queries));
 const SCENARIO = fromSchema("scenario", raw.scenario);
 
 /** @param {...string} names the way to a field of a scenario, through any lists and tables */

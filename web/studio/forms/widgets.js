@@ -30,7 +30,7 @@ export async function guarded(action) {
 export function notice(text) {
   const box = byId("notice", HTMLElement);
   fill(box, text);
-  box.showPopover();
+  box.togglePopover(true);
   clearTimeout(noticeTimer);
   noticeTimer = setTimeout(() => box.hidePopover(), NOTICE_MILLISECONDS);
 }
@@ -46,23 +46,38 @@ export function openDialog(title, ...children) {
   return box;
 }
 
-/** A dialog that stays until `action` succeeds. @param {string} title @param {Child[]} rows @param {string} verb @param {() => unknown} action */
+/** A dialog that stays while `action` throws or gives false. @param {string} title @param {Child[]} rows @param {string} verb @param {() => unknown} action */
 export function ask(title, rows, verb, action) {
   const fault = element("p", { class: "bad", role: "alert" });
   const onsubmit = async (/** @type {Event} */ event) => {
     event.preventDefault();
+    submit.disabled = true;
     try {
-      await action();
-      box.close();
+      fill(fault);
+      if ((await action()) !== false) box.close();
     } catch (error) {
       fill(fault, error instanceof Error && error.message);
     }
+    submit.disabled = false;
   };
   const submit = element("button", { class: "primary" }, verb);
   const box = openDialog(
     title,
     element("form", { class: "stack", onsubmit }, ...rows, fault, submit),
   );
+}
+
+/**
+ * Ignores calls while an earlier one is under way, as after a double click.
+ * @template {unknown[]} Arguments @param {(...given: Arguments) => Promise<unknown>} action
+ */
+export function oneAtATime(action) {
+  let running = false;
+  return async (/** @type {Arguments} */ ...given) => {
+    if (running) return;
+    running = true;
+    await action(...given).finally(() => (running = false));
+  };
 }
 
 /** @param {string} label @param {[string, string][]} options values and texts @param {string} [value] */

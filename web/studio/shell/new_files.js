@@ -1,7 +1,7 @@
-// New files, from a few choices.
-import { element } from "#shared/dom.js";
-import { createFile, listing, reference } from "#studio/files/folder.js";
-import { freeKey, fromPlain, print, record } from "#studio/files/json.js";
+// The dialogs that make files: a new level or brain, a copy, and a variant.
+import { element, fill } from "#shared/dom.js";
+import { createFile, filesMentioning, listing, reference } from "#studio/files/folder.js";
+import { freeKey, fromPlain, print, record, same } from "#studio/files/json.js";
 import { folderOf, isShipped, stem } from "#studio/files/paths.js";
 import { call } from "#studio/files/server.js";
 import { METHODS, scenarioField } from "#studio/forms/tables.js";
@@ -40,16 +40,35 @@ const explained = (label, rows) =>
 function askForFile(title, { kind, name, folder = "" }, rows, text, open) {
   const taken = record(Object.fromEntries(listing.files.map(({ path }) => [stem(path), path])));
   const box = element("input", { required: true, value: freeKey(taken, name) });
-  ask(title, [labelled("name", box), ...rows], "Create", async () => {
+  const warning = element("p", { class: "warning", role: "alert" });
+  let warnedOf = "";
+  box.addEventListener("input", () => fill(warning));
+  ask(title, [labelled("name", box), ...rows, warning], "Create", async () => {
     const typed = box.value.trim().replace(/\.json$/, "");
     if (/^\.|^$|\//.test(typed)) throw new Error("A name can't start with a dot or hold a slash.");
     if (kind === "brain" && /[(),=:]/.test(typed)) {
       throw new Error("A brain's name can't hold ( ) , = or :, as lineups are written with them.");
     }
     const path = `${folder}${typed}.json`;
+    const hiding = path !== warnedOf && (await hidingWarning(path, kind));
+    if (hiding) {
+      warnedOf = path;
+      fill(warning, hiding);
+      return false;
+    }
     await createFile(path, await text(path));
     await open(path, kind);
+    return true;
   });
+}
+
+/** A bare name finds a file in the folder before a shipped one. @param {string} path of a new file @param {string} kind */
+async function hidingWarning(path, kind) {
+  const name = stem(path);
+  if (!listing.shipped.some((file) => file.kind === kind && same(stem(file.path), name))) return "";
+  const users = (await filesMentioning([name])).filter((user) => folderOf(user) === folderOf(path));
+  const changed = users.length ? `, so this can change ${users.join(", ")}` : "";
+  return `Files in this folder that name "${name}" would get this one instead of the shipped one${changed}. Choose another name, or press Create again.`;
 }
 
 /** @param {Open} open */
@@ -95,15 +114,23 @@ export function newBrain(open) {
   askForFile("New brain", { kind: "brain", name: "brain" }, rows, text, open);
 }
 
-/** With the unsaved edits. @param {Doc} doc @param {Open} open @param {Child} [why] */
-export function saveCopy(doc, open, why) {
+/** Opens the new file, which has taken over the document's unsaved edits. @param {Doc} doc @param {Open} open @returns {Open} */
+const leaving = (doc, open) => (path, kind) => {
+  doc.revert();
+  return open(path, kind);
+};
+
+/** The unsaved edits move to the copy. @param {Doc} doc @param {Open} open */
+export function saveCopy(doc, open) {
   const shipped = isShipped(doc.path);
   const file = {
     kind: doc.kind,
     name: shipped ? `my-${stem(doc.path)}` : stem(doc.path),
     folder: shipped ? "" : folderOf(doc.path),
   };
-  askForFile("Save a copy", file, [why], () => doc.text, open);
+  const why =
+    doc.dirty && hint(`Your unsaved changes move into it, and ${stem(doc.path)} stays as saved.`);
+  askForFile("Save a copy", file, [why], () => doc.text, leaving(doc, open));
 }
 
 /** The unsaved edits move to the variant. @param {Doc} doc @param {Open} open */
@@ -120,10 +147,7 @@ export function saveVariant(doc, open) {
   const why = hint(
     `It extends ${stem(doc.path)}, and holds only what differs. Your unsaved changes move into it.`,
   );
-  askForFile("Save a variant", file, [why], text, (path, kind) => {
-    if (doc.dirty) doc.edit(() => (doc.root = doc.saved));
-    return open(path, kind);
-  });
+  askForFile("Save a variant", file, [why], text, leaving(doc, open));
 }
 
 /** What has to be laid over `old` to get `now`. @param {any} old @param {any} now @param {string[]} path @returns {any} */

@@ -1,8 +1,8 @@
-// "Play" and "Test", and the choice of where and against whom.
+// The buttons "Play" and "Test", and the menus that choose their level, side and opponent.
 import { byId, element, fill } from "#shared/dom.js";
-import { callEngine, filesOf } from "#studio/files/folder.js";
+import { callEngine, filesOf, readFolder } from "#studio/files/folder.js";
 import { isShipped, stem } from "#studio/files/paths.js";
-import { button, hint, openDialog, select } from "#studio/forms/widgets.js";
+import { button, hint, oneAtATime, openDialog, select } from "#studio/forms/widgets.js";
 
 /** @import { Doc } from "#studio/files/doc.js" */
 /**
@@ -34,11 +34,14 @@ export function setupControls(doc, changed) {
     setup.scenario = (levels.find(([path]) => !isShipped(path) || stem(path) === "arena") ??
       levels[0])[0];
   }
+  const opponents = options("brain", "lineup");
+  if (!opponents.some(([path]) => path === setup.opponent)) setup.opponent = "";
   /** @param {keyof typeof setup} key @param {string} word @param {[string, string][]} rows */
   const control = (key, word, rows) => {
     const box = select(key, rows, setup[key]);
     box.addEventListener("change", () => {
       setup[key] = box.value;
+      dropResult();
       changed();
     });
     return element("label", { class: "dim" }, word, box);
@@ -51,7 +54,7 @@ export function setupControls(doc, changed) {
   return [
     control("scenario", "in", levels),
     side,
-    control("opponent", "against", [["", "the level's own"], ...options("brain", "lineup")]),
+    control("opponent", "against", [["", "the level's own"], ...opponents]),
   ];
 }
 
@@ -63,20 +66,26 @@ function request({ path, kind }) {
     : { path, scenario: path, side };
 }
 
-/** @param {Doc} doc */
-export async function play(doc) {
+export const play = oneAtATime(async (/** @type {Doc} */ doc) => {
   let number = 0;
   const screen = element("iframe", { title: "Game", sandbox: "allow-scripts" });
-  const next = async () => {
-    await callEngine("play", { ...request(doc), number: ++number });
-    screen.src = `game?${number}#play`;
-  };
+  const next = oneAtATime(async () => {
+    await callEngine("play", { ...request(doc), number: number + 1 });
+    screen.src = `game?${++number}#play`;
+  });
+  await readFolder();
   await next();
   const box = openDialog(`Playing ${stem(doc.path)}`, screen);
   box.classList.add("game");
   box.querySelector("h1")?.after(button("Another game", next));
   screen.focus();
-}
+});
+
+// The game's page passes Escape on, as its frame has the keys.
+addEventListener("message", ({ source, data }) => {
+  const screen = document.querySelector("iframe");
+  if (data === "Escape" && screen?.contentWindow === source) screen?.closest("dialog")?.close();
+});
 
 const percent = (/** @type {number} */ share) => `${(100 * share).toFixed(1)}%`;
 const points = (/** @type {number} */ share) =>
@@ -95,10 +104,11 @@ function intervalBar(low, middle, high) {
   return element("div", { class: "interval" }, span, ...marks);
 }
 
-/** @param {Finding} finding */
-function describe({ games, saved, edited, difference, low, high, shown, alike }) {
+/** @param {Finding} finding @param {{scenario: string, side: string, opponent?: string}} asked */
+function describe({ games, saved, edited, difference, low, high, shown, alike }, asked) {
+  const against = asked.opponent ? ` against ${stem(asked.opponent)}` : "";
   const scores = hint(
-    `Score as ${setup.side}: ${percent(edited)} edited, ${percent(saved)} saved, in ${games.toLocaleString("en")} games each. A draw counts half.`,
+    `Score as ${asked.side} in ${stem(asked.scenario)}${against}: ${percent(edited)} edited, ${percent(saved)} saved, in ${games.toLocaleString("en")} games each. A draw counts half.`,
   );
   if (alike) return [element("h1", {}, "The edit changed no game"), scores];
   if (low === null || high === null) {
@@ -127,15 +137,30 @@ function describe({ games, saved, edited, difference, low, high, shown, alike })
   ];
 }
 
+const result = byId("result", HTMLElement);
+/** The request whose result is awaited. @type {object | undefined} */
+let awaited;
+
+/** For when the files or the setup change: hides the result, and ignores one that is on its way. */
+export function dropResult() {
+  result.hidden = true;
+  awaited = undefined;
+}
+
 /** @param {Doc} doc */
 export async function test(doc) {
-  const box = byId("result", HTMLElement);
-  box.hidden = false;
-  fill(box, hint("Playing both versions…"));
+  await readFolder();
+  if (awaited) return;
+  const asked = (awaited = request(doc));
+  result.hidden = false;
+  fill(result, hint("Playing both versions…"));
   try {
-    fill(box, ...describe(await callEngine("test", request(doc))));
+    const finding = await callEngine("test", asked);
+    if (awaited !== asked) return;
+    awaited = undefined;
+    fill(result, ...describe(finding, asked));
   } catch (error) {
-    box.hidden = true;
+    if (awaited === asked) dropResult();
     throw error;
   }
 }

@@ -1,0 +1,40 @@
+// What the tests of the brain editor share: finding its parts, and playing the files that it writes.
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { query, skirmish, withPage } from "./browser.js";
+import { openFile, settled } from "./studio.js";
+
+export const shipped = (name) => readFileSync(`scenarios/brains/${name}.json`, "utf8");
+export const card = (page, place) => page.locator(`.world [data-node="${place}"]`);
+export const fields = (page, name) => page.locator("#panel").getByLabel(name, { exact: true });
+export const field = (page, name) => fields(page, name).first();
+
+// By the keyboard, which reaches cards that are out of view too.
+export async function choose(page, place, key = "Space") {
+  await settled(page);
+  await card(page, place).press(key);
+}
+
+export async function type(box, text, key = "Enter") {
+  await box.fill(text);
+  await box.page().keyboard.press(key);
+  await settled(box.page());
+}
+
+// Makes tests that start with these files written, and the first of them open.
+export const testsIn = (studio, browser) => (title, files, use, options) =>
+  test(title, () => {
+    for (const [name, content] of Object.entries(files)) studio.write(`${name}.json`, content);
+    const opened = (page) => openFile(page, Object.keys(files)[0]).then(() => use(page));
+    return withPage(browser, studio.url, opened, options);
+  });
+
+// The hashes of two games in which the brain at this path plays red.
+export function hashes(path, scenario = "arena") {
+  const options = ["--games", 2, "--jobs", 1, "--log", "results", "--db", "hashes.db", "--json"];
+  const { epoch } = JSON.parse(skirmish("run", scenario, "--red", path, ...options));
+  const sql = `SELECT printf('%x', hash) AS hash FROM games WHERE epoch = ${epoch} ORDER BY number`;
+  const found = query("hashes.db", sql).map(({ hash }) => hash);
+  if (found.length !== 2) throw new Error(`${path} played ${found.length} games`);
+  return found;
+}
