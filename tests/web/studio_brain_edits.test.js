@@ -67,6 +67,7 @@ withFiles(
       assertSameGames(name, variants);
       count += variants.length;
     }
+    assert.notDeepEqual(hashes("bt"), hashes("fsm"));
     assert.ok(count > 50, `${count}`);
   },
 );
@@ -84,7 +85,9 @@ withFiles(
         const { redirectReferences } = await import("#studio/brain/references.js");
         const doc = new Doc("renamed.json", "brain", text, "");
         const nodes = flatten(readTree(doc.root));
-        const copy = new Doc("pasted.json", "brain", '{"sequence": []}', "");
+        // When to think is a setting of the whole file, and no part of a branch.
+        const empty = JSON.stringify({ think: JSON.parse(text).think, sequence: [] });
+        const copy = new Doc("pasted.json", "brain", empty, "");
         const parent = readTree(copy.root);
         paste(copy, { path: doc.path, nodes: [nodes[0]] }, { parent, slot: parent.kind.keys[0] });
 
@@ -111,6 +114,47 @@ withFiles(
       }, shipped(name));
       assertSameGames(name, variants);
     }
+  },
+);
+
+const CHASE =
+  "distance(it) < 12 and count(enemy and it.health > prey.health) < 3 and state_time < 9";
+const HUNTER = {
+  method: "fsm",
+  initial: "hunt",
+  states: {
+    hunt: {
+      method: "utility",
+      options: [
+        {
+          for_each: "enemy",
+          as: "prey",
+          score: "200 - it.health",
+          test: CHASE,
+          then: { do: "attack(it)" },
+          else: { do: "flee(prey)" },
+        },
+        { score: 0.1, do: "move_to(enemy_base)" },
+      ],
+    },
+  },
+};
+withFiles(
+  "a subtree is handed the candidate and the state's clock",
+  { hunter: HUNTER },
+  async (page) => {
+    const expected = hashes("brains/hunter.json");
+    await choose(page, "states.hunt.options[0]");
+    await type(field(page, "as"), "mark");
+    await press(page, "Make a subtree");
+    const { states, subtrees } = await saved(page, "hunter");
+    assert.deepEqual(states.hunt.options[0].with, {
+      target: "it",
+      mark: "mark",
+      state_time: "state_time",
+    });
+    assert.match(subtrees.part.test, /^distance\(target\).* it\.health > mark\.health/);
+    assert.deepEqual(hashes("brains/hunter.json"), expected);
   },
 );
 

@@ -1,4 +1,5 @@
 // What the tests of the brain editor share: finding its parts, and playing the files that it writes.
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { query, skirmish, withPage } from "./browser.js";
@@ -33,8 +34,8 @@ export const testsIn = (studio, browser) => (title, files, use, options) =>
 export function hashes(path, scenario = "arena") {
   const options = ["--games", 2, "--jobs", 1, "--log", "results", "--db", "hashes.db", "--json"];
   const { epoch } = JSON.parse(skirmish("run", scenario, "--red", path, ...options));
-  const sql = `SELECT printf('%x', hash) AS hash FROM games WHERE epoch = ${epoch} ORDER BY number`;
+  const sql = `SELECT hash FROM games WHERE epoch = ${epoch} ORDER BY number`;
   const found = query("hashes.db", sql).map(({ hash }) => hash);
-  if (found.length !== 2) throw new Error(`${path} played ${found.length} games`);
+  assert.match(found.join(" "), /^[0-9a-f]{16} [0-9a-f]{16}$/);
   return found;
 }

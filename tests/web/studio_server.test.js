@@ -105,7 +105,10 @@ test("nothing outside the folder is read or written, through links either", asyn
     assert.match((await call("save", { path, text: IDLE })).refused, /only on .json files under/);
   }
   assert.deepEqual(readdirSync(outside), ["secret.json"]);
-  assert.deepEqual((await call("list", {})).files, [{ path: "user.json", kind: "brain" }]);
+  assert.deepEqual(
+    (await call("list", {})).files.map(({ path, kind }) => [path, kind]),
+    [["user.json", "brain"]],
+  );
 });
 
 test("saving never overwrites what changed on disk, and keeps a file's mode", async () => {
