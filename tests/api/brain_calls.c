@@ -95,6 +95,12 @@ static SkStatus tick(const SkNode *node, SkRun *run) {
     return sk_try(node->children[2], run);
 }
 
+// No brain here writes to a channel.
+static void post(void *host, int32_t channel, SkValue value) {
+    (void)host, (void)channel, (void)value;
+    abort();
+}
+
 static const SkMethod ROTA = {"rota", "", KEYS, SK_TIMED | SK_MINDS_HOLDS, build, .tick = tick};
 static const SkMethod *const METHODS[] = {&ROTA};
 static const SkSense SENSES[] = {
@@ -104,6 +110,7 @@ static const SkAction ACTIONS[] = {{.name = "work", .parameters = ""},
 static const SkHost HOST = {.vocabulary = {.senses = SENSES, .sense_count = 1},
                             .actions = ACTIONS,
                             .action_count = 2,
+                            .post = post,
                             .methods = METHODS,
                             .method_count = 1};
 
