@@ -1,8 +1,8 @@
 // <skirmish/brain.h> for the engine, with the limit of a brain's size.
 #pragma once
 
-#include "ai/brain/host.h"
 #include "sim/expr/expr.h"
+#include "sim/expr/vocabulary.h"
 
 #include <skirmish/brain.h>
 

@@ -1,5 +1,5 @@
 // Reynolds' path following along a corridor of points.
-#include "ai/steer/path_following.h"
+#include <skirmish/steer.h>
 
 static int point_after(const SkCorridor *corridor, int point) {
     return point + 1 < corridor->count ? point + 1 : corridor->closed ? 0 : point;

@@ -1,7 +1,7 @@
 // The reference page, from the tables that the engine reads.
 #pragma once
 
-#include "ai/brain/host.h"
+#include "sim/expr/vocabulary.h"
 
 #include <stdio.h>
 

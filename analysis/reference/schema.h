@@ -2,7 +2,7 @@
 // only `check` reads expressions and follows names.
 #pragma once
 
-#include "ai/brain/host.h"
+#include "sim/expr/vocabulary.h"
 #include "sim/load/files/files.h"
 
 // Of a brain, a scenario or a lineup. The host supplies the methods. NULL on errors. Release with

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cli/args/options.h"
-#include "sim/base/math/vec2.h"
+
+#include <skirmish/math.h>
 
 extern const CliOption CLI_GENERATE, CLI_SIZE, CLI_DENSITY, CLI_PASSAGE, CLI_CLEARING, CLI_MAP_SEED,
     CLI_ASYMMETRIC;

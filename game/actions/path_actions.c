@@ -1,7 +1,8 @@
 // Path-following actions: move_to, patrol, follow, pursue, flank and take_cover.
-#include "ai/steer/behaviours.h"
 #include "game/actions/actions.h"
 #include "game/movement/cover.h"
+
+#include <skirmish/steer.h>
 
 // Places that are passed, not stopped at, count as reached from this far.
 #define PASSED 1.0f

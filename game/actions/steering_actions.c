@@ -1,6 +1,7 @@
 // Steering actions, which mostly need no route: flee, evade, wander, orbit, seek, arrive and flock.
-#include "ai/steer/neighbours.h"
 #include "game/actions/actions.h"
+
+#include <skirmish/steer.h>
 
 enum {
     ORBIT_BLOCKED_TICKS = 6,

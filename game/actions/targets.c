@@ -1,7 +1,8 @@
 // Distances to an action's target, and prediction of where a moving one will be.
 #include "game/actions/targets.h"
-#include "ai/steer/behaviours.h"
 #include "sim/world/combat.h"
+
+#include <skirmish/steer.h>
 
 // How far ahead a moving target's position is predicted, in seconds.
 #define PREDICTION_HORIZON 2.0f

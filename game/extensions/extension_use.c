@@ -1,9 +1,11 @@
 // Which plug-ins and programs a match depends on. One that is loaded but unused changes no hash.
+#include "ai/brain/method.h"
 #include "ai/brain/outline.h"
 #include "game/extensions/extensions.h"
-#include "game/extensions/plugin.h"
 #include "game/extensions/programs/program_host.h"
 #include "sim/load/files/canonical_json.h"
+
+#include <skirmish/plugin.h>
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // The brain host of the squad game: the senses and actions that brains are compiled against.
 #pragma once
 
-#include "ai/brain/host.h"
 #include "sim/base/memory.h"
+#include "sim/expr/vocabulary.h"
 #include "sim/world/scenario.h"
 
 // The senses and actions, with this scenario's tags and variables. Both arguments outlive it.

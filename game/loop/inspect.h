@@ -2,9 +2,10 @@
 // this changes the game.
 #pragma once
 
-#include "ai/brain/run/trace.h"
 #include "game/loop/game.h"
 #include "game/movement/route_cache.h"
+
+#include <skirmish/brain.h>
 
 // A logged game whose agents keep track of their allies even where no brain asks about them.
 SkGame *sk_game_create_watched(const SkMatch *match);

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "sim/base/math/grid.h"
-#include "sim/base/math/vec2.h"
 #include "sim/base/memory.h"
+
+#include <skirmish/math.h>
 
 enum {
     SK_MAX_BODY_SIZE = 8

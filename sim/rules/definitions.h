@@ -1,7 +1,7 @@
 // The immutable definitions of a scenario's objective, props, abilities, triggers and variables.
 #pragma once
 
-#include "sim/base/math/vec2.h"
+#include <skirmish/math.h>
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -2,8 +2,9 @@
 // field is a row, and each agent a lane.
 #pragma once
 
-#include "sim/base/math/vec2.h"
 #include "sim/world/scenario.h"
+
+#include <skirmish/math.h>
 
 #include <stdint.h>
 

@@ -1,10 +1,11 @@
 // The loaded scenario, with every type, override and default resolved: plain, immutable data.
 #pragma once
 
-#include "sim/base/math/vec2.h"
 #include "sim/map/generators/generate.h"
 #include "sim/rules/definitions.h"
 #include "sim/world/stats.h"
+
+#include <skirmish/math.h>
 
 enum {
     SK_MAX_AGENTS = 100000,

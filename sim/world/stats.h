@@ -5,7 +5,7 @@
 #include <skirmish/host.h>
 
 // name, lowest, highest, whole numbers only, unit, meaning
-#define SK_FIXED_STATS(X)                                                                          \
+#define SK_FIRST_STATS(X)                                                                          \
     X(max_health, 0.001f, 1e6f, false, "", "health when unhurt")                                   \
     X(max_ammo, 0, 1e6f, true, "shots", "ammunition when full")                                    \
     X(max_supplies, 0, 1e6f, true, "uses", "supplies when full")                                   \
@@ -38,7 +38,11 @@
     X(ammo, 0, 1e6f, true, "shots", "ammunition at the start; full by default")                    \
     X(supplies, 0, 1e6f, true, "uses", "supplies at the start; full by default")
 
-#define SK_STATS(X) SK_FIXED_STATS(X) SK_STARTING_STATS(X)
+// New stats go here, as the rows are in the order of SkStats, which plug-ins are compiled against.
+#define SK_LATER_STATS(X)
+
+#define SK_FIXED_STATS(X) SK_FIRST_STATS(X) SK_LATER_STATS(X)
+#define SK_STATS(X) SK_FIRST_STATS(X) SK_STARTING_STATS(X) SK_LATER_STATS(X)
 
 typedef struct {
     const char *name;

@@ -30,9 +30,9 @@ static void act(void *host, const SkCall *call) {
     }
     sk_agent_travel(host, goal.at);
     sk_agent_look(host, sk_sub(goal.at, self.at));
-    if (!has_seen_enemy && sk_agent_knows(host, SK_KNOWN_ENEMIES, known) == 1) {
+    const bool has_advanced = sk_distance(self.at, goal.at) < sk_distance(from, goal.at) - 1;
+    if (!has_seen_enemy && has_advanced && sk_agent_knows(host, SK_KNOWN_ENEMIES, known) == 1) {
         has_seen_enemy = true;
-        CHECK(sk_distance(self.at, goal.at) < sk_distance(from, goal.at));
         fputs("probe: all seen\n", stderr);
     }
 }

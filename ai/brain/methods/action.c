@@ -3,8 +3,9 @@
 
 #include "ai/brain/compile/builder.h"
 #include "ai/brain/compile/fast_path.h"
-#include "ai/brain/run/trace.h"
 #include "sim/expr/compile/missing_names.h"
+
+#include <skirmish/brain.h>
 
 void sk_read_later_arguments(const SkCompiledAction *use, SkFrame *frame, SkCall *call) {
     for (int i = 1; i < use->count; i++) {

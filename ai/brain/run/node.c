@@ -1,6 +1,7 @@
 // The run-time logic common to all nodes: halting, resetting, holds and arbitration of actions.
 #include "ai/brain/compiled_brain.h"
-#include "ai/brain/run/trace.h"
+
+#include <skirmish/brain.h>
 
 static const SkNode *active_child_of(const SkNode *node, const SkRun *run, uint32_t active_child) {
     const uint16_t number =

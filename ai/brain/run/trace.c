@@ -1,9 +1,10 @@
 // Decision tracing: reports nodes, conditions, scores and their inputs to an SkTracer.
-#include "ai/brain/run/trace.h"
 
 #include "ai/brain/compiled_brain.h"
 #include "sim/base/c_locale.h"
 #include "sim/expr/eval/functions.h"
+
+#include <skirmish/brain.h>
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 // Compiles an outside program's order into a one-action brain, and runs it.
 #include "game/extensions/programs/order.h"
 
-#include "ai/brain/run/trace.h"
+#include <skirmish/brain.h>
 
 #include <ctype.h>
 #include <stdio.h>

@@ -8,8 +8,9 @@
 //     }
 #pragma once
 
-#include "sim/base/math/vec2.h"
 #include "sim/base/memory.h"
+
+#include <skirmish/math.h>
 
 #include <stdint.h>
 

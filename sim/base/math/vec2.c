@@ -1,5 +1,5 @@
 // Converts an angle to a unit vector, with the same result on every machine.
-#include "sim/base/math/vec2.h"
+#include <skirmish/math.h>
 
 // libm's sine differs between systems; this Taylor series does not.
 SkVec2 sk_heading(float degrees) {

@@ -2,7 +2,7 @@
 // exactly, which cJSON's own printing doesn't promise.
 #pragma once
 
-#include "sim/base/math/vec2.h"
+#include <skirmish/math.h>
 
 #include <cjson/cJSON.h>
 #include <stdbool.h>

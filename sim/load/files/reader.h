@@ -4,8 +4,9 @@
 #pragma once
 
 #include "sim/base/interner.h"
-#include "sim/base/math/vec2.h"
 #include "sim/load/scenario/unused_settings.h"
+
+#include <skirmish/math.h>
 
 enum {
     SK_MAX_NAME_BYTES = 200

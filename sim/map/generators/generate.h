@@ -2,8 +2,9 @@
 #pragma once
 
 #include "sim/base/math/pcg.h"
-#include "sim/base/math/vec2.h"
 #include "sim/map/map.h"
+
+#include <skirmish/math.h>
 
 enum {
     SK_MIN_GENERATED_SIDE = 8,

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "sim/base/math/pcg.h"
-#include "sim/base/math/vec2.h"
+
+#include <skirmish/math.h>
 
 #include <complex.h>
 #include <setjmp.h>

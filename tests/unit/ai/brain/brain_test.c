@@ -1,8 +1,9 @@
 // What all methods share: errors, findings, `use`, flattening, memory, pacing, tracing, plug-ins.
 #include "ai/brain/method.h"
 #include "ai/brain/outline.h"
-#include "ai/brain/run/trace.h"
 #include "tests/unit/support/toy_host.h"
+
+#include <skirmish/brain.h>
 
 static int set_up(void **state) {
     *state = toy_with("{'do': 'idle'}");

@@ -1,7 +1,8 @@
 // Random brains that nest every method. A traced tick takes no fast path and skips no score, so it
 // is the oracle for an untraced one: both must leave the same decision, state and random stream.
-#include "ai/brain/run/trace.h"
 #include "tests/unit/support/toy_host.h"
+
+#include <skirmish/brain.h>
 
 // Each $x in a pattern is replaced by one of the patterns for x. $i counts up.
 static const char *const NODES[] = {

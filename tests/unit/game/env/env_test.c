@@ -1,7 +1,8 @@
 // The environment for learning agents: stepping, observing, and snapshots.
-#include "game/env/env.h"
 #include "game/loop/game.h"
 #include "tests/unit/support/loading.h"
+
+#include <skirmish/env.h>
 
 #include <stdlib.h>
 
