@@ -75,7 +75,7 @@ Tournament read_tournament(const ReportSource *source) {
     tournament.scenario_count = scenarios.count;
     if (last && !lab_failed(source->store)) {
         describe_lineups(&tournament, stored);
-        tournament_judge(&tournament);
+        tournament_analyse(&tournament);
     }
     return tournament;
 }

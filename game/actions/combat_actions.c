@@ -69,7 +69,8 @@ SkStatus sk_check_heal(void *host, const SkCall *call) {
     const SkPercept *percept = sk_percept_of(host);
     const SkThing ally = sk_target(call);
     return aid_status(percept, call, sk_can_heal(percept->self),
-                      SK_LOOK_OF(percept, ally, health) >= SK_STAT_OF(percept, ally, max_health));
+                      SK_LAST_KNOWN(percept, ally, health) >=
+                          SK_STAT_OF(percept, ally, max_health));
 }
 
 void sk_act_heal(void *host, const SkCall *call) {
@@ -80,8 +81,8 @@ SkStatus sk_check_resupply(void *host, const SkCall *call) {
     const SkPercept *percept = sk_percept_of(host);
     const SkThing ally = sk_target(call);
     const bool full =
-        SK_LOOK_OF(percept, ally, ammo) >= SK_STAT_OF(percept, ally, max_ammo) &&
-        SK_LOOK_OF(percept, ally, supplies) >= SK_STAT_OF(percept, ally, max_supplies);
+        SK_LAST_KNOWN(percept, ally, ammo) >= SK_STAT_OF(percept, ally, max_ammo) &&
+        SK_LAST_KNOWN(percept, ally, supplies) >= SK_STAT_OF(percept, ally, max_supplies);
     return sk_is_other(percept, ally)
                ? aid_status(percept, call, sk_can_resupply(percept->self), full)
                : SK_FAILURE;

@@ -48,7 +48,7 @@ static bool done_since_begun(const SkCall *call, int32_t until) {
 
 SkStatus sk_check_collect(void *host, const SkCall *call) {
     const SkPercept *percept = sk_percept_of(host);
-    const SkKit *kit = sk_own_kit(percept);
+    const SkAgentRuleState *kit = sk_own_kit(percept);
     if (!kit) {
         return SK_FAILURE;
     }
@@ -103,9 +103,9 @@ SkStatus sk_check_use(void *host, const SkCall *call) {
     }
     const SkAbilityDef *ability = &sk_scenario(percept)->rules.abilities[index];
     const SkThing target = ability_target(percept, call, ability);
-    const bool suits =
-        ability->effect.radius > 0 || sk_passes(sk_scenario(percept), ability->effect.affects,
-                                                target.id, (int32_t)percept->squad);
+    const bool suits = ability->effect.radius > 0 ||
+                       sk_matches_filter(sk_scenario(percept), ability->effect.affects, target.id,
+                                         (int32_t)percept->squad);
     return target.id != SK_NOTHING && suits && sk_can_use(percept, index) ? SK_RUNNING : SK_FAILURE;
 }
 

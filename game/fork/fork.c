@@ -49,7 +49,7 @@ static void inherit_ai_state(SkGame *game, int old, bool same_agents) {
     }
     ai_state->pacing.queued &= same_agents;
     if (!keeps && sk_alive(controller->percept.self)) {
-        sk_note_event(game->world, SK_EVENT_SWITCH, agent, SK_NOBODY, (float)ai_state->brain);
+        sk_log_event(game->world, SK_EVENT_SWITCH, agent, SK_NOBODY, (float)ai_state->brain);
     }
 }
 

@@ -41,7 +41,7 @@ bool sk_moment_read_hash(const SkJson *at, uint64_t *hash, SkError *error) {
     return read_uint64(at, "hash", 16, hash, error);
 }
 
-void sk_moment_write(const SkDraft *spec, cJSON *definition) {
+void sk_moment_write(const SkMatchSpec *spec, cJSON *definition) {
     if (!spec->plan.moment) {
         return;
     }

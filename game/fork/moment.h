@@ -17,9 +17,9 @@ cJSON *sk_moment_describe(const SkGame *game);
 
 // For the loader, between a scenario's files and the settings: gives the squads the past's lineups,
 // and falls back on the layout if it must. Returns what users should then be told, or NULL.
-const char *sk_moment_open(SkDraft *spec);
+const char *sk_moment_open(SkMatchSpec *spec);
 // Adds the plan's moment, if it has one, to a definition.
-void sk_moment_write(const SkDraft *spec, cJSON *definition);
+void sk_moment_write(const SkMatchSpec *spec, cJSON *definition);
 
 // From a "moment" object: the seed, number and tick; and the hash.
 bool sk_moment_read(const SkJson *at, SkMoment *moment, SkError *error);

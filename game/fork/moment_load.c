@@ -46,7 +46,8 @@ static void inline_brains(cJSON *node, const cJSON *brains, const cJSON *labels)
     }
 }
 
-static void give_past_lineup(SkDraft *spec, const SkJson *past, SkSquad side, bool with_roster) {
+static void give_past_lineup(SkMatchSpec *spec, const SkJson *past, SkSquad side,
+                             bool with_roster) {
     const char *name = sk_squad_name(side);
     const cJSON *labels = cJSON_GetObjectItem(cJSON_GetObjectItem(past->node, "labels"), name);
     cJSON *lineup = cJSON_Duplicate(
@@ -61,14 +62,14 @@ static void give_past_lineup(SkDraft *spec, const SkJson *past, SkSquad side, bo
                   cJSON_GetObjectItem(labels, "brains"));
     char *text =
         as_inline_text(cJSON_GetStringValue(cJSON_GetObjectItem(labels, "lineup")), lineup);
-    SkSquadPlan *squad = &spec->plan.squads[side];
+    SkSquadSpec *squad = &spec->plan.squads[side];
     squad->ai = squad->top_ai = SK_NEW(&spec->reader.arena, SkAiLayer, 1);
     squad->ai->at = sk_reader_adopt(&spec->reader, past, cJSON_CreateString(text));
     free(text);
     cJSON_Delete(lineup);
 }
 
-const char *sk_moment_open(SkDraft *spec) {
+const char *sk_moment_open(SkMatchSpec *spec) {
     static const char *const KEYS[] = {"tick", "seed", "number", "hash", "past", "layout", NULL};
     SkReader *reader = &spec->reader;
     const SkJson *at = spec->plan.moment;
@@ -81,7 +82,7 @@ const char *sk_moment_open(SkDraft *spec) {
     const SkJson *past = sk_reader_keep(reader, sk_json_get(at, "past"));
     const SkJson *layout = sk_reader_keep(reader, sk_json_get(at, "layout"));
     const bool exact = replays(spec->extensions, past, &moment, hash);
-    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+    for (SkSquad side = 0; side < sk_spec_team_count(&spec->plan); side++) {
         if (!spec->plan.squads[side].ai) {
             give_past_lineup(spec, past, side, exact);
         }
@@ -90,7 +91,7 @@ const char *sk_moment_open(SkDraft *spec) {
         return NULL;
     }
     const SkJson *file = spec->plan.at;
-    sk_plan_read(reader, layout, &spec->plan);
+    sk_spec_read(reader, layout, &spec->plan);
     spec->plan.at = file;
     spec->plan.moment = NULL;
     return "This engine plays the saved game differently, so games start from its layout: the "

@@ -73,7 +73,7 @@ SkGameResult sk_game_result(const SkGame *game) {
 void sk_game_agent_results(const SkGame *game, SkAgentResult *results) {
     const SkWorld *world = game->world;
     for (int agent = 0; agent < game->match->scenario.agent_count; agent++) {
-        const SkLife *life = &world->lives[agent];
+        const SkAgentRecord *life = &world->lives[agent];
         const SkBody body = sk_body(world, agent);
         results[agent] =
             (SkAgentResult){.survived = sk_alive(body),

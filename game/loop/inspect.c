@@ -60,7 +60,7 @@ static SkKnown describe(const SkWorld *world, const SkPercept *percept, const Sk
                      .teller = SK_NOBODY,
                      .age = sk_age_ticks(percept, thing),
                      .at = thing.at,
-                     .health = SK_LOOK_OF(percept, thing, health),
+                     .health = SK_LAST_KNOWN(percept, thing, health),
                      .enemy = sk_is_enemy(percept, thing)};
     if (!sk_is_current(thing)) {
         return known;

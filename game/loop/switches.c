@@ -10,8 +10,8 @@ void sk_fire_switches(SkGame *game, SkController *controller) {
             controller->ai_state->switched |= 1u << index;
             sk_give_brain(game, controller, role->switches[index].brain);
             sk_reserve_events(game->world, (size_t)game->world->event_count + 1);
-            sk_note_event(game->world, SK_EVENT_SWITCH, controller->percept.agent, SK_NOBODY,
-                          (float)controller->ai_state->brain);
+            sk_log_event(game->world, SK_EVENT_SWITCH, controller->percept.agent, SK_NOBODY,
+                         (float)controller->ai_state->brain);
         }
     }
 }

@@ -144,11 +144,11 @@ static void make_stub_match(const SkLoader *loader, SkReader *reader, SkNames *t
 // A brain, a lineup or the built-in types.
 static void check_alone(SkLoader *loader, SkCheck *check) {
     SkReader reader = sk_squad_reader(NULL, &check->errors);
-    SkPlan plan = {0};
+    SkScenarioSpec plan = {0};
     SkLineup lineup = {0};
     SkJson document;
     if (sk_files_read(&loader->files, check->path, &document, &check->errors) &&
-        sk_plan_read_builtin_types(&reader, &loader->files, &plan)) {
+        sk_spec_read_builtin_types(&reader, &loader->files, &plan)) {
         sk_types_inherit(&reader, &plan.types);
         if (check->kind == SK_LINEUP_FILE) {
             sk_lineup_read(&reader, &document, &lineup);

@@ -17,17 +17,17 @@
 typedef struct {
     SkReader reader;
     const SkExtensions *extensions;
-    SkPlan plan;
+    SkScenarioSpec plan;
     SkLineup lineups[SK_TEAM_COUNT];
     bool forked; // what it has from a moment may rightly affect nothing
     const char *notice;
     int brain_ends[SK_TEAM_COUNT]; // where each lineup's brains end among the match's
-} SkDraft;
+} SkMatchSpec;
 
 // Fills in the match's scenario and host. False if errors left agents out.
-bool sk_draft_resolve(SkDraft *spec, SkMatch *match);
+bool sk_match_spec_resolve(SkMatchSpec *spec, SkMatch *match);
 // Fills in its roles. False likewise.
-bool sk_spec_assign_roles(SkDraft *spec, SkMatch *match);
+bool sk_match_spec_assign_roles(SkMatchSpec *spec, SkMatch *match);
 
 // `file` is what messages call the scenario. `brain_cache` may be NULL; if not, the brains of the
 // definition may be references to its parts.

@@ -69,7 +69,7 @@ static const SkJson *typed(SkReader *reader, const char *text, const char *sourc
     return sk_reader_adopt(reader, &place, cJSON_CreateString(text));
 }
 
-static bool read_scenario(SkLoader *loader, const SkRequest *request, SkDraft *spec) {
+static bool read_scenario(SkLoader *loader, const SkRequest *request, SkMatchSpec *spec) {
     SkReader *reader = &spec->reader;
     SkFiles *files = &loader->files;
     SkJson document;
@@ -83,22 +83,22 @@ static bool read_scenario(SkLoader *loader, const SkRequest *request, SkDraft *s
     spec->plan.watch_sets =
         !request->lineups[SK_RED] && !request->lineups[SK_BLUE] && loader->setting_count == 0;
     const int watched = loader->unused_settings.watched.count;
-    if (!sk_plan_read_builtin_types(reader, files, &spec->plan) ||
-        !sk_plan_read_file(reader, files, &document, &spec->plan)) {
+    if (!sk_spec_read_builtin_types(reader, files, &spec->plan) ||
+        !sk_spec_read_file(reader, files, &document, &spec->plan)) {
         return false;
     }
     if (spec->plan.moment) {
         // A moment's types are complete, and the built-in ones would change what they inherit.
-        spec->plan = (SkPlan){0};
-        sk_plan_read_file(reader, files, &document, &spec->plan);
+        spec->plan = (SkScenarioSpec){0};
+        sk_spec_read_file(reader, files, &document, &spec->plan);
         spec->forked = true;
         spec->notice = sk_moment_open(spec);
         sk_unused_settings_forget(&loader->unused_settings, watched);
     }
     for (int i = 0; i < loader->setting_count; i++) {
-        sk_plan_read_setting(reader, &loader->settings[i], &spec->plan);
+        sk_spec_read_setting(reader, &loader->settings[i], &spec->plan);
     }
-    sk_plan_finish(reader, files, &spec->plan);
+    sk_spec_finish(reader, files, &spec->plan);
     return true;
 }
 
@@ -130,9 +130,9 @@ static void read_scenario_ai(SkReader *reader, SkFiles *files, const SkAiLayer *
     reader->setting = NULL;
 }
 
-static void read_lineup(SkFiles *files, const char *text, SkSquad side, SkDraft *spec) {
+static void read_lineup(SkFiles *files, const char *text, SkSquad side, SkMatchSpec *spec) {
     SkReader *reader = &spec->reader;
-    const SkSquadPlan *squad = &spec->plan.squads[side];
+    const SkSquadSpec *squad = &spec->plan.squads[side];
     SkLineup *lineup = &spec->lineups[side];
     const SkJson *at =
         text ? typed(reader, text, sk_arena_format(&reader->arena, "lineup \"%.200s\"", text))
@@ -163,15 +163,15 @@ static cJSON *write_labels(SkReader *reader, const SkLineup *lineup) {
     return labels;
 }
 
-static char *write_definition(SkDraft *spec, const SkLibrary *library) {
+static char *write_definition(SkMatchSpec *spec, const SkLibrary *library) {
     SkReader *reader = &spec->reader;
     cJSON *document = cJSON_CreateObject();
     cJSON *lineups = cJSON_AddObjectToObject(document, "lineups");
     cJSON *labels = cJSON_AddObjectToObject(document, "labels");
-    cJSON_AddItemToObject(document, "scenario", sk_plan_write(reader, &spec->plan));
+    cJSON_AddItemToObject(document, "scenario", sk_spec_write(reader, &spec->plan));
     cJSON_AddItemToObject(document, "brains", sk_library_write(library));
     cJSON_AddStringToObject(labels, "scenario", sk_path_stem(spec->plan.at->file, &reader->arena));
-    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+    for (SkSquad side = 0; side < sk_spec_team_count(&spec->plan); side++) {
         const SkLineup *lineup = &spec->lineups[side];
         cJSON_AddItemToObject(lineups, sk_squad_name(side), sk_lineup_write(reader, lineup));
         cJSON_AddItemToObject(labels, sk_squad_name(side), write_labels(reader, lineup));
@@ -183,16 +183,16 @@ static char *write_definition(SkDraft *spec, const SkLibrary *library) {
 }
 
 // Works the match out once from the users' files, so that every error names its place in them.
-static char *define(SkLoader *loader, const SkRequest *request, SkDraft *spec) {
+static char *define(SkLoader *loader, const SkRequest *request, SkMatchSpec *spec) {
     loader->all_roles_assigned = false;
     if (!read_scenario(loader, request, spec)) {
         return NULL;
     }
-    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+    for (SkSquad side = 0; side < sk_spec_team_count(&spec->plan); side++) {
         read_lineup(&loader->files, request->lineups[side], side, spec);
     }
     SkMatch trial = {.extensions = loader->extensions, .brain_cache = loader->brain_cache};
-    const bool complete = sk_draft_resolve(spec, &trial);
+    const bool complete = sk_match_spec_resolve(spec, &trial);
     for (int i = 0; i < trial.scenario.tag_count; i++) {
         sk_names_add(&loader->tags, trial.scenario.tag_names[i], &loader->arena);
         if (trial.scenario.rules.ability_of && trial.scenario.rules.ability_of[i] >= 0) {
@@ -209,10 +209,10 @@ static char *define(SkLoader *loader, const SkRequest *request, SkDraft *spec) {
                          .cache_arena = &loader->arena,
                          .parts = sk_brain_cache_interner(loader->brain_cache),
                          .scenario = XXH3_64bits(request->scenario, strlen(request->scenario))};
-    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+    for (SkSquad side = 0; side < sk_spec_team_count(&spec->plan); side++) {
         sk_library_add(&library, &spec->lineups[side]);
     }
-    loader->all_roles_assigned = sk_spec_assign_roles(spec, &trial) && complete;
+    loader->all_roles_assigned = sk_match_spec_assign_roles(spec, &trial) && complete;
     sk_arena_free(&trial.arena);
     return spec->reader.error->count == 0 ? write_definition(spec, &library) : NULL;
 }
@@ -221,8 +221,8 @@ SkMatch *sk_match_load(SkLoader *loader, const char *scenario, const char *red, 
                        SkError *error) {
     const SkRequest request = {scenario, {red, blue}};
     SkError faults = {0};
-    SkDraft spec = {.reader = sk_squad_reader(&loader->unused_settings, &faults),
-                    .extensions = loader->extensions};
+    SkMatchSpec spec = {.reader = sk_squad_reader(&loader->unused_settings, &faults),
+                        .extensions = loader->extensions};
     char *definition = define(loader, &request, &spec);
     const char *file = definition ? spec.plan.at->file : NULL;
     sk_error_append(error, &faults);

@@ -17,22 +17,22 @@ enum {
     MOST_FAST_BRAINS = 1000
 };
 
-bool sk_draft_resolve(SkDraft *spec, SkMatch *match) {
+bool sk_match_spec_resolve(SkMatchSpec *spec, SkMatch *match) {
     const SkSquadChanges *const changes[] = {&spec->lineups[SK_RED].changes,
                                              &spec->lineups[SK_BLUE].changes,
                                              &spec->lineups[SK_NEUTRAL].changes};
     spec->reader.interner = match->brain_cache ? sk_brain_cache_interner(match->brain_cache) : NULL;
     const bool complete =
-        sk_plan_resolve(&spec->reader, &spec->plan, changes, &match->arena, &match->scenario);
+        sk_spec_resolve(&spec->reader, &spec->plan, changes, &match->arena, &match->scenario);
     match->host = sk_squad_host(&match->scenario, &match->arena);
     sk_extend_host(match->extensions, &match->host, &match->arena);
     return complete;
 }
 
-bool sk_spec_assign_roles(SkDraft *spec, SkMatch *match) {
+bool sk_match_spec_assign_roles(SkMatchSpec *spec, SkMatch *match) {
     bool complete = true;
     SkRole *roles = SK_NEW(&match->arena, SkRole, match->scenario.agent_count);
-    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+    for (SkSquad side = 0; side < sk_spec_team_count(&spec->plan); side++) {
         complete &= sk_lineup_assign_roles(&spec->reader, &spec->lineups[side], side, match, roles);
     }
     match->roles = roles;
@@ -57,7 +57,7 @@ static SkNames compile_brains(SkReader *reader, const SkJson *sources, SkMatch *
     SkTermTable terms = {0};
     SkNames compiled = {0};
     for (const SkJson *source = sk_first_member(reader, sources); source;
-         source = sk_following(reader, source)) {
+         source = sk_next_entry(reader, source)) {
         SkMatchBrain *row = sk_names_value(&compiled, source->key, sizeof *row, &reader->arena);
         row->brain = sk_brain_cache_get(match, source, compact ? &terms : NULL, reader->error);
     }
@@ -71,7 +71,7 @@ static void bind_brains(SkReader *reader, const SkLineup *lineup, const SkJson *
     const int first = match->brain_count;
     SkNames ids = {0};
     for (const SkJson *label = sk_first_member(reader, labels); label;
-         label = sk_following(reader, label)) {
+         label = sk_next_entry(reader, label)) {
         const SkMatchBrain *known = sk_names_get(compiled, label->key);
         if (known && sk_names_claim(&ids, label->key, &reader->arena)) {
             rows[match->brain_count++] =
@@ -114,14 +114,14 @@ static void note_side_extensions(SkMatch *match, SkSquad side, int first, int en
     match->plugins |= plugins;
 }
 
-static void read_brains_and_labels(SkDraft *spec, const SkJson *root, SkMatch *match) {
+static void read_brains_and_labels(SkMatchSpec *spec, const SkJson *root, SkMatch *match) {
     SkReader *reader = &spec->reader;
     const SkNames compiled = compile_brains(reader, part(reader, root, "brains"), match);
     const SkJson *labels = part(reader, root, "labels");
     SkMatchBrain *rows = SK_NEW(&match->arena, SkMatchBrain, SK_TEAM_COUNT * compiled.count);
     match->brains = rows;
     match->scenario_label = read_label(reader, part(reader, labels, "scenario"), &match->arena);
-    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+    for (SkSquad side = 0; side < sk_spec_team_count(&spec->plan); side++) {
         const SkJson *own = part(reader, labels, sk_squad_name(side));
         match->labels[side] = read_label(reader, part(reader, own, "lineup"), &match->arena);
         bind_brains(reader, &spec->lineups[side], part(reader, own, "brains"), &compiled, rows,
@@ -153,14 +153,14 @@ static void read_moment(SkMatch *match, const SkJson *root, SkError *error) {
     }
 }
 
-static bool read_definition(SkDraft *spec, const SkJson *root, SkMatch *match) {
+static bool read_definition(SkMatchSpec *spec, const SkJson *root, SkMatch *match) {
     SkReader *reader = &spec->reader;
     const int errors = reader->error->count;
     const SkJson *scenario = part(reader, root, "scenario");
     const SkJson *lineups = part(reader, root, "lineups"), *sides[SK_TEAM_COUNT] = {0};
-    sk_plan_read(reader, scenario, &spec->plan);
-    sk_plan_finish(reader, NULL, &spec->plan);
-    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan); side++) {
+    sk_spec_read(reader, scenario, &spec->plan);
+    sk_spec_finish(reader, NULL, &spec->plan);
+    for (SkSquad side = 0; side < sk_spec_team_count(&spec->plan); side++) {
         sides[side] = part(reader, lineups, sk_squad_name(side));
         sk_lineup_read(reader, sides[side], &spec->lineups[side]);
         sk_lineup_finish(reader, sides[side], &spec->lineups[side]);
@@ -174,10 +174,10 @@ static bool read_definition(SkDraft *spec, const SkJson *root, SkMatch *match) {
     for (SkSquad side = 0; side < SK_SQUAD_COUNT; side++) {
         match->lineup_hashes[side] = sk_canonical_hash(sides[side]->node);
     }
-    sk_draft_resolve(spec, match);
+    sk_match_spec_resolve(spec, match);
     read_brains_and_labels(spec, root, match);
-    sk_spec_assign_roles(spec, match);
-    for (SkSquad side = 0; side < sk_plan_teams(&spec->plan) && reader->error->count == errors;
+    sk_match_spec_assign_roles(spec, match);
+    for (SkSquad side = 0; side < sk_spec_team_count(&spec->plan) && reader->error->count == errors;
          side++) {
         note_side_extensions(match, side, side ? spec->brain_ends[side - 1] : 0,
                              spec->brain_ends[side], reader->error);
@@ -201,7 +201,7 @@ SkMatch *sk_match_build(const SkExtensions *extensions, SkBrainCache *brain_cach
     match->extensions = extensions;
     // Readers stop once there are many messages, and those that the caller has don't count.
     SkError faults = {0};
-    SkDraft spec = {.reader = sk_squad_reader(NULL, &faults)};
+    SkMatchSpec spec = {.reader = sk_squad_reader(NULL, &faults)};
     const SkJson root = sk_json_root(document, file);
     const bool ok = sk_require_extensions(extensions, document, file, &faults) &&
                     read_definition(&spec, &root, match);

@@ -11,12 +11,12 @@ enum {
 #define WALL_PENALTY 3.0f
 
 static bool behind_low_cover(const SkPercept *percept, SkCell cell, SkVec2 threat) {
-    return sk_shielded(sk_terrain(percept), cell, sk_sub(threat, sk_node_centre(cell, 1)));
+    return sk_behind_cover(sk_terrain(percept), cell, sk_sub(threat, sk_node_centre(cell, 1)));
 }
 
 bool sk_is_covered(const SkPercept *percept, SkCell cell, SkVec2 threat) {
     SkTerrain *terrain = sk_terrain(percept);
-    if (sk_room(terrain, cell) != 1) {
+    if (sk_wall_distance(terrain, cell) != 1) {
         return false;
     }
     const SkCell source = sk_cell_of(percept, threat);
@@ -51,14 +51,14 @@ bool sk_find_cover(const SkController *controller, SkVec2 threat, SkCell *found)
     const int way = sk_mirrored(&controller->percept) ? -1 : 1;
     float best = INFINITY;
     // Covered cells lie beside blocked ones, so none is within the clearance of its own cell.
-    for (int ring = sk_room(terrain, home) - 1; ring <= SEARCH_RINGS && (float)ring - 0.5f < best;
-         ring++) {
+    for (int ring = sk_wall_distance(terrain, home) - 1;
+         ring <= SEARCH_RINGS && (float)ring - 0.5f < best; ring++) {
         for (int down = -ring; down <= ring; down++) {
             const int stride = abs(down) == ring ? 1 : 2 * ring;
             for (int across = -ring; across <= ring; across += stride) {
                 const SkCell cell = sk_cell(home.x + way * across, home.y + way * down);
                 if (!sk_grid_holds(&terrain->floor, cell.x, cell.y) ||
-                    sk_room(terrain, cell) != 1) {
+                    sk_wall_distance(terrain, cell) != 1) {
                     continue;
                 }
                 const float cost = cost_of(controller, cell, threat);

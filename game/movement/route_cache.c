@@ -89,18 +89,18 @@ static bool layer_matches(const SkNavLayer *layer, uint64_t doors, int size, int
 // Pathfinders are prepared on the grid with all doors open.
 static void open_doors(SkNavLayer *layer, const SkTerrain *terrain) {
     SkArena scratch = {0};
-    const SkGrid floor = sk_fit_grid(&terrain->floor, 1, &scratch);
+    const SkGrid floor = sk_clearance_grid(&terrain->floor, 1, &scratch);
     layer->door_count = terrain->door_count;
-    layer->door_nodes = SK_NEW(&layer->arena, SkSquare, terrain->door_count);
+    layer->door_nodes = SK_NEW(&layer->arena, SkCellRect, terrain->door_count);
     for (int door = 0; door < terrain->door_count; door++) {
-        const SkSquare cells = terrain->door_cells[door];
-        layer->door_nodes[door] = sk_square_grown(&floor, cells, layer->size - 1, 0);
+        const SkCellRect cells = terrain->door_cells[door];
+        layer->door_nodes[door] = sk_rect_expanded(&floor, cells, layer->size - 1, 0);
         for (int y = cells.top; y <= cells.bottom; y++) {
             memset(floor.open + sk_grid_index(&floor, cells.left, y), 1,
                    (size_t)cells.right + 1 - (size_t)cells.left);
         }
     }
-    layer->prepared_walkable = sk_fit_grid(&floor, layer->size, &layer->arena);
+    layer->prepared_walkable = sk_clearance_grid(&floor, layer->size, &layer->arena);
     sk_arena_free(&scratch);
 }
 
@@ -115,7 +115,8 @@ static SkNavLayer *create_layer(SkRouteCache *route_cache, const SkTerrain *terr
                           .size = size,
                           .pathfinder = pathfinder,
                           .serial = ++route_cache->serials};
-    layer->prepared_walkable = layer->walkable = sk_fit_grid(&terrain->floor, size, &layer->arena);
+    layer->prepared_walkable = layer->walkable =
+        sk_clearance_grid(&terrain->floor, size, &layer->arena);
     if (terrain->door_count > 1) {
         open_doors(layer, terrain);
         if (!route_cache->route_doors) {
@@ -144,8 +145,8 @@ SkNavLayer *sk_route_cache_layer(SkRouteCache *route_cache, const SkTerrain *ter
         layer = create_layer(route_cache, terrain, doors, size, pathfinder);
     }
     for (uint64_t changed = layer->doors ^ terrain->doors; changed; changed &= changed - 1) {
-        sk_refit(&layer->walkable, &terrain->floor, size,
-                 layer->door_nodes[__builtin_ctzll(changed)]);
+        sk_update_clearance_grid(&layer->walkable, &terrain->floor, size,
+                                 layer->door_nodes[__builtin_ctzll(changed)]);
     }
     layer->doors = terrain->doors;
     for (; found > 0; found--) {
@@ -191,7 +192,7 @@ static SkNavSearch *detour_search(SkNavLayer *layer, bool mirrored) {
     SkCellChange *changes = NULL;
     size_t count = 0, capacity = 0;
     for (uint64_t changed = pathfinding->doors ^ layer->doors; changed; changed &= changed - 1) {
-        const SkSquare nodes = layer->door_nodes[__builtin_ctzll(changed)];
+        const SkCellRect nodes = layer->door_nodes[__builtin_ctzll(changed)];
         for (int y = nodes.top; y <= nodes.bottom; y++) {
             for (int x = nodes.left; x <= nodes.right; x++) {
                 changes = sk_reserve(changes, &capacity, count + 1, sizeof *changes);
@@ -210,11 +211,11 @@ static SkNavSearch *detour_search(SkNavLayer *layer, bool mirrored) {
 }
 
 static uint64_t doors_between(const SkNavLayer *layer, SkCell from, SkCell to) {
-    const SkSquare box = {from.x < to.x ? from.x : to.x, from.x < to.x ? to.x : from.x,
-                          from.y < to.y ? from.y : to.y, from.y < to.y ? to.y : from.y};
+    const SkCellRect box = {from.x < to.x ? from.x : to.x, from.x < to.x ? to.x : from.x,
+                            from.y < to.y ? from.y : to.y, from.y < to.y ? to.y : from.y};
     uint64_t doors = 0;
     for (int door = 0; door < layer->door_count; door++) {
-        const SkSquare nodes = layer->door_nodes[door];
+        const SkCellRect nodes = layer->door_nodes[door];
         if (nodes.left <= box.right && nodes.right >= box.left && nodes.top <= box.bottom &&
             nodes.bottom >= box.top && sk_line_crosses(from, to, nodes)) {
             doors |= UINT64_C(1) << door;

@@ -42,8 +42,8 @@ typedef struct {
     SkGrid walkable, prepared_walkable; // for `doors` and `prepared_doors`
     uint64_t doors, prepared_doors;
     int size, pathfinder;
-    uint32_t serial;      // tells its cached routes from others'
-    SkSquare *door_nodes; // those that each door blocks; NULL with fewer than two doors
+    uint32_t serial;        // tells its cached routes from others'
+    SkCellRect *door_nodes; // those that each door blocks; NULL with fewer than two doors
     int door_count;
     SkLayerSearch prepared[2], detours[2]; // by whether the game is mirrored
     SkArena arena;

@@ -13,7 +13,7 @@ typedef struct {
 } SkSteeringInput;
 
 // Makes the agents that block `touch->other` back off, if it has priority over them.
-void sk_make_blockers_yield(const SkSteeringInput *steering_input, const SkTouch *touch);
+void sk_make_blockers_yield(const SkSteeringInput *steering_input, const SkContact *touch);
 
 enum {
     SK_YIELD_AFTER_TICKS = 10

@@ -38,7 +38,7 @@ static inline void arrive_at_targets(SkBlock *restrict block, SkMoveOrders *rest
 // Separation: a moving body keeps a little room, and steps round the other by the shorter way. Head
 // on, both go by the game's handedness.
 static inline void separate(const SkBlock *restrict block, SkMoveOrders *restrict orders,
-                            const SkTouch *restrict touch, float handedness) {
+                            const SkContact *restrict touch, float handedness) {
     const SkVec2 other_want = desired_velocity(touch->other, 0);
     SK_EACH(lane, SK_BLOCK) {
         const SkVec2 want = desired_velocity(block, lane),
@@ -54,7 +54,7 @@ static inline void separate(const SkBlock *restrict block, SkMoveOrders *restric
         const float sidestep = copysignf(closing, sk_dot(side, want) + bias * closing);
         const float closeness =
             sk_clamp(1 - gap * (1 / PERSONAL_SPACE), 0, 1) * orders->separates[lane];
-        const float weight = touch->felt[lane] ? closeness : 0;
+        const float weight = touch->in_contact[lane] ? closeness : 0;
         // It stops pressing on a body that it already overlaps.
         const float strength =
             SEPARATION_WEIGHT * orders->desired_speed[lane] + (gap < 0 ? closing : 0);
@@ -65,7 +65,7 @@ static inline void separate(const SkBlock *restrict block, SkMoveOrders *restric
 }
 
 static inline void avoid(const SkBlock *restrict block, SkMoveOrders *restrict orders,
-                         const SkTouch *restrict touch, float handedness) {
+                         const SkContact *restrict touch, float handedness) {
     const SkVec2 other_velocity = sk_velocity(touch->other);
     SK_EACH(lane, SK_BLOCK) {
         const SkVec2 want = desired_velocity(block, lane),
@@ -74,19 +74,19 @@ static inline void avoid(const SkBlock *restrict block, SkMoveOrders *restrict o
         const SkVec2 away =
             sk_avoidance(sk_scale(toward, touch->gap[lane] + span), sk_sub(want, other_velocity),
                          span + PERSONAL_SPACE / 2, AVOIDANCE_HORIZON, handedness);
-        const float weight = orders->desired_speed[lane] * (touch->felt[lane] ? avoids : 0);
+        const float weight = orders->desired_speed[lane] * (touch->in_contact[lane] ? avoids : 0);
         orders->correction_x[lane] += away.x * weight;
         orders->correction_y[lane] += away.y * weight;
     }
 }
 
 SK_FLAT static void steer_round_bodies(const SkBlock *restrict block, SkMoveOrders *restrict orders,
-                                       const SkTouch *first, const SkTouch *end, float handedness,
-                                       bool anyone_avoids) {
-    for (const SkTouch *touch = first; touch < end; touch++) {
+                                       const SkContact *first, const SkContact *end,
+                                       float handedness, bool anyone_avoids) {
+    for (const SkContact *touch = first; touch < end; touch++) {
         separate(block, orders, touch, handedness);
     }
-    for (const SkTouch *touch = first; anyone_avoids && touch < end; touch++) {
+    for (const SkContact *touch = first; anyone_avoids && touch < end; touch++) {
         avoid(block, orders, touch, handedness);
     }
     orders->corrected = true;
@@ -108,13 +108,13 @@ static inline void apply_corrections(SkBlock *restrict block, SkMoveOrders *rest
 void SK_ISA_NAME(sk_steer_squads)(const SkSteeringInput *steering_input) {
     const SkWorld *world = steering_input->world;
     const int32_t tick = world->progress->tick;
-    const SkTouch *const end = world->touches + world->touch_count;
+    const SkContact *const end = world->contacts + world->contact_count;
     for (int index = 0; index < world->model->block_count; index++) {
         if (world->lanes[index].alive) {
             arrive_at_targets(&world->blocks[index], &steering_input->orders[index]);
         }
     }
-    for (const SkTouch *touch = world->touches; touch < end; touch++) {
+    for (const SkContact *touch = world->contacts; touch < end; touch++) {
         if (tick - SK_FIELD(touch->other, anchor_tick) >= SK_YIELD_AFTER_TICKS ||
             tick < steering_input->controllers[sk_agent_of(touch->other)]
                        .ai_state->yield.right_of_way_until) {
@@ -123,17 +123,18 @@ void SK_ISA_NAME(sk_steer_squads)(const SkSteeringInput *steering_input) {
     }
     // Contacts are sorted by block. All read the others' desired velocities before any is
     // corrected.
-    for (const SkTouch *touch = world->touches; touch < end;) {
-        const SkTouch *const first = touch;
+    for (const SkContact *touch = world->contacts; touch < end;) {
+        const SkContact *const first = touch;
         while (touch < end && touch->block == first->block) {
             touch++;
         }
         if (steering_input->orders[first->block].anyone_moves) {
             steer_round_bodies(&world->blocks[first->block], &steering_input->orders[first->block],
-                               first, touch, world->progress->hand, steering_input->anyone_avoids);
+                               first, touch, world->progress->handedness,
+                               steering_input->anyone_avoids);
         }
     }
-    for (int index = 0; world->touch_count && index < world->model->block_count; index++) {
+    for (int index = 0; world->contact_count && index < world->model->block_count; index++) {
         if (steering_input->orders[index].corrected) {
             apply_corrections(&world->blocks[index], &steering_input->orders[index]);
         }

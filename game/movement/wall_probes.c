@@ -13,13 +13,14 @@ static float clear_distance(const SkController *controller, SkVec2 direction) {
     const SkTerrain *terrain = sk_terrain(&controller->percept);
     const bool mirrored = sk_mirrored(&controller->percept);
     const int needed = 1 + (int)(SK_STAT(controller->percept.self, radius) + 0.49f);
-    const int own_room = sk_room(terrain, sk_body_cell(controller->percept.self));
+    const int own_room = sk_wall_distance(terrain, sk_body_cell(controller->percept.self));
     const int least = own_room < needed ? own_room : needed;
     float run = sk_max((float)(own_room - least), PROBE_STEP);
     while (run < LOOK_AHEAD) {
         const SkVec2 at = sk_add(sk_here(controller), sk_scale(direction, run));
         const int x = sk_cell_along(at.x, mirrored), y = sk_cell_along(at.y, mirrored);
-        const int room = sk_grid_holds(&terrain->floor, x, y) ? sk_room(terrain, sk_cell(x, y)) : 0;
+        const int room =
+            sk_grid_holds(&terrain->floor, x, y) ? sk_wall_distance(terrain, sk_cell(x, y)) : 0;
         if (room < least) {
             return run - PROBE_STEP;
         }

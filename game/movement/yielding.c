@@ -39,11 +39,11 @@ static bool must_yield(const SkController *pusher, const SkController *blocker, 
 }
 
 // Yielding starts on the next tick. Conflicts go by the order of slots, which is random.
-void sk_make_blockers_yield(const SkSteeringInput *steering_input, const SkTouch *touch) {
+void sk_make_blockers_yield(const SkSteeringInput *steering_input, const SkContact *touch) {
     const SkController *pusher = &steering_input->controllers[sk_agent_of(touch->other)];
     const int32_t tick = sk_now(&pusher->percept);
     for (int lane = 0; lane < SK_BLOCK; lane++) {
-        if (!touch->felt[lane] || touch->gap[lane] >= BLOCKING_GAP) {
+        if (!touch->in_contact[lane] || touch->gap[lane] >= BLOCKING_GAP) {
             continue;
         }
         const SkController *blocker =

@@ -80,7 +80,7 @@ static bool offer_known(SkLeast *least, const SkPercept *percept, const Search *
 // some are only remembered.
 SK_HOT bool find_only_batch(const SkPercept *percept, SkRelation relation, uint32_t tags,
                             bool wants_loose, SkBatch *batch) {
-    const SkWord *word, *end;
+    const SkSetWord *word, *end;
     sk_known_words(percept, relation, &word, &end);
     const SkKnownSummaryRows *summary = &percept->self->knows[relation];
     if (word + 1 != end ||
@@ -151,30 +151,30 @@ typedef struct {
     SkThing *things;
 } Tally;
 
-SK_HOT void tally_batch(Tally *tally, const SkQuery *query, SkFrame *frame, SkBatch batch) {
+SK_HOT void tally_batch(Tally *totals, const SkQuery *query, SkFrame *frame, SkBatch batch) {
     SkFloats keys = sk_splat(0);
     sk_run_query(query, frame, &batch, &keys, true);
-    for (uint32_t left = batch.lanes & sk_bits(sk_known(keys)); tally->sums && left;
+    for (uint32_t left = batch.lanes & sk_bits(sk_known(keys)); totals->sums && left;
          left &= left - 1) {
-        tally->total += keys[__builtin_ctz(left)];
+        totals->total += keys[__builtin_ctz(left)];
     }
-    int end = tally->count;
-    for (uint32_t left = batch.lanes; tally->lists && left; left &= left - 1) {
-        tally->things[end++] = sk_thing_in_batch(&batch, __builtin_ctz(left));
+    int end = totals->count;
+    for (uint32_t left = batch.lanes; totals->lists && left; left &= left - 1) {
+        totals->things[end++] = sk_thing_in_batch(&batch, __builtin_ctz(left));
     }
-    tally->count += __builtin_popcount(batch.lanes);
+    totals->count += __builtin_popcount(batch.lanes);
 }
 
-SK_HOT void tally_remembered(Tally *tally, const SkTerm *term, SkFrame *frame,
+SK_HOT void tally_remembered(Tally *totals, const SkTerm *term, SkFrame *frame,
                              SkKnownBatches *all) {
     const int count = sk_filter_things(term, frame, all->remembered, all->remembered_count);
-    if (tally->sums) {
-        tally->total = sk_add_keys(tally->total, term, frame, all->remembered, count);
+    if (totals->sums) {
+        totals->total = sk_add_keys(totals->total, term, frame, all->remembered, count);
     }
-    if (tally->lists) {
-        memcpy(tally->things + tally->count, all->remembered, (size_t)count * sizeof(SkThing));
+    if (totals->lists) {
+        memcpy(totals->things + totals->count, all->remembered, (size_t)count * sizeof(SkThing));
     }
-    tally->count += count;
+    totals->count += count;
 }
 
 // Sums and lists depend on the order of candidates, which batches keep only up to SK_CONSIDERED
@@ -189,10 +189,10 @@ SK_HOT bool knows_too_many(const SkPercept *percept, uint32_t tags) {
 }
 
 // False if the scalar path must decide.
-SK_HOT bool tally_known(Tally *tally, const SkTerm *term, SkFrame *frame) {
+SK_HOT bool tally_known(Tally *totals, const SkTerm *term, SkFrame *frame) {
     const SkQuery *query = term->query;
     const SkPercept *percept = sk_percept_of(frame->subject.host);
-    if ((tally->sums || tally->lists) && knows_too_many(percept, query->tag_bits)) {
+    if ((totals->sums || totals->lists) && knows_too_many(percept, query->tag_bits)) {
         return false;
     }
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
@@ -205,30 +205,30 @@ SK_HOT bool tally_known(Tally *tally, const SkTerm *term, SkFrame *frame) {
             return false;
         }
         for (int i = 0; i < all.batch_count; i++) {
-            tally_batch(tally, query, frame, sk_gathered_batch(percept, &all, i));
+            tally_batch(totals, query, frame, sk_gathered_batch(percept, &all, i));
         }
         if (all.remembered_count) {
-            tally_remembered(tally, term, frame, &all);
+            tally_remembered(totals, term, frame, &all);
         }
     }
     return true;
 }
 
 static float count(const SkTerm *term, SkFrame *frame) {
-    Tally tally = {0};
-    return tally_known(&tally, term, frame) ? (float)tally.count
-                                            : term->function->evaluate.number(term, frame);
+    Tally totals = {0};
+    return tally_known(&totals, term, frame) ? (float)totals.count
+                                             : term->function->evaluate.number(term, frame);
 }
 
 static float sum(const SkTerm *term, SkFrame *frame) {
-    Tally tally = {.sums = true};
-    return tally_known(&tally, term, frame) ? tally.total
-                                            : term->function->evaluate.number(term, frame);
+    Tally totals = {.sums = true};
+    return tally_known(&totals, term, frame) ? totals.total
+                                             : term->function->evaluate.number(term, frame);
 }
 
 static int matches(const SkTerm *term, SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]) {
-    Tally tally = {.lists = true, .things = out};
-    return tally_known(&tally, term, frame) ? tally.count : sk_list_matches(term, frame, out);
+    Tally totals = {.lists = true, .things = out};
+    return tally_known(&totals, term, frame) ? totals.count : sk_list_matches(term, frame, out);
 }
 
 static const Search WEAKEST = {.sign = 1};

@@ -72,7 +72,7 @@ static inline void sk_gather_remembered(const SkPercept *percept, SkRelation rel
 // they are wanted, or count toward the limit of SK_CONSIDERED.
 SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t tags,
                       bool wants_loose, SkKnownBatches *all) {
-    const SkWord *word, *end;
+    const SkSetWord *word, *end;
     sk_known_words(percept, relation, &word, &end);
     int batches = 0, count = 0;
     for (; word < end; word++) {
@@ -121,7 +121,7 @@ static inline float sk_cutoff_distance2(const SkKnownBatches *all) {
     for (int row = 0; row < sk_gathered_rows(all); row++) {
         farthest = sk_maxes(all->distances2[row], farthest);
     }
-    float low = 0, high = -sk_least(-farthest)[0];
+    float low = 0, high = -sk_min_lane(-farthest)[0];
     int within_low = 0, within_high = all->count;
     for (int guesses = 0; guesses < SK_MOST_GUESSES; guesses++) {
         const float share = (SK_CONSIDERED - (float)within_low) / (float)(within_high - within_low);

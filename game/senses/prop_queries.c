@@ -67,7 +67,7 @@ static int list_bystanders(const SkPercept *percept, SkFilter filter, NearestLis
         const SkSquadDef *squad = &scenario->squads[__builtin_ctz(left)];
         for (int agent = squad->first; agent < squad->first + squad->count; agent++) {
             const SkThing thing = sk_sighting_of(percept, agent);
-            if (thing.id != SK_NOTHING && sk_passes(scenario, filter, agent, SK_NONE)) {
+            if (thing.id != SK_NOTHING && sk_matches_filter(scenario, filter, agent, SK_NONE)) {
                 offer(&list, thing);
             }
         }

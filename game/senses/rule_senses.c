@@ -46,7 +46,7 @@ SK_SENSE(read_uses) {
 }
 
 SK_SENSE(read_boosted) {
-    const SkKit *kit = sk_own_kit(percept);
+    const SkAgentRuleState *kit = sk_own_kit(percept);
     return sk_as_number(kit ? sk_max(sk_seconds(kit->boosted_until - sk_now(percept)), 0) : 0);
 }
 

@@ -111,9 +111,10 @@ static float read_age(void *host, SkThing thing, __attribute__((unused)) uint32_
     {#name, read_stat, offsetof(SkStats, name), meaning},
 
 static const SkMember MEMBERS[] = {
-    {"health", read_last_known, offsetof(SkLooks, health), "its health, as last known"},
-    {"ammo", read_last_known, offsetof(SkLooks, ammo), "its ammunition, as last known"},
-    {"supplies", read_last_known, offsetof(SkLooks, supplies), "its supplies, as last known"},
+    {"health", read_last_known, offsetof(SkVisibleState, health), "its health, as last known"},
+    {"ammo", read_last_known, offsetof(SkVisibleState, ammo), "its ammunition, as last known"},
+    {"supplies", read_last_known, offsetof(SkVisibleState, supplies),
+     "its supplies, as last known"},
     {"age", read_age, 0, "seconds since it was last seen, heard or told of"},
     SK_FIXED_STATS(STAT_MEMBER)};
 

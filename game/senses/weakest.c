@@ -5,7 +5,7 @@
 void sk_offer_weak(SkLeast *least, const SkPercept *percept, const SkThing *agents, int count) {
     for (const SkThing *agent = agents; agent < agents + count; agent++) {
         const float share =
-            SK_LOOK_OF(percept, *agent, health) / SK_STAT_OF(percept, *agent, max_health);
+            SK_LAST_KNOWN(percept, *agent, health) / SK_STAT_OF(percept, *agent, max_health);
         if (sk_takes_lead(least, share, sk_distance2(agent->at, sk_position(percept->self)))) {
             least->thing = *agent;
         }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-SkGrid sk_fit_grid(const SkGrid *floor, int size, SkArena *arena) {
+SkGrid sk_clearance_grid(const SkGrid *floor, int size, SkArena *arena) {
     SkGrid fit = *floor;
     fit.open = sk_arena_copy(arena, floor->open, sk_grid_cells(floor), 1);
     const size_t width = (size_t)fit.width;
@@ -22,7 +22,7 @@ SkGrid sk_fit_grid(const SkGrid *floor, int size, SkArena *arena) {
     return fit;
 }
 
-void sk_refit(SkGrid *fit, const SkGrid *floor, int size, SkSquare nodes) {
+void sk_update_clearance_grid(SkGrid *fit, const SkGrid *floor, int size, SkCellRect nodes) {
     for (int y = nodes.top; y <= nodes.bottom; y++) {
         for (int x = nodes.left; x <= nodes.right; x++) {
             bool fits = true;
@@ -67,7 +67,7 @@ static int most(int a, int b) {
 }
 
 // sk_line_meets()'s offset from the line is linear, so the corners bound it.
-bool sk_line_crosses(SkCell from, SkCell to, SkSquare cells) {
+bool sk_line_crosses(SkCell from, SkCell to, SkCellRect cells) {
     const int dx = to.x - from.x, dy = to.y - from.y, extent = most(abs(dx) + abs(dy), 1);
     const int left = most(cells.left - from.x, least(dx, 0));
     const int right = least(cells.right - from.x, most(dx, 0));

@@ -14,15 +14,17 @@ enum {
 // A rectangle of cells, edges included.
 typedef struct {
     int left, right, top, bottom;
-} SkSquare;
+} SkCellRect;
 
 // Expands a rectangle by `before` cells up and left and `after` down and right, clipped to the
 // grid.
-static inline SkSquare sk_square_grown(const SkGrid *grid, SkSquare rect, int before, int after) {
-    return (SkSquare){rect.left > before ? rect.left - before : 0,
-                      rect.right + after < grid->width ? rect.right + after : grid->width - 1,
-                      rect.top > before ? rect.top - before : 0,
-                      rect.bottom + after < grid->height ? rect.bottom + after : grid->height - 1};
+static inline SkCellRect sk_rect_expanded(const SkGrid *grid, SkCellRect rect, int before,
+                                          int after) {
+    return (SkCellRect){rect.left > before ? rect.left - before : 0,
+                        rect.right + after < grid->width ? rect.right + after : grid->width - 1,
+                        rect.top > before ? rect.top - before : 0,
+                        rect.bottom + after < grid->height ? rect.bottom + after
+                                                           : grid->height - 1};
 }
 
 static inline int sk_body_size(float radius) {
@@ -53,10 +55,10 @@ static inline SkVec2 sk_node_centre(SkCell node, int size) {
 }
 
 // A grid that is open at the nodes where a body of this size stands wholly on `floor`.
-SkGrid sk_fit_grid(const SkGrid *floor, int size, SkArena *arena);
+SkGrid sk_clearance_grid(const SkGrid *floor, int size, SkArena *arena);
 
 // Brings these nodes of such a grid up to date with `floor`.
-void sk_refit(SkGrid *fit, const SkGrid *floor, int size, SkSquare nodes);
+void sk_update_clearance_grid(SkGrid *fit, const SkGrid *floor, int size, SkCellRect nodes);
 
 // The open cell whose centre is nearest to a point. False if no cell is open.
 bool sk_nearest_open(const SkGrid *grid, SkVec2 at, bool mirrored, SkCell *cell);
@@ -76,7 +78,7 @@ static inline bool sk_line_meets(SkLine line, SkCell end, int x, int y) {
 }
 
 // Whether a body's line meets any of these cells.
-bool sk_line_crosses(SkCell from, SkCell to, SkSquare cells);
+bool sk_line_crosses(SkCell from, SkCell to, SkCellRect cells);
 
 // Whether every cell that the line meets is open. Both ends lie on the grid. Symmetric.
 bool sk_line_open(const SkGrid *grid, SkLine line, SkCell from, SkCell to);

@@ -25,7 +25,7 @@ static void compute_shadows(void) {
 }
 
 // The first wall that a ray meets shares a side with a clear cell, so no other casts a new shadow.
-static void mark_edges(SkSight *sight, SkSquare cells) {
+static void mark_edges(SkSightCache *sight, SkCellRect cells) {
     const SkGrid *clear = &sight->clear;
     for (int y = cells.top; y <= cells.bottom; y++) {
         uint64_t *edges = sight->edges + (size_t)y * sight->edge_words;
@@ -47,28 +47,28 @@ static int span_for(int side, int span) {
     return span;
 }
 
-SkSight sk_sight_create(const SkGrid *clear, int span, SkArena *arena) {
+SkSightCache sk_sight_create(const SkGrid *clear, int span, SkArena *arena) {
     pthread_once(&shadows_known, compute_shadows);
-    SkSight sight = {.clear = *clear,
-                     .shadows = &shadows,
-                     .fill = SK_ISA_PICK(sk_isa(), sk_fill_window),
-                     .edge_words = (size_t)clear->width / 64 + 2,
-                     .columns = span_for(clear->width, span),
-                     .last_column = span_for(clear->width, span) - 1,
-                     .last_row = span_for(clear->height, span) - 1};
+    SkSightCache sight = {.clear = *clear,
+                          .shadows = &shadows,
+                          .fill = SK_ISA_PICK(sk_isa(), sk_fill_window),
+                          .edge_words = (size_t)clear->width / 64 + 2,
+                          .columns = span_for(clear->width, span),
+                          .last_column = span_for(clear->width, span) - 1,
+                          .last_row = span_for(clear->height, span) - 1};
     const int places = sight.columns * (sight.last_row + 1);
     const int margin = sk_sight_code(clear->width, clear->height) / SK_WINDOW_BITS + 1;
     sight.windows =
-        sk_arena_alloc_unset(arena, (size_t)places + 2 * (size_t)margin, sizeof(SkWindow));
+        sk_arena_alloc_unset(arena, (size_t)places + 2 * (size_t)margin, sizeof(SkSightWindow));
     sight.windows += margin;
     sight.owners = SK_NEW(arena, int32_t, places);
     sight.edges = SK_NEW(arena, uint64_t, sight.edge_words * (size_t)clear->height);
-    mark_edges(&sight, (SkSquare){0, clear->width - 1, 0, clear->height - 1});
+    mark_edges(&sight, (SkCellRect){0, clear->width - 1, 0, clear->height - 1});
     return sight;
 }
 
-void sk_sight_update(SkSight *sight, SkSquare changed) {
-    const SkSquare edges = sk_square_grown(&sight->clear, changed, 1, 1);
+void sk_sight_update(SkSightCache *sight, SkCellRect changed) {
+    const SkCellRect edges = sk_rect_expanded(&sight->clear, changed, 1, 1);
     for (int y = edges.top; y <= edges.bottom; y++) {
         uint64_t *row = sight->edges + (size_t)y * sight->edge_words;
         for (int bit = edges.left + SK_WINDOW; bit <= edges.right + SK_WINDOW; bit++) {
@@ -76,7 +76,7 @@ void sk_sight_update(SkSight *sight, SkSquare changed) {
         }
     }
     mark_edges(sight, edges);
-    const SkSquare observers = sk_square_grown(&sight->clear, changed, SK_WINDOW, SK_WINDOW);
+    const SkCellRect observers = sk_rect_expanded(&sight->clear, changed, SK_WINDOW, SK_WINDOW);
     const int last_column = sight->last_column;
     for (int y = observers.top; y <= observers.bottom; y++) {
         int32_t *owners = &sight->owners[sk_window_place(sight, 0, y)];

@@ -25,7 +25,7 @@ enum {
 // The cells that cannot be seen from one cell, row by row.
 typedef struct {
     uint32_t hidden[SK_WINDOW_BITS / 32];
-} SkWindow;
+} SkSightWindow;
 
 // The difference of two cells' codes is one's bit index in the other's window, from its centre.
 static inline int32_t sk_sight_code(int x, int y) {
@@ -38,24 +38,24 @@ typedef struct {
 } SkShadows;
 
 // The cache of windows. One thread uses it.
-typedef struct SkSight {
+typedef struct SkSightCache {
     SkGrid clear;
     const SkShadows *shadows;
     uint64_t *edges; // a bit for each wall beside a clear cell; rows are padded by a window
     size_t edge_words;
-    SkWindow *windows; // direct-mapped by cell coordinates
-    int32_t *owners;   // for each, sk_window_owner() of the cell that it holds
+    SkSightWindow *windows; // direct-mapped by cell coordinates
+    int32_t *owners;        // for each, sk_window_owner() of the cell that it holds
     int columns, last_column, last_row;
-    void (*fill)(struct SkSight *sight, int32_t owner, int32_t place);
-} SkSight;
+    void (*fill)(struct SkSightCache *sight, int32_t owner, int32_t place);
+} SkSightCache;
 
 // `span` is a power of two: the side of the largest area whose windows all fit in the cache.
-SkSight sk_sight_create(const SkGrid *clear, int span, SkArena *arena);
+SkSightCache sk_sight_create(const SkGrid *clear, int span, SkArena *arena);
 // Drops the windows that are outdated now that these cells of `clear` have changed.
-void sk_sight_update(SkSight *sight, SkSquare changed);
-SK_ISA_DECLARE(void, sk_fill_window, (SkSight * sight, int32_t owner, int32_t place))
+void sk_sight_update(SkSightCache *sight, SkCellRect changed);
+SK_ISA_DECLARE(void, sk_fill_window, (SkSightCache * sight, int32_t owner, int32_t place))
 
-static inline int32_t sk_window_place(const SkSight *sight, int x, int y) {
+static inline int32_t sk_window_place(const SkSightCache *sight, int x, int y) {
     return (y & sight->last_row) * sight->columns + (x & sight->last_column);
 }
 
@@ -65,7 +65,7 @@ static inline int32_t sk_window_owner(int x, int y) {
 }
 
 // Valid until the next call.
-static inline const SkWindow *sk_sight_window(SkSight *sight, int x, int y) {
+static inline const SkSightWindow *sk_sight_window(SkSightCache *sight, int x, int y) {
     const int32_t place = sk_window_place(sight, x, y);
     if (sight->owners[place] != sk_window_owner(x, y)) {
         sight->fill(sight, sk_window_owner(x, y), place);
@@ -88,8 +88,8 @@ static inline int32_t sk_sight_skew(int x) {
     return x & 7;
 }
 
-static inline int32_t sk_window_origin(const SkSight *sight, int x, int y) {
-    return sk_window_place(sight, x, y) * (int32_t)sizeof(SkWindow) +
+static inline int32_t sk_window_origin(const SkSightCache *sight, int x, int y) {
+    return sk_window_place(sight, x, y) * (int32_t)sizeof(SkSightWindow) +
            (SK_WINDOW_CENTRE - SK_ORIGIN_BIT) / 8 - sk_sight_byte(x, y);
 }
 
@@ -98,20 +98,20 @@ static inline bool sk_window_holds(int dx, int dy) {
            ((unsigned)(dy + SK_WINDOW - 1) < SK_WINDOW_SIDE - 1);
 }
 
-static inline bool sk_window_shows(const SkWindow *window, int dx, int dy) {
+static inline bool sk_window_shows(const SkSightWindow *window, int dx, int dy) {
     const uint32_t bit = (uint32_t)(SK_WINDOW_CENTRE + sk_sight_code(dx, dy));
     return !(window->hidden[bit / 32] >> bit % 32 & 1);
 }
 
 // `from` must not be a wall.
-static inline bool sk_in_sight(SkSight *sight, SkCell from, SkCell to) {
+static inline bool sk_in_sight(SkSightCache *sight, SkCell from, SkCell to) {
     const int dx = to.x - from.x, dy = to.y - from.y;
     return sk_window_holds(dx, dy) ? sk_window_shows(sk_sight_window(sight, from.x, from.y), dx, dy)
                                    : sk_line_open(&sight->clear, SK_RAY, from, to);
 }
 
 // The cache-only version: also false if the window isn't cached, or doesn't reach that far.
-static inline bool sk_plainly_in_sight(const SkSight *sight, int x, int y, int dx, int dy) {
+static inline bool sk_cached_in_sight(const SkSightCache *sight, int x, int y, int dx, int dy) {
     const int32_t place = sk_window_place(sight, x, y);
     return sk_window_holds(dx, dy) && sight->owners[place] == sk_window_owner(x, y) &&
            sk_window_shows(&sight->windows[place], dx, dy);

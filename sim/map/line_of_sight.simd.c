@@ -7,13 +7,13 @@ enum {
 };
 
 // Bit i stands for the cell i - SK_WINDOW to the right of x.
-static uint64_t edges_around(const SkSight *sight, int x, int y) {
+static uint64_t edges_around(const SkSightCache *sight, int x, int y) {
     const uint64_t *words = sight->edges + (size_t)y * sight->edge_words + x / 64;
     const uint64_t edges = words[0] >> x % 64 | words[1] << 1 << (63 - x % 64);
     return edges & ~UINT64_C(1);
 }
 
-static inline void cast_shadows(const SkSight *sight, SkCell from, bool left, bool up,
+static inline void cast_shadows(const SkSightCache *sight, SkCell from, bool left, bool up,
                                 SkWords hidden[STRIPS]) {
     const uint64_t half = left ? (UINT64_C(2) << SK_WINDOW) - 1 : ~UINT64_C(0) << SK_WINDOW;
     const int rows = up ? from.y + 1 : sight->clear.height - from.y;
@@ -39,7 +39,7 @@ static inline SkWords reversed(SkWords bits) {
     return bits << 16 | bits >> 16;
 }
 
-static inline void fill_half(const SkSight *sight, SkCell from, bool up, uint32_t *centre) {
+static inline void fill_half(const SkSightCache *sight, SkCell from, bool up, uint32_t *centre) {
     SkWords left[STRIPS] = {0}, right[STRIPS] = {0};
     cast_shadows(sight, from, true, up, left);
     cast_shadows(sight, from, false, up, right);
@@ -55,7 +55,7 @@ static inline void fill_half(const SkSight *sight, SkCell from, bool up, uint32_
     }
 }
 
-__attribute__((flatten)) void SK_ISA_NAME(sk_fill_window)(SkSight *sight, int32_t owner,
+__attribute__((flatten)) void SK_ISA_NAME(sk_fill_window)(SkSightCache *sight, int32_t owner,
                                                           int32_t place) {
     const SkCell from = sk_cell(~owner % SK_MAX_GRID_SIDE, ~owner / SK_MAX_GRID_SIDE);
     uint32_t *centre = &sight->windows[place].hidden[SK_WINDOW_CENTRE / 32];

@@ -56,7 +56,7 @@ static void sweep_row(uint8_t *restrict row, const uint8_t *restrict passed, int
 }
 
 // Computes wall distances inside the frame, from the known ones on its border.
-static void measure_wall_distances(SkTerrain *terrain, SkSquare frame) {
+static void measure_wall_distances(SkTerrain *terrain, SkCellRect frame) {
     const SkGrid *floor = &terrain->floor;
     const int width = frame.right - frame.left + 1;
     for (int y = frame.top + 1; y < frame.bottom; y++) {
@@ -74,12 +74,13 @@ static void measure_wall_distances(SkTerrain *terrain, SkSquare frame) {
 }
 
 // Whether a cell that many rings out from the door has no wall nearer than the door.
-static bool door_affects_ring(const SkTerrain *terrain, SkSquare door, int ring) {
+static bool door_affects_ring(const SkTerrain *terrain, SkCellRect door, int ring) {
     const int left = door.left - ring, right = door.right + ring;
     for (int y = door.top - ring; y <= door.bottom + ring; y++) {
         const int stride = y == door.top - ring || y == door.bottom + ring ? 1 : right - left;
         for (int x = left; x <= right; x += stride) {
-            if (sk_grid_holds(&terrain->floor, x, y) && sk_room(terrain, sk_cell(x, y)) >= ring) {
+            if (sk_grid_holds(&terrain->floor, x, y) &&
+                sk_wall_distance(terrain, sk_cell(x, y)) >= ring) {
                 return true;
             }
         }
@@ -119,10 +120,10 @@ SkTerrain *sk_terrain_create(const SkScenario *scenario, uint64_t doors) {
     SkTerrain *terrain = sk_alloc(1, sizeof *terrain);
     SkArena *arena = &terrain->arena;
     terrain->doors = doors;
-    SkSquare *door_cells = SK_NEW(arena, SkSquare, scenario->door_count);
+    SkCellRect *door_cells = SK_NEW(arena, SkCellRect, scenario->door_count);
     for (int index = 0; index < scenario->door_count; index++) {
         const SkCell at = scenario->doors[index].at, size = scenario->doors[index].size;
-        door_cells[index] = (SkSquare){at.x, at.x + size.x - 1, at.y, at.y + size.y - 1};
+        door_cells[index] = (SkCellRect){at.x, at.x + size.x - 1, at.y, at.y + size.y - 1};
     }
     terrain->door_cells = door_cells;
     terrain->door_count = scenario->door_count;
@@ -132,7 +133,7 @@ SkTerrain *sk_terrain_create(const SkScenario *scenario, uint64_t doors) {
     terrain->wall_distance =
         sk_arena_copy(arena, terrain->floor.open, sk_grid_cells(&terrain->floor), 1);
     measure_wall_distances(terrain,
-                           (SkSquare){0, terrain->map.width - 1, 0, terrain->map.height - 1});
+                           (SkCellRect){0, terrain->map.width - 1, 0, terrain->map.height - 1});
     terrain->cover = mark_cover(&terrain->map, &terrain->floor, arena);
     const SkGrid clear = sk_map_clear(&terrain->map, arena);
     const int span =
@@ -149,7 +150,7 @@ void sk_terrain_destroy(SkTerrain *terrain) {
 }
 
 // A door's cells are only ever wall or floor, so no low cover appears or vanishes.
-static void set_door(SkTerrain *terrain, SkSquare door, bool open) {
+static void set_door(SkTerrain *terrain, SkCellRect door, bool open) {
     int ring = 1;
     while (door_affects_ring(terrain, door, ring)) {
         ring++;
@@ -163,7 +164,7 @@ static void set_door(SkTerrain *terrain, SkSquare door, bool open) {
             terrain->cover[cell] = open ? cover_around(terrain, x, y) : 0;
         }
     }
-    measure_wall_distances(terrain, sk_square_grown(&terrain->floor, door, ring, ring));
+    measure_wall_distances(terrain, sk_rect_expanded(&terrain->floor, door, ring, ring));
     sk_sight_update(&terrain->sight, door);
 }
 
@@ -175,7 +176,7 @@ void sk_terrain_set_doors(SkTerrain *terrain, uint64_t doors) {
     terrain->doors = doors;
 }
 
-bool sk_shielded(const SkTerrain *terrain, SkCell cell, SkVec2 to_shooter) {
+bool sk_behind_cover(const SkTerrain *terrain, SkCell cell, SkVec2 to_shooter) {
     // From nearer than this, a shooter is not yet past the cover.
     const float point_blank = 1.5f;
     const float distance2 = sk_dot(to_shooter, to_shooter);

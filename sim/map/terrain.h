@@ -8,7 +8,7 @@
 typedef struct {
     int map_seed;   // 0 on the scenario's own map
     uint64_t doors; // a bit for each open one
-    const SkSquare *door_cells;
+    const SkCellRect *door_cells;
     int door_count;
     SkMap map;
     SkGrid floor;
@@ -17,7 +17,7 @@ typedef struct {
     uint8_t *wall_distance;
     // For each cell, a bit for each of its eight neighbours that is low cover.
     uint8_t *cover;
-    SkSight sight;
+    SkSightCache sight;
     SkArena arena;
 } SkTerrain;
 
@@ -29,9 +29,9 @@ void sk_terrain_destroy(SkTerrain *terrain);
 // Opens and shuts doors, updating the tables only around those that change.
 void sk_terrain_set_doors(SkTerrain *terrain, uint64_t doors);
 
-static inline int sk_room(const SkTerrain *terrain, SkCell cell) {
+static inline int sk_wall_distance(const SkTerrain *terrain, SkCell cell) {
     return terrain->wall_distance[sk_grid_index(&terrain->floor, cell.x, cell.y)];
 }
 
 // Whether low cover beside this cell stands between it and a shooter at that offset.
-bool sk_shielded(const SkTerrain *terrain, SkCell cell, SkVec2 to_shooter);
+bool sk_behind_cover(const SkTerrain *terrain, SkCell cell, SkVec2 to_shooter);

@@ -12,14 +12,14 @@
 
 void SK_ISA_NAME(sk_separate_bodies)(SkWorld *world) {
     const SkFloats zero = sk_splat(0);
-    for (const SkTouch *contact = world->touches; contact < world->touches + world->touch_count;
-         contact++) {
+    for (const SkContact *contact = world->contacts;
+         contact < world->contacts + world->contact_count; contact++) {
         SkBlock *block = &world->blocks[contact->block];
         const SkFloats x = sk_load(contact->toward_x), y = sk_load(contact->toward_y),
                        gap = sk_load(contact->gap);
         if (!world->lanes[contact->block].moved &&
             !sk_bits(sk_load_ints(block->bumped) |
-                     (sk_load_ints(contact->felt) & sk_below(gap, zero)))) {
+                     (sk_load_ints(contact->in_contact) & sk_below(gap, zero)))) {
             continue;
         }
         const SkFloats step_x = sk_load(block->step_x), step_y = sk_load(block->step_y);
@@ -29,8 +29,8 @@ void SK_ISA_NAME(sk_separate_bodies)(SkWorld *world) {
         const SkFloats slack = sk_maxes(gap + SOFTNESS * sk_load(contact->span), zero);
         const SkFloats yields =
             sk_maxes(approach - sk_maxes(0.5f * slack, slack - other_approach), zero);
-        const SkFloats back =
-            sk_choose(sk_load_ints(contact->felt), yields + sk_maxes(-gap, zero) * STIFFNESS, zero);
+        const SkFloats back = sk_choose(sk_load_ints(contact->in_contact),
+                                        yields + sk_maxes(-gap, zero) * STIFFNESS, zero);
         sk_store(block->step_x, step_x - x * back);
         sk_store(block->step_y, step_y - y * back);
         sk_store_ints(block->bumped, sk_load_ints(block->bumped) | sk_below(zero, back));
@@ -44,13 +44,13 @@ static inline SkFloats distance2(const float *x, const float *y, float other_x, 
 
 // Marks the steps to undo where two bodies penetrate too deeply. A body is at fault if its step
 // alone would have caused that, or if the other's alone would not. Returns whether any is.
-static inline bool find_fault(const SkWorld *world, const SkTouch *contact) {
+static inline bool find_fault(const SkWorld *world, const SkContact *contact) {
     const SkBlock *block = &world->blocks[contact->block];
     const SkVisibleRows *now = &block->now, *before = &block->before;
     const SkVec2 other = sk_position(contact->other);
     const SkFloats core = CORE * sk_load(contact->span),
                    after = distance2(now->x, now->y, other.x, other.y);
-    if (!sk_bits(sk_load_ints(contact->felt) & sk_below(after, core * core))) {
+    if (!sk_bits(sk_load_ints(contact->in_contact) & sk_below(after, core * core))) {
         return false;
     }
     const SkVec2 was = {SK_FIELD(contact->other, before.x), SK_FIELD(contact->other, before.y)};
@@ -58,7 +58,7 @@ static inline bool find_fault(const SkWorld *world, const SkTouch *contact) {
     const SkInts by_itself = sk_below(distance2(now->x, now->y, was.x, was.y), limit);
     const SkInts by_other = sk_below(distance2(before->x, before->y, other.x, other.y), limit);
     const SkInts at_fault =
-        sk_load_ints(contact->felt) & sk_below(after, limit) & (by_itself | ~by_other);
+        sk_load_ints(contact->in_contact) & sk_below(after, limit) & (by_itself | ~by_other);
     int32_t *undone = world->scratch->undone[contact->block];
     sk_store_ints(undone, sk_load_ints(undone) | at_fault);
     return sk_bits(at_fault);
@@ -78,9 +78,9 @@ static inline void step_back(SkBlock *block, int32_t *row) {
 // A body that steps back may be in another's new place, so this repeats around those that
 // did. Each steps back once.
 void SK_ISA_NAME(sk_undo_penetration)(SkWorld *world) {
-    const SkTouch *const end = world->touches + world->touch_count;
+    const SkContact *const end = world->contacts + world->contact_count;
     bool again = false;
-    for (const SkTouch *contact = world->touches; contact < end; contact++) {
+    for (const SkContact *contact = world->contacts; contact < end; contact++) {
         again |= world->lanes[contact->block].moved && find_fault(world, contact);
     }
     uint8_t *stepped_back = world->scratch->stepped_back;
@@ -92,7 +92,7 @@ void SK_ISA_NAME(sk_undo_penetration)(SkWorld *world) {
                 step_back(&world->blocks[index], world->scratch->undone[index]);
             }
         }
-        for (const SkTouch *contact = world->touches; contact < end; contact++) {
+        for (const SkContact *contact = world->contacts; contact < end; contact++) {
             again |=
                 stepped_back[contact->other_slot / SK_BLOCK] >> contact->other_slot % SK_BLOCK &
                     1 &&

@@ -31,7 +31,7 @@ static inline Vectors choose(SkInts mask, Vectors yes, Vectors no) {
 }
 
 static inline Vectors truncate_to(Vectors v, SkFloats longest) {
-    const SkFloats length = sk_maxes(sk_roots(length2(v)), sk_splat(SK_TINY));
+    const SkFloats length = sk_maxes(sk_square_roots(length2(v)), sk_splat(SK_TINY));
     const SkFloats factor = sk_mins(longest / length, sk_splat(1));
     return (Vectors){v.x * factor, v.y * factor};
 }
@@ -78,7 +78,7 @@ static inline uint32_t advance(SkBlock *block) {
             choose(bumped, truncate_to(step, sk_load(block->stats.speed) * SK_TICK_SECONDS), step);
         const Vectors moved = {step.x * SK_TICKS_PER_SECOND, step.y * SK_TICKS_PER_SECOND};
         store(now->vx, now->vy,
-              choose(bumped, truncate_to(moved, sk_roots(length2(velocity))), velocity));
+              choose(bumped, truncate_to(moved, sk_square_roots(length2(velocity))), velocity));
     }
     store(now->x, now->y, (Vectors){sk_load(now->x) + step.x, sk_load(now->y) + step.y});
     return sk_bits(sk_below(sk_splat(0), length2(step)));
@@ -129,19 +129,20 @@ static inline void find_cells(int32_t *cells, const float *at, bool mirrored) {
 }
 
 // Returns the lanes that turn.
-static inline uint32_t turn(SkBlock *block, Vectors look, float hand) {
+static inline uint32_t turn(SkBlock *block, Vectors look, float handedness) {
     SkVisibleRows *now = &block->now;
     const SkFloats zero = sk_splat(0);
     const Vectors facing = load(now->facing_x, now->facing_y);
     const Vectors way = choose(sk_below(zero, length2(look)), look, load(now->vx, now->vy));
-    const SkFloats length = sk_roots(length2(way));
+    const SkFloats length = sk_square_roots(length2(way));
     const SkFloats inverse = 1 / sk_maxes(length, sk_splat(SK_TINY));
     const Vectors wanted = {way.x * inverse, way.y * inverse};
 
     const SkFloats cosine = sk_load(block->derived.turn_cos);
-    const SkFloats side = (facing.x * way.y - facing.y * way.x) * hand;
-    const SkFloats sine = sk_load(block->derived.turn_sin) *
-                          sk_choose(sk_below(side, zero), sk_splat(-hand), sk_splat(hand));
+    const SkFloats side = (facing.x * way.y - facing.y * way.x) * handedness;
+    const SkFloats sine =
+        sk_load(block->derived.turn_sin) *
+        sk_choose(sk_below(side, zero), sk_splat(-handedness), sk_splat(handedness));
     Vectors turned = {facing.x * cosine - facing.y * sine, facing.x * sine + facing.y * cosine};
     // One Newton step toward length 1 keeps rounding from adding up.
     const SkFloats correction = 1.5f - 0.5f * length2(turned);
@@ -176,7 +177,7 @@ static inline void move_block(const SkWorld *world, SkBlock *block, SkLaneBits *
     const Vectors look = load(block->look_x, block->look_y);
     if (lanes->moved | lanes->turned |
         differences(look, load(block->last_look_x, block->last_look_y))) {
-        lanes->turned = (uint8_t)turn(block, look, world->progress->hand);
+        lanes->turned = (uint8_t)turn(block, look, world->progress->handedness);
         store(block->last_look_x, block->last_look_y, look);
     }
     store(block->look_x, block->look_y, (Vectors){0});
@@ -205,7 +206,7 @@ void SK_ISA_NAME(sk_move_bodies)(SkWorld *world) {
     for (int index = 0; index < count; index++) {
         lanes[index].moved = lanes[index].alive ? (uint8_t)accelerate(&blocks[index]) : 0;
     }
-    if (world->touch_count) {
+    if (world->contact_count) {
         SK_ISA_NAME(sk_separate_bodies)(world);
     }
     for (int index = 0; index < count; index++) {
@@ -213,7 +214,7 @@ void SK_ISA_NAME(sk_move_bodies)(SkWorld *world) {
             move_block(world, &blocks[index], &lanes[index]);
         }
     }
-    if (world->touch_count) {
+    if (world->contact_count) {
         SK_ISA_NAME(sk_undo_penetration)(world);
     }
     for (int index = 0; index < count; index++) {

@@ -13,7 +13,7 @@ typedef struct {
 
 // The gap to the nearest wall under the body. Its distance is the radius if there is none.
 static inline Gap nearest_wall(const SkGrid *floor, SkVec2 at, float radius) {
-    const SkSquare rect = sk_rect_around(at, radius);
+    const SkCellRect rect = sk_rect_around(at, radius);
     Gap nearest = {.distance2 = radius * radius};
     for (int y = rect.top; y <= rect.bottom; y++) {
         for (int x = rect.left; x <= rect.right; x++) {
@@ -74,7 +74,7 @@ SkVec2 sk_nearest_free_position(const SkGrid *floor, SkVec2 at, float radius, bo
     }
     const int size = sk_body_size(radius);
     SkArena arena = {0};
-    const SkGrid fit = size == 1 ? *floor : sk_fit_grid(floor, size, &arena);
+    const SkGrid fit = size == 1 ? *floor : sk_clearance_grid(floor, size, &arena);
     SkCell node;
     const bool found = sk_nearest_open(&fit, sk_node_space(at, size), mirrored, &node);
     sk_arena_free(&arena);

@@ -14,15 +14,15 @@ typedef struct {
 bool sk_body_fits(const SkGrid *floor, SkVec2 at, float radius);
 
 // The cells under a body.
-static inline SkSquare sk_rect_around(SkVec2 at, float radius) {
+static inline SkCellRect sk_rect_around(SkVec2 at, float radius) {
     // Truncation rounds down only above zero, and walls beyond the rim need not be looked at.
-    return (SkSquare){(int)(at.x - radius + 1) - 1, (int)(at.x + radius),
-                      (int)(at.y - radius + 1) - 1, (int)(at.y + radius)};
+    return (SkCellRect){(int)(at.x - radius + 1) - 1, (int)(at.x + radius),
+                        (int)(at.y - radius + 1) - 1, (int)(at.y + radius)};
 }
 
 // Whether the square around a body of at most a cell's width is wholly on floor.
 static inline bool sk_rect_is_clear(const SkGrid *floor, SkVec2 at, float radius) {
-    const SkSquare rect = sk_rect_around(at, radius);
+    const SkCellRect rect = sk_rect_around(at, radius);
     if ((rect.left | rect.top) < 0 || rect.right >= floor->width || rect.bottom >= floor->height) {
         return false;
     }

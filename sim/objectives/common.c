@@ -26,8 +26,8 @@ SkPlace sk_own_base(const SkWorld *world, int agent) {
 bool sk_takes_part(const SkWorld *world, int agent) {
     const SkSquad squad = sk_squad_of(world, agent);
     const SkFilter who = sk_objective(world)->who;
-    return squad != SK_NEUTRAL &&
-           (who.count == 0 || sk_passes(world->model->scenario, who, agent, (int32_t)squad));
+    return squad != SK_NEUTRAL && (who.count == 0 || sk_matches_filter(world->model->scenario, who,
+                                                                       agent, (int32_t)squad));
 }
 
 int sk_participants_at(const SkWorld *world, int prop) {
@@ -50,7 +50,7 @@ bool sk_wins_tie(const SkWorld *world, int agent, SkVec2 place, SkVec2 best) {
     const SkSquadDef *squads = world->model->scenario->squads;
     const SkSquad squad = sk_squad_of(world, agent);
     const SkVec2 forward = sk_sub(squads[sk_rival(squad)].base, squads[squad].base);
-    const float side = sk_cross(forward, sk_sub(place, best)) * world->progress->hand;
+    const float side = sk_cross(forward, sk_sub(place, best)) * world->progress->handedness;
     return side != 0 ? side > 0 : sk_dot(forward, sk_sub(place, best)) < 0;
 }
 

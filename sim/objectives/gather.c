@@ -27,7 +27,7 @@ static void dig(SkWorld *world, int mine) {
     const int there = sk_participants_at(world, mine);
     int done = 0;
     for (int index = 0; index < there; index++) {
-        SkKit *agent_state = &world->rules->kits[diggers[index]];
+        SkAgentRuleState *agent_state = &world->rules->agent_states[diggers[index]];
         // Where mines overlap, it digs in one.
         if (*sk_carrying(world, diggers[index]) == 0 && agent_state->digging_until <= tick) {
             agent_state->digging =
@@ -43,7 +43,7 @@ static void dig(SkWorld *world, int mine) {
     *ore = runs_out ? 0 : *ore - share * (float)done;
     for (int index = 0; index < done; index++) {
         *sk_carrying(world, diggers[index]) = share;
-        world->rules->kits[diggers[index]].digging = 0;
+        world->rules->agent_states[diggers[index]].digging = 0;
         sk_log_rule_event(world, SK_EVENT_TAKE, diggers[index], SK_NOBODY, share,
                           sk_prop_subject(mine));
     }

@@ -10,13 +10,13 @@ const char *const SK_REASON_NAMES[SK_REASON_COUNT] = {
 
 static bool is_wiped_out(const SkWorld *world, SkSquad squad) {
     return world->progress->alive[squad] == 0 && world->model->squads[squad].count > 0 &&
-           !(world->rules && world->rules->tally->waiting[squad]);
+           !(world->rules && world->rules->totals->waiting[squad]);
 }
 
 SkVerdict sk_judge(const SkWorld *world) {
     const SkObjectiveDef *def = sk_objective(world);
     const bool time_is_up = world->progress->tick >= world->model->scenario->time_limit;
-    const uint32_t winners = world->rules ? world->rules->tally->winners : 0;
+    const uint32_t winners = world->rules ? world->rules->totals->winners : 0;
     if (winners) {
         return (SkVerdict){sk_winner_of(winners >> SK_RED & 1, winners >> SK_BLUE & 1),
                            SK_BY_TRIGGER};

@@ -6,12 +6,12 @@
 static int survivors(const SkWorld *world, SkSquad squad, bool or_waiting) {
     const SkSquadDef *def = &world->model->scenario->squads[squad];
     if (sk_objective(world)->who.count == 0 || (int32_t)squad == sk_objective(world)->attacker) {
-        return world->progress->alive[squad] + or_waiting * world->rules->tally->waiting[squad];
+        return world->progress->alive[squad] + or_waiting * world->rules->totals->waiting[squad];
     }
     int count = 0;
     for (int agent = def->first; agent < def->first + def->count; agent++) {
         count += (sk_alive(sk_body(world, agent)) ||
-                  (or_waiting && world->rules->kits[agent].returns_at)) &&
+                  (or_waiting && world->rules->agent_states[agent].returns_at)) &&
                  sk_takes_part(world, agent);
     }
     return count;

@@ -40,7 +40,7 @@ static inline void sk_remember(SkMemory *memory, int32_t *used, SkBody lost, int
             __builtin_convertvector(sk_load_ints(memory->tick), SkFloats),
             __builtin_convertvector(sk_load_ints(memory->tick + SK_LANES), SkFloats)};
         entry = __builtin_ctz(
-            sk_entries_with(memory->tick, (int32_t)sk_least(sk_mins(ticks[0], ticks[1]))[0]));
+            sk_entries_with(memory->tick, (int32_t)sk_min_lane(sk_mins(ticks[0], ticks[1]))[0]));
     }
     *used |= 1 << entry;
     memory->tick[entry] = tick;
@@ -93,7 +93,7 @@ static inline int32_t sk_keep_since(const SkMemory *memory, int32_t *used, int32
         oldest = sk_mins(oldest, sk_choose(sk_mask((uint32_t)*used >> entry),
                                            __builtin_convertvector(ticks, SkFloats), oldest));
     }
-    return (int32_t)sk_least(oldest)[0];
+    return (int32_t)sk_min_lane(oldest)[0];
 }
 
 // Forgets the dead, and entries that are too old.
@@ -132,7 +132,7 @@ static inline void sk_add_memory(const SkWorld *world, SkBody body, SkRelation r
         const SkFloats y = sk_load(memory->y + first) - SK_NOW(body, y);
         const SkFloats distance2 =
             sk_choose(sk_mask(used >> first), x * x + y * y, sk_splat(INFINITY));
-        const SkFloats least = sk_least(distance2);
+        const SkFloats least = sk_min_lane(distance2);
         if (least[0] < nearest2) {
             const int entry = first + __builtin_ctz(sk_bits(sk_at_most(distance2, least)));
             nearest2 = least[0];

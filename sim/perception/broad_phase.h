@@ -39,12 +39,13 @@ SK_INLINE SkInts sk_own_bits(int block) {
 
 // The greatest value among a block's living agents.
 SK_INLINE float sk_greatest(const SkBlock *block, const float *row) {
-    return -sk_least(sk_choose(sk_load_ints(block->alive), -sk_load(row), sk_splat(INFINITY)))[0];
+    return -sk_min_lane(
+        sk_choose(sk_load_ints(block->alive), -sk_load(row), sk_splat(INFINITY)))[0];
 }
 
 SK_INLINE void sk_copy_block_to_group(const SkBlock *restrict block,
                                       SkSlotGroup *restrict slot_group, size_t first,
-                                      const SkSight *restrict sight) {
+                                      const SkSightCache *restrict sight) {
     sk_store(slot_group->x + first, sk_load(block->now.x));
     sk_store(slot_group->y + first, sk_load(block->now.y));
     sk_store(slot_group->contact_range + first, sk_load(block->derived.contact_range));
@@ -89,8 +90,8 @@ SK_INLINE void sk_update_slot_groups(const SkWorld *world, bool large) {
 
 static inline SkBox sk_box_around(SkFloats low_x, SkFloats low_y, SkFloats high_x,
                                   SkFloats high_y) {
-    return (SkBox){sk_least(low_x)[0], sk_least(low_y)[0], -sk_least(-high_x)[0],
-                   -sk_least(-high_y)[0]};
+    return (SkBox){sk_min_lane(low_x)[0], sk_min_lane(low_y)[0], -sk_min_lane(-high_x)[0],
+                   -sk_min_lane(-high_y)[0]};
 }
 
 static inline void sk_set_box(SkBoxRows *boxes, int index, SkBox box) {

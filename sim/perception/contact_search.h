@@ -4,7 +4,7 @@
 #include "sim/perception/broad_phase.h"
 
 // Gives bodies on the same spot a direction to separate in, which differs from pair to pair.
-static void sk_break_ties(const SkWorld *world, SkTouch *contact, uint32_t lanes) {
+static void sk_break_ties(const SkWorld *world, SkContact *contact, uint32_t lanes) {
     for (; lanes; lanes &= lanes - 1) {
         const int lane = __builtin_ctz(lanes);
         const uint32_t own = (uint32_t)(contact->block * SK_BLOCK + lane);
@@ -29,22 +29,23 @@ SK_INLINE void sk_add_contact(SkWorld *world, int index, const SkSlotGroup *slot
     const int slot = slot_group->slot[bit];
     const SkBody other = sk_slot_body(world->blocks, slot);
     const SkInts slots = (SkInts){0, 1, 2, 3, 4, 5, 6, 7} + index * SK_BLOCK;
-    const SkInts felt = sk_within_contact_range(block, slot_group, bit) &
-                        sk_load_ints(block->alive) & ~sk_ints_equal(slots, sk_splat_int(slot));
+    const SkInts in_contact = sk_within_contact_range(block, slot_group, bit) &
+                              sk_load_ints(block->alive) &
+                              ~sk_ints_equal(slots, sk_splat_int(slot));
     const SkOffsets offsets = sk_offsets_to(block, slot_group, bit);
-    const SkFloats distance = sk_roots(offsets.distance2);
+    const SkFloats distance = sk_square_roots(offsets.distance2);
     const SkFloats inverse = 1 / sk_maxes(distance, sk_splat(SK_TINY));
     const SkFloats span = sk_load(block->stats.radius) + SK_STAT(other, radius);
-    SkTouch *contact = &world->touches[world->touch_count++];
+    SkContact *contact = &world->contacts[world->contact_count++];
     contact->block = index;
     contact->other = other;
     contact->other_slot = (uint32_t)slot;
-    sk_store_ints(contact->felt, felt);
+    sk_store_ints(contact->in_contact, in_contact);
     sk_store(contact->toward_x, offsets.x * inverse);
     sk_store(contact->toward_y, offsets.y * inverse);
     sk_store(contact->gap, distance - span);
     sk_store(contact->span, span);
-    const uint32_t same_spot = sk_bits(felt & sk_below(offsets.distance2, sk_splat(1e-12f)));
+    const uint32_t same_spot = sk_bits(in_contact & sk_below(offsets.distance2, sk_splat(1e-12f)));
     if (same_spot) {
         sk_break_ties(world, contact, same_spot);
     }
@@ -55,13 +56,13 @@ SK_INLINE uint32_t sk_contacts_among(const SkWorld *world, bool large, int index
                                      SkSlotMask slots) {
     const SkBlock *block = &world->blocks[index];
     const SkSlotGroup *slot_group = &world->scratch->slot_groups[slots.word];
-    SkInts felt = {0};
+    SkInts in_contact = {0};
     for (; slots.bits; slots.bits &= slots.bits - 1) {
         const size_t bit = sk_lowest_bit(slots.bits);
-        felt |= sk_within_contact_range(block, slot_group, bit) & SK_ONE_BIT[bit];
+        in_contact |= sk_within_contact_range(block, slot_group, bit) & SK_ONE_BIT[bit];
     }
-    felt &= slots.word == sk_word_of(large, index) ? ~sk_own_bits(index) : ~(SkInts){0};
-    return sk_union(felt & sk_load_ints(block->alive));
+    in_contact &= slots.word == sk_word_of(large, index) ? ~sk_own_bits(index) : ~(SkInts){0};
+    return sk_union(in_contact & sk_load_ints(block->alive));
 }
 
 // Contacts are resolved one after another, so their order matters. Red's come first, or blue's in a
@@ -87,10 +88,10 @@ SK_INLINE void sk_find_contacts_of(SkWorld *world, bool large, int index) {
     if (!count) {
         return;
     }
-    const size_t needed = world->touch_count + (size_t)count * SK_SLOTS_PER_WORD;
+    const size_t needed = world->contact_count + (size_t)count * SK_SLOTS_PER_WORD;
     if (needed > world->contact_capacity) {
-        world->touches =
-            sk_reserve(world->touches, &world->contact_capacity, needed, sizeof(SkTouch));
+        world->contacts =
+            sk_reserve(world->contacts, &world->contact_capacity, needed, sizeof(SkContact));
     }
     // Slot order is already right unless the game is mirrored and both squads are in contact.
     const uint32_t *red = model->allies[SK_RED].members;
@@ -111,7 +112,7 @@ SK_INLINE void sk_find_contacts_of(SkWorld *world, bool large, int index) {
 }
 
 SK_INLINE void sk_find_contacts(SkWorld *world, bool large) {
-    world->touch_count = 0;
+    world->contact_count = 0;
     for (SkSquad turn = 0; turn < world->model->team_count; turn++) {
         const SkSquadLayout *squad = &world->model->squads[sk_squad_in_turn(world, turn)];
         for (int index = squad->first_block; index < squad->end_block; index++) {

@@ -20,7 +20,7 @@ SK_INLINE uint32_t sk_find_radio_links(const SkPerceptionPass *pass, bool large,
     const SkWorld *world = pass->world;
     const SkBlock *block = &world->blocks[index];
     SkPerceptionScratch *scratch = world->scratch;
-    SkWord *word = sk_open_set(world, large, &scratch->radio, index);
+    SkSetWord *word = sk_open_set(world, large, &scratch->radio, index);
     const SkCandidates near =
         sk_find_candidates(scratch, large, index, senders, pass->own->longest_comm);
     SkInts missed = {0};
@@ -65,7 +65,7 @@ SK_INLINE void sk_listen_to_block(bool large, SkSetWordRange reported, SkInts re
     for (int lane = 0; lane < SK_BLOCK; lane++) {
         hears[lane] = sk_bit_in_lanes(reached, lane);
     }
-    for (const SkWord *word = reported.first; word < reported.end; word++) {
+    for (const SkSetWord *word = reported.first; word < reported.end; word++) {
         SkInts bits = {0};
 #pragma GCC unroll 8
         for (int lane = 0; lane < SK_BLOCK; lane++) {
@@ -79,13 +79,13 @@ SK_INLINE void sk_listen_to_block(bool large, SkSetWordRange reported, SkInts re
 SK_INLINE void sk_listen_to_allies(const SkPerceptionPass *pass, bool large, int index,
                                    SkSetBuilder *builder) {
     const SkPerceptionScratch *scratch = pass->world->scratch;
-    const SkSets *seen = &scratch->seen[pass->relation];
+    const SkSparseSets *seen = &scratch->seen[pass->relation];
     const SkSetWordRange own = sk_words_of(large, seen, index),
                          radio = sk_words_of(large, &scratch->radio, index);
-    for (const SkWord *word = own.first; word < own.end; word++) {
+    for (const SkSetWord *word = own.first; word < own.end; word++) {
         sk_gather_word(builder, large, sk_word_number(large, word), sk_load_ints(word->bits));
     }
-    for (const SkWord *word = radio.first; pass->own->longest_comm > 0 && word < radio.end;
+    for (const SkSetWord *word = radio.first; pass->own->longest_comm > 0 && word < radio.end;
          word++) {
         const SkInts reached = sk_load_ints(word->bits);
         const int number = sk_word_number(large, word);

@@ -13,14 +13,14 @@ enum {
 #define SK_AS_FIELD(name) float name;
 typedef struct {
     SK_VISIBLE_FIELDS(SK_AS_FIELD)
-} SkLooks;
+} SkVisibleState;
 #undef SK_AS_FIELD
 
 // Each entry is an agent as it was when last known.
 typedef struct {
     int32_t tick[SK_REMEMBERED], agent[SK_REMEMBERED];
     float x[SK_REMEMBERED], y[SK_REMEMBERED];
-    SkLooks looks[SK_REMEMBERED];
+    SkVisibleState looks[SK_REMEMBERED];
 } SkMemory;
 
 // A thing's `id` is its number in the scenario. Its `detail` is its slot if it is perceived now; if
@@ -33,17 +33,17 @@ static inline int32_t sk_memory_detail(SkRelation relation, int entry) {
 typedef struct {
     SkIntRow bits;
     int32_t first_slot;
-} SkWord;
+} SkSetWord;
 
 // A sparse set of slots for every agent: for each block a run of words, ascending.
 typedef struct {
-    SkWord *words;
+    SkSetWord *words;
     size_t capacity;
     int32_t *starts; // by block, and one more
-} SkSets;
+} SkSparseSets;
 
-static inline SkLooks sk_visible_state(const SkVisibleRows *rows) {
+static inline SkVisibleState sk_visible_state(const SkVisibleRows *rows) {
 #define SK_READ_VISIBLE(name) rows->name[0],
-    return (SkLooks){SK_VISIBLE_FIELDS(SK_READ_VISIBLE)};
+    return (SkVisibleState){SK_VISIBLE_FIELDS(SK_READ_VISIBLE)};
 #undef SK_READ_VISIBLE
 }

@@ -65,7 +65,7 @@ __attribute__((always_inline)) static inline int
 list_known(const SkPercept *percept, SkRelation relation, Tags tags, SkThing out[SK_CONSIDERED]) {
     const SkWorld *world = percept->private_world;
     const unsigned lane = (unsigned)percept->slot % SK_BLOCK;
-    const SkWord *word, *end;
+    const SkSetWord *word, *end;
     sk_known_words(percept, relation, &word, &end);
     NearestList list;
     list.things = out;
@@ -128,7 +128,7 @@ SkThing sk_recall(const SkPercept *percept, int32_t agent) {
     const SkWorld *world = percept->private_world;
     const SkRelation relation =
         sk_is_enemy(percept, (SkThing){.id = agent}) ? SK_ENEMIES : SK_ALLIES;
-    const SkSets *known = &world->known[relation];
+    const SkSparseSets *known = &world->known[relation];
     const int block = percept->slot / SK_BLOCK, slot = world->slots[agent];
     for (int at = known->starts[block]; at < known->starts[block + 1]; at++) {
         const uint32_t bit = (uint32_t)(slot - known->words[at].first_slot);

@@ -47,7 +47,7 @@ static inline bool sk_mirrored(const SkPercept *percept) {
 }
 
 static inline float sk_handedness(const SkPercept *percept) {
-    return percept->private_world->progress->hand;
+    return percept->private_world->progress->handedness;
 }
 
 static inline SkCell sk_cell_of(const SkPercept *percept, SkVec2 at) {
@@ -88,8 +88,8 @@ static inline SkThing sk_itself(const SkPercept *percept) {
 
 // The bitset words that hold, in the agent's lane, the slots of the agents that it knows of now.
 static inline void sk_known_words(const SkPercept *percept, SkRelation relation,
-                                  const SkWord **first, const SkWord **end) {
-    const SkSets *known = &percept->private_world->known[relation];
+                                  const SkSetWord **first, const SkSetWord **end) {
+    const SkSparseSets *known = &percept->private_world->known[relation];
     const int32_t *starts = known->starts + (unsigned)percept->slot / SK_BLOCK;
     *first = known->words + starts[0];
     *end = known->words + starts[1];
@@ -162,7 +162,7 @@ static inline int32_t sk_age_ticks(const SkPercept *percept, SkThing thing) {
     return memory ? sk_now(percept) - memory->tick[entry] : 0;
 }
 
-// One field of an agent's SkLooks, by its offset, as it is or as it was last known.
+// One field of an agent's SkVisibleState, by its offset, as it is or as it was last known.
 static inline float sk_last_known(const SkPercept *percept, SkThing agent, size_t offset) {
     if (sk_is_current(agent)) {
         return sk_row_value(&sk_private_body(percept, agent)->now, offset);
@@ -173,17 +173,18 @@ static inline float sk_last_known(const SkPercept *percept, SkThing agent, size_
 }
 
 // Both are 0 for a point.
-#define SK_LOOK_OF(percept, thing, field)                                                          \
-    ((thing).id < 0 ? 0 : sk_last_known(percept, thing, offsetof(SkLooks, field)))
+#define SK_LAST_KNOWN(percept, thing, field)                                                       \
+    ((thing).id < 0 ? 0 : sk_last_known(percept, thing, offsetof(SkVisibleState, field)))
 #define SK_STAT_OF(percept, thing, name)                                                           \
     ((thing).id < 0 ? 0 : sk_known_stat(percept, thing, offsetof(SkStats, name)))
 
 static inline SkVec2 sk_thing_velocity(const SkPercept *percept, SkThing thing) {
-    return (SkVec2){SK_LOOK_OF(percept, thing, vx), SK_LOOK_OF(percept, thing, vy)};
+    return (SkVec2){SK_LAST_KNOWN(percept, thing, vx), SK_LAST_KNOWN(percept, thing, vy)};
 }
 
 static inline SkVec2 sk_thing_facing(const SkPercept *percept, SkThing thing) {
-    return (SkVec2){SK_LOOK_OF(percept, thing, facing_x), SK_LOOK_OF(percept, thing, facing_y)};
+    return (SkVec2){SK_LAST_KNOWN(percept, thing, facing_x),
+                    SK_LAST_KNOWN(percept, thing, facing_y)};
 }
 
 static inline int sk_living_squad_size(const SkPercept *percept) {
@@ -201,9 +202,9 @@ static inline bool sk_has_line_to(const SkPercept *percept, SkThing agent) {
 static inline bool sk_surely_has_line_to(const SkPercept *percept, SkThing agent) {
     const SkBody other = sk_private_body(percept, agent);
     const int x = SK_FIELD(other, cell_x), y = SK_FIELD(other, cell_y);
-    return sk_plainly_in_sight(&sk_terrain(percept)->sight, x, y,
-                               SK_FIELD(percept->self, cell_x) - x,
-                               SK_FIELD(percept->self, cell_y) - y);
+    return sk_cached_in_sight(&sk_terrain(percept)->sight, x, y,
+                              SK_FIELD(percept->self, cell_x) - x,
+                              SK_FIELD(percept->self, cell_y) - y);
 }
 
 static inline bool sk_sees_point(const SkPercept *percept, SkVec2 at) {
@@ -244,8 +245,8 @@ static inline SkThing sk_known_prop(const SkPercept *percept, int prop) {
 static inline SkThing sk_known_prop_if(const SkPercept *percept, int prop, SkFilter filter) {
     const SkWorld *world = percept->private_world;
     return world->rules->props[prop].present &&
-                   sk_passes(sk_scenario(percept), filter, sk_prop_thing(world, prop).id,
-                             (int32_t)percept->squad)
+                   sk_matches_filter(sk_scenario(percept), filter, sk_prop_thing(world, prop).id,
+                                     (int32_t)percept->squad)
                ? sk_known_prop(percept, prop)
                : sk_nothing();
 }
@@ -299,7 +300,7 @@ static inline float sk_squad_score(const SkPercept *percept, SkSquad squad) {
 }
 
 static inline float sk_scenario_variable(const SkPercept *percept, uint32_t variable) {
-    return percept->private_world->rules->tally->variables[variable];
+    return percept->private_world->rules->totals->variables[variable];
 }
 
 static inline bool sk_door_is_open(const SkPercept *percept, int door) {
@@ -309,13 +310,13 @@ static inline bool sk_door_is_open(const SkPercept *percept, int door) {
 // Its own abilities -------------------------------------------------------------------------------
 
 // Its part of the rules' state; NULL in a scenario that uses no rules.
-static inline const SkKit *sk_own_kit(const SkPercept *percept) {
+static inline const SkAgentRuleState *sk_own_kit(const SkPercept *percept) {
     const SkRules *rules = percept->private_world->rules;
-    return rules ? &rules->kits[percept->agent] : NULL;
+    return rules ? &rules->agent_states[percept->agent] : NULL;
 }
 
 static inline int32_t sk_uses_left(const SkPercept *percept, int ability) {
-    return sk_charge(percept->private_world->rules, percept->agent, ability)->uses;
+    return sk_ability_state(percept->private_world->rules, percept->agent, ability)->uses;
 }
 
 static inline bool sk_can_use(const SkPercept *percept, int ability) {

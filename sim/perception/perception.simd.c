@@ -25,8 +25,8 @@ SK_INLINE uint32_t look(const SkPerceptionPass *pass, bool large, int index, uin
                         uint32_t kept) {
     SkWorld *world = pass->world;
     const SkBlock *block = &world->blocks[index];
-    SkSets *seen = &world->scratch->seen[pass->relation];
-    SkWord *word = sk_open_set(world, large, seen, index);
+    SkSparseSets *seen = &world->scratch->seen[pass->relation];
+    SkSetWord *word = sk_open_set(world, large, seen, index);
     const SkCandidates near = sk_find_candidates(world->scratch, large, index, *pass->targets,
                                                  sk_greatest(block, block->stats.view_distance));
     const SkObservers observers = sk_observers(world, index);
@@ -80,11 +80,11 @@ SK_INLINE SkInts update_known_word(const SkPerceptionPass *pass, bool large, int
 SK_INLINE void update_known_words(const SkPerceptionPass *pass, int index,
                                   SkKnownSummary *summary) {
     SkPerceptionScratch *scratch = pass->world->scratch;
-    SkSets *next = &scratch->spare[pass->relation];
-    SkWord *word = sk_open_set(pass->world, true, next, index);
+    SkSparseSets *next = &scratch->spare[pass->relation];
+    SkSetWord *word = sk_open_set(pass->world, true, next, index);
     SkSetWordRange last = sk_words_of(true, &pass->world->known[pass->relation], index);
     last.end = pass->time_has_passed ? last.end : last.first;
-    const SkWord *before = last.first, *now = word;
+    const SkSetWord *before = last.first, *now = word;
     for (int group = pass->targets->first_word / 64; group * 64 < pass->targets->end_word;
          group++) {
         for (uint64_t *used = &scratch->used_words[group]; *used; *used &= *used - 1) {
@@ -119,7 +119,7 @@ SK_INLINE void update_knowledge(const SkPerceptionPass *pass, bool large, int in
     if (large) {
         update_known_words(pass, index, &summary);
     } else {
-        SkWord *word = &world->known[pass->relation].words[index];
+        SkSetWord *word = &world->known[pass->relation].words[index];
         const SkInts before = sk_load_ints(word->bits);
         const SkInts bits =
             update_known_word(pass, false, index, 0, builder.only, before, &summary);
@@ -132,7 +132,7 @@ SK_INLINE void update_knowledge(const SkPerceptionPass *pass, bool large, int in
 // Returns whether any of the squad sees anyone.
 SK_INLINE bool look_all(const SkPerceptionPass *pass, bool large, uint32_t asked) {
     SkWorld *world = pass->world;
-    SkSets *seen = &world->scratch->seen[pass->relation];
+    SkSparseSets *seen = &world->scratch->seen[pass->relation];
     uint32_t *reporters = world->scratch->reporters[pass->relation], any = 0, in_word = 0;
     if (large) {
         seen->starts[pass->own->first_block] = 0;
@@ -154,7 +154,7 @@ SK_INLINE bool look_all(const SkPerceptionPass *pass, bool large, uint32_t asked
 // Returns, in a small game, the senders that don't reach everyone.
 SK_INLINE uint32_t find_all_radio_links(const SkPerceptionPass *pass, bool large,
                                         SkSlotSet senders) {
-    SkSets *radio = &pass->world->scratch->radio;
+    SkSparseSets *radio = &pass->world->scratch->radio;
     uint32_t out_of_radio_range = 0;
     if (large) {
         radio->starts[pass->own->first_block] = 0;
@@ -232,7 +232,7 @@ SK_INLINE void sense_others(SkWorld *world, bool large, bool time_has_passed) {
         sense_squad(world, large, squad, time_has_passed);
     }
     for (SkRelation relation = 0; large && relation < SK_RELATION_COUNT; relation++) {
-        const SkSets last = world->known[relation];
+        const SkSparseSets last = world->known[relation];
         world->known[relation] = world->scratch->spare[relation];
         world->scratch->spare[relation] = last;
     }

@@ -3,12 +3,13 @@
 
 #include <stdlib.h>
 
-SkSets sk_sets_create(const SkModel *model, SkArena *arena) {
-    SkSets sets = {.starts = SK_NEW(arena, int32_t, model->block_count + 1)};
-    sets.words = sk_reserve(NULL, &sets.capacity, 8 * (size_t)model->block_count, sizeof(SkWord));
+SkSparseSets sk_sets_create(const SkModel *model, SkArena *arena) {
+    SkSparseSets sets = {.starts = SK_NEW(arena, int32_t, model->block_count + 1)};
+    sets.words =
+        sk_reserve(NULL, &sets.capacity, 8 * (size_t)model->block_count, sizeof(SkSetWord));
     // A small game keeps to this layout: one word for each block.
     for (int index = 0; index < model->block_count; index++) {
-        sets.words[index] = (SkWord){0};
+        sets.words[index] = (SkSetWord){0};
         sets.starts[index + 1] = index + 1;
     }
     return sets;

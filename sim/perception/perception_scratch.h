@@ -42,8 +42,9 @@ typedef struct SkPerceptionScratch {
     SkBoxRows *slot_group_boxes; // around each slot group
     SkBoxRows *outer_boxes;      // around each eight slot groups
     SkSlotMask *near;
-    SkSets seen[SK_RELATION_COUNT], spare[SK_RELATION_COUNT]; // `spare` becomes the next `known`
-    SkSets radio;                           // the allies whose radio reaches each agent
+    SkSparseSets seen[SK_RELATION_COUNT],
+        spare[SK_RELATION_COUNT];           // `spare` becomes the next `known`
+    SkSparseSets radio;                     // the allies whose radio reaches each agent
     uint32_t *reporters[SK_RELATION_COUNT]; // by word: those of one squad who see anyone
     // One block's set while it is built, by word; zero between uses.
     SkIntRow *gathered;
@@ -57,4 +58,4 @@ typedef struct SkPerceptionScratch {
 
 SkPerceptionScratch *sk_perception_scratch_create(const SkModel *model, SkArena *arena);
 void sk_perception_scratch_destroy(SkPerceptionScratch *scratch);
-SkSets sk_sets_create(const SkModel *model, SkArena *arena);
+SkSparseSets sk_sets_create(const SkModel *model, SkArena *arena);

@@ -7,7 +7,7 @@
 // window serves them all.
 typedef struct {
     const SkBlock *block;
-    SkSight *sight;
+    SkSightCache *sight;
     ptrdiff_t bytes[SK_BLOCK];
     SkInts shifts;
 } SkObservers;
@@ -29,7 +29,7 @@ SK_INLINE SkObservers sk_observers(const SkWorld *world, int index) {
 // The lanes with a wall between them and the target. Undefined for lanes outside its window.
 SK_INLINE SkInts sk_hidden_from(const SkObservers *observers, const SkSlotGroup *slot_group,
                                 size_t bit) {
-    SkSight *sight = observers->sight;
+    SkSightCache *sight = observers->sight;
     if (__builtin_expect(sight->owners[slot_group->place[bit]] != slot_group->owner[bit], 0)) {
         sight->fill(sight, slot_group->owner[bit], slot_group->place[bit]);
     }

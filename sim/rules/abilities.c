@@ -3,7 +3,7 @@
 #include "sim/world/combat.h"
 
 bool sk_is_ready(const SkWorld *world, int agent, int ability) {
-    const SkAbilityState *charge = sk_charge(world->rules, agent, ability);
+    const SkAbilityState *charge = sk_ability_state(world->rules, agent, ability);
     return charge->uses > 0 && charge->ready_at <= world->progress->tick;
 }
 
@@ -36,8 +36,8 @@ static void use(SkWorld *world, const SkUse *intent) {
     const SkAbilityDef *ability = &rules->def->abilities[intent->ability];
     const SkBody user = sk_body(world, intent->agent);
     const int32_t tick = world->progress->tick;
-    SkKit *agent_state = &rules->kits[intent->agent];
-    SkAbilityState *charge = sk_charge(rules, intent->agent, intent->ability);
+    SkAgentRuleState *agent_state = &rules->agent_states[intent->agent];
+    SkAbilityState *charge = sk_ability_state(rules, intent->agent, intent->ability);
     if (!sk_is_ready(world, intent->agent, intent->ability) ||
         !sk_ability_reaches(world, user, ability, intent->target) ||
         !wind_up(charge, ability->takes, tick)) {

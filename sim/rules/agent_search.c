@@ -18,7 +18,7 @@ bool sk_has_tag(const SkScenario *scenario, int32_t id, int32_t tag, int32_t vie
     return tag == SK_TAG_ALLY ? squad == viewer : scenario->squads[viewer].enemies >> squad & 1;
 }
 
-bool sk_passes(const SkScenario *scenario, SkFilter filter, int32_t id, int32_t viewer) {
+bool sk_matches_filter(const SkScenario *scenario, SkFilter filter, int32_t id, int32_t viewer) {
     for (int index = 0; index < filter.count; index++) {
         const int32_t tag = filter.tags[index];
         if (sk_has_tag(scenario, id, tag < 0 ? ~tag : tag, viewer) == (tag < 0)) {

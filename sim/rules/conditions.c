@@ -17,7 +17,7 @@ SENSE(read_score) {
 }
 
 SENSE(read_variable) {
-    return (SkValue){.number = ((const SkWorld *)host)->rules->tally->variables[data]};
+    return (SkValue){.number = ((const SkWorld *)host)->rules->totals->variables[data]};
 }
 
 static bool is_tagged(const SkWorld *world, int32_t id, SkValue tag) {

@@ -133,7 +133,7 @@ typedef struct {
     const SkVariableDef *variables;
     int variable_count;
 
-    int32_t stock_tags[SK_BUILTIN_TAG_COUNT];
+    int32_t builtin_tags[SK_BUILTIN_TAG_COUNT];
     const bool *is_prop_tag;   // by tag
     const int32_t *ability_of; // by tag; may be SK_NONE
     bool has_boosts;

@@ -77,7 +77,7 @@ static void affect(SkWorld *world, const SkEffectDef *effect, const SkEffectSour
                    int32_t id) {
     const SkScenario *scenario = world->model->scenario;
     const SkThing thing = {.id = id};
-    if (!sk_passes(scenario, effect->affects, id, source->squad)) {
+    if (!sk_matches_filter(scenario, effect->affects, id, source->squad)) {
         return;
     }
     if (id >= 0) {
@@ -146,7 +146,7 @@ static void affect_game(SkWorld *world, const SkEffectDef *effect, const SkEffec
     }
     const int32_t squad = effect->squad == SK_NONE ? source->squad : effect->squad;
     if (squad == SK_RED || squad == SK_BLUE) {
-        rules->tally->winners |= (uint32_t)effect->win << squad;
+        rules->totals->winners |= (uint32_t)effect->win << squad;
         if (effect->score != 0) {
             rules->scored[squad] += effect->score;
             sk_log_rule_event(world, SK_EVENT_SCORE, source->agent, SK_NOBODY, effect->score,
@@ -171,8 +171,8 @@ static void set_boost(SkWorld *world, int agent, SkBoost boost, int32_t until) {
     SK_STAT(body, damage) = stats->damage * boost.damage;
     SK_STAT(body, speed) = stats->speed * boost.speed;
     world->lives[agent].damage_factor = boost.damage_taken;
-    world->rules->kits[agent].damage_boost = boost.damage;
-    world->rules->kits[agent].boosted_until = until;
+    world->rules->agent_states[agent].damage_boost = boost.damage;
+    world->rules->agent_states[agent].boosted_until = until;
 }
 
 static void apply_pending_to_agent(SkWorld *world, int agent) {
@@ -182,7 +182,7 @@ static void apply_pending_to_agent(SkWorld *world, int agent) {
     rules->pending_agents[agent] = (SkPending){0};
     for (int ability = 0; ability < rules->def->ability_count; ability++) {
         int32_t *granted_uses = &rules->granted_uses[agent * rules->def->ability_count + ability];
-        SkAbilityState *charge = sk_charge(rules, agent, ability);
+        SkAbilityState *charge = sk_ability_state(rules, agent, ability);
         charge->uses += charge->uses < SK_FOREVER - *granted_uses ? *granted_uses : 0;
         *granted_uses = 0;
     }
@@ -205,8 +205,8 @@ void sk_apply_pending_effects(SkWorld *world) {
     for (; rules->assigning; rules->assigning &= rules->assigning - 1) {
         const int variable = __builtin_ctz(rules->assigning);
         const float value = rules->assigned[variable];
-        if (value != rules->tally->variables[variable]) {
-            rules->tally->variables[variable] = value;
+        if (value != rules->totals->variables[variable]) {
+            rules->totals->variables[variable] = value;
             sk_log_rule_event(world, SK_EVENT_SET, SK_NOBODY, SK_NOBODY, value,
                               sk_variable_subject(rules->def, variable));
         }
@@ -224,7 +224,7 @@ void sk_apply_pending_effects(SkWorld *world) {
 void sk_end_boosts(SkWorld *world) {
     const bool any = world->rules->def->has_boosts && world->progress->tick > 0;
     for (int agent = 0; any && agent < world->model->scenario->agent_count; agent++) {
-        if (world->rules->kits[agent].boosted_until == world->progress->tick) {
+        if (world->rules->agent_states[agent].boosted_until == world->progress->tick) {
             set_boost(world, agent, (SkBoost){1, 1, 1}, 0);
         }
     }

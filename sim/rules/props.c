@@ -11,8 +11,9 @@ static int32_t side_of(const SkWorld *world, int agent, int prop) {
 }
 
 bool sk_may_touch(const SkWorld *world, int agent, int prop) {
-    return sk_passes(world->model->scenario, world->rules->def->props[prop].touch->effect.affects,
-                     agent, side_of(world, agent, prop));
+    return sk_matches_filter(world->model->scenario,
+                             world->rules->def->props[prop].touch->effect.affects, agent,
+                             side_of(world, agent, prop));
 }
 
 static void activate(SkWorld *world, int prop, int32_t agent) {
@@ -20,8 +21,8 @@ static void activate(SkWorld *world, int prop, int32_t agent) {
     const SkEffectDef *effect = &rules->def->props[prop].touch->effect;
     const SkEffectSource source = {SK_NOBODY, side_of(world, agent, prop), rules->props[prop].at,
                                    sk_prop_subject(prop), 1};
-    rules->kits[agent].touched_until = world->progress->tick + 1;
-    rules->kits[agent].touched_prop = prop;
+    rules->agent_states[agent].touched_until = world->progress->tick + 1;
+    rules->agent_states[agent].touched_prop = prop;
     sk_log_rule_event(world, SK_EVENT_TOUCH, agent, SK_NOBODY, 0, source.subject);
     sk_queue_effect(world, effect, &source,
                     effect->radius > 0 ? sk_prop_thing(world, prop) : (SkThing){.id = agent});
@@ -100,7 +101,7 @@ static void vanish(SkWorld *world, int prop) {
     SkProp *state = &rules->props[prop];
     const SkPropDef *def = &rules->def->props[prop];
     if (state->holder != SK_NOBODY &&
-        sk_lists_tag(def->tags, def->tag_count, rules->def->stock_tags[SK_TAG_FLAG])) {
+        sk_lists_tag(def->tags, def->tag_count, rules->def->builtin_tags[SK_TAG_FLAG])) {
         *sk_carrying(world, state->holder) = 0;
     }
     *state = (SkProp){.due = after(world->progress->tick + 1, def->again), .holder = SK_NOBODY};

@@ -5,14 +5,14 @@
 
 void sk_reset_loadout(SkWorld *world, int agent) {
     const SkRules *rules = world->rules;
-    SkKit *agent_state = &rules->kits[agent];
-    *agent_state = (SkKit){.home = agent_state->home,
-                           .home_facing = agent_state->home_facing,
-                           .deaths = agent_state->deaths,
-                           .damage_boost = 1};
+    SkAgentRuleState *agent_state = &rules->agent_states[agent];
+    *agent_state = (SkAgentRuleState){.home = agent_state->home,
+                                      .home_facing = agent_state->home_facing,
+                                      .deaths = agent_state->deaths,
+                                      .damage_boost = 1};
     const uint32_t owned = world->model->scenario->agents[agent].abilities;
     for (int ability = 0; ability < rules->def->ability_count; ability++) {
-        *sk_charge(rules, agent, ability) = (SkAbilityState){
+        *sk_ability_state(rules, agent, ability) = (SkAbilityState){
             .uses = owned >> ability & 1 ? rules->def->abilities[ability].uses : 0};
     }
 }
@@ -21,12 +21,12 @@ void sk_schedule_respawns(SkWorld *world) {
     for (int index = 0; index < world->newly_dead_count; index++) {
         const SkSquad squad = sk_squad_of(world, world->newly_dead[index]);
         const SkSquadDef *def = &world->model->scenario->squads[squad];
-        SkKit *agent_state = &world->rules->kits[world->newly_dead[index]];
+        SkAgentRuleState *agent_state = &world->rules->agent_states[world->newly_dead[index]];
         // A fork may allow fewer lives than an agent has already spent.
         if (def->respawn && (++agent_state->deaths < def->lives || !def->lives)) {
             agent_state->returns_at = world->progress->tick + 1 + def->respawn;
-            world->rules->tally->waiting[squad]++;
-            world->rules->tally->next_return = 0;
+            world->rules->totals->waiting[squad]++;
+            world->rules->totals->next_return = 0;
         }
     }
 }
@@ -46,7 +46,7 @@ static void reset_body(SkWorld *world, int agent) {
 // Perception skips a block with nobody alive, so its sets may still hold what the agent last knew.
 static void forget_all(SkWorld *world, int slot) {
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
-        const SkSets *known = &world->known[relation];
+        const SkSparseSets *known = &world->known[relation];
         const int32_t *starts = &known->starts[slot / SK_BLOCK];
         for (int32_t at = starts[0]; at < starts[1]; at++) {
             known->words[at].bits[slot % SK_BLOCK] = 0;
@@ -56,7 +56,7 @@ static void forget_all(SkWorld *world, int slot) {
 
 static void revive(SkWorld *world, int agent) {
     SkProgress *progress = world->progress;
-    const SkKit *agent_state = &world->rules->kits[agent];
+    const SkAgentRuleState *agent_state = &world->rules->agent_states[agent];
     const SkBody body = sk_body(world, agent);
     const SkGrid *floor = &world->terrain->floor;
     reset_body(world, agent);
@@ -71,11 +71,11 @@ static void revive(SkWorld *world, int agent) {
     SK_NOW(body, facing_x) = agent_state->home_facing.x;
     SK_NOW(body, facing_y) = agent_state->home_facing.y;
 
-    SkLife *life = &world->lives[agent];
+    SkAgentRecord *life = &world->lives[agent];
     life->ticks_dead += progress->tick - life->died_at;
     life->died_at = life->hurt_until[false] = life->hurt_until[true] = 0;
     life->damage_factor = 1;
-    world->rules->tally->waiting[sk_squad_of(world, agent)]--;
+    world->rules->totals->waiting[sk_squad_of(world, agent)]--;
     progress->alive[sk_squad_of(world, agent)]++;
     progress->living_count++;
     world->respawned[world->respawned_count++] = agent;
@@ -83,7 +83,7 @@ static void revive(SkWorld *world, int agent) {
 }
 
 void sk_respawn(SkWorld *world) {
-    int32_t *next = &world->rules->tally->next_return;
+    int32_t *next = &world->rules->totals->next_return;
     const int32_t tick = world->progress->tick;
     world->respawned_count = 0;
     if (tick < *next) {
@@ -91,7 +91,7 @@ void sk_respawn(SkWorld *world) {
     }
     *next = SK_FOREVER;
     for (int agent = 0; agent < world->model->scenario->agent_count; agent++) {
-        const int32_t due = world->rules->kits[agent].returns_at;
+        const int32_t due = world->rules->agent_states[agent].returns_at;
         if (due == tick) {
             revive(world, agent);
         }

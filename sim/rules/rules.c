@@ -19,7 +19,7 @@ SkRules *sk_rules_create(const SkScenario *scenario, SkArena *arena) {
                   .present = SK_NEW(arena, int32_t, agents),
                   .reached = SK_NEW(arena, int32_t, agents)};
     for (int agent = 0; agent < agents; agent++) {
-        if (sk_has_tag(scenario, agent, scenario->rules.stock_tags[SK_TAG_LOUD], SK_NONE)) {
+        if (sk_has_tag(scenario, agent, scenario->rules.builtin_tags[SK_TAG_LOUD], SK_NONE)) {
             rules->loud[rules->loud_count++] = agent;
         }
     }
@@ -40,16 +40,16 @@ static void make_noise(SkWorld *world) {
 void sk_rules_reset(SkWorld *world) {
     SkRules *rules = world->rules;
     const SkRulesDef *def = rules->def;
-    rules->tally->next_return = SK_FOREVER;
+    rules->totals->next_return = SK_FOREVER;
     for (int variable = 0; variable < def->variable_count; variable++) {
-        rules->tally->variables[variable] = def->variables[variable].value;
+        rules->totals->variables[variable] = def->variables[variable].value;
     }
     for (int prop = 0; prop < def->prop_count; prop++) {
         rules->props[prop] = (SkProp){.due = def->props[prop].appears_at, .holder = SK_NOBODY};
     }
     for (int agent = 0; agent < world->model->scenario->agent_count; agent++) {
-        rules->kits[agent].home = sk_position(sk_body(world, agent));
-        rules->kits[agent].home_facing = sk_facing(sk_body(world, agent));
+        rules->agent_states[agent].home = sk_position(sk_body(world, agent));
+        rules->agent_states[agent].home_facing = sk_facing(sk_body(world, agent));
         sk_reset_loadout(world, agent);
     }
     sk_rules_prepare_tick(world);
@@ -67,14 +67,14 @@ static uint64_t hash_named_state(const SkWorld *world) {
     uint64_t sum = 0;
     for (int variable = 0; variable < rules->def->variable_count; variable++) {
         const float values[] = {rules->def->variables[variable].value,
-                                rules->tally->variables[variable]};
+                                rules->totals->variables[variable]};
         sum += XXH3_64bits(values, sizeof values);
     }
     const int abilities = rules->def->ability_count;
     for (int agent = 0; abilities > 0 && agent < world->model->scenario->agent_count; agent++) {
         for (int ability = 0; ability < abilities; ability++) {
-            sum += XXH3_64bits_withSeed(sk_charge(rules, agent, ability), sizeof(SkAbilityState),
-                                        (uint64_t)agent);
+            sum += XXH3_64bits_withSeed(sk_ability_state(rules, agent, ability),
+                                        sizeof(SkAbilityState), (uint64_t)agent);
         }
     }
     return sum;
@@ -92,7 +92,7 @@ void sk_rules_apply_effects(SkWorld *world) {
     uint64_t rest[SK_BLOCK / 2] = {hash_named_state(world)};
     _Static_assert(offsetof(SkRuleTotals, variables) <= sizeof rest - sizeof *rest,
                    "the tally fits");
-    memcpy(rest + 1, rules->tally, offsetof(SkRuleTotals, variables));
+    memcpy(rest + 1, rules->totals, offsetof(SkRuleTotals, variables));
     world->hash_rows(world->progress->rules_hash, rest, sizeof rest);
     world->hash_rows(world->progress->rules_hash, rules->props,
                      (size_t)((const char *)rules->charges - (const char *)rules->props));

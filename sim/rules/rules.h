@@ -33,7 +33,7 @@ typedef struct {
     int32_t boosted_until;
     int32_t used_until, touched_until; // the ticks after its last use and its last touch,
     int32_t touched_prop;              // and what it touched
-} SkKit;
+} SkAgentRuleState;
 
 typedef struct {
     int32_t uses, ready_at;
@@ -63,11 +63,11 @@ typedef struct SkRules {
     const SkRulesDef *def;
 
     // The state, inside the world's. Everything from `tally` up to `rng` is hashed.
-    SkRuleTotals *tally;
+    SkRuleTotals *totals;
     SkProp *props;
-    SkKit *kits;             // by agent
-    int32_t *triggers;       // of SkTriggerState
-    SkAbilityState *charges; // by agent, then ability
+    SkAgentRuleState *agent_states; // by agent
+    int32_t *triggers;              // of SkTriggerState
+    SkAbilityState *charges;        // by agent, then ability
     SkPcg *rng;
 
     int32_t *loud; // agents
@@ -137,13 +137,13 @@ static inline float *sk_carrying(const SkWorld *world, int agent) {
     return sk_body(world, agent)->carrying;
 }
 
-static inline SkAbilityState *sk_charge(const SkRules *rules, int agent, int ability) {
+static inline SkAbilityState *sk_ability_state(const SkRules *rules, int agent, int ability) {
     return &rules->charges[agent * rules->def->ability_count + ability];
 }
 
 // `viewer` is the squad for which `ally` and `enemy` are meant, or SK_NONE.
 bool sk_has_tag(const SkScenario *scenario, int32_t id, int32_t tag, int32_t viewer);
-bool sk_passes(const SkScenario *scenario, SkFilter filter, int32_t id, int32_t viewer);
+bool sk_matches_filter(const SkScenario *scenario, SkFilter filter, int32_t id, int32_t viewer);
 
 // Lists the living agents whose bodies reach into a circle, and returns their count.
 int sk_agents_at(const SkWorld *world, SkVec2 centre, float radius, int32_t *agents);
@@ -151,7 +151,7 @@ int sk_agents_at(const SkWorld *world, SkVec2 centre, float radius, int32_t *age
 int32_t sk_nearest_agent(SkWorld *world, SkVec2 to, const int32_t *agents, int count);
 bool sk_no_wall_between(const SkWorld *world, SkVec2 from, SkVec2 to);
 
-// Like sk_note_event(), for any number of events. The tick is filled in.
+// Like sk_log_event(), for any number of events. The tick is filled in.
 void sk_log_rule_event(SkWorld *world, SkEventKind kind, int32_t agent, int32_t target,
                        float amount, int32_t subject);
 void sk_award(SkWorld *world, SkSquad squad, float points);

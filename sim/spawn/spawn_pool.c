@@ -127,7 +127,7 @@ SkSpawnPool sk_spawn_pool(const SkSpawnPlan *plan, SkSquad squad, int size, bool
         wanted += 4 * footprint(scenario, other);
     }
     SkArena scratch = {0};
-    FloodFill fill = {.unvisited = sk_fit_grid(&plan->floor, size, &scratch)};
+    FloodFill fill = {.unvisited = sk_clearance_grid(&plan->floor, size, &scratch)};
     flood_from(&fill, frame.base, def->spawn == SK_SPAWN_RANDOM ? SIZE_MAX : wanted);
     size_t drawn_from = fill.count;
     if (def->spawn != SK_SPAWN_RANDOM && fill.nodes) {

@@ -11,7 +11,7 @@ static bool within(SkBody body, SkBody target, float range) {
 }
 
 float sk_add_damage(SkWorld *world, int agent, int target, float damage, bool melee) {
-    SkLife *victim = &world->lives[target];
+    SkAgentRecord *victim = &world->lives[target];
     damage *= victim->damage_factor;
     victim->damage_taken += damage;
     victim->hurt_until[melee] = world->progress->tick + 1 + SK_RECENT_TICKS;
@@ -53,21 +53,21 @@ static void shoot(SkWorld *world, SkInteraction interaction) {
         (uint8_t)(1 << world->slots[interaction.agent] % SK_BLOCK);
     SK_FIELD(target, shot_at) = tick;
 
-    const bool shielded = sk_shielded(world->terrain, sk_body_cell(target),
-                                      sk_sub(sk_position(body), sk_position(target)));
+    const bool shielded = sk_behind_cover(world->terrain, sk_body_cell(target),
+                                          sk_sub(sk_position(body), sk_position(target)));
     const float chance =
         SK_STAT(body, accuracy) * SK_STAT(body, aim) * (shielded ? SK_COVER_FACTOR : 1);
-    SkLife *life = &world->lives[interaction.agent];
+    SkAgentRecord *life = &world->lives[interaction.agent];
     life->shots++;
     if (sk_pcg_unit(&life->aim) >= chance) {
-        sk_note_event(world, SK_EVENT_MISS, interaction.agent, interaction.target, 0);
+        sk_log_event(world, SK_EVENT_MISS, interaction.agent, interaction.target, 0);
         return;
     }
     life->hits++;
     const float damage =
         sk_add_damage(world, interaction.agent, interaction.target, SK_STAT(body, damage),
                       SK_STAT(body, range) <= SK_MELEE_RANGE);
-    sk_note_event(world, SK_EVENT_HIT, interaction.agent, interaction.target, damage);
+    sk_log_event(world, SK_EVENT_HIT, interaction.agent, interaction.target, damage);
 }
 
 // Spends a supply if the aid can be given now.
@@ -90,7 +90,7 @@ static void heal(SkWorld *world, SkInteraction interaction) {
     }
     const float given =
         sk_heal(world, interaction.agent, interaction.target, SK_STAT(body, heal_amount));
-    sk_note_event(world, SK_EVENT_HEAL, interaction.agent, interaction.target, given);
+    sk_log_event(world, SK_EVENT_HEAL, interaction.agent, interaction.target, given);
 }
 
 static void resupply(SkWorld *world, SkInteraction interaction) {
@@ -107,7 +107,7 @@ static void resupply(SkWorld *world, SkInteraction interaction) {
         SK_STAT(target, max_supplies) - SK_NOW(target, supplies) - effect->supplies, 0, amount);
     effect->ammo += amount;
     effect->supplies += amount;
-    sk_note_event(world, SK_EVENT_SUPPLY, interaction.agent, interaction.target, ammo + supplies);
+    sk_log_event(world, SK_EVENT_SUPPLY, interaction.agent, interaction.target, ammo + supplies);
 }
 
 // Amounts such as 0.2 aren't exact, and what rounding leaves over must not cost one more blow or
@@ -133,14 +133,14 @@ static void apply_effect(SkWorld *world, int agent) {
     SK_NOW(body, supplies) =
         sk_min(SK_NOW(body, supplies) + effect.supplies, SK_STAT(body, max_supplies));
     SK_NOW(body, health) = health_after(body, effect);
-    SkLife *life = &world->lives[agent];
+    SkAgentRecord *life = &world->lives[agent];
     if (SK_NOW(body, health) > 0) {
         return;
     }
     if (life->survives_lethal_hit) {
         life->survives_lethal_hit = false;
         SK_NOW(body, health) = sk_min(1, SK_STAT(body, max_health));
-        sk_note_event(world, SK_EVENT_SURVIVE, agent, effect.last_hit_by, SK_NOW(body, health));
+        sk_log_event(world, SK_EVENT_SURVIVE, agent, effect.last_hit_by, SK_NOW(body, health));
         return;
     }
     life->died_at = world->progress->tick + 1;
@@ -148,7 +148,7 @@ static void apply_effect(SkWorld *world, int agent) {
     world->progress->deaths[SK_FIELD(body, derived.squad)]++;
     world->progress->living_count--;
     world->newly_dead[world->newly_dead_count++] = agent;
-    sk_note_event(world, SK_EVENT_DEATH, agent, effect.last_hit_by, 0);
+    sk_log_event(world, SK_EVENT_DEATH, agent, effect.last_hit_by, 0);
 }
 
 void sk_resolve_interactions(SkWorld *world) {

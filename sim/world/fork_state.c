@@ -65,8 +65,8 @@ static void apply_given(SkWorld *world, SkBody body, const SkAgentDef *was, cons
 }
 
 // Reapplies a running boost to the stats that the fork changes.
-static void keep_boost(const SkKit *agent_state, SkBody body, SkBody past, const SkStats *was,
-                       const SkStats *is) {
+static void keep_boost(const SkAgentRuleState *agent_state, SkBody body, SkBody past,
+                       const SkStats *was, const SkStats *is) {
     if (is->damage != was->damage) {
         SK_STAT(body, damage) = is->damage * agent_state->damage_boost;
     }
@@ -89,7 +89,7 @@ static void apply_given_rules(SkRules *rules, const SkRulesDef *was) {
     const SkRulesDef *is = rules->def;
     for (int variable = 0; variable < is->variable_count; variable++) {
         if (is->variables[variable].value != was->variables[variable].value) {
-            rules->tally->variables[variable] = is->variables[variable].value;
+            rules->totals->variables[variable] = is->variables[variable].value;
         }
     }
     for (int prop = 0; prop < is->prop_count; prop++) {
@@ -108,7 +108,8 @@ static void renumber(SkWorld *world, int agent, const int32_t *agent_remap) {
     }
 }
 
-static void inherit(SkWorld *world, const SkForkState *fork_state, int old, const SkLife *fresh) {
+static void inherit(SkWorld *world, const SkForkState *fork_state, int old,
+                    const SkAgentRecord *fresh) {
     const SkModel *model = world->model, *old_model = fork_state->past->model;
     const int agent = fork_state->agent_remap[old];
     const SkAgentDef *is = &model->scenario->agents[agent];
@@ -122,7 +123,7 @@ static void inherit(SkWorld *world, const SkForkState *fork_state, int old, cons
     if (fork_state->changes_apply && sk_alive(body)) {
         apply_given(world, body, was, is);
         if (world->rules) {
-            keep_boost(&world->rules->kits[agent], body, sk_body(fork_state->past, old),
+            keep_boost(&world->rules->agent_states[agent], body, sk_body(fork_state->past, old),
                        &was->stats, &is->stats);
         }
         if (is->stats.survival != was->stats.survival) {
@@ -142,7 +143,7 @@ static void add_new_agent(SkWorld *world, int agent, bool present) {
     SK_FIELD(body, anchor_tick) = world->lives[agent].born_at = progress->tick;
     progress->alive[SK_FIELD(body, derived.squad)]++;
     progress->living_count++;
-    sk_note_event(world, SK_EVENT_SPAWN, agent, SK_NOBODY, SK_NOW(body, health));
+    sk_log_event(world, SK_EVENT_SPAWN, agent, SK_NOBODY, SK_NOW(body, health));
 }
 
 // The same place in a copy of the world's state.
@@ -154,7 +155,7 @@ void sk_world_copy_at_fork(SkWorld *world, const SkForkState *fork_state) {
     const SkModel *model = world->model, *old_model = fork_state->past->model;
     SkArena arena = {0};
     unsigned char *fresh = sk_arena_copy(&arena, world->state, world->state_size, 1);
-    const SkLife *fresh_lives = in_copy(world, fresh, world->lives);
+    const SkAgentRecord *fresh_lives = in_copy(world, fresh, world->lives);
     const int32_t *fresh_slots = in_copy(world, fresh, world->slots);
     copy_parts(world, fork_state);
     memset(world->blocks, 0, (size_t)model->block_count * sizeof(SkBlock));

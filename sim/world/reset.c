@@ -37,9 +37,9 @@ static void spawn_agent(SkWorld *world, int number, GameSeed game_seed) {
     const uint32_t owner = sk_rng_owner(scenario, number);
     SkPcg survival_rng = rng_for(game_seed, owner, SK_RNG_SURVIVAL);
     world->lives[number] =
-        (SkLife){.survives_lethal_hit = sk_pcg_unit(&survival_rng) < agent->stats.survival,
-                 .damage_factor = 1};
-    sk_note_event(world, SK_EVENT_SPAWN, number, SK_NOBODY, agent->stats.health);
+        (SkAgentRecord){.survives_lethal_hit = sk_pcg_unit(&survival_rng) < agent->stats.survival,
+                        .damage_factor = 1};
+    sk_log_event(world, SK_EVENT_SPAWN, number, SK_NOBODY, agent->stats.health);
 }
 
 static void shuffle_slots(SkWorld *world, SkSquad squad, SkPcg rng) {
@@ -77,7 +77,7 @@ void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number) {
     SkProgress *progress = world->progress;
     progress->winner = SK_UNDECIDED;
     progress->mirrored = sk_pcg_below(&game_rng, 2);
-    progress->hand = sk_pcg_below(&game_rng, 2) ? 1 : -1;
+    progress->handedness = sk_pcg_below(&game_rng, 2) ? 1 : -1;
     progress->favoured = sk_pcg_below(&game_rng, 2) ? SK_RED : SK_BLUE;
     progress->doors = sk_doors_at_start(scenario);
     progress->map_seed = scenario->varied_maps ? sk_draw_map_seed(&game_rng) : 0;

@@ -30,9 +30,9 @@ static void *allocate_part(unsigned char *state, StateLayout *used, size_t count
 
 static void lay_out_rules(SkRules *rules, size_t agents, unsigned char *state, StateLayout *used) {
     const SkRulesDef *def = rules->def;
-    rules->tally = allocate_part(state, used, 1, sizeof *rules->tally);
+    rules->totals = allocate_part(state, used, 1, sizeof *rules->totals);
     rules->props = allocate_part(state, used, (size_t)def->prop_count, sizeof *rules->props);
-    rules->kits = allocate_part(state, used, agents, sizeof *rules->kits);
+    rules->agent_states = allocate_part(state, used, agents, sizeof *rules->agent_states);
     rules->triggers =
         allocate_part(state, used, (size_t)def->trigger_count, sizeof *rules->triggers);
     rules->charges =
@@ -73,8 +73,8 @@ SkWorld *sk_world_create(const SkModel *model, const SkWorldDef *def) {
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
         world->known[relation] = sk_sets_create(model, arena);
     }
-    world->touches = sk_reserve(NULL, &world->contact_capacity, (size_t)slots * CONTACTS_PER_AGENT,
-                                sizeof(SkTouch));
+    world->contacts = sk_reserve(NULL, &world->contact_capacity, (size_t)slots * CONTACTS_PER_AGENT,
+                                 sizeof(SkContact));
     world->interactions = SK_NEW(arena, SkInteraction, 2 * slots);
     world->effects = SK_NEW(arena, SkVitalsChange, slots);
     world->newly_dead = SK_NEW(arena, int32_t, slots);
@@ -105,7 +105,7 @@ void sk_world_destroy(SkWorld *world) {
         free(world->known[relation].words);
     }
     sk_perception_scratch_destroy(world->scratch);
-    free(world->touches);
+    free(world->contacts);
     free(world->events);
     sk_arena_free(&world->arena);
     free(world);

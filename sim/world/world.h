@@ -40,7 +40,7 @@ typedef struct {
     float damage_factor;      // multiplies the damage that it takes
     int32_t shots, hits;
     float damage_dealt, damage_taken, healing_given;
-} SkLife;
+} SkAgentRecord;
 
 typedef struct {
     int32_t tick;
@@ -48,7 +48,7 @@ typedef struct {
     SkReason reason;
     // Drawn for each game, so that ties broken by direction favour neither squad.
     bool mirrored;
-    float hand;       // 1 or -1
+    float handedness; // 1 or -1
     SkSquad favoured; // goes first where bodies of both squads block each other
     int32_t living_count, alive[SK_TEAM_COUNT], deaths[SK_TEAM_COUNT];
     int64_t agent_ticks;
@@ -69,7 +69,7 @@ typedef struct {
 
 // A contact: one body within contact range of some of a block's agents.
 typedef struct {
-    SkMaskRow felt;
+    SkMaskRow in_contact;
     SkRow toward_x, toward_y; // the unit vector from each to the other
     SkRow gap;                // between their surfaces
     SkRow span;               // the sum of their radii
@@ -77,7 +77,7 @@ typedef struct {
     int32_t block;
     uint32_t other_slot;
     int32_t padding[4]; // to a whole number of rows
-} SkTouch;
+} SkContact;
 
 typedef enum {
     SK_SHOOT,
@@ -113,18 +113,18 @@ struct SkWorld {
     int part_count;
     SkProgress *progress;
     SkBlock *blocks;
-    SkLaneBits *lanes;  // by block
-    SkLife *lives;      // by agent
-    int32_t *slots;     // by agent
-    int32_t *living;    // agents, in the order of their slots
-    SkMemory *memories; // by agent, then relation
+    SkLaneBits *lanes;    // by block
+    SkAgentRecord *lives; // by agent
+    int32_t *slots;       // by agent
+    int32_t *living;      // agents, in the order of their slots
+    SkMemory *memories;   // by agent, then relation
 
     struct SkRules *rules; // NULL in a scenario that uses none
 
     // Derived from the state, and rebuilt after a restore.
-    SkSets known[SK_RELATION_COUNT];
-    SkTouch *touches;
-    size_t touch_count, contact_capacity;
+    SkSparseSets known[SK_RELATION_COUNT];
+    SkContact *contacts;
+    size_t contact_count, contact_capacity;
     SkGeneratedMap *generated_map; // NULL on the scenario's own map
     SkTerrain *terrain,
         *terrains[SK_TERRAINS_KEPT]; // for the doors as they start, and for any other
@@ -190,11 +190,11 @@ static inline SkMemory *sk_memory(const SkWorld *world, int agent, SkRelation re
 // Whether a body sees a point in that cell: in its cone, and behind no wall.
 bool sk_sees(const SkWorld *world, SkBody body, SkVec2 at, SkCell cell);
 
-// Makes room for this many, and beyond them for all that sk_note_event() is given in a tick.
+// Makes room for this many, and beyond them for all that sk_log_event() is given in a tick.
 void sk_reserve_events(SkWorld *world, size_t count);
 
-static inline void sk_note_event(SkWorld *world, SkEventKind kind, int agent, int target,
-                                 float amount) {
+static inline void sk_log_event(SkWorld *world, SkEventKind kind, int agent, int target,
+                                float amount) {
     if (world->def.logged) {
         world->events[world->event_count++] =
             (SkEvent){kind, world->progress->tick, agent, target, amount, 0};

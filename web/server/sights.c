@@ -22,7 +22,7 @@ static void follow_doors(Sights *sights, const LabFrame *frame) {
     sights->doors = frame->doors;
 }
 
-static bool is_in_sight(SkSight *sight, SkCell from, int dx, int dy) {
+static bool is_in_sight(SkSightCache *sight, SkCell from, int dx, int dy) {
     return sk_grid_open(&sight->clear, from.x + dx, from.y + dy) &&
            sk_in_sight(sight, from, sk_cell(from.x + dx, from.y + dy));
 }

@@ -15,7 +15,7 @@ typedef struct {
     const LabPlayback *playback;
     Texts worked_out;
     Series records; // the cell, then strips in sight from it: dy, first dx, length
-    SkSight sight;
+    SkSightCache sight;
     uint64_t doors;
     SkArena arena, sight_arena;
 } Sights;

@@ -38,7 +38,7 @@ typedef uint64_t Bits __attribute__((aligned(4)));
 
 typedef struct {
     Bits world; // the world state for which it was made
-    SkPlan plan;
+    SkScenarioSpec plan;
 } CachedPlan;
 
 typedef struct {
@@ -243,8 +243,8 @@ SK_HOT uint64_t sense_facts(const Planner *planner, const GoapState *state, uint
     return (now->world | (planner->assumed ^ state->changed_beliefs)) & mask;
 }
 
-__attribute__((noinline)) static SkPlan make_plan(const SkNode *node, const Goal *goal,
-                                                  uint64_t world, uint64_t excluded, SkRun *run) {
+__attribute__((noinline)) static SkScenarioSpec
+make_plan(const SkNode *node, const Goal *goal, uint64_t world, uint64_t excluded, SkRun *run) {
     const Planner *planner = node->settings;
     float costs[SK_MAX_STEPS];
     SkPlanningProblem problem = {planner->steps, costs, 0, world, goal->wants, planner->limit};
@@ -260,7 +260,7 @@ __attribute__((noinline)) static SkPlan make_plan(const SkNode *node, const Goal
 }
 
 __attribute__((noinline)) static void trace_plan(const Planner *planner, const Goal *goal,
-                                                 const SkPlan *plan, SkRun *run) {
+                                                 const SkScenarioSpec *plan, SkRun *run) {
     char text[SK_MAX_PLAN_LENGTH * 80] = "has no plan";
     for (int i = 0, length = 0; i < plan->length; i++) {
         length += sprintf(text + length, "%s %s",

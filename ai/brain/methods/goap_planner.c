@@ -44,7 +44,7 @@ static void expand(Search *search, int from, const SkPlanningProblem *problem) {
     }
 }
 
-SkPlan sk_plan(const SkPlanningProblem *problem) {
+SkScenarioSpec sk_plan(const SkPlanningProblem *problem) {
     Search search;
     search.count = 1;
     search.worlds[0] = problem->world;
@@ -57,7 +57,7 @@ SkPlan sk_plan(const SkPlanningProblem *problem) {
             expand(&search, at, problem);
         }
     }
-    SkPlan plan = {.length = at < 0 ? 0 : search.lengths[at]};
+    SkScenarioSpec plan = {.length = at < 0 ? 0 : search.lengths[at]};
     for (; at > 0; at = search.parents[at]) {
         plan.steps[search.lengths[at] - 1] = search.steps[at];
     }

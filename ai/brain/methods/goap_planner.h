@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     uint8_t length;
     uint8_t steps[SK_MAX_PLAN_LENGTH];
-} SkPlan;
+} SkScenarioSpec;
 
 typedef struct {
     const SkStep *steps;
@@ -42,4 +42,4 @@ static inline uint64_t sk_facts_apply(SkFacts facts, uint64_t world) {
 }
 
 // An empty plan if there is none within the limits. Past `limit`, a plan may not be the cheapest.
-SkPlan sk_plan(const SkPlanningProblem *problem);
+SkScenarioSpec sk_plan(const SkPlanningProblem *problem);

@@ -359,7 +359,7 @@ bool compare_play(Comparison *comparison, LabStore *store, PlayEpochs *play, voi
     take_labels(comparison);
     count_games(comparison);
     if (comparison->games > 0) {
-        tournament_judge(tournament);
+        tournament_analyse(tournament);
     }
     return true;
 }

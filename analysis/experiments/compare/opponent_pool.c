@@ -39,6 +39,6 @@ Tournament pool_tournament(const Tournament *gauntlet) {
             }
         }
     }
-    tournament_judge(&pool);
+    tournament_analyse(&pool);
     return pool;
 }

@@ -209,7 +209,7 @@ static int by_rating(const void *left, const void *right) {
     return gap != 0 ? (gap > 0) - (gap < 0) : (a->lineup > b->lineup) - (a->lineup < b->lineup);
 }
 
-void tournament_judge(Tournament *tournament) {
+void tournament_analyse(Tournament *tournament) {
     SkArena scratch = {0};
     const size_t lineups = tournament->lineup_count;
     const Lucks lucks = list_lucks(tournament);

@@ -66,7 +66,7 @@ typedef struct {
 } Tournament;
 
 // Every matchup must have a pair.
-void tournament_judge(Tournament *tournament);
+void tournament_analyse(Tournament *tournament);
 void tournament_free(Tournament *tournament);
 
 // The same finding from b's side.

@@ -108,7 +108,7 @@ const SkJson *sk_brain_use_values(SkReader *reader, const SkBrainUse *use) {
     SkNames given = {0};
     for (const SkBrainUse *layer = use; layer->with; layer = layer->under) {
         for (const SkJson *value = sk_first_member(reader, layer->with); value;
-             value = sk_following(reader, value)) {
+             value = sk_next_entry(reader, value)) {
             if (sk_names_claim(&given, value->key, &reader->arena)) {
                 cJSON_AddItemToObject(values, value->key, cJSON_Duplicate(value->node, true));
             }

@@ -40,7 +40,7 @@ static SkBrainUse *with_values(SkReader *reader, const SkJson *with, SkBrainUse 
 static void read_entry_brain(SkReader *reader, const SkJson *at, const char *who,
                              SkLineupEntry *entry) {
     for (const SkBrainUse *replaced = entry->brain; replaced; replaced = replaced->under) {
-        sk_watch_seen(replaced->watch);
+        sk_watch_mark_used(replaced->watch);
     }
     entry->brain = sk_read_brain_use(reader, at);
     if (entry->brain) {
@@ -53,7 +53,7 @@ static void read_entry_object(SkReader *reader, const SkJson *at, const char *wh
     static const char *const KEYS[] = {"brain", "with", "pathfinder", "steering", "think", NULL};
     const SkJson *brain = NULL, *with = NULL;
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         if (sk_key_is(member, "brain")) {
             brain = member;
             read_entry_brain(reader, member, who, entry);
@@ -64,7 +64,7 @@ static void read_entry_object(SkReader *reader, const SkJson *at, const char *wh
         } else if (!sk_key_is(member, "think")) {
             sk_reject_key_among(reader, member, KEYS);
         } else if (sk_think_read(member, &entry->think, reader->error)) {
-            sk_watch_seen(entry->think_watch);
+            sk_watch_mark_used(entry->think_watch);
             entry->think_at = member;
             entry->think_watch = watch_entry(reader, member, who);
         }
@@ -102,7 +102,7 @@ static void read_switch(SkReader *reader, const SkJson *at, void *item) {
     }
     const SkJson *with = NULL;
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         const char *text = NULL;
         if (sk_key_is(member, "who")) {
             plan->who =
@@ -120,13 +120,13 @@ static void read_switch(SkReader *reader, const SkJson *at, void *item) {
     if (with && plan->to) {
         plan->to = with_values(reader, with, plan->to);
     }
-    sk_watch_seen(plan->watch);
+    sk_watch_mark_used(plan->watch);
     plan->watch = sk_reader_watch(reader, at, plan->who);
 }
 
 static void read_switches(SkReader *reader, const SkJson *at, SkList *switches) {
     for (int i = 0; cJSON_IsArray(at->node) && i < switches->count; i++) {
-        sk_watch_seen(((SkSwitchPlan *)switches->items)[i].watch);
+        sk_watch_mark_used(((SkSwitchPlan *)switches->items)[i].watch);
     }
     sk_read_items(reader, at, SK_MAX_AGENTS, sizeof(SkSwitchPlan), read_switch, switches);
 }
@@ -137,7 +137,7 @@ void sk_lineup_read(SkReader *reader, const SkJson *at, SkLineup *lineup) {
         sk_json_reject(&all, reader->error, "means the same as \"default\"; keep one");
     }
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         if (sk_key_is(member, "set")) {
             sk_read_set(reader, member, false, &lineup->changes.set);
         } else if (sk_key_is(member, "agents")) {

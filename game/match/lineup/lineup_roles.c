@@ -63,7 +63,8 @@ static bool give_switches(RoleBuilder *builder, const SkAgentDef *agent, SkRole 
     SkSwitch *switches = SK_NEW(builder->arena, SkSwitch, count);
     for (size_t i = 0; i < count; i++) {
         switches[i] = builder->switches[indices[i]];
-        sk_watch_seen(((const SkSwitchPlan *)builder->lineup->switches.items)[indices[i]].watch);
+        sk_watch_mark_used(
+            ((const SkSwitchPlan *)builder->lineup->switches.items)[indices[i]].watch);
     }
     role->switches = switches;
     role->switch_count = (int)count;
@@ -87,9 +88,9 @@ static bool give_entries(RoleBuilder *builder, const SkAgentDef *agent, SkRole *
     }
     role->brain = brain->brain->index;
     role->think = think->think;
-    sk_watch_seen(think->think_watch);
+    sk_watch_mark_used(think->think_watch);
     for (const SkBrainUse *use = brain->brain; use; use = use->under) {
-        sk_watch_seen(use->watch);
+        sk_watch_mark_used(use->watch);
     }
     return true;
 }

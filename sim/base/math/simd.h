@@ -72,7 +72,7 @@ static inline SkInts sk_ints_equal(SkInts a, SkInts b) {
     return a == b;
 }
 
-static inline SkFloats sk_roots(SkFloats a) {
+static inline SkFloats sk_square_roots(SkFloats a) {
     return _mm256_sqrt_ps(a);
 }
 
@@ -132,7 +132,7 @@ static inline SkInts sk_ints_equal(SkInts a, SkInts b) {
         .ints;
 }
 
-static inline SkFloats sk_roots(SkFloats a) {
+static inline SkFloats sk_square_roots(SkFloats a) {
     for (int lane = 0; lane < SK_LANES; lane++) {
         a[lane] = sqrtf(a[lane]);
     }
@@ -174,7 +174,7 @@ static inline SkFloats sk_magnitudes(SkFloats a) {
 }
 
 // The least lane, in every lane.
-static inline SkFloats sk_least(SkFloats a) {
+static inline SkFloats sk_min_lane(SkFloats a) {
     a = sk_mins(a, __builtin_shufflevector(a, a, 4, 5, 6, 7, 0, 1, 2, 3));
     a = sk_mins(a, __builtin_shufflevector(a, a, 2, 3, 0, 1, 6, 7, 4, 5));
     return sk_mins(a, __builtin_shufflevector(a, a, 1, 0, 3, 2, 5, 4, 7, 6));

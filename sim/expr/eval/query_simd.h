@@ -117,7 +117,7 @@ SK_HOT bool sk_run_query(const SkQuery *query, SkFrame *frame, SkBatch *batch, S
             sk_store(registers[step->target], sk_quotients(FETCH(step->a), FETCH(step->b)));
             break;
         case SK_LOAD_DISTANCE:
-            sk_store(registers[step->target], sk_roots(batch->distances2));
+            sk_store(registers[step->target], sk_square_roots(batch->distances2));
             break;
         case SK_LOAD_COMMON:
             if (!may_call && step->term->form == SK_COMPUTED) {
@@ -142,7 +142,7 @@ SK_HOT bool sk_run_query(const SkQuery *query, SkFrame *frame, SkBatch *batch, S
 
 // Narrows the mask to the lanes with the least value, and gives that. None of them may be NaN.
 SK_HOT float sk_keep_least(SkFloats values, SkInts *mask) {
-    const SkFloats least = sk_least(sk_choose(*mask, values, sk_splat(INFINITY)));
+    const SkFloats least = sk_min_lane(sk_choose(*mask, values, sk_splat(INFINITY)));
     *mask &= sk_at_most(values, least);
     return least[0];
 }

@@ -32,10 +32,10 @@ const char *sk_file_kind_name(SkFileKind kind) {
     return KINDS[kind].name;
 }
 
-bool sk_fence_admits(const char *fence, const char *path) {
+bool sk_sandbox_allows(const char *sandbox, const char *path) {
     struct stat status;
     char *shipped = sk_format("%s/%s", sk_home(), KINDS[SK_SCENARIO_FILE].folder);
-    const bool within = sk_path_is_within(path, fence) || sk_path_is_within(path, shipped);
+    const bool within = sk_path_is_within(path, sandbox) || sk_path_is_within(path, shipped);
     free(shipped);
     return within && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
@@ -96,7 +96,7 @@ static Search plan_search(const SkFiles *files, const SkJson *name, SkFileKind k
 }
 
 static bool may_open(const SkFiles *files, const char *path) {
-    return files->fence ? sk_fence_admits(files->fence, path) : sk_is_file(path);
+    return files->sandbox ? sk_sandbox_allows(files->sandbox, path) : sk_is_file(path);
 }
 
 static const char *find_in(const SkFiles *files, const char *folder, const char *name,
@@ -144,11 +144,11 @@ const char *sk_files_find(SkFiles *files, const SkJson *name, SkFileKind kind, S
     }
     if (path) {
         path = sk_arena_text(&files->arena, path);
-    } else if (files->fence && (strchr(text, '/') ||
-                                find_in(&(SkFiles){0}, search.folders[0], text, kind, &scratch))) {
+    } else if (files->sandbox && (strchr(text, '/') || find_in(&(SkFiles){0}, search.folders[0],
+                                                               text, kind, &scratch))) {
         // A bare name that exists but is outside the sandbox must be a symbolic link.
         sk_json_reject(name, error, "no %s \"%s\" under %s; copy it into that folder",
-                       KINDS[kind].name, text, files->fence);
+                       KINDS[kind].name, text, files->sandbox);
     } else {
         reject_name(name, kind, &search, &scratch, error);
     }
@@ -164,8 +164,8 @@ const char *sk_files_find_typed(SkFiles *files, const char *name, SkFileKind kin
 
 static SkNamed *slot_of(SkFiles *files, const char *path, SkError *error) {
     struct stat status;
-    if (files->fence && !sk_fence_admits(files->fence, path)) {
-        sk_reject(error, "%s: no such file under %s", path, files->fence);
+    if (files->sandbox && !sk_sandbox_allows(files->sandbox, path)) {
+        sk_reject(error, "%s: no such file under %s", path, files->sandbox);
         return NULL;
     }
     if (stat(path, &status) != 0) {

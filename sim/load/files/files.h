@@ -19,7 +19,7 @@ typedef struct {
     // Names from the command line are looked for in the working folder, then in these, if set.
     const char *earlier_folder, *scenario_folder;
     // If set, only files under this folder, and the shipped ones, are found or read.
-    const char *fence;
+    const char *sandbox;
     const SkNames *given_brains; // cJSON by name, from --agent; searched first; may be NULL
     SkNames documents;           // cJSON, by device and inode
     SkNames paths;               // under which they were opened
@@ -53,7 +53,7 @@ SkFileKind sk_document_kind(const cJSON *document, SkFileKind otherwise);
 const char *sk_why_foreign(const cJSON *document, const cJSON *types);
 const char *sk_file_kind_name(SkFileKind kind);
 // Whether the path is a regular file under the sandbox folder, or a shipped one.
-bool sk_fence_admits(const char *fence, const char *path);
+bool sk_sandbox_allows(const char *sandbox, const char *path);
 
 typedef struct {
     const char *name, *path;

@@ -24,7 +24,7 @@ void sk_apply_layer(SkReader *reader, const SkJson *at, SkLayered *value) {
         sk_read_items(reader, at, SK_MAX_PROPS, sizeof(SkLayered), apply_item_layer, &value->items);
     } else if (cJSON_IsObject(at->node)) {
         for (const SkJson *member = sk_first_member(reader, at); member;
-             member = sk_following(reader, member)) {
+             member = sk_next_entry(reader, member)) {
             sk_apply_member_layer(reader, member, member->key, value);
         }
     }
@@ -33,7 +33,7 @@ void sk_apply_layer(SkReader *reader, const SkJson *at, SkLayered *value) {
 void sk_apply_table_layer(SkReader *reader, const SkJson *at, SkLayered *table) {
     table->at = table->at ? table->at : at;
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         if (reader->setting && !sk_member(table, member->key)) {
             // Another of the command's scenarios may have it.
             reader->deferred = true;

@@ -64,7 +64,7 @@ const SkJson *sk_first_item(SkReader *reader, const SkJson *array) {
     return sk_json_array(array, reader->error) ? first_from(reader, sk_json_first(array)) : NULL;
 }
 
-const SkJson *sk_following(SkReader *reader, const SkJson *at) {
+const SkJson *sk_next_entry(SkReader *reader, const SkJson *at) {
     return first_from(reader, sk_json_next(at));
 }
 
@@ -149,7 +149,7 @@ bool sk_read_duration(SkReader *reader, const SkJson *at, int32_t *ticks) {
     return true;
 }
 
-bool sk_read_some_duration(SkReader *reader, const SkJson *at, int32_t *ticks) {
+bool sk_read_positive_duration(SkReader *reader, const SkJson *at, int32_t *ticks) {
     return sk_read_duration(reader, at, ticks) &&
            (*ticks > 0 ||
             sk_json_reject(at, reader->error, "use more than 0 seconds, or leave this out"));
@@ -181,7 +181,7 @@ bool sk_check_count(SkReader *reader, const SkJson *at, int count, int limit) {
 static void change_items(SkReader *reader, const SkJson *at, size_t item_size,
                          SkItemReader *read_item, SkList *list) {
     for (const SkJson *item = sk_first_member(reader, at); item;
-         item = sk_following(reader, item)) {
+         item = sk_next_entry(reader, item)) {
         const size_t index = strtoul(item->key, NULL, 10);
         if (!*item->key || item->key[strspn(item->key, DIGITS)]) {
             sk_json_reject(item, reader->error, "expected a position in the list, as in %s[0]",
@@ -206,7 +206,7 @@ void sk_read_items(SkReader *reader, const SkJson *at, int limit, size_t item_si
         return;
     }
     list->items = sk_arena_alloc(&reader->arena, (size_t)count, item_size);
-    for (const SkJson *item = sk_first_item(reader, at); item; item = sk_following(reader, item)) {
+    for (const SkJson *item = sk_first_item(reader, at); item; item = sk_next_entry(reader, item)) {
         read_item(reader, item, (char *)list->items + (size_t)list->count++ * item_size);
     }
 }

@@ -43,7 +43,7 @@ SkWatch *sk_reader_watch(SkReader *reader, const SkJson *at, const char *who);
 // The members of an object, notes left out, or the items of an array; then NULL.
 const SkJson *sk_first_member(SkReader *reader, const SkJson *object);
 const SkJson *sk_first_item(SkReader *reader, const SkJson *array);
-const SkJson *sk_following(SkReader *reader, const SkJson *at);
+const SkJson *sk_next_entry(SkReader *reader, const SkJson *at);
 
 bool sk_key_is(const SkJson *member, const char *key);
 // Rejects the member; `hint` has been offered the keys that are allowed.
@@ -59,7 +59,7 @@ bool sk_read_name(SkReader *reader, const SkJson *at, const char **name);
 bool sk_read_point(SkReader *reader, const SkJson *at, SkVec2 *point);
 bool sk_read_duration(SkReader *reader, const SkJson *at, int32_t *ticks);
 // The same, but rejects 0.
-bool sk_read_some_duration(SkReader *reader, const SkJson *at, int32_t *ticks);
+bool sk_read_positive_duration(SkReader *reader, const SkJson *at, int32_t *ticks);
 // "red" or "blue", as an SkSquad.
 bool sk_read_side(SkReader *reader, const SkJson *at, int32_t *squad);
 

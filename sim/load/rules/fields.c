@@ -68,7 +68,7 @@ void sk_field_ticks(SkRulesReader *rules, const SkLayered *value, void *field) {
 }
 
 void sk_field_positive_ticks(SkRulesReader *rules, const SkLayered *value, void *field) {
-    sk_read_some_duration(rules->reader, value->at, field);
+    sk_read_positive_duration(rules->reader, value->at, field);
 }
 
 void sk_field_count(SkRulesReader *rules, const SkLayered *value, void *field) {

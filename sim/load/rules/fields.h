@@ -9,7 +9,7 @@ typedef struct SkSwitchedTag SkSwitchedTag;
 
 typedef struct {
     SkReader *reader;
-    const SkPlan *spec;
+    const SkScenarioSpec *spec;
     const SkNames *tags;
     SkScenario *scenario;
     const SkVocabulary *vocabulary; // of conditions

@@ -94,7 +94,7 @@ static SkPropDef plain_prop(void) {
 // Its own tags come first, as the first gives its default name. `list` may be NULL, and `kind`
 // SK_NONE.
 static void give_tags(SkRulesReader *rules, const SkLayered *list, int32_t kind, SkPropDef *prop) {
-    const int32_t *builtin = rules->scenario->rules.stock_tags;
+    const int32_t *builtin = rules->scenario->rules.builtin_tags;
     int32_t tags[MAX_TAGS];
     int count = 0;
     if (list && sk_json_array(list->at, rules->reader->error) &&
@@ -234,7 +234,7 @@ static void add_places(PropBuilder *builder, const SkObjective *objective) {
     SkRulesReader *rules = builder->rules;
     SkRulesDef *def = &rules->scenario->rules;
     const SkJson *at = sk_member(&rules->spec->objective, "type")->at;
-    const int32_t tag = def->stock_tags[objective->place_tag];
+    const int32_t tag = def->builtin_tags[objective->place_tag];
     int32_t *places = SK_NEW(rules->arena, int32_t, builder->count + SK_SQUAD_COUNT);
     if (!list_places(builder, tag, places) && objective->default_places) {
         SkPropDef defaults[SK_SQUAD_COUNT] = {plain_prop(), plain_prop()};

@@ -32,7 +32,7 @@ static void gather_prop_tags(SkReader *reader, const SkLayered *prop, SkNames *t
     gather_tag(reader, sk_text_of(sk_member(prop, "name")), tags);
 }
 
-void sk_gather_rule_tags(SkReader *reader, const SkPlan *spec, SkNames *tags) {
+void sk_gather_rule_tags(SkReader *reader, const SkScenarioSpec *spec, SkNames *tags) {
     for (int tag = 0; tag < SK_BUILTIN_TAG_COUNT; tag++) {
         gather_tag(reader, SK_BUILTIN_TAG_NAMES[tag], tags);
     }
@@ -65,7 +65,8 @@ static void read_who(SkRulesReader *rules, const SkLayered *value, void *field) 
     bool any = rules->reader->error->count > 0; // then agents or tags may be missing
     for (int agent = 0; !any && agent < scenario->agent_count; agent++) {
         const SkSquad squad = scenario->agents[agent].squad;
-        any = squad != SK_NEUTRAL && sk_passes(scenario, *(SkFilter *)field, agent, (int32_t)squad);
+        any = squad != SK_NEUTRAL &&
+              sk_matches_filter(scenario, *(SkFilter *)field, agent, (int32_t)squad);
     }
     if (!any) {
         sk_json_reject(value->at, rules->reader->error,
@@ -244,7 +245,8 @@ static void index_names(SkScenario *scenario, SkArena *arena) {
         }
     }
     // `count(red)` counts agents only, even if a flag has the tag `red`.
-    is_prop_tag[def->stock_tags[SK_TAG_RED]] = is_prop_tag[def->stock_tags[SK_TAG_BLUE]] = false;
+    is_prop_tag[def->builtin_tags[SK_TAG_RED]] = is_prop_tag[def->builtin_tags[SK_TAG_BLUE]] =
+        false;
     for (int ability = 0; ability < def->ability_count; ability++) {
         *next++ = scenario->tag_names[def->abilities[ability].tag];
         ability_of[def->abilities[ability].tag] = ability;
@@ -268,16 +270,16 @@ static bool uses_rules(const SkScenario *scenario) {
         used |= scenario->squads[squad].respawn > 0;
     }
     for (int agent = 0; agent < scenario->agent_count; agent++) {
-        used |= sk_has_tag(scenario, agent, def->stock_tags[SK_TAG_LOUD], SK_NONE);
+        used |= sk_has_tag(scenario, agent, def->builtin_tags[SK_TAG_LOUD], SK_NONE);
     }
     return used;
 }
 
-void sk_resolve_rules(SkReader *reader, const SkPlan *spec, const SkNames *tags, SkArena *arena,
-                      SkScenario *scenario) {
+void sk_resolve_rules(SkReader *reader, const SkScenarioSpec *spec, const SkNames *tags,
+                      SkArena *arena, SkScenario *scenario) {
     SkRulesReader rules = {reader, spec, tags, scenario, NULL, arena, NULL};
     for (int tag = 0; tag < SK_BUILTIN_TAG_COUNT; tag++) {
-        scenario->rules.stock_tags[tag] = sk_names_find(tags, SK_BUILTIN_TAG_NAMES[tag]);
+        scenario->rules.builtin_tags[tag] = sk_names_find(tags, SK_BUILTIN_TAG_NAMES[tag]);
     }
     scenario->rules.top_speed_boost = 1;
     read_variables(&rules);

@@ -25,7 +25,7 @@ static void read_cell(SkReader *reader, const SkJson *at, int lowest, SkCell *ce
 static void read_toggles(SkReader *reader, const SkJson *at, SkDoorDef *door) {
     int32_t *ticks = SK_NEW(&reader->arena, int32_t, cJSON_GetArraySize(at->node));
     int count = 0;
-    for (const SkJson *item = sk_first_item(reader, at); item; item = sk_following(reader, item)) {
+    for (const SkJson *item = sk_first_item(reader, at); item; item = sk_next_entry(reader, item)) {
         if (!sk_read_duration(reader, item, &ticks[count])) {
             continue;
         }
@@ -60,7 +60,7 @@ static void read_door(SkReader *reader, const SkJson *at, void *item) {
     }
     door->at = door->as_prop.at = at;
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         if (sk_key_is(member, "name")) {
             sk_read_name(reader, member, &door->def.name);
         } else if (sk_key_is(member, "at")) {

@@ -34,7 +34,7 @@ const SkKeyList SK_RECIPE_KEYS = SK_KEY_LIST(KEYS);
 void sk_read_recipe(SkReader *reader, const SkJson *at, SkMapRecipe *recipe) {
     SkError *error = reader->error;
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         if (sk_key_is(member, "generate")) {
             recipe->generator = 0; // so that a misspelt one isn't called missing too
             sk_json_choice(member, "kind of map", SK_GENERATORS, SK_GENERATOR_COUNT,

@@ -10,7 +10,7 @@
 
 typedef struct {
     SkReader *reader;
-    const SkPlan *spec;
+    const SkScenarioSpec *spec;
     SkArena *arena;
     SkScenario *scenario;
     SkAgentDef *agents;
@@ -49,7 +49,7 @@ static void gather_squad_tags(SkReader *reader, const SkRoster *roster, const Sk
     }
 }
 
-void sk_gather_tags(SkReader *reader, const SkPlan *spec, const SkSquadChanges *changes,
+void sk_gather_tags(SkReader *reader, const SkScenarioSpec *spec, const SkSquadChanges *changes,
                     SkNames *tags) {
     sk_names_add(tags, "ally", &reader->arena);
     sk_names_add(tags, "enemy", &reader->arena);
@@ -150,7 +150,7 @@ static void give_stats(SkReader *reader, const SkTraits *traits, SkAgentDef *age
 static void give_traits(Resolver *resolver, const SkTraits *traits, SkAgentDef *agent) {
     SkReader *reader = resolver->reader;
     for (int index = 0; index < SK_TRAIT_COUNT; index++) {
-        sk_watch_seen(traits->of[index] ? traits->of[index]->watch : NULL);
+        sk_watch_mark_used(traits->of[index] ? traits->of[index]->watch : NULL);
     }
     give_stats(reader, traits, agent);
     give_tags(resolver, traits->of[SK_TRAIT_TAGS], traits->of[SK_TRAIT_ABILITIES], agent);
@@ -222,8 +222,8 @@ static void add_group(Resolver *resolver, Squad *squad, const SkGroup *group) {
     }
 }
 
-static uint32_t enemies_of(const SkPlan *spec, SkSquad side) {
-    const SkSquadPlan *neutral = &spec->squads[SK_NEUTRAL];
+static uint32_t enemies_of(const SkScenarioSpec *spec, SkSquad side) {
+    const SkSquadSpec *neutral = &spec->squads[SK_NEUTRAL];
     const uint32_t hostile = neutral->at ? (1 << SK_RED | 1 << SK_BLUE) & ~neutral->friendly_to : 0;
     return side == SK_NEUTRAL ? hostile
                               : 1u << sk_rival(side) | (hostile >> side & 1) << SK_NEUTRAL;
@@ -231,7 +231,7 @@ static uint32_t enemies_of(const SkPlan *spec, SkSquad side) {
 
 static void add_squad(Resolver *resolver, SkSquad side, const SkRoster *roster,
                       const SkNames *lineup_set) {
-    const SkSquadPlan *spec = &resolver->spec->squads[side];
+    const SkSquadSpec *spec = &resolver->spec->squads[side];
     SkScenario *scenario = resolver->scenario;
     const int first = scenario->agent_count;
     Squad squad = {.side = side, .sets = {&spec->set, lineup_set}};
@@ -239,7 +239,7 @@ static void add_squad(Resolver *resolver, SkSquad side, const SkRoster *roster,
         add_group(resolver, &squad, &((const SkGroup *)roster->groups.items)[i]);
     }
     for (const SkRosterChange *change = roster->changes; change; change = change->next) {
-        sk_watch_seen(change->watch);
+        sk_watch_mark_used(change->watch);
     }
     // The scenario's roster is checked even when a lineup replaces it.
     if (roster != &spec->roster) {
@@ -254,7 +254,7 @@ static void add_squad(Resolver *resolver, SkSquad side, const SkRoster *roster,
                                           spec->lives};
 }
 
-static int64_t count_agents(SkReader *reader, const SkSquadPlan *squad, const SkRoster *roster,
+static int64_t count_agents(SkReader *reader, const SkSquadSpec *squad, const SkRoster *roster,
                             bool may_be_empty) {
     const SkList *groups = &roster->groups;
     int64_t count = 0;
@@ -271,7 +271,7 @@ static int64_t count_agents(SkReader *reader, const SkSquadPlan *squad, const Sk
     return count;
 }
 
-bool sk_plan_resolve(SkReader *reader, const SkPlan *spec,
+bool sk_spec_resolve(SkReader *reader, const SkScenarioSpec *spec,
                      const SkSquadChanges *const changes[SK_TEAM_COUNT], SkArena *arena,
                      SkScenario *scenario) {
     *scenario = (SkScenario){.file = sk_arena_text(arena, spec->at->file),
@@ -283,7 +283,7 @@ bool sk_plan_resolve(SkReader *reader, const SkPlan *spec,
     const SkRoster *rosters[SK_TEAM_COUNT];
     int64_t total = 0;
     for (SkSquad side = 0; side < SK_TEAM_COUNT; side++) {
-        const SkSquadPlan *squad = &spec->squads[side];
+        const SkSquadSpec *squad = &spec->squads[side];
         rosters[side] =
             changes[side]->roster.groups.at && squad->at ? &changes[side]->roster : &squad->roster;
         total += count_agents(reader, squad, rosters[side], side == SK_NEUTRAL);

@@ -11,11 +11,11 @@ typedef struct {
 
 // The scenario lives in `arena`, and needs neither spec nor reader. False if errors left agents
 // out; it has its tags even so, so that brains can still be checked.
-bool sk_plan_resolve(SkReader *reader, const SkPlan *spec,
+bool sk_spec_resolve(SkReader *reader, const SkScenarioSpec *spec,
                      const SkSquadChanges *const changes[SK_TEAM_COUNT], SkArena *arena,
                      SkScenario *scenario);
 // Adds the tags of the spec and the changes to a table of names; `changes` may be NULL.
-void sk_gather_tags(SkReader *reader, const SkPlan *spec, const SkSquadChanges *changes,
+void sk_gather_tags(SkReader *reader, const SkScenarioSpec *spec, const SkSquadChanges *changes,
                     SkNames *tags);
 void sk_set_scenario_tags(SkScenario *scenario, const SkNames *tags, SkArena *arena);
 

@@ -18,7 +18,7 @@ static void read_group(SkReader *reader, const SkJson *at, bool may_place, SkGro
         sk_reject_missing(reader, at, "type");
     }
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         const char *type = NULL;
         if (sk_key_is(member, "type")) {
             group->type = sk_json_string(member, &type, reader->error) ? member : NULL;

@@ -17,14 +17,14 @@ enum {
     DEFAULT_TIME_LIMIT = 150 * SK_TICKS_PER_SECOND
 };
 
-int sk_spec_objective(const SkPlan *spec) {
+int sk_spec_objective(const SkScenarioSpec *spec) {
     const char *name = sk_text_of(sk_member(&spec->objective, "type"));
     const int row =
         name ? sk_find_row(name, SK_OBJECTIVES, SK_OBJECTIVE_COUNT, sizeof *SK_OBJECTIVES) : 0;
     return row < 0 ? 0 : row;
 }
 
-static void read_map(SkReader *reader, const SkJson *at, SkPlan *spec) {
+static void read_map(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
     if (!sk_spec_has_recipe(spec)) {
         spec->recipe = sk_map_recipe_defaults();
     }
@@ -39,7 +39,7 @@ static void read_map(SkReader *reader, const SkJson *at, SkPlan *spec) {
     }
 }
 
-static cJSON *write_map(const SkReader *reader, const SkPlan *spec) {
+static cJSON *write_map(const SkReader *reader, const SkScenarioSpec *spec) {
     (void)reader;
     if (sk_spec_has_recipe(spec)) {
         return sk_write_recipe(&spec->recipe);
@@ -58,7 +58,7 @@ static cJSON *write_map(const SkReader *reader, const SkPlan *spec) {
 }
 
 // A name is short for an object with that `type`. A change of type drops the earlier keys.
-static void read_objective(SkReader *reader, const SkJson *at, SkPlan *spec) {
+static void read_objective(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
     const bool is_name = !cJSON_IsObject(at->node);
     const char *type = cJSON_GetStringValue(is_name ? at->node : sk_json_get(at, "type").node);
     const char *under = SK_OBJECTIVES[sk_spec_objective(spec)].name;
@@ -70,12 +70,12 @@ static void read_objective(SkReader *reader, const SkJson *at, SkPlan *spec) {
         return;
     }
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         sk_apply_member_layer(reader, member, member->key, &spec->objective);
     }
 }
 
-static cJSON *write_objective(const SkReader *reader, const SkPlan *spec) {
+static cJSON *write_objective(const SkReader *reader, const SkScenarioSpec *spec) {
     (void)reader;
     cJSON *object = cJSON_CreateObject();
     cJSON *name = cJSON_CreateString(SK_OBJECTIVES[sk_spec_objective(spec)].name);
@@ -99,10 +99,10 @@ static void apply_list_layer(SkReader *reader, const SkJson *at, SkLayered *list
 
 // These are checked once all tags are known, in sim/load/rules/rules.c.
 #define LAYERED_KEY(key, apply_layer)                                                              \
-    static void read_##key(SkReader *reader, const SkJson *at, SkPlan *spec) {                     \
+    static void read_##key(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {             \
         apply_layer(reader, at, &spec->key);                                                       \
     }                                                                                              \
-    static cJSON *write_##key(const SkReader *reader, const SkPlan *spec) {                        \
+    static cJSON *write_##key(const SkReader *reader, const SkScenarioSpec *spec) {                \
         (void)reader;                                                                              \
         return sk_write_layered(&spec->key);                                                       \
     }
@@ -112,51 +112,51 @@ LAYERED_KEY(triggers, apply_list_layer)
 LAYERED_KEY(abilities, sk_apply_table_layer)
 LAYERED_KEY(variables, sk_apply_table_layer)
 
-static void read_time_limit(SkReader *reader, const SkJson *at, SkPlan *spec) {
+static void read_time_limit(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
     if (sk_read_duration(reader, at, &spec->time_limit) && spec->time_limit == 0) {
         sk_json_reject(at, reader->error, "a game needs some time; use more than 0 seconds");
     }
 }
 
-static cJSON *write_time_limit(const SkReader *reader, const SkPlan *spec) {
+static cJSON *write_time_limit(const SkReader *reader, const SkScenarioSpec *spec) {
     (void)reader;
     return sk_write_ticks(spec->time_limit);
 }
 
-static void read_types(SkReader *reader, const SkJson *at, SkPlan *spec) {
+static void read_types(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
     sk_read_types(reader, at, &spec->types);
 }
 
-static cJSON *write_types(const SkReader *reader, const SkPlan *spec) {
+static cJSON *write_types(const SkReader *reader, const SkScenarioSpec *spec) {
     return sk_write_types(reader, &spec->types);
 }
 
-static void read_doors(SkReader *reader, const SkJson *at, SkPlan *spec) {
+static void read_doors(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
     sk_read_doors(reader, at, &spec->doors);
 }
 
-static cJSON *write_doors(const SkReader *reader, const SkPlan *spec) {
+static cJSON *write_doors(const SkReader *reader, const SkScenarioSpec *spec) {
     (void)reader;
     return sk_write_doors(&spec->doors);
 }
 
-static void read_red(SkReader *reader, const SkJson *at, SkPlan *spec) {
+static void read_red(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
     sk_read_squad(reader, at, spec, SK_RED);
 }
 
-static cJSON *write_red(const SkReader *reader, const SkPlan *spec) {
+static cJSON *write_red(const SkReader *reader, const SkScenarioSpec *spec) {
     return sk_write_squad(reader, &spec->squads[SK_RED]);
 }
 
-static void read_blue(SkReader *reader, const SkJson *at, SkPlan *spec) {
+static void read_blue(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
     sk_read_squad(reader, at, spec, SK_BLUE);
 }
 
-static cJSON *write_blue(const SkReader *reader, const SkPlan *spec) {
+static cJSON *write_blue(const SkReader *reader, const SkScenarioSpec *spec) {
     return sk_write_squad(reader, &spec->squads[SK_BLUE]);
 }
 
-static void read_neutral(SkReader *reader, const SkJson *at, SkPlan *spec) {
+static void read_neutral(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
     if (reader->setting && !spec->squads[SK_NEUTRAL].at) {
         reader->deferred = true;
     } else {
@@ -164,11 +164,11 @@ static void read_neutral(SkReader *reader, const SkJson *at, SkPlan *spec) {
     }
 }
 
-static cJSON *write_neutral(const SkReader *reader, const SkPlan *spec) {
+static cJSON *write_neutral(const SkReader *reader, const SkScenarioSpec *spec) {
     return sk_write_squad(reader, &spec->squads[SK_NEUTRAL]);
 }
 
-static void read_moment(SkReader *reader, const SkJson *at, SkPlan *spec) {
+static void read_moment(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
     if (reader->setting) {
         sk_json_reject(at, reader->error, "can't be changed; fork the game at another tick");
     } else if (sk_json_object(at, reader->error)) {
@@ -176,7 +176,7 @@ static void read_moment(SkReader *reader, const SkJson *at, SkPlan *spec) {
     }
 }
 
-static cJSON *write_elsewhere(const SkReader *reader, const SkPlan *spec) {
+static cJSON *write_elsewhere(const SkReader *reader, const SkScenarioSpec *spec) {
     (void)reader;
     (void)spec;
     return NULL;
@@ -185,8 +185,8 @@ static cJSON *write_elsewhere(const SkReader *reader, const SkPlan *spec) {
 // Matches are played from what is written back, so each key needs a writer too.
 static const struct {
     SkKeyInfo key;
-    void (*read)(SkReader *reader, const SkJson *at, SkPlan *spec);
-    cJSON *(*write)(const SkReader *reader, const SkPlan *spec);
+    void (*read)(SkReader *reader, const SkJson *at, SkScenarioSpec *spec);
+    cJSON *(*write)(const SkReader *reader, const SkScenarioSpec *spec);
 } KEYS[] = {
     {{"map", "map",
       "a map file; rows in which . is floor, # wall, ~ water and + low cover; or a recipe"},
@@ -218,10 +218,10 @@ static const struct {
 };
 const SkKeyList SK_SCENARIO_KEYS = SK_KEY_LIST(KEYS);
 
-void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *spec) {
+void sk_spec_read(SkReader *reader, const SkJson *document, SkScenarioSpec *spec) {
     spec->at = reader->setting ? spec->at : document;
     for (const SkJson *member = sk_first_member(reader, document); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         const int row = sk_find_row(member->key, KEYS, SK_COUNT(KEYS), sizeof *KEYS);
         if (row >= 0) {
             KEYS[row].read(reader, member, spec);
@@ -236,7 +236,7 @@ void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *spec) {
     }
 }
 
-cJSON *sk_plan_write(const SkReader *reader, const SkPlan *spec) {
+cJSON *sk_spec_write(const SkReader *reader, const SkScenarioSpec *spec) {
     cJSON *document = cJSON_CreateObject();
     for (size_t row = 0; row < SK_COUNT(KEYS); row++) {
         cJSON_AddItemToObject(document, KEYS[row].key.name, KEYS[row].write(reader, spec));
@@ -244,7 +244,8 @@ cJSON *sk_plan_write(const SkReader *reader, const SkPlan *spec) {
     return document;
 }
 
-void sk_spec_check_point(SkReader *reader, const SkPlan *spec, const SkJson *at, SkVec2 point) {
+void sk_spec_check_point(SkReader *reader, const SkScenarioSpec *spec, const SkJson *at,
+                         SkVec2 point) {
     const SkMap *map = &spec->map;
     if (map->cells && (point.x >= (float)map->width || point.y >= (float)map->height)) {
         sk_json_reject(at, reader->error,
@@ -253,7 +254,7 @@ void sk_spec_check_point(SkReader *reader, const SkPlan *spec, const SkJson *at,
     }
 }
 
-static bool load_map(SkReader *reader, SkFiles *files, SkPlan *spec) {
+static bool load_map(SkReader *reader, SkFiles *files, SkScenarioSpec *spec) {
     if (!spec->map_at) {
         sk_reject_missing(reader, spec->at, "map");
         return false;
@@ -272,14 +273,14 @@ static bool load_map(SkReader *reader, SkFiles *files, SkPlan *spec) {
     return path && sk_map_load(&spec->map, path, &reader->arena, reader->error);
 }
 
-void sk_plan_finish(SkReader *reader, SkFiles *files, SkPlan *spec) {
+void sk_spec_finish(SkReader *reader, SkFiles *files, SkScenarioSpec *spec) {
     if (!load_map(reader, files, spec)) {
         spec->map = (SkMap){0};
     }
     spec->time_limit = spec->time_limit ? spec->time_limit : DEFAULT_TIME_LIMIT;
     sk_types_inherit(reader, &spec->types);
-    for (SkSquad side = 0; side < sk_plan_teams(spec); side++) {
-        SkSquadPlan *squad = &spec->squads[side];
+    for (SkSquad side = 0; side < sk_spec_team_count(spec); side++) {
+        SkSquadSpec *squad = &spec->squads[side];
         if (squad->lives_at && !squad->respawn) {
             sk_json_reject(
                 squad->lives_at, reader->error,

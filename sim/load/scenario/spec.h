@@ -23,7 +23,7 @@ typedef struct {
     SkRoster roster;
     SkNames set;
     SkAiLayer *ai, *top_ai;
-} SkSquadPlan;
+} SkSquadSpec;
 
 // Zero-initialised, it has no layers. It lives in the reader's arena.
 typedef struct {
@@ -34,11 +34,11 @@ typedef struct {
     SkLayered objective, props, abilities, triggers, variables;
     int32_t time_limit;
     SkNames types; // of SkAgentType
-    SkSquadPlan squads[SK_TEAM_COUNT];
+    SkSquadSpec squads[SK_TEAM_COUNT];
     SkList doors;
     const SkJson *moment; // kept unparsed for game/fork/moment.h
     bool watch_sets;      // whether each entry of a squad's `set` must affect something
-} SkPlan;
+} SkScenarioSpec;
 
 // One `--set PATH=VALUE`, as a layer that holds only that value.
 typedef struct {
@@ -50,28 +50,30 @@ typedef struct {
 bool sk_setting_parse(const char *text, SkUnusedSettings *unused_settings, SkSetting *setting,
                       SkError *error);
 
-bool sk_plan_read_builtin_types(SkReader *reader, SkFiles *files, SkPlan *spec);
+bool sk_spec_read_builtin_types(SkReader *reader, SkFiles *files, SkScenarioSpec *spec);
 // Reads the files that the document extends, then the document. False if one can't be read.
-bool sk_plan_read_file(SkReader *reader, SkFiles *files, const SkJson *document, SkPlan *spec);
-void sk_plan_read_setting(SkReader *reader, const SkSetting *setting, SkPlan *spec);
+bool sk_spec_read_file(SkReader *reader, SkFiles *files, const SkJson *document,
+                       SkScenarioSpec *spec);
+void sk_spec_read_setting(SkReader *reader, const SkSetting *setting, SkScenarioSpec *spec);
 // One layer, whose `extends` is not followed.
-void sk_plan_read(SkReader *reader, const SkJson *document, SkPlan *spec);
+void sk_spec_read(SkReader *reader, const SkJson *document, SkScenarioSpec *spec);
 // After the last layer: loads the map, and checks what no layer could alone. Without `files`,
 // the map must be given as rows.
-void sk_plan_finish(SkReader *reader, SkFiles *files, SkPlan *spec);
-void sk_spec_check_point(SkReader *reader, const SkPlan *spec, const SkJson *at, SkVec2 point);
+void sk_spec_finish(SkReader *reader, SkFiles *files, SkScenarioSpec *spec);
+void sk_spec_check_point(SkReader *reader, const SkScenarioSpec *spec, const SkJson *at,
+                         SkVec2 point);
 
 // The row of SK_OBJECTIVES; the default if the spec names none that exists.
-int sk_spec_objective(const SkPlan *spec);
+int sk_spec_objective(const SkScenarioSpec *spec);
 
 // The number of teams, counting the neutrals if the scenario has any.
-static inline unsigned sk_plan_teams(const SkPlan *spec) {
+static inline unsigned sk_spec_team_count(const SkScenarioSpec *spec) {
     return spec->squads[SK_NEUTRAL].at ? SK_TEAM_COUNT : SK_SQUAD_COUNT;
 }
 
-static inline bool sk_spec_has_recipe(const SkPlan *spec) {
+static inline bool sk_spec_has_recipe(const SkScenarioSpec *spec) {
     return spec->map_at && cJSON_IsObject(spec->map_at->node);
 }
 
 // Writes the finished spec as one self-contained layer, with every default and no `ai`.
-cJSON *sk_plan_write(const SkReader *reader, const SkPlan *spec);
+cJSON *sk_spec_write(const SkReader *reader, const SkScenarioSpec *spec);

@@ -11,7 +11,7 @@ enum {
     LONGEST_PATH = 16
 };
 
-bool sk_plan_read_builtin_types(SkReader *reader, SkFiles *files, SkPlan *spec) {
+bool sk_spec_read_builtin_types(SkReader *reader, SkFiles *files, SkScenarioSpec *spec) {
     SkJson types;
     if (!sk_files_builtin_types(files, &types, reader->error)) {
         return false;
@@ -20,7 +20,8 @@ bool sk_plan_read_builtin_types(SkReader *reader, SkFiles *files, SkPlan *spec) 
     return true;
 }
 
-bool sk_plan_read_file(SkReader *reader, SkFiles *files, const SkJson *document, SkPlan *spec) {
+bool sk_spec_read_file(SkReader *reader, SkFiles *files, const SkJson *document,
+                       SkScenarioSpec *spec) {
     const SkJson *chain[SK_MAX_NESTING] = {sk_reader_keep(reader, *document)};
     int count = 1;
     for (SkJson name = sk_json_get(chain[0], "extends"); name.node;
@@ -43,15 +44,15 @@ bool sk_plan_read_file(SkReader *reader, SkFiles *files, const SkJson *document,
         chain[count++] = sk_reader_keep(reader, parent);
     }
     while (count > 0) {
-        sk_plan_read(reader, chain[--count], spec);
+        sk_spec_read(reader, chain[--count], spec);
     }
     return true;
 }
 
-void sk_plan_read_setting(SkReader *reader, const SkSetting *setting, SkPlan *spec) {
+void sk_spec_read_setting(SkReader *reader, const SkSetting *setting, SkScenarioSpec *spec) {
     reader->setting = setting->watch;
     reader->deferred = false;
-    sk_plan_read(reader, sk_reader_keep(reader, sk_json_root(setting->layer, SETTINGS_FILE)), spec);
+    sk_spec_read(reader, sk_reader_keep(reader, sk_json_root(setting->layer, SETTINGS_FILE)), spec);
     setting->watch->seen |= !reader->deferred;
     reader->setting = NULL;
 }

@@ -13,7 +13,7 @@ static const char *const SPAWNS[] = {[SK_SPAWN_FORMATION] = "formation",
 
 // An `ai` object merges with an earlier object. It overrides an earlier name only if it has a
 // default.
-static void add_ai(SkReader *reader, const SkJson *at, SkSquadPlan *squad) {
+static void add_ai(SkReader *reader, const SkJson *at, SkSquadSpec *squad) {
     SkAiLayer *layer = SK_NEW(&reader->arena, SkAiLayer, 1);
     *layer = (SkAiLayer){.at = at, .setting = sk_reader_watch(reader, at, NULL)};
     const bool has_default = sk_json_get(at, "default").node || sk_json_get(at, "all").node;
@@ -26,9 +26,9 @@ static void add_ai(SkReader *reader, const SkJson *at, SkSquadPlan *squad) {
     squad->top_ai = layer;
 }
 
-static void read_hostility(SkReader *reader, const SkJson *at, SkSquadPlan *squad) {
+static void read_hostility(SkReader *reader, const SkJson *at, SkSquadSpec *squad) {
     squad->friendly_to = 1 << SK_RED | 1 << SK_BLUE;
-    for (const SkJson *item = sk_first_item(reader, at); item; item = sk_following(reader, item)) {
+    for (const SkJson *item = sk_first_item(reader, at); item; item = sk_next_entry(reader, item)) {
         int32_t side = 0;
         squad->friendly_to &= sk_read_side(reader, item, &side) ? ~(1u << side) : ~0u;
     }
@@ -50,18 +50,18 @@ static const SkKeyInfo KEYS[] = {
 const SkKeyList SK_NEUTRAL_KEYS = SK_KEY_LIST(KEYS);
 const SkKeyList SK_SQUAD_KEYS = {KEYS + 1, SK_COUNT(KEYS) - 1, sizeof(SkKeyInfo)};
 
-void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *spec, SkSquad side) {
-    SkSquadPlan *squad = &spec->squads[side];
+void sk_read_squad(SkReader *reader, const SkJson *at, SkScenarioSpec *spec, SkSquad side) {
+    SkSquadSpec *squad = &spec->squads[side];
     squad->at = reader->setting && squad->at ? squad->at : at;
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         if (sk_key_is(member, "base")) {
             squad->base_at = sk_read_point(reader, member, &squad->base) ? member : squad->base_at;
         } else if (sk_key_is(member, "spawn")) {
             sk_json_choice(member, "way to spawn", SPAWNS, SK_COUNT(SPAWNS), sizeof *SPAWNS,
                            &squad->spawn, reader->error);
         } else if (sk_key_is(member, "respawn")) {
-            sk_read_some_duration(reader, member, &squad->respawn);
+            sk_read_positive_duration(reader, member, &squad->respawn);
         } else if (sk_key_is(member, "lives")) {
             squad->lives_at =
                 sk_json_int(member, 1, MAX_LIVES, &squad->lives, reader->error) ? member : NULL;
@@ -84,7 +84,7 @@ void sk_read_squad(SkReader *reader, const SkJson *at, SkPlan *spec, SkSquad sid
     }
 }
 
-cJSON *sk_write_squad(const SkReader *reader, const SkSquadPlan *squad) {
+cJSON *sk_write_squad(const SkReader *reader, const SkSquadSpec *squad) {
     if (!squad->at) {
         return NULL;
     }

@@ -149,7 +149,7 @@ void sk_read_set_value(SkReader *reader, const SkJson *at, const char *key, SkTr
         sk_json_reject(at, reader->error, "%s.%s is repeated; keep one", rules.who, key);
     }
     // Being overridden by a later layer doesn't make a value unused.
-    sk_watch_seen(earlier ? earlier->watch : NULL);
+    sk_watch_mark_used(earlier ? earlier->watch : NULL);
     sk_read_trait(reader, at, key, rules, traits);
 }
 
@@ -158,7 +158,7 @@ void sk_read_set_member(SkReader *reader, const SkJson *member, bool may_place, 
     if (cJSON_IsObject(member->node)) {
         const SkTraitRules rules = {.who = sk_selector(member->key), .may_place = may_place};
         for (const SkJson *at = sk_first_member(reader, member); at;
-             at = sk_following(reader, at)) {
+             at = sk_next_entry(reader, at)) {
             sk_read_set_value(reader, at, at->key, rules, set);
         }
     } else if (dot) {
@@ -174,7 +174,7 @@ void sk_read_set_member(SkReader *reader, const SkJson *member, bool may_place, 
 
 void sk_read_set(SkReader *reader, const SkJson *at, bool may_place, SkNames *set) {
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         sk_read_set_member(reader, member, may_place, set);
     }
 }

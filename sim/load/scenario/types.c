@@ -12,7 +12,7 @@ static void read_type(SkReader *reader, const SkJson *at, SkAgentType *type) {
     const SkTraitRules rules = {.who = at->key, .object_keys = &SK_TYPE_KEYS};
     type->at = at;
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         const char *parent = NULL;
         if (!sk_key_is(member, "extends")) {
             sk_read_trait(reader, member, member->key, rules, &type->traits);
@@ -25,7 +25,7 @@ static void read_type(SkReader *reader, const SkJson *at, SkAgentType *type) {
 
 void sk_read_types(SkReader *reader, const SkJson *at, SkNames *types) {
     for (const SkJson *member = sk_first_member(reader, at); member;
-         member = sk_following(reader, member)) {
+         member = sk_next_entry(reader, member)) {
         if (reader->setting && sk_names_find(types, member->key) < 0) {
             // Another of the command's scenarios may have this type.
             sk_reader_watch(reader, member, member->key);
@@ -89,7 +89,7 @@ void sk_types_inherit(SkReader *reader, const SkNames *types) {
 
 void sk_type_mark_used(const SkAgentType *type) {
     for (; type; type = type->parent) {
-        sk_watch_seen(type->extends_watch);
+        sk_watch_mark_used(type->extends_watch);
     }
 }
 

@@ -52,6 +52,6 @@ bool sk_unused_settings_check(const SkUnusedSettings *unused_settings, int first
 
 void sk_unused_settings_forget(const SkUnusedSettings *unused_settings, int first) {
     for (int i = first; i < unused_settings->watched.count; i++) {
-        sk_watch_seen(unused_settings->watched.items[i].value);
+        sk_watch_mark_used(unused_settings->watched.items[i].value);
     }
 }

@@ -26,7 +26,7 @@ bool sk_unused_settings_check(const SkUnusedSettings *unused_settings, int first
 void sk_unused_settings_forget(const SkUnusedSettings *unused_settings, int first);
 
 // Records that the value had an effect. `watch` may be NULL.
-static inline void sk_watch_seen(SkWatch *watch) {
+static inline void sk_watch_mark_used(SkWatch *watch) {
     if (watch) {
         watch->seen = true;
     }

@@ -110,7 +110,8 @@ void sk_connect_floor(SkCanvas *canvas) {
     const SkMap *map = &canvas->map;
     SkArena *scratch = &canvas->scratch;
     const int passage = canvas->recipe->passage;
-    const SkGrid floor = sk_map_floor(map, scratch), fit = sk_fit_grid(&floor, passage, scratch);
+    const SkGrid floor = sk_map_floor(map, scratch),
+                 fit = sk_clearance_grid(&floor, passage, scratch);
     const size_t cells = sk_grid_cells(&fit);
     Search search = {.grid = fit,
                      .width = map->width - passage + 1,

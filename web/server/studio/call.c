@@ -32,7 +32,7 @@ SkLoader *call_loader(Call *call, const char *saved) {
         return NULL;
     }
     SkLoader *loader = sk_loader_create(NULL, 0, call->error);
-    loader->files.fence = call->studio->folder;
+    loader->files.sandbox = call->studio->folder;
     for (SkJson draft = sk_json_first(&drafts); draft.node; draft = sk_json_next(&draft)) {
         const bool skipped = saved && strcmp(draft.key, saved) == 0;
         if (!skipped && !read_draft(loader, draft.key, &draft, call->error)) {

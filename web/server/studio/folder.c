@@ -57,7 +57,7 @@ static void list_folder(Call *call, cJSON *list, const char *folder, int depth, 
             if (S_ISDIR(status.st_mode) && depth < DEEPEST_FOLDER) {
                 list_folder(call, list, sk_arena_format(&call->arena, "%s/", path), depth + 1,
                             room);
-            } else if (is_json(name) && sk_fence_admits(call->studio->folder, path)) {
+            } else if (is_json(name) && sk_sandbox_allows(call->studio->folder, path)) {
                 list_file(call, list, path);
                 --*room;
             }
@@ -96,7 +96,7 @@ bool call_open(Call *call) {
     if (!path) {
         return false;
     }
-    if (!is_json(path) || !sk_fence_admits(call->studio->folder, path)) {
+    if (!is_json(path) || !sk_sandbox_allows(call->studio->folder, path)) {
         return reject_path(call, path);
     }
     char *text = sk_read_text(path, call->error);
@@ -113,18 +113,18 @@ bool call_open(Call *call) {
 
 // The real path that saving would write, or NULL if that is none of the studio's business.
 static const char *target_of(Call *call, const char *path) {
-    const char *fence = call->studio->folder, *target = path;
+    const char *sandbox = call->studio->folder, *target = path;
     char *real = realpath(path, NULL);
     struct stat status;
     const bool is_new = lstat(path, &status) != 0;
     bool allowed = false;
     if (real) {
         target = sk_arena_text(&call->arena, real);
-        allowed = sk_path_is_within(real, fence) && sk_fence_admits(fence, real);
+        allowed = sk_path_is_within(real, sandbox) && sk_sandbox_allows(sandbox, real);
     } else if (is_new) {
         const char *folder =
             sk_arena_format(&call->arena, "%s.", sk_path_folder(path, &call->arena));
-        allowed = sk_path_is_within(folder, fence);
+        allowed = sk_path_is_within(folder, sandbox);
     }
     free(real);
     return allowed && is_json(target) ? target : NULL;

@@ -58,7 +58,7 @@ static void add_map(cJSON *reply, const SkMap *map) {
     free(cells);
 }
 
-static void add_types(cJSON *types, const SkDraft *draft) {
+static void add_types(cJSON *types, const SkMatchSpec *draft) {
     const SkNames *table = &draft->plan.types;
     for (int i = 0; i < table->count; i++) {
         const SkAgentType *type = table->items[i].value;
@@ -101,7 +101,8 @@ static void add_places(cJSON *places, const SkScenario *scenario) {
     const SkRulesDef *rules = &scenario->rules;
     for (int i = 0; i < rules->objective.place_count; i++) {
         const SkPropDef *prop = &rules->props[rules->objective.places[i]];
-        const int32_t tag = rules->stock_tags[SK_OBJECTIVES[rules->objective.row].rules->place_tag];
+        const int32_t tag =
+            rules->builtin_tags[SK_OBJECTIVES[rules->objective.row].rules->place_tag];
         cJSON *place = add_object(places);
         cJSON_AddItemToObject(place, "tags", cJSON_CreateStringArray(&scenario->tag_names[tag], 1));
         if (prop->squad != SK_NONE) {
@@ -139,12 +140,12 @@ static void add_layers(cJSON *layers, SkFiles *files, SkJson document) {
 // Its faults are those that loading the match has found already.
 static void add_plan(Call *call, SkFiles *files, const SkJson *document, bool with_start) {
     SkError faults = {0};
-    SkDraft draft = {.reader = sk_squad_reader(NULL, &faults)};
+    SkMatchSpec draft = {.reader = sk_squad_reader(NULL, &faults)};
     SkMatch match = {0};
-    if (sk_plan_read_builtin_types(&draft.reader, files, &draft.plan) &&
-        sk_plan_read_file(&draft.reader, files, document, &draft.plan)) {
-        sk_plan_finish(&draft.reader, files, &draft.plan);
-        sk_draft_resolve(&draft, &match);
+    if (sk_spec_read_builtin_types(&draft.reader, files, &draft.plan) &&
+        sk_spec_read_file(&draft.reader, files, document, &draft.plan)) {
+        sk_spec_finish(&draft.reader, files, &draft.plan);
+        sk_match_spec_resolve(&draft, &match);
         add_types(cJSON_AddArrayToObject(call->reply, "types"), &draft);
         add_words(cJSON_AddArrayToObject(call->reply, "words"), &match.host);
         if (with_start) {

@@ -162,7 +162,7 @@ static bool judge(Call *call, LabStore *store, const LabEpoch epochs[2]) {
                              .side = side};
     const bool ok = matchup_read(&matchup, store, seats, 0, 1, call->error);
     if (ok) {
-        tournament_judge(&tournament);
+        tournament_analyse(&tournament);
         write_finding(call->reply, &matchup);
     }
     tournament_free(&tournament);

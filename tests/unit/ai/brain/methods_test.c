@@ -261,7 +261,7 @@ static void plans_are_the_cheapest(void **state) {
         }
         const SkPlanningProblem problem = {steps, costs, 0x3ff, 0, {31, sk_pcg_below(&rng, 32)},
                                            32};
-        const SkPlan plan = sk_plan(&problem);
+        const SkScenarioSpec plan = sk_plan(&problem);
         uint64_t world = 0;
         for (int i = 0; i < plan.length; i++) {
             assert_true(sk_facts_hold(steps[plan.steps[i]].needs, world));

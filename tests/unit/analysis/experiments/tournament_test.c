@@ -48,7 +48,7 @@ static void results_are_counted_by_game(void **state) {
     (void)state;
     Tournament tournament = among(2, 1);
     const Matchup *matchup = play(&tournament, 0, 0, 1, "0123444", 1);
-    tournament_judge(&tournament);
+    tournament_analyse(&tournament);
     assert_int_equal(matchup->finding.wins, 8);
     assert_int_equal(matchup->finding.draws, 2);
     assert_int_equal(matchup->finding.losses, 4);
@@ -62,7 +62,7 @@ static void the_verdict_names_the_winner_whichever_is_first(void **state) {
     (void)state;
     Tournament tournament = among(2, 1);
     play(&tournament, 0, 0, 1, "0012", 20);
-    tournament_judge(&tournament);
+    tournament_analyse(&tournament);
     assert_int_equal(tournament.standings[0].lineup, 1);
     assert_verdict_says(&tournament, "paper beats rock (score 81.2%");
     tournament_free(&tournament);
@@ -73,7 +73,7 @@ static void scenarios_that_share_their_luck_add_no_certainty(void **state) {
     Tournament tournament = among(2, 2);
     const Matchup *matchup = play(&tournament, 0, 0, 1, "04244", 10);
     play(&tournament, 1, 0, 1, "04244", 10);
-    tournament_judge(&tournament);
+    tournament_analyse(&tournament);
     const Finding *overall = &tournament.head_to_heads[0].finding;
     assert_int_equal(overall->scores.count, 50);
     // Both have the same spread; the two copies give it a few more degrees of freedom.
@@ -94,7 +94,7 @@ static void advice_names_the_games_that_it_adds(void **state) {
             play(&tournament, m / 3, m % 3 == 2, m % 3 ? 2 : 1, m < 3 ? "04242" : "22440", 2)
                 ->swapped = !one_sided;
         }
-        tournament_judge(&tournament);
+        tournament_analyse(&tournament);
         const SampleSize advice = sample_size_for(&tournament, 1, 0);
         assert_true(advice.games > 20);
         assert_int_equal(advice.more_games, 6 * (advice.games - (one_sided ? 10 : 20)));
@@ -109,7 +109,7 @@ static void one_game_number_gives_advice_for_all_its_scenarios(void **state) {
     for (size_t m = 0; m < 8; m++) {
         play(&tournament, m, 0, 1, (const char *[]){"0", "2", "2", "4"}[m % 4], 1);
     }
-    tournament_judge(&tournament);
+    tournament_analyse(&tournament);
     assert_in_range(sample_size_for(&tournament, 0, 1).more_games, 19600, 24000);
     tournament_free(&tournament);
 }
@@ -124,7 +124,7 @@ static void on_fixed_sides_a_lineups_games_count_once(void **state) {
             play(&tournament, 0, m == 2, m ? 2 : 1, m == 2 ? "2" : "44440", m == 2 ? 20 : 4)
                 ->swapped = false;
         }
-        tournament_judge(&tournament);
+        tournament_analyse(&tournament);
         for (size_t rank = 0; rank < lineups; rank++) {
             if (tournament.standings[rank].lineup == 0) {
                 intervals[lineups - 2] = tournament.standings[rank].estimate.interval;
@@ -144,7 +144,7 @@ static void a_cycle_is_pointed_out(void **state) {
     for (size_t loser = 0; loser < 3; loser++) {
         play(&tournament, 0, loser, 3, "001", 10);
     }
-    tournament_judge(&tournament);
+    tournament_analyse(&tournament);
     assert_verdict_says(&tournament, "well is the strongest: it beats rock, paper and scissors.");
     assert_verdict_says(&tournament,
                         "rock beats scissors, scissors beats paper and paper beats rock.");
@@ -160,7 +160,7 @@ static void a_matchup_without_chance_has_no_interval_or_p(void **state) {
     for (size_t i = 0; i < matchup->count; i++) {
         matchup->pairs[i].repeats = true;
     }
-    tournament_judge(&tournament);
+    tournament_analyse(&tournament);
     assert_true(matchup->finding.deterministic && isfinite(matchup->finding.elo));
     assert_true(isnan(matchup->finding.p_holm) && isnan(matchup->finding.estimate.interval.low));
     assert_true(isnan(tournament.standings[0].rating.interval.high));

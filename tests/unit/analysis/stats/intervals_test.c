@@ -103,7 +103,7 @@ static Tournament play(const Design *design, SkPcg *random) {
             }
         }
     }
-    tournament_judge(&tournament);
+    tournament_analyse(&tournament);
     return tournament;
 }
 

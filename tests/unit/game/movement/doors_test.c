@@ -56,7 +56,7 @@ static void check_sight(SkTerrain *mended, SkTerrain *fresh) {
             assert_true(!sk_grid_open(&fresh->sight.clear, x, y) ||
                         memcmp(sk_sight_window(&mended->sight, x, y)->hidden + row,
                                sk_sight_window(&fresh->sight, x, y)->hidden + row,
-                               sizeof(SkWindow) - row * sizeof(uint32_t)) == 0);
+                               sizeof(SkSightWindow) - row * sizeof(uint32_t)) == 0);
         }
     }
 }
@@ -92,7 +92,7 @@ static void a_line_crosses_the_cells_that_block_it(void **state) {
         for (size_t i = 0; i < SK_COUNT(at); i++) {
             at[i] = (int)sk_pcg_below(&rng, i < 6 ? 12 : 4);
         }
-        const SkSquare wall = {at[4], at[4] + at[6], at[5], at[5] + at[7]};
+        const SkCellRect wall = {at[4], at[4] + at[6], at[5], at[5] + at[7]};
         uint8_t open[16 * 16];
         for (int cell = 0; cell < (int)sizeof open; cell++) {
             open[cell] = cell % 16 < wall.left || cell % 16 > wall.right || cell / 16 < wall.top ||
@@ -144,7 +144,7 @@ static int check_routes(const Play *play, SkPcg *rng, int size, int pathfinder) 
     for (int round = 0; round < 12; round++) {
         sk_terrain_set_doors(terrain, change_doors(rng, terrain->doors));
         SkArena arena = {0};
-        const SkGrid walkable = sk_fit_grid(&terrain->floor, size, &arena);
+        const SkGrid walkable = sk_clearance_grid(&terrain->floor, size, &arena);
         SkNav *nav = sk_build_nav(&walkable, sk_pathfinder("astar"));
         SkNavSearch *oracle = sk_nav_search_create(nav);
         SkRouteCache *fresh = sk_route_cache_create(play->match->shared);

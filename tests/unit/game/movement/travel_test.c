@@ -85,7 +85,7 @@ static int check_trips(const char *map, Build build, SkPcg *rng, int trips) {
                           map);
     SkArena arena = {0};
     const SkGrid walkable =
-        sk_fit_grid(&play.world->terrain->floor, sk_body_size(build.radius), &arena);
+        sk_clearance_grid(&play.world->terrain->floor, sk_body_size(build.radius), &arena);
     SkNavDef def = sk_nav_defaults(&walkable);
     def.pathfinder = sk_pathfinder("astar");
     SkNav *nav = sk_nav_create(&def);
@@ -222,10 +222,11 @@ static void pushing_against_a_wall_counts_as_stuck(void **state) {
 
 static float closest_bodies(const SkWorld *world) {
     float share = 1;
-    for (const SkTouch *touch = world->touches; touch < world->touches + world->touch_count;
+    for (const SkContact *touch = world->contacts; touch < world->contacts + world->contact_count;
          touch++) {
         for (int lane = 0; lane < SK_BLOCK; lane++) {
-            share = sk_min(share, touch->felt[lane] ? 1 + touch->gap[lane] / touch->span[lane] : 1);
+            share = sk_min(share,
+                           touch->in_contact[lane] ? 1 + touch->gap[lane] / touch->span[lane] : 1);
         }
     }
     return share;

@@ -96,7 +96,7 @@ static void cached_sight_matches_rays_both_ways(void **state) {
     for (size_t round = 0; round < SK_COUNT(densities); round++) {
         const SkGrid grid = random_grid(&rng, 131, 40, densities[round], &arena);
         // The small span makes cells evict each other's windows.
-        SkSight sight = sk_sight_create(&grid, 8, &arena);
+        SkSightCache sight = sk_sight_create(&grid, 8, &arena);
         for (int trial = 0; trial < 300; trial++) {
             const SkCell from = random_cell(&rng, &grid);
             for (int index = 0; index < 131 * 40 && sk_grid_open(&grid, from.x, from.y); index++) {
@@ -112,7 +112,7 @@ static void cached_sight_matches_rays_both_ways(void **state) {
 static void sliding_never_enters_a_wall(void **state) {
     (void)state;
     SkPcg rng = sk_pcg_seed(3, 1);
-    int touches = 0;
+    int contacts = 0;
     for (int round = 0; round < 60; round++) {
         SkArena arena = {0};
         const SkGrid grid = random_grid(&rng, 20, 20, 0.12f, &arena);
@@ -123,12 +123,12 @@ static void sliding_never_enters_a_wall(void **state) {
             const SkSlide slid =
                 sk_slide(&grid, at, sk_add(at, sk_scale(way, 3 * sk_pcg_unit(&rng))), radius);
             at = slid.at;
-            touches += slid.touched;
+            contacts += slid.touched;
             assert_true(distance_to_walls(&grid, at) >= (double)radius - 0.0011);
         }
         sk_arena_free(&arena);
     }
-    assert_true(touches > 2000);
+    assert_true(contacts > 2000);
 }
 
 static void a_fast_body_stops_at_a_thin_wall(void **state) {

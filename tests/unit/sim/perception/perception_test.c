@@ -87,7 +87,7 @@ static void check_relation(Oracle *oracle, const SkPercept *percept, SkRelation 
         if (belief->known) {
             assert_memory_equal(&belief->at, &thing.at, sizeof thing.at);
             assert_int_equal(sk_age_ticks(percept, thing), tick - belief->tick);
-            assert_true(SK_LOOK_OF(percept, thing, health) == belief->health);
+            assert_true(SK_LAST_KNOWN(percept, thing, health) == belief->health);
             count++;
             remembered += belief->tick < tick;
             oldest_kept = belief->tick < oldest_kept ? belief->tick : oldest_kept;
@@ -141,8 +141,8 @@ static void check_tick(Oracle *oracle) {
                                     contact_range * contact_range;
         }
     }
-    for (size_t index = 0; index < world->touch_count * SK_BLOCK; index++) {
-        touching += world->touches[index / SK_BLOCK].felt[index % SK_BLOCK];
+    for (size_t index = 0; index < world->contact_count * SK_BLOCK; index++) {
+        touching += world->contacts[index / SK_BLOCK].in_contact[index % SK_BLOCK];
     }
     assert_int_equal(touching, 0);
     for (int index = 0; index < world->progress->living_count; index++) {
