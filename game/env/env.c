@@ -1,8 +1,9 @@
 // Steps a game whose agents the caller controls, and evaluates their observations.
-#include "game/env/env.h"
 
 #include "game/loop/game_internal.h"
 #include "game/loop/inspect.h"
+
+#include <skirmish/env.h>
 
 #include <stdlib.h>
 #include <string.h>

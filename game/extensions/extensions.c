@@ -1,10 +1,12 @@
 // Loads and checks plug-ins, adds their rows to a host, and registers outside programs.
 #include "game/extensions/extensions.h"
 
-#include "game/extensions/plugin.h"
+#include "ai/brain/method.h"
 #include "game/extensions/programs/program_host.h"
 #include "game/loop/controller.h"
 #include "sim/expr/eval/functions.h"
+
+#include <skirmish/plugin.h>
 
 #include <dlfcn.h>
 #include <errno.h>

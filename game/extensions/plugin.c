@@ -1,9 +1,11 @@
 // What plug-ins may call. They see nothing of an agent's layout, which is thus free to change.
-#include "game/extensions/plugin.h"
+#include "ai/brain/method.h"
 
 #include "game/actions/actions.h"
 #include "game/senses/rule_senses.h"
 #include "game/senses/senses.h"
+
+#include <skirmish/plugin.h>
 
 #include <pthread.h>
 

@@ -2,8 +2,9 @@
 // avoidance.
 #include "game/movement/steering.h"
 
-#include "ai/steer/neighbours.h"
 #include "sim/base/math/simd.h"
+
+#include <skirmish/steer.h>
 
 #define PERSONAL_SPACE 0.5f // metres between the bodies' edges
 #define SEPARATION_WEIGHT 0.3f

@@ -118,10 +118,10 @@ static void names(void) {
     (void)sizeof(SkMethod *);
     (void)sizeof(SkPlugin *);
     (void)sizeof(SkSense *);
-    (void)sizeof(SK_BLEND_FIRST);
-    (void)sizeof(SK_BLEND_WEIGHTS);
-    (void)sizeof(SK_OWN_BRAIN);
-    (void)sizeof(SK_PLUGIN_VERSION);
+    (void)SK_BLEND_FIRST;
+    (void)SK_BLEND_WEIGHTS;
+    (void)SK_OWN_BRAIN;
+    (void)SK_PLUGIN_VERSION;
     (void)offsetof(SkCrowdSteering, seek);
     (void)offsetof(SkCrowdSteering, flee);
     (void)offsetof(SkCrowdSteering, arrive);

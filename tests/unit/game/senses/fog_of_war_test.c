@@ -1,7 +1,9 @@
 // The fog of war: changes all that one agent can't know in mid-game, and requires that every sense,
 // member and action in the tables, and the agent's decision, stay the same.
-#include "game/extensions/plugin.h"
+#include "ai/brain/method.h"
 #include "tests/unit/support/scenes.h"
+
+#include <skirmish/plugin.h>
 
 #include <stdio.h>
 #include <stdlib.h>

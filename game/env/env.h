@@ -1,3 +1,0 @@
-#pragma once
-
-#include <skirmish/env.h>
