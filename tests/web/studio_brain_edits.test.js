@@ -391,3 +391,15 @@ withFiles(
     assert.match(await card(page, "").textContent(), /params\.spare: .*never used/);
   },
 );
+
+withFiles(
+  "a new parameter is named and filled in without a pause",
+  { fresh: IDLE },
+  async (page) => {
+    await press(page, "Add params");
+    await field(page, "called").fill("caution");
+    await page.locator("#panel .item textarea").nth(1).click({ clickCount: 3 });
+    await page.keyboard.type("0.5");
+    assert.deepEqual((await saved(page, "fresh")).params, { caution: { value: 0.5 } });
+  },
+);

@@ -183,3 +183,18 @@ for (const [what, [message, spoil]] of Object.entries(FAILURES)) {
     assert.deepEqual([readdirSync(own.folder), own.json("kept.json")], [["kept.json"], IDLE]);
   });
 }
+
+const CRATE = { extends: "duel", props: [{ tags: ["crate"], at: [3, 4] }] };
+withFiles(
+  "a level under a shipped name is warned of, and then made",
+  { crated: CRATE },
+  async (page) => {
+    await press(page, "New level");
+    await page.getByRole("dialog").getByLabel("name").fill("duel");
+    await button(page, "Create").dblclick({ delay: 100 });
+    await page.getByText("this can change crated.json").waitFor();
+    assert.ok(!readdirSync(studio.folder).includes("duel.json"));
+    await press(page, "Create");
+    await page.locator("#top h1").getByText("duel").waitFor();
+  },
+);

@@ -9,8 +9,8 @@ import { button, guarded, hint, row } from "#studio/forms/widgets.js";
 import { LevelEditor } from "#studio/level/editor.js";
 import { fileList } from "#studio/shell/file_list.js";
 import { newBrain, newLevel, saveCopy, saveVariant } from "#studio/shell/new_files.js";
+import { dropResult, play, setup, setupControls, test } from "#studio/shell/play_and_test.js";
 import { save, saveStatus } from "#studio/shell/saving.js";
-import { dropResult, play, setup, setupControls, test } from "#studio/shell/trials.js";
 
 /** @import { Doc, Problem } from "#studio/files/doc.js" */
 /** @import { Listed } from "#studio/files/folder.js" */

@@ -2,10 +2,10 @@
 import { element } from "#shared/dom.js";
 import {
   addTransition,
-  adopt,
   changeKind,
   dropped,
   insert,
+  moveNode,
   newNode,
   refit,
   remove,
@@ -13,15 +13,15 @@ import {
 } from "#studio/brain/edits.js";
 import { Graph } from "#studio/brain/graph.js";
 import {
-  exitsOf,
   flatten,
-  held,
   isMany,
   isSubtree,
+  itemField,
   outermost,
   readTree,
   slotsOf,
   titleOf,
+  transitionKeys,
 } from "#studio/brain/nodes.js";
 import {
   brainForm,
@@ -258,7 +258,7 @@ export class BrainEditor {
     const surround = () =>
       chooseKind(
         "Wrap in",
-        (kind) => kind.keys.some((key) => held(key).node === "node"),
+        (kind) => kind.keys.some((key) => itemField(key).node === "node"),
         (kind) =>
           this.#editOrAsk("Wrap", () => {
             this.doc.set(now().path, wrap(now(), kind));
@@ -267,7 +267,8 @@ export class BrainEditor {
       );
     const open = slotsOf(node).filter(
       (slot) =>
-        held(slot).node === "node" && (isMany(slot) || get(node.value, [slot.name]) === undefined),
+        itemField(slot).node === "node" &&
+        (isMany(slot) || get(node.value, [slot.name]) === undefined),
     );
     const label = (/** @type {Field} */ slot) =>
       `+ ${slot.name === node.kind.name ? "child" : slot.name}`;
@@ -388,12 +389,13 @@ export class BrainEditor {
     const spot = side && target.parent && target.slot?.item ? undefined : this.#spot(target);
     const { parent = target.parent, slot = target.slot } = spot ?? {};
     const index = spot ? spot.index : Number(target.path.at(-1)) + (side > 0 ? 1 : 0);
-    if (parent && slot) this.#editOrAsk("Move", () => [adopt(this.doc, node, parent, slot, index)]);
+    if (parent && slot)
+      this.#editOrAsk("Move", () => [moveNode(this.doc, node, parent, slot, index)]);
   }
 
   /** A transition where one can lead; else the second becomes a child of the first. @param {BrainNode} from @param {BrainNode} to */
   #connect(from, to) {
-    const exit = exitsOf(from).find(({ states }) => states.includes(to));
+    const exit = transitionKeys(from).find(({ states }) => states.includes(to));
     if (!exit) return this.#drop(to, from, 0);
     return this.#edit(() => {
       addTransition(this.doc, [...from.path, exit.key.name], to);

@@ -1,15 +1,15 @@
 // Edits to a brain's tree: adding, removing, moving and wrapping nodes, and changing their kind.
 import {
   CONDITION,
-  exitsOf,
-  held,
   isBrain,
   isMany,
   isSubtree,
+  itemField,
   keyOf,
   kindOf,
   outermost,
   readTree,
+  transitionKeys,
 } from "#studio/brain/nodes.js";
 import {
   entries,
@@ -37,7 +37,7 @@ export function newNode(kind) {
   if (kind === CONDITION) return new Map([["if", "enemies > 0"]]);
   const node = withRequired(kind.keys, METHODS.includes(kind) ? [["method", kind.name]] : []);
   for (const slot of kind.keys.filter((key) => key.item?.node && key.required)) {
-    node.set(slot.name, [refit(blank(held(slot)), [], slot)]);
+    node.set(slot.name, [refit(blank(itemField(slot)), [], slot)]);
   }
   return node.has("initial") ? set(node, ["initial"], "first") : node;
 }
@@ -62,7 +62,7 @@ export function insert(doc, parent, slot, value, { index, name = "new" } = {}) {
 
 /** Without what only its old parent reads, and with what the new one needs. @param {Json} value @param {Field[]} from @param {Field} slot */
 export function refit(value, from, slot) {
-  const wanted = held(slot).node === "brain" ? BRAIN_KEYS : (held(slot).fields ?? []);
+  const wanted = itemField(slot).node === "brain" ? BRAIN_KEYS : (itemField(slot).fields ?? []);
   const own = kindOf(value, from).keys;
   let fitted = value;
   for (const key of from) {
@@ -80,7 +80,7 @@ export function refit(value, from, slot) {
 }
 
 /** The node less its kind: what its parent reads, and the keys of every node. @param {BrainNode} node */
-export function shell(node) {
+export function withoutKind(node) {
   const own = ["method", ...node.kind.keys.map((key) => key.name)];
   return new Map(
     entries(node.value).flatMap(([key, value]) =>
@@ -108,7 +108,7 @@ function partsOf(node) {
 function withChildren(value, kind, children) {
   const left = [...children];
   let filled = value;
-  for (const slot of kind.keys.filter((key) => held(key).node && !held(key).scalar)) {
+  for (const slot of kind.keys.filter((key) => itemField(key).node && !itemField(key).scalar)) {
     const taken = left.splice(0, isMany(slot) ? Infinity : 1);
     /** @type {Members} */
     const table = new Map();
@@ -138,11 +138,13 @@ export function changeKind(node, kind) {
   if (kind === node.kind) return node.value;
   const { condition, children } = partsOf(node);
   const asks = kind === CONDITION ? "if" : kind.keys.find(({ name }) => name === "test")?.name;
-  let [outer, fresh] = /** @type {Json[]} */ ([shell(node), newNode(kind)]);
-  for (const key of kind.keys.filter((field) => !held(field).node)) {
+  let [outer, fresh] = /** @type {Json[]} */ ([withoutKind(node), newNode(kind)]);
+  for (const key of kind.keys.filter((field) => !itemField(field).node)) {
     const alike = node.kind.keys.some(
       (old) =>
-        old.name === key.name && old.scalar === key.scalar && held(old).fields === held(key).fields,
+        old.name === key.name &&
+        old.scalar === key.scalar &&
+        itemField(old).fields === itemField(key).fields,
     );
     if (alike)
       fresh = set(fresh, [key.name], get(node.value, [key.name]) ?? get(fresh, [key.name]));
@@ -190,13 +192,15 @@ export function dropped(before, after) {
 
 /** A new node in its place, with the old one as its first child. @param {BrainNode} node @param {Kind} kind @returns {Json} */
 export function wrap(node, kind) {
-  const slot = /** @type {Field} */ (kind.keys.find((key) => held(key).node && !held(key).scalar));
+  const slot = /** @type {Field} */ (
+    kind.keys.find((key) => itemField(key).node && !itemField(key).scalar)
+  );
   // A parent that chooses among options, rules or jobs reads their `if` and `priority` itself.
   const chosen = node.extra.length > 0 && !isBrain(node) && node.kind !== CONDITION;
   const stays = (/** @type {string} */ key) =>
     chosen ||
     (!NODE_KEYS.some(({ name }) => same(name, key)) && (!node.parent || !same(key, "note")));
-  const outer = [...shell(node)].filter(([key]) => stays(key));
+  const outer = [...withoutKind(node)].filter(([key]) => stays(key));
   const bare = outer.reduce((value, [key]) => set(value, [key], undefined), node.value);
   const path = slot.item ? [slot.name, 0] : slot.entry ? [slot.name, "first"] : [slot.name];
   return new Map([...outer, ...set(newNode(kind), path, refit(bare, [], slot))]);
@@ -222,11 +226,11 @@ export function setKey(doc, path, value) {
 }
 
 /** Makes the transitions to a state, and its machine's start, name another, or drops them. @param {Doc} doc @param {BrainNode} state @param {string} [name] */
-export function redirect(doc, state, name) {
+export function redirectTransitions(doc, state, name) {
   const { parent } = state;
   if (!parent || !keyOf(state) || isSubtree(state)) return;
   for (const node of [parent, ...parent.children]) {
-    for (const { key } of exitsOf(node).filter(({ states }) => states.includes(state))) {
+    for (const { key } of transitionKeys(node).filter(({ states }) => states.includes(state))) {
       const at = [...node.path, key.name];
       for (const [i, link] of entries(doc.get(at)).reverse()) {
         if (same(get(link, ["to"]), keyOf(state)))
@@ -244,7 +248,7 @@ export function redirect(doc, state, name) {
 export function remove(doc, nodes) {
   const doomed = outermost(nodes.filter((node) => node.parent)).reverse();
   for (const node of doomed) {
-    redirect(doc, node);
+    redirectTransitions(doc, node);
     doc.set(node.path, undefined);
   }
 }
@@ -254,7 +258,7 @@ export function remove(doc, nodes) {
  * @param {Doc} doc @param {BrainNode} node @param {BrainNode} parent @param {Field} slot
  * @param {number} [index] in the list as it is before the move
  */
-export function adopt(doc, node, parent, slot, index) {
+export function moveNode(doc, node, parent, slot, index) {
   if (startsWith(parent.path, node.path)) throw new Error("A node can't go inside itself.");
   if (slot.entry && parent === node.parent) return node.path;
   const depth = node.path.length - 1;

@@ -1,7 +1,15 @@
 // Draws a brain's nodes as cards, where Graphviz puts them.
 import { Camera } from "#shared/camera.js";
 import { element, fill } from "#shared/dom.js";
-import { CONDITION, held, isMany, keyOf, linksOf, slotsOf, titleOf } from "#studio/brain/nodes.js";
+import {
+  CONDITION,
+  isMany,
+  itemField,
+  keyOf,
+  linksOf,
+  slotsOf,
+  titleOf,
+} from "#studio/brain/nodes.js";
 import { entries, get, isContainer, same } from "#studio/files/json.js";
 import { call } from "#studio/files/server.js";
 import { toText } from "#studio/forms/form.js";
@@ -36,7 +44,7 @@ export function colourOf(kind) {
   if (METHODS.includes(kind)) return "method";
   if (!kind.family) return { do: "action", use: "use", if: "condition" }[kind.name] ?? "effect";
   const first = kind.keys[0];
-  return !held(first).node ? "condition" : isMany(first) ? "composite" : "decorator";
+  return !itemField(first).node ? "condition" : isMany(first) ? "composite" : "decorator";
 }
 
 /** @param {string} label @param {string} text */

@@ -28,10 +28,10 @@ export const CONDITION = {
 };
 
 /** What a key holds, or each item of it. @param {Field} field */
-export const held = (field) => field.item ?? field.entry ?? field;
-export const isMany = (/** @type {Field} */ field) => held(field) !== field;
+export const itemField = (field) => field.item ?? field.entry ?? field;
+export const isMany = (/** @type {Field} */ field) => itemField(field) !== field;
 /** Whether a key holds transitions. @param {Field} field */
-export const leads = (field) =>
+export const holdsTransitions = (field) =>
   Boolean(field.item?.fields?.some(({ name, scalar }) => name === "to" && scalar === "text"));
 
 /** @param {Json} value @param {Field[]} extra */
@@ -47,11 +47,12 @@ export function kindOf(value, extra) {
 
 /** The keys under which it can have children. @param {BrainNode} node */
 export const slotsOf = (node) =>
-  [...node.kind.keys, ...node.extra].filter((key) => held(key).node && !held(key).scalar);
+  [...node.kind.keys, ...node.extra].filter((key) => itemField(key).node && !itemField(key).scalar);
 
 /** @param {Json} value @param {Path} path @param {BrainNode} [parent] @param {Field} [slot] */
 export function readTree(value, path = [], parent, slot) {
-  const extra = !slot || held(slot).node === "brain" ? BRAIN_KEYS : (held(slot).fields ?? []);
+  const extra =
+    !slot || itemField(slot).node === "brain" ? BRAIN_KEYS : (itemField(slot).fields ?? []);
   /** @type {BrainNode} */
   const node = {
     id: place(path),
@@ -63,7 +64,7 @@ export function readTree(value, path = [], parent, slot) {
     parent,
     slot,
   };
-  for (const key of [...node.kind.keys, ...extra].filter((field) => held(field).node)) {
+  for (const key of [...node.kind.keys, ...extra].filter((field) => itemField(field).node)) {
     const content = get(value, [key.name]);
     if (isMany(key)) {
       for (const [at, child] of items(content)) {
@@ -87,18 +88,18 @@ export const keyOf = (node) => (node.slot?.entry ? String(node.path.at(-1)) : un
 export const isSubtree = (/** @type {BrainNode} */ node) => node.slot?.entry?.node === "brain";
 
 /** The keys that hold its transitions, each with the states that they can lead to. @param {BrainNode} node */
-export function exitsOf(node) {
+export function transitionKeys(node) {
   const states = (/** @type {BrainNode | undefined} */ machine) =>
     (machine?.children ?? []).filter((child) => keyOf(child) && !isSubtree(child));
   return [
-    ...node.extra.filter(leads).map((key) => ({ key, states: states(node.parent) })),
-    ...node.kind.keys.filter(leads).map((key) => ({ key, states: states(node) })),
+    ...node.extra.filter(holdsTransitions).map((key) => ({ key, states: states(node.parent) })),
+    ...node.kind.keys.filter(holdsTransitions).map((key) => ({ key, states: states(node) })),
   ];
 }
 
 /** @param {BrainNode} from @returns {Link[]} */
 export function linksOf(from) {
-  return exitsOf(from).flatMap(({ key, states }) =>
+  return transitionKeys(from).flatMap(({ key, states }) =>
     entries(get(from.value, [key.name])).map(([, record]) => {
       const to = states.find((state) => same(keyOf(state), get(record, ["to"])));
       return { from, to, record };

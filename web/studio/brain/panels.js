@@ -5,14 +5,14 @@ import { setKey } from "#studio/brain/edits.js";
 import { colourOf } from "#studio/brain/graph.js";
 import {
   CONDITION,
-  exitsOf,
   flatten,
-  held,
   isSubtree,
+  itemField,
   keyOf,
   nodeAt,
   readTree,
   titleOf,
+  transitionKeys,
 } from "#studio/brain/nodes.js";
 import { redirectReferences, renameInExpressions } from "#studio/brain/references.js";
 import { filesMentioning, filesOf, reference } from "#studio/files/folder.js";
@@ -63,7 +63,7 @@ export function brainForm(doc, tree, words, values) {
     adapt(field, path) {
       if (field.name === "to" && field.scalar === "text") {
         const owner = at(path.slice(0, -2));
-        const exit = owner && exitsOf(owner).find(({ key }) => key.name === path.at(-2));
+        const exit = owner && transitionKeys(owner).find(({ key }) => key.name === path.at(-2));
         return { ...field, scalar: "choice", choices: choices(exit?.states.map(keyOf) ?? []) };
       }
       if (field.name === "initial") {
@@ -147,7 +147,7 @@ function fieldsOf(node) {
     ...others,
     NOTE,
   ];
-  return [...new Set(all)].filter((key) => !held(key).node || held(key).scalar);
+  return [...new Set(all)].filter((key) => !itemField(key).node || itemField(key).scalar);
 }
 
 /** @param {Form} form @param {BrainNode[]} nodes @param {Child} actions @returns {Child[]} */
@@ -187,7 +187,7 @@ export function nodePanel(form, nodes, actions) {
 
 /** @param {Form} form @param {BrainNode} brain */
 export function brainPanel(form, brain) {
-  const fields = BRAIN_KEYS.filter((key) => !held(key).node);
+  const fields = BRAIN_KEYS.filter((key) => !itemField(key).node);
   return section(
     "The whole brain",
     ...briefRows(form, [NOTE, ...fields], [brain.path], ["note", "params"]),
@@ -202,7 +202,7 @@ export const ruleOwner = (node) =>
 export function ruleTable(form, owner, chosen, choose) {
   const key = /** @type {Field} */ (owner.kind.keys.find(({ name }) => name === "rules"));
   const path = [...owner.path, key.name];
-  const rule = held(key);
+  const rule = itemField(key);
   const named = (/** @type {string} */ name) => NODE_KEYS.filter((field) => field.name === name);
   const [action] = FORMS[0].keys;
   const own = (rule.fields ?? []).filter((field) => field.name !== "name");

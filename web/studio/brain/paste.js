@@ -2,11 +2,11 @@
 import { insert, refit } from "#studio/brain/edits.js";
 import {
   ancestry,
+  holdsTransitions,
   isBrain,
   isMany,
   isSubtree,
   keyOf,
-  leads,
   nodeAt,
   readTree,
   titleOf,
@@ -129,7 +129,7 @@ class Importer {
 /** Makes transitions between pasted states lead to the copies. @param {Doc} doc @param {BrainNode[]} originals @param {Path[]} copies */
 function linkCopies(doc, originals, copies) {
   for (const [i, original] of originals.entries()) {
-    for (const key of original.extra.filter(leads)) {
+    for (const key of original.extra.filter(holdsTransitions)) {
       for (const [at, link] of entries(doc.get([...copies[i], key.name]))) {
         const target = originals.findIndex(
           (state) => state.parent === original.parent && same(keyOf(state), get(link, ["to"])),

@@ -1,6 +1,6 @@
 // What refers to what in a brain: names in expressions, `use`, and the keys that name a variable,
 // parameter or fact. Renaming something goes through here, so that its references follow.
-import { redirect } from "#studio/brain/edits.js";
+import { redirectTransitions } from "#studio/brain/edits.js";
 import { isName, replaceNames } from "#studio/brain/expressions.js";
 import { ancestry, flatten, isBrain, isSubtree, keyOf, readTree } from "#studio/brain/nodes.js";
 import { entries, get, items, same, set, startsWith } from "#studio/files/json.js";
@@ -227,7 +227,7 @@ export function redirectReferences(doc, path, to) {
   const entry = path.slice(owner.path.length);
   const [table, from] = entry.map(String);
   if (isSubtree(owner) && !entry.length) doc.set([], renameInUses(owner, to));
-  else if (!entry.length) redirect(doc, owner, to);
+  else if (!entry.length) redirectTransitions(doc, owner, to);
   else if (table === "facts") doc.set(owner.path, renameFact(owner.value, from, to));
   if (entry.length === 2 && ["params", "outputs", ...VARIABLE_TABLES].includes(table)) {
     doc.set([], renameInExpressions(owner, table, from, to));

@@ -1,5 +1,5 @@
 // Splits a branch off as a subtree, which is handed the names that it took from around it.
-import { shell } from "#studio/brain/edits.js";
+import { withoutKind } from "#studio/brain/edits.js";
 import { isName } from "#studio/brain/expressions.js";
 import {
   ancestry,
@@ -57,7 +57,7 @@ function defaultFor({ node, key }, name) {
 export function splitOff(doc, node) {
   const above = ancestry(node).slice(1);
   const tree = above[above.length - 1];
-  const outer = shell(node);
+  const outer = withoutKind(node);
   const taken = new Map([...namesIn(node)].map((name) => [name, true]));
   /** @type {[Members, Members]} */
   const [params, settings] = [new Map(), new Map()];

@@ -60,7 +60,9 @@ export function ask(title, rows, verb, action) {
     }
     submit.disabled = false;
   };
-  const submit = element("button", { class: "primary" }, verb);
+  // The second half of a double click must not answer a warning that the first brought up.
+  const onclick = (/** @type {MouseEvent} */ event) => event.detail > 1 && event.preventDefault();
+  const submit = element("button", { class: "primary", onclick }, verb);
   const box = openDialog(
     title,
     element("form", { class: "stack", onsubmit }, ...rows, fault, submit),
