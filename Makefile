@@ -1,7 +1,7 @@
 # make          build/skirmish and build/libskirmish.so
 # make demo     compare the four methods and draw the plots
 # make test     every test
-# make lint     formatting, static analysis and the include direction
+# make lint     formatting, static analysis, the include direction and circles
 # make results  the benchmarks' tables and plots, under results/
 # make study    of those results, only the study of all methods, in results/study/
 # make reference  docs/reference/tables.md and the JSON Schemas, from the engine's tables
@@ -84,7 +84,9 @@ unit-tests: $(UNIT_TESTS)
 
 lint:
 	@.ci/setup build test web lint
-	+@$(SUBMAKE) $(BUILD)/generated/build_facts.h $(NODE_TOOLS)
+	+@$(SUBMAKE) $(BUILD)/skirmish $(NODE_TOOLS)
+	@.ci/check-circles $(LIBRARY_OBJECTS) $(CLI_OBJECTS) \
+	  $(shell find sim ai game lab analysis web/server cli tests -name '*.h')
 	@.ci/lint $(LANGUAGE) -DSK_FINGERPRINT='""'
 
 results:
