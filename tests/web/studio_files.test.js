@@ -4,7 +4,7 @@ import { chmodSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { launch, run, withPage } from "./browser.js";
-import { openFile, press, save, settled, startStudio } from "./studio.js";
+import { mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
 import { card, choose, field, testsIn, type } from "./studio_brains.js";
 
 const [studio, browser] = await Promise.all([startStudio("files"), launch()]);
@@ -196,5 +196,19 @@ withFiles(
     assert.ok(!readdirSync(studio.folder).includes("duel.json"));
     await press(page, "Create");
     await page.locator("#top h1").getByText("duel").waitFor();
+  },
+);
+
+const SQUAD = { base: [2, 2], agents: [{ type: "soldier" }] };
+const YARD = { map: Array(12).fill(".".repeat(24)), red: SQUAD, blue: { ...SQUAD, base: [20, 2] } };
+withFiles(
+  "a lone point is edited as x and y",
+  { yard: { ...YARD, props: [{ tags: ["crate"], at: [10, 8] }] } },
+  async (page) => {
+    await page.mouse.click(...(await mapPixels(page, 24, 12))(10, 8));
+    await type(field(page, "x"), "7");
+    await type(field(page, "y"), "");
+    await save(page);
+    assert.deepEqual(studio.json("yard.json").props[0].at, [7, 8]);
   },
 );

@@ -1,9 +1,9 @@
 // The brain editor: what is selected, and what the buttons, keys and drags do to it.
 import { element } from "#shared/dom.js";
+import { dropped } from "#studio/brain/dropped.js";
 import {
   addTransition,
   changeKind,
-  dropped,
   insert,
   moveNode,
   newNode,

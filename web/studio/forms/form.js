@@ -187,9 +187,10 @@ function pointRow(form, label, path) {
       else paths.forEach((at) => form.doc.set(at, value));
     },
   };
-  const boxes = ["x", "y"].map((name, i) =>
+  const boxes = ["x", "y"].flatMap((name, i) => [
+    element("span", { class: "dim" }, name),
     control(numeric, { name, meaning: "", scalar: "number" }, [[...path, i]]),
-  );
+  ]);
   const line = element("div", { class: "field" }, label, row(...boxes));
   return element("div", {}, line, ...problemLines(form, path));
 }

@@ -56,9 +56,9 @@ export function refill(panel, make) {
   waiting.delete(panel);
   const identity = focused ? identityOf(focused) : null;
   const rank = focused ? controlsLike(panel, identity).indexOf(focused) : -1;
-  const { scrollTop } = panel;
+  const { scrollLeft, scrollTop } = panel;
   fill(panel, ...make());
-  panel.scrollTop = scrollTop;
+  panel.scrollTo(scrollLeft, scrollTop);
   const successor = focused && controlsLike(panel, identity)[rank];
   if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
   if (successor instanceof HTMLTextAreaElement && focused instanceof HTMLTextAreaElement) {
