@@ -149,6 +149,16 @@ static void read_lineup(SkFiles *files, const char *text, SkSquad side, SkMatchS
     sk_lineup_finish(reader, squad->at ? squad->at : spec->plan.at, lineup);
 }
 
+bool sk_loader_read(SkLoader *loader, const SkRequest *request, SkMatchSpec *spec) {
+    if (!read_scenario(loader, request, spec)) {
+        return false;
+    }
+    for (SkSquad side = 0; side < sk_spec_team_count(&spec->plan); side++) {
+        read_lineup(&loader->files, request->lineups[side], side, spec);
+    }
+    return true;
+}
+
 static cJSON *write_labels(SkReader *reader, const SkLineup *lineup) {
     cJSON *labels = cJSON_CreateObject(), *brains = cJSON_AddObjectToObject(labels, "brains");
     cJSON_AddStringToObject(labels, "lineup",
@@ -185,11 +195,8 @@ static char *write_definition(SkMatchSpec *spec, const SkLibrary *library) {
 // Works the match out once from the users' files, so that every error names its place in them.
 static char *define(SkLoader *loader, const SkRequest *request, SkMatchSpec *spec) {
     loader->all_roles_assigned = false;
-    if (!read_scenario(loader, request, spec)) {
+    if (!sk_loader_read(loader, request, spec)) {
         return NULL;
-    }
-    for (SkSquad side = 0; side < sk_spec_team_count(&spec->plan); side++) {
-        read_lineup(&loader->files, request->lineups[side], side, spec);
     }
     SkMatch trial = {.extensions = loader->extensions, .brain_cache = loader->brain_cache};
     const bool complete = sk_match_spec_resolve(spec, &trial);

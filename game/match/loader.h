@@ -1,6 +1,7 @@
 // The fields of SkLoader, which turns names on a command line into matches.
 #pragma once
 
+#include "game/match/definition.h"
 #include "game/match/match.h"
 #include "sim/load/scenario/spec.h"
 
@@ -23,6 +24,9 @@ struct SkLoader {
 typedef struct {
     const char *scenario, *lineups[SK_TEAM_COUNT];
 } SkRequest;
+
+// Reads the scenario and its lineups, errors or not. False if a scenario's file can't be had.
+bool sk_loader_read(SkLoader *loader, const SkRequest *request, SkMatchSpec *spec);
 
 // A match's `origin`.
 const char *sk_write_origin(const SkLoader *loader, const SkRequest *request, SkArena *arena);

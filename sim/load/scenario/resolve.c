@@ -173,16 +173,11 @@ static void give_traits(Resolver *resolver, const SkTraits *traits, SkAgentDef *
     }
 }
 
-// The studio's names.js foresees these names, to keep an agent's entries with it through an edit.
 static void give_name(Resolver *resolver, Squad *squad, const SkGroup *group, SkAgentDef *agent) {
     SkReader *reader = resolver->reader;
-    const char *side = sk_squad_name(squad->side), *stem = group->name ? group->name : agent->type;
-    if (group->name && group->count == 1) {
-        agent->name = sk_arena_format(resolver->arena, "%s.%s", side, stem);
-    } else {
-        int *number = sk_names_value(&squad->numbers, stem, sizeof *number, &reader->arena);
-        agent->name = sk_arena_format(resolver->arena, "%s.%s%d", side, stem, ++*number);
-    }
+    agent->name =
+        sk_arena_format(resolver->arena, "%s.%s", sk_squad_name(squad->side),
+                        sk_next_agent_name(group, agent->type, &squad->numbers, &reader->arena));
     if (!sk_names_claim(&squad->names, agent->name, &reader->arena)) {
         sk_json_reject(group->at, reader->error, "two agents are named %s; give one another name",
                        agent->name);

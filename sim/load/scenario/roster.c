@@ -80,3 +80,13 @@ cJSON *sk_write_roster(const SkReader *reader, const SkRoster *roster) {
     }
     return array;
 }
+
+const char *sk_next_agent_name(const SkGroup *group, const char *type, SkNames *numbers,
+                               SkArena *arena) {
+    if (group->name && group->count == 1) {
+        return group->name;
+    }
+    const char *stem = group->name ? group->name : type;
+    int *number = sk_names_value(numbers, stem, sizeof *number, arena);
+    return sk_arena_format(arena, "%s%d", stem, ++*number);
+}

@@ -25,3 +25,7 @@ typedef struct {
 void sk_read_roster(SkReader *reader, const SkJson *at, bool may_place, SkRoster *roster);
 void sk_check_roster_types(SkReader *reader, const SkRoster *roster, const SkNames *types);
 cJSON *sk_write_roster(const SkReader *reader, const SkRoster *roster);
+// The name of the group's next agent, without its squad. `numbers` starts empty for each roster,
+// and counts the agents that are named after each type or name.
+const char *sk_next_agent_name(const SkGroup *group, const char *type, SkNames *numbers,
+                               SkArena *arena);

@@ -19,6 +19,8 @@ CallHandler call_tables;
 CallHandler call_starter;
 // {scenario} -> the level as the engine understands it, its words and its errors
 CallHandler call_scene;
+// {agents}, a squad's list -> {names}, a list for each of its entries
+CallHandler call_names;
 // {brain, scenario} -> {errors, warnings}
 CallHandler call_check;
 // {expression, values, from, to} -> {samples}

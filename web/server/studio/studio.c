@@ -14,7 +14,7 @@ static const struct {
     {"api/list", call_list},     {"api/open", call_open},       {"api/save", call_save},
     {"api/tables", call_tables}, {"api/starter", call_starter}, {"api/scene", call_scene},
     {"api/check", call_check},   {"api/curve", call_curve},     {"api/layout", call_layout},
-    {"api/play", call_play},     {"api/test", call_test},
+    {"api/play", call_play},     {"api/test", call_test},       {"api/names", call_names},
 };
 
 static const char HTML[] = "text/html; charset=utf-8";

@@ -3,57 +3,85 @@ import { Camera, distance } from "#shared/camera.js";
 import { clamp, element } from "#shared/dom.js";
 import { agentIcon } from "#shared/figures.js";
 import { callEngine } from "#studio/files/folder.js";
-import { fromPlain } from "#studio/files/json.js";
+import { record } from "#studio/files/json.js";
 import { refill } from "#studio/forms/refill.js";
 import { ask, button, guarded, hint, labelled, select } from "#studio/forms/widgets.js";
+import { takeScene } from "#studio/level/engine.js";
+import { levelPanels, typePanels } from "#studio/level/level_panels.js";
 import { mirror } from "#studio/level/mirror.js";
-import { levelPanels, piecePanels, typePanels } from "#studio/level/panels.js";
-import { drawLevel, knobOf } from "#studio/level/picture.js";
+import { drawLevel, GRIP_PIXELS, knobOf, pieceAt } from "#studio/level/picture.js";
+import { piecePanels } from "#studio/level/piece_panels.js";
 import {
   append,
   degrees,
-  mapOf,
-  paintStroke,
+  isRemovable,
+  keepingDefaultPlaces,
+  movePieces,
   piecesOf,
-  position,
   removePieces,
-  singleOut,
+  setTrait,
   SQUADS,
+  squadsOf,
 } from "#studio/level/pieces.js";
+import { changeRosters } from "#studio/level/roster.js";
+import { mapOf, paintStroke } from "#studio/level/terrain.js";
+import { typeNames } from "#studio/level/types.js";
 
 /** @import { Box, Point } from "#shared/camera.js" */
 /** @import { Doc, Problem } from "#studio/files/doc.js" */
 /** @import { Json } from "#studio/files/json.js" */
-/** @import { Piece, Scene } from "#studio/level/pieces.js" */
+/** @import { Scene } from "#studio/level/engine.js" */
+/** @import { Piece } from "#studio/level/pieces.js" */
 /** @typedef {(at: Point) => void} Drag */
 
 /** @type {Record<string, string | undefined>} */
 const TERRAINS = { Wall: "#", Water: "~", Cover: "+", Floor: "." };
-/** What each tool that places a prop writes beside `at`. @type {Record<string, (squad: string) => Record<string, Json>>} */
+/** What each tool that places a prop writes beside `at`. @type {Record<string, (squad: string) => {tags: string[]} & Record<string, Json | undefined>>} */
 const PROPS = {
-  Flag: (squad) => ({ tags: ["flag"], squad, radius: 1.5 }),
+  Flag: (squad) => ({
+    tags: ["flag"],
+    squad: squad === "neutral" ? undefined : squad,
+    radius: 1.5,
+  }),
   Zone: () => ({ tags: ["zone"], radius: 3 }),
   Goal: () => ({ tags: ["goal"], radius: 3 }),
   Mine: () => ({ tags: ["mine"], radius: 1, amount: 10 }),
   Prop: () => ({ tags: ["crate"] }),
 };
-const GRIP_PIXELS = 9;
 const TURN_STEP = 15;
 
 const snap = (/** @type {number} */ value) => Math.round(2 * value) / 2;
+
+/**
+ * How far pieces go together along one axis: the first lands on the grid, and none leaves the map.
+ * @param {Piece[]} pieces @param {"x" | "y"} axis @param {number} wanted @param {number} side of the map
+ */
+function shiftOf(pieces, axis, wanted, side) {
+  let [least, most] = [-Infinity, Infinity];
+  for (const piece of pieces) {
+    const margin = (piece.size?.[axis === "x" ? 0 : 1] ?? 1) / 2;
+    least = Math.max(least, Math.min(margin - piece[axis], 0));
+    most = Math.min(most, Math.max(side - margin - piece[axis], 0));
+  }
+  const start = pieces[0][axis];
+  const shift = clamp(wanted && snap(start + wanted) - start, least, most);
+  // A door stands on whole cells.
+  return pieces.some(({ size }) => size) ? Math.trunc(shift) : shift;
+}
 
 export class LevelEditor {
   /** @type {Scene} */
   scene = {};
   /** @type {Piece[]} */
   pieces = [];
-  type = "soldier";
+  #type = "soldier";
   /** @type {Set<string>} */
   #selected = new Set();
   #tool = "Select";
   #squad = SQUADS[0];
   #brush = 1;
   #tab = "Level";
+  #checks = 0;
   /** @type {Box | undefined} */
   #outline;
 
@@ -61,7 +89,7 @@ export class LevelEditor {
   constructor(doc, open) {
     this.doc = doc;
     this.open = open;
-    this.map = mapOf(doc, {});
+    this.map = mapOf(doc, {}, []);
     this.canvas = element("canvas", { "aria-label": "Map" });
     const frame = element("div", { class: "frame grow" }, this.canvas);
     this.camera = new Camera(frame, {
@@ -83,21 +111,26 @@ export class LevelEditor {
     return this.pieces.filter((piece) => this.#selected.has(piece.id));
   }
 
+  /** The type to place or edit. Undo may have taken the chosen one away. */
+  get type() {
+    return typeNames(this.doc, this.scene).includes(this.#type) ? this.#type : "soldier";
+  }
+
+  set type(name) {
+    this.#type = name.toLowerCase();
+  }
+
   /** Asks the engine about the level as it is now. */
   async check() {
-    const { errors, layers, ...scene } = await callEngine("scene", { scenario: this.doc.path });
-    /** @type {Record<string, number> | undefined} */
-    let stats;
-    for (const agent of scene.agents ?? []) stats = agent.stats ??= stats;
-    this.scene = scene;
-    this.doc.layers = layers.map(fromPlain);
-    this.doc.report(errors);
+    const asked = ++this.#checks;
+    const reply = await callEngine("scene", { scenario: this.doc.path });
+    if (asked === this.#checks) this.scene = takeScene(this.doc, reply, this.scene);
   }
 
   render() {
     const { width, height } = this.map;
-    this.map = mapOf(this.doc, this.scene);
     this.pieces = piecesOf(this.doc, this.scene);
+    this.map = mapOf(this.doc, this.scene, this.pieces);
     if (this.map.width !== width || this.map.height !== height || !this.camera.moved) {
       this.camera.fit({ x: 0, y: 0, width: this.map.width, height: this.map.height });
     }
@@ -171,7 +204,7 @@ export class LevelEditor {
       };
       return toggle(squad, squad === this.#squad, choose, squad);
     });
-    const types = (this.scene.types ?? []).map(({ name }) => {
+    const types = typeNames(this.doc, this.scene).map((name) => {
       const choose = () => {
         this.type = name;
         this.#pick("Agent");
@@ -181,7 +214,7 @@ export class LevelEditor {
       return made;
     });
     const edits = [
-      button("Delete", () => this.#remove(), { disabled: !this.chosen.length }),
+      button("Delete", () => this.#remove(), { disabled: !this.chosen.some(isRemovable) }),
       button("Mirror", () => this.#askToMirror()),
       button("Fit", () => this.camera.fit()),
     ];
@@ -221,7 +254,9 @@ export class LevelEditor {
     const rows = [
       labelled("keep", keep),
       labelled("image", how),
-      hint("Terrain, places and the squad in that half are copied. Brains stay as they are."),
+      hint(
+        "The terrain, places, neutrals and squad of that half replace the other's, and triggers get twins. Each squad keeps its default brain.",
+      ),
     ];
     ask("Mirror one half", rows, "Mirror", () =>
       this.doc.edit(() =>
@@ -232,36 +267,35 @@ export class LevelEditor {
 
   #remove() {
     const { chosen } = this;
-    this.#selected.clear();
+    if (chosen.length && !chosen.some(isRemovable)) {
+      throw new Error(
+        "A squad needs its base, and the objective its default places; they can be moved.",
+      );
+    }
     this.doc.edit(() => removePieces(this.doc, this.scene, chosen));
-    this.render();
+    this.#select([]);
   }
 
-  /** @param {Piece[]} pieces as they stood @param {number} right @param {number} down @param {unknown} [gesture] */
+  /** @param {Piece[]} pieces as they stood, the gripped one first @param {number} right @param {number} down @param {unknown} [gesture] */
   #move(pieces, right, down, gesture) {
     const { doc, map } = this;
-    const stood = new Map(pieces.map((piece) => [piece.id, piece]));
-    const move = (/** @type {Piece} */ piece) => {
-      const { x, y } = stood.get(piece.id) ?? piece;
-      const centre = {
-        x: clamp(snap(x + right), 0.5, map.width - 0.5),
-        y: clamp(snap(y + down), 0.5, map.height - 0.5),
-      };
-      doc.set(piece.spot, position(piece, centre));
+    if (!pieces.length) return;
+    const by = {
+      x: shiftOf(pieces, "x", right, map.width),
+      y: shiftOf(pieces, "y", down, map.height),
     };
-    doc.edit(() => singleOut(doc, this.scene, pieces).forEach(move), gesture);
+    if (!gesture && !by.x && !by.y) return;
+    const centre = (/** @type {Piece} */ { x, y }) => ({ x: x + by.x, y: y + by.y });
+    doc.edit(() => movePieces(doc, this.scene, pieces, centre), gesture);
   }
 
   /** @param {(agent: Piece) => number} facing @param {unknown} [gesture] */
   #turn(facing, gesture) {
     const { doc } = this;
     const agents = this.chosen.filter(({ kind }) => kind === "agent");
-    const turn = (/** @type {Piece} */ agent) =>
-      doc.set(
-        [...agent.path, "facing"],
-        (Math.round(facing(agent) / TURN_STEP) * TURN_STEP + 720) % 360,
-      );
-    doc.edit(() => singleOut(doc, this.scene, agents).forEach(turn), gesture);
+    const turned = (/** @type {Piece} */ agent) =>
+      (Math.round(facing(agent) / TURN_STEP) * TURN_STEP + 720) % 360;
+    doc.edit(() => setTrait(doc, this.scene, agents, "facing", turned), gesture);
   }
 
   /** @param {Point | undefined} at */
@@ -282,23 +316,35 @@ export class LevelEditor {
     if (press.button !== 0) return;
     const at = this.camera.toWorld(press);
     const symbol = TERRAINS[this.#tool];
-    const drag = symbol
-      ? this.#paint(at, symbol, press)
-      : this.#tool === "Select"
-        ? this.#grab(at, press)
-        : this.#place(at);
+    /** @type {Drag | undefined} */
+    let drag;
+    /** @type {unknown} */
+    let refusal;
+    const attempt = (/** @type {() => void} */ step) => {
+      try {
+        if (!refusal) step();
+      } catch (error) {
+        refusal = error;
+      }
+    };
+    attempt(() => {
+      if (symbol) drag = this.#paint(at, symbol, press);
+      else if (this.#tool === "Select") drag = this.#grab(at, press);
+      else this.#place(at);
+    });
     const gesture = new AbortController();
+    // A refusal waits until the click is over, as that would dismiss its notice.
     const release = () => {
       gesture.abort();
       this.#outline = undefined;
       this.#draw();
+      if (refusal) setTimeout(() => void guarded(() => Promise.reject(refusal)));
     };
-    addEventListener(
-      "pointermove",
-      (event) => void guarded(() => drag?.(this.camera.toWorld(event))),
-      gesture,
-    );
+    const follow = (/** @type {PointerEvent} */ event) =>
+      attempt(() => drag?.(this.camera.toWorld(event)));
+    addEventListener("pointermove", follow, gesture);
     addEventListener("pointerup", release, gesture);
+    addEventListener("pointercancel", release, gesture);
   }
 
   /** @param {Point} start @param {string} symbol @param {PointerEvent} press @returns {Drag} */
@@ -312,19 +358,37 @@ export class LevelEditor {
     return stroke;
   }
 
-  /** @param {Point} point @returns {undefined} */
+  /** @param {Point} point */
   #place({ x, y }) {
     const { doc, map } = this;
     if (x < 0 || y < 0 || x >= map.width || y >= map.height) return;
     const [tool, squad] = [this.#tool, this.#squad];
     const cell = [Math.floor(x), Math.floor(y)];
     const at = cell.map((edge) => edge + 0.5);
+    const prop = PROPS[tool]?.(squad);
+    const isLikeIt = (/** @type {Piece} */ piece) =>
+      prop
+        ? piece.kind === "prop" && !piece.loose && piece.name === prop.tags[0]
+        : piece.kind === tool.toLowerCase() && piece.kind !== "base" && !piece.loose;
+    // So a double click places one.
+    const centre = { x: at[0], y: at[1] };
+    if (this.pieces.some((piece) => isLikeIt(piece) && distance(piece, centre) < 0.75)) return;
+    if (tool === "Agent" && this.scene.lineups?.[squad]?.hasRoster) {
+      throw new Error(`The ${squad} lineup brings its own agents, so add them to it.`);
+    }
+    if (tool === "Base" && squad === "neutral" && !squadsOf(doc).includes(squad)) {
+      throw new Error("Place a neutral agent first; their base comes with it.");
+    }
+    const addAgent = () => {
+      if (!squadsOf(doc).includes(squad)) doc.set([squad, "base"], at);
+      append(doc, [squad, "agents"], record({ type: this.type, at }));
+    };
+    const addProp = () => append(doc, ["props"], record({ ...prop, at }));
     doc.edit(() => {
-      const homeless = tool === "Agent" && doc.get([squad, "base"]) === undefined;
-      if (tool === "Base" || homeless) doc.set([squad, "base"], at);
-      if (tool === "Agent") append(doc, [squad, "agents"], { type: this.type, at });
-      if (tool === "Door") append(doc, ["doors"], { at: cell });
-      if (tool in PROPS) append(doc, ["props"], { ...PROPS[tool](squad), at });
+      if (tool === "Base") doc.set([squad, "base"], at);
+      if (tool === "Agent") changeRosters(doc, [squad], addAgent);
+      if (tool === "Door") append(doc, ["doors"], record({ at: cell }));
+      if (prop) keepingDefaultPlaces(doc, this.scene, addProp);
     });
   }
 
@@ -337,10 +401,7 @@ export class LevelEditor {
     );
     if (turned) return (at) => this.#turn(() => degrees(at.x - turned.x, at.y - turned.y), press);
 
-    const near = this.pieces.filter(
-      (piece) => distance(piece, start) < Math.max(piece.radius * 1.2, grip),
-    );
-    const [hit] = near.reverse().sort((a, b) => a.radius - b.radius);
+    const hit = pieceAt(this.pieces, start, scale);
     const kept = press.shiftKey ? this.chosen : [];
     if (!hit) {
       this.#select(kept);
@@ -358,7 +419,7 @@ export class LevelEditor {
     }
     if (!this.#selected.has(hit.id)) this.#select([...kept, hit]);
     else if (press.shiftKey) this.#select(kept.filter((piece) => piece !== hit));
-    const { chosen } = this;
+    const chosen = this.chosen.sort((a, b) => Number(b.id === hit.id) - Number(a.id === hit.id));
     let dragging = false;
     return (at) => {
       dragging ||= distance(at, start) > grip / 2;

@@ -1,14 +1,58 @@
-// Draws a level and its selection.
+// Draws a level, its selection and its faults, and finds the piece that is drawn at a point.
+import { distance } from "#shared/camera.js";
 import { circle, drawAgent, drawBase, drawLabel, drawProp } from "#shared/figures.js";
 import { COLOURS, faded, squadColour } from "#shared/palette.js";
 import { drawDoor, drawMap, paint } from "#shared/terrain.js";
 
-/** @import { Box } from "#shared/camera.js" */
+/** @import { Box, Point } from "#shared/camera.js" */
 /** @import { LevelEditor } from "#studio/level/editor.js" */
 /** @import { Piece } from "#studio/level/pieces.js" */
 
 const KNOB_PIXELS = 26; // from a body's edge
 const MOST_LABELS = 12;
+export const GRIP_PIXELS = 9;
+
+/** Whether a point is on the pole or the cloth that drawProp() draws. @param {Piece} flag @param {Point} at @param {number} slack */
+function isOnFlag(flag, at, slack) {
+  const [x, y] = [at.x - flag.x, at.y - flag.y];
+  const onPole = Math.abs(x) < 0.07 + slack && y > -1 - slack && y < 0.63 + slack;
+  return onPole || (x > 0 && x + 2.3 * Math.abs(y + 0.58) < 1 + slack);
+}
+
+/** The piece that a click means: a figure before a ring, and a small one before a large one. @param {Piece[]} pieces @param {Point} at @param {number} scale */
+export function pieceAt(pieces, at, scale) {
+  const grip = GRIP_PIXELS / scale;
+  const sizeHit = (/** @type {Piece} */ piece) => {
+    const away = distance(piece, at);
+    const figure =
+      piece.type === "flag" ? isOnFlag(piece, at, grip / 3) : piece.type === "mine" && away < 0.7;
+    if (piece.kind === "prop" && figure) return Math.min(piece.radius, 0.7);
+    return away < Math.max(piece.radius * 1.2, grip) ? piece.radius : undefined;
+  };
+  const hits = pieces.flatMap((piece) => {
+    const size = sizeHit(piece);
+    return size === undefined ? [] : [{ piece, size }];
+  });
+  return hits.reverse().sort((a, b) => a.size - b.size)[0]?.piece;
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {LevelEditor} level */
+function drawMapFaults(pen, { map, camera }) {
+  for (const y of map.faultyRows) {
+    const band = new Path2D();
+    band.rect(0, y, map.width, 1);
+    paint(pen, band, faded(COLOURS.bad, 0.2), COLOURS.bad);
+    const gaps = new Path2D();
+    for (let x = 0; x < map.width; x++) {
+      if (map.cells[y * map.width + x] === "?") gaps.rect(x, y, 1, 1);
+    }
+    paint(pen, gaps, faded(COLOURS.bad, 0.6));
+  }
+  if (map.unknown) {
+    const top = { x: map.width / 2, y: 14 / camera.scale };
+    drawLabel(pen, "The map has an error, so this is a stand-in", top, camera.scale, COLOURS.bad);
+  }
+}
 
 /** Where an agent is gripped to turn it. @param {Piece} agent @param {number} scale */
 export function knobOf({ x, y, radius, facing }, scale) {
@@ -49,6 +93,7 @@ export function drawLevel(level, outline) {
   const pen = camera.begin(level.canvas);
   drawMap(pen, camera, level.map);
   pen.lineWidth = 1.5 / scale;
+  drawMapFaults(pen, level);
   if (chosen.length === 1 && chosen[0].kind === "agent") drawReach(pen, chosen[0]);
   for (const piece of pieces) drawPiece(pen, level, piece);
   const ring = (/** @type {Piece} */ piece) =>

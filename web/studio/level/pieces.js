@@ -1,22 +1,16 @@
-// What stands in a level, as pieces that can be picked up, and the edits to them and to the map.
+// Pieces: the agents, bases, props and doors that stand in a level, and the edits to them.
 import { propKind } from "#shared/figures.js";
-import { entries, fromPlain, get, items, place, record, same, set } from "#studio/files/json.js";
+import { entries, fromPlain, get, place, same, set } from "#studio/files/json.js";
 import { scenarioField } from "#studio/forms/tables.js";
-import { setForAgents } from "#studio/level/names.js";
+import { agentNames } from "#studio/level/engine.js";
+import { inherited } from "#studio/level/layers.js";
+import { overrideOf, overridePath, setOverride } from "#studio/level/lineups.js";
+import { changeRosters, setForAgents } from "#studio/level/roster.js";
 
 /** @import { Point } from "#shared/camera.js" */
-/** @import { GameMap } from "#shared/terrain.js" */
 /** @import { Doc } from "#studio/files/doc.js" */
 /** @import { Json, Path } from "#studio/files/json.js" */
-/**
- * What the engine makes of a level.
- * @typedef {object} Scene
- * @property {GameMap} [map]
- * @property {{name: string, traits: Record<string, any>}[]} [types]
- * @property {{name: string, at?: number[], heading?: number[], stats?: Record<string, number>}[]} [agents]
- * @property {{tags: string[]}[]} [places] the objective's, as props
- * @property {import("#studio/forms/completion.js").Word[]} [words]
- */
+/** @import { Override, ResolvedAgent, Scene } from "#studio/level/engine.js" */
 /**
  * @typedef {object} Piece
  * @property {string} id
@@ -30,14 +24,14 @@ import { setForAgents } from "#studio/level/names.js";
  * @property {string} type an agent's type, or a prop's kind
  * @property {string} name
  * @property {number} facing
- * @property {boolean} [loose] an agent that stands wherever it spawns, or a supplied place
+ * @property {boolean} [loose] an agent that stands wherever it spawns, or an objective's default place
  * @property {number} [nth] among the agents of its entry
  * @property {Record<string, number>} [stats]
+ * @property {Override[]} [overrides]
  * @property {number[]} [size] of a door
  */
 
 export const SQUADS = ["red", "blue", "neutral"].filter((name) => scenarioField(name).fields);
-const MOST_DRAWN = 5000; // of one entry's agents
 
 /** @param {Json} value @returns {Point} */
 export const pointOf = (value) => ({
@@ -49,47 +43,90 @@ export const degrees = (/** @type {number} */ x, /** @type {number} */ y) =>
 const countOf = (/** @type {Json} */ entry) => Number(get(entry, ["count"]) ?? 1);
 const PLAIN = { squad: "", type: "", name: "", facing: 0 };
 
-/** @param {Doc} doc @param {Scene} scene @param {string} squad */
-function agentsOf(doc, scene, squad) {
-  const base = pointOf(doc.get([squad, "base"]));
-  const known = (scene.agents ?? []).filter((agent) => agent.name.startsWith(`${squad}.`));
-  /** @type {Piece[]} */
-  const pieces = [];
-  for (const [index, entry] of entries(doc.get([squad, "agents"]))) {
-    const path = [squad, "agents", index];
-    const type = String(get(entry, ["type"]) ?? "?").toLowerCase();
-    const at = get(entry, ["at"]);
-    for (let nth = 0; nth < Math.min(countOf(entry), MOST_DRAWN); nth++) {
-      const number = pieces.length;
-      const {
-        name = `${squad}.${type}`,
-        at: spawned,
-        heading = [1, 0],
-        stats,
-      } = known[number] ?? {};
-      // A level with errors has no spawns to show, so a spiral stands in for them.
-      const [turn, away] = [number * 2.4, 0.8 * Math.sqrt(number + 2)];
-      const near = [base.x + away * Math.cos(turn), base.y + away * Math.sin(turn)];
-      pieces.push({
-        ...pointOf(at ?? spawned ?? near),
-        ...{ id: `${squad} ${number}`, path, spot: [...path, "at"], squad, type, nth, stats },
-        kind: "agent",
-        name: name.slice(squad.length + 1),
-        radius: stats?.radius ?? 0.4,
-        facing: get(entry, ["facing"]) ?? degrees(heading[0], heading[1]),
-        loose: !at,
-      });
-    }
+/** @param {Doc} doc @param {Path} path @returns {Json[]} */
+const listAt = (doc, path) => (Array.isArray(doc.get(path)) ? doc.get(path) : []);
+
+/** The entries that play for a squad: its own, unless its lineup brings others. @param {Doc} doc @param {Scene} scene @param {string} squad */
+function membersOf(doc, { agents = [], lineups }, squad) {
+  const resolved = agents.filter(({ name }) => name.startsWith(`${squad}.`));
+  if (lineups?.[squad]?.hasRoster) {
+    const path = [squad, "ai", "agents"];
+    return resolved.map((agent) => {
+      return {
+        path,
+        nth: undefined,
+        name: agent.name.slice(squad.length + 1),
+        type: agent.type,
+        agent,
+      };
+    });
   }
-  return pieces;
+  const byName = new Map(resolved.map((agent) => [agent.name, agent]));
+  return agentNames(doc, squad).flatMap((names, index) => {
+    const path = [squad, "agents", index];
+    const type = String(doc.get([...path, "type"]) ?? "?").toLowerCase();
+    return names.map((name, nth) => ({
+      path,
+      nth,
+      name,
+      type,
+      agent: byName.get(`${squad}.${name}`),
+    }));
+  });
 }
 
-/** The level's props, then any places that its objective supplies. @param {Doc} doc @param {Scene} scene */
-function allProps(doc, { places = [] }) {
-  const own = entries(doc.get(["props"])).map(([, prop]) => prop);
-  const tags = own.flatMap((prop) => get(prop, ["tags"]) ?? get(prop, ["name"]) ?? []);
-  const supplied = places.filter((prop) => !tags.some((tag) => same(tag, prop.tags[0])));
-  return [...own, ...supplied.map(fromPlain)];
+/** @param {Doc} doc @param {Scene} scene @param {string} squad @returns {Piece[]} */
+function agentsOf(doc, scene, squad) {
+  const base = pointOf(doc.get([squad, "base"]));
+  return membersOf(doc, scene, squad).map(({ path, nth, name, type, agent }, number) => {
+    /** @type {Partial<ResolvedAgent>} */
+    const { at: spawned, heading = [1, 0], stats, overrides } = agent ?? {};
+    // The file is newer than what the engine said of it.
+    const given = (/** @type {string} */ key) => {
+      const override = overrideOf({ overrides }, key);
+      if (!override) return doc.get([...path, key]);
+      return doc.get(overridePath(doc, squad, override, key)) ?? override.traits[key];
+    };
+    // A level with errors has no spawns to show, so a spiral stands in for them.
+    const [turn, away] = [number * 2.4, 0.8 * Math.sqrt(number + 2)];
+    const near = [base.x + away * Math.cos(turn), base.y + away * Math.sin(turn)];
+    const facing = given("facing");
+    return {
+      ...pointOf(given("at") ?? spawned ?? near),
+      ...{ id: `${squad} ${number}`, path, spot: [...path, "at"], squad, type, name, nth },
+      ...{ stats, overrides, radius: stats?.radius ?? 0.4, loose: !given("at") },
+      kind: /** @type {const} */ ("agent"),
+      facing: typeof facing === "number" ? facing : degrees(heading[0], heading[1]),
+    };
+  });
+}
+
+/** @param {Json} prop @param {string} tag */
+const hasTag = (prop, tag) =>
+  [get(prop, ["tags"]), get(prop, ["name"])].flat().some((own) => same(own, tag));
+
+/** The places that the objective supplies, as the level lists none. @param {Doc} doc @param {Scene} scene */
+function defaultPlaces(doc, { places = [] }) {
+  const own = [...listAt(doc, ["props"]), ...listAt(doc, ["doors"])];
+  return places.filter(({ tags }) => !own.some((prop) => hasTag(prop, tags[0])));
+}
+
+/** The level's props, then the default places. @param {Doc} doc @param {Scene} scene */
+export const allProps = (doc, scene) => [
+  ...listAt(doc, ["props"]),
+  ...defaultPlaces(doc, scene).map(fromPlain),
+];
+
+/** A level's first own place ends all the defaults, so those that it doesn't replace are written out. @param {Doc} doc @param {Scene} scene @param {() => void} change */
+export function keepingDefaultPlaces(doc, scene, change) {
+  const before = defaultPlaces(doc, scene);
+  change();
+  if (defaultPlaces(doc, scene).length) return;
+  for (const usual of before) {
+    const replaces = (/** @type {Json} */ prop) =>
+      hasTag(prop, usual.tags[0]) && (!usual.squad || same(get(prop, ["squad"]), usual.squad));
+    if (!listAt(doc, ["props"]).some(replaces)) append(doc, ["props"], fromPlain(usual));
+  }
 }
 
 /** @param {Doc} doc @param {Scene} scene @returns {Piece[]} */
@@ -100,8 +137,8 @@ function propsOf(doc, scene) {
     const spots = several
       ? entries(get(prop, ["at"])).map(([i]) => [...path, "at", i])
       : [[...path, "at"]];
-    const tags = get(prop, ["tags"]);
-    const type = propKind([tags ?? "prop"].flat().map(String));
+    const tags = [get(prop, ["tags"]) ?? [], get(prop, ["name"]) ?? []].flat().map(String);
+    const type = propKind(tags);
     return spots.map((spot) => ({
       ...{
         ...PLAIN,
@@ -113,7 +150,7 @@ function propsOf(doc, scene) {
       },
       loose: doc.get(path) === undefined,
       kind: /** @type {const} */ ("prop"),
-      name: String(get(prop, ["name"]) ?? get(prop, ["tags", 0]) ?? type),
+      name: String(get(prop, ["name"]) ?? tags[0] ?? type),
       squad: String(get(prop, ["squad"]) ?? ""),
       radius: Math.abs(Number(get(prop, ["radius"]))) || 0.5,
     }));
@@ -122,7 +159,7 @@ function propsOf(doc, scene) {
 
 /** @param {Doc} doc @returns {Piece[]} */
 function doorsOf(doc) {
-  return entries(doc.get(["doors"])).map(([index, door]) => {
+  return listAt(doc, ["doors"]).map((door, index) => {
     const [corner, size] = [pointOf(get(door, ["at"])), pointOf(get(door, ["size"]) ?? [1, 1])];
     const path = ["doors", index];
     return {
@@ -138,9 +175,15 @@ function doorsOf(doc) {
   });
 }
 
+/** Neutrals without agents are as good as none. @param {Doc} doc */
+export const squadsOf = (doc) =>
+  SQUADS.filter((squad) => doc.get([squad]) !== undefined).filter(
+    (squad) => squad !== "neutral" || doc.get([squad, "agents"])?.length !== 0,
+  );
+
 /** In the order of drawing. @param {Doc} doc @param {Scene} scene @returns {Piece[]} */
 export function piecesOf(doc, scene) {
-  const squads = SQUADS.filter((squad) => doc.get([squad]) !== undefined);
+  const squads = squadsOf(doc);
   /** @type {Piece[]} */
   const bases = squads.map((squad) => ({
     ...{ ...PLAIN, ...pointOf(doc.get([squad, "base"])), squad, radius: 1, name: `${squad} base` },
@@ -149,8 +192,8 @@ export function piecesOf(doc, scene) {
   }));
   return [
     ...doorsOf(doc),
-    ...propsOf(doc, scene),
     ...bases,
+    ...propsOf(doc, scene),
     ...squads.flatMap((squad) => agentsOf(doc, scene, squad)),
   ];
 }
@@ -158,6 +201,10 @@ export function piecesOf(doc, scene) {
 /** Gives each of these pieces an entry of its own, in the same order, and returns them. @param {Doc} doc @param {Scene} scene @param {Piece[]} chosen */
 export function singleOut(doc, scene, chosen) {
   const ids = new Set(chosen.map((piece) => piece.id));
+  const brought = chosen.find(({ path }) => path[1] === "ai");
+  if (brought) {
+    throw new Error(`The ${brought.squad} lineup brings its own agents, so edit them in it.`);
+  }
   const all = piecesOf(doc, scene);
   if (all.some(({ id, kind, loose }) => ids.has(id) && kind === "prop" && loose)) {
     doc.set(["props"], allProps(doc, scene));
@@ -182,101 +229,79 @@ export function singleOut(doc, scene, chosen) {
   return piecesOf(doc, scene).filter((piece) => ids.has(piece.id));
 }
 
-/** Where to write a piece's position, if its centre is to be here. @param {Piece} piece @param {Point} centre */
+/** Where to write a piece's position, if its centre is to be here. @param {{size?: number[]}} piece @param {Point} centre */
 export function position({ size }, { x, y }) {
   const tidy = (/** @type {number} */ value) => Number(value.toFixed(2));
   return size ? [Math.round(x - size[0] / 2), Math.round(y - size[1] / 2)] : [tidy(x), tidy(y)];
 }
 
-/** A base goes with its squad, which only neutrals can do without. @param {Doc} doc @param {Scene} scene @param {Piece[]} chosen */
+/**
+ * Sets a stat, place or direction of these agents where it takes effect: in a `set` that decides
+ * it, or else in their entries.
+ * @param {Doc} doc @param {Scene} scene @param {Piece[]} agents @param {string} key
+ * @param {Json | undefined | ((agent: Piece) => Json)} value
+ */
+export function setTrait(doc, scene, agents, key, value) {
+  const valueOf = (/** @type {Piece} */ agent) =>
+    typeof value === "function" ? value(agent) : value;
+  const ids = new Set(agents.map(({ id }) => id));
+  const deciding = (/** @type {Piece} */ agent) => {
+    const override = overrideOf(agent, key);
+    return override && `${agent.squad} ${override.inLineup} ${override.who}`;
+  };
+  const others = piecesOf(doc, scene).filter(({ id }) => !ids.has(id));
+  const shared = new Set(others.map(deciding));
+  for (const agent of agents) {
+    const override = overrideOf(agent, key);
+    if (!override) continue;
+    const apart = shared.has(deciding(agent)) || (typeof value === "function" && agents.length > 1);
+    if (apart && value === undefined) {
+      throw new Error(`${key} is set for ${override.who}, and not for these agents alone.`);
+    }
+    const who = apart ? agent.name : override.who;
+    setOverride(doc, agent.squad, { ...override, who }, key, valueOf(agent));
+  }
+  const plain = new Map(agents.filter((agent) => !deciding(agent)).map((one) => [one.id, one]));
+  for (const piece of singleOut(doc, scene, [...plain.values()])) {
+    doc.set([...piece.path, key], valueOf(plain.get(piece.id) ?? piece));
+  }
+}
+
+/** @param {Doc} doc @param {Scene} scene @param {Piece[]} pieces @param {(piece: Piece) => Point} centre */
+export function movePieces(doc, scene, pieces, centre) {
+  const spot = (/** @type {Piece} */ piece) => position(piece, centre(piece));
+  const [agents, others] = agentsAndOthers(pieces);
+  setTrait(doc, scene, agents, "at", spot);
+  singleOut(doc, scene, others);
+  for (const piece of others) doc.set(piece.spot, spot(piece));
+}
+
+/** @param {Piece[]} pieces */
+const agentsAndOthers = (pieces) =>
+  [true, false].map((wanted) => pieces.filter(({ kind }) => (kind === "agent") === wanted));
+
+/** Red and blue need their bases, and the objective its default places. @param {Piece} piece */
+export const isRemovable = ({ kind, squad, loose }) =>
+  kind === "base" ? squad === "neutral" : !(kind === "prop" && loose);
+
+/** The neutrals go with their base. @param {Doc} doc @param {Scene} scene @param {Piece[]} chosen */
 export function removePieces(doc, scene, chosen) {
-  const doomed = singleOut(doc, scene, chosen);
-  const [agents, others] = [true, false].map((wanted) =>
-    doomed.filter((p) => (p.kind === "agent") === wanted),
-  );
-  setForAgents(doc, agents, [], undefined);
+  const [agents, others] = agentsAndOthers(singleOut(doc, scene, chosen.filter(isRemovable)));
+  const disbands = others.some(({ kind }) => kind === "base");
+  const leaving = agents.filter(({ squad }) => !disbands || squad !== "neutral");
+  setForAgents(doc, leaving, [], undefined);
   for (const piece of others.reverse()) {
     const oneOfMany =
       piece.spot.length > 3 && piece.kind === "prop" && doc.get(piece.spot.slice(0, -1)).length > 1;
-    if (piece.kind !== "base" || piece.squad === "neutral")
-      doc.set(oneOfMany ? piece.spot : piece.path, undefined);
+    doc.set(oneOfMany ? piece.spot : piece.path, undefined);
+  }
+  // A variant can't take a squad away, but it can leave it without agents.
+  if (disbands && inherited(doc, ["neutral"]) !== undefined) {
+    changeRosters(doc, ["neutral"], () => doc.set(["neutral", "agents"], []));
   }
 }
 
-/** @param {Doc} doc @param {Path} list @param {Record<string, Json | undefined>} entry */
+/** @param {Doc} doc @param {Path} list @param {Json} entry */
 export function append(doc, list, entry) {
-  doc.set([...list, entries(doc.get(list)).length], record(entry));
-}
-
-/** The level's own rows at once, or else the map that the engine found. @param {Doc} doc @param {Scene} scene @returns {GameMap} */
-export function mapOf(doc, scene) {
-  const rows = doc.get(["map"]);
-  const plain =
-    Array.isArray(rows) &&
-    rows.length > 0 &&
-    rows.every((text) => /^[.#~+]+$/.test(text) && text.length === rows[0].length);
-  if (plain) return { width: rows[0].length, height: rows.length, cells: rows.join("") };
-  return scene.map?.width ? scene.map : { width: 1, height: 1, cells: "." };
-}
-
-/** From now on the level has rows of its own, so no other level changes with it. @param {Doc} doc @param {number} width @param {number} height @param {(x: number, y: number) => string} cell */
-export function writeMap(doc, width, height, cell) {
-  const line = (/** @type {number} */ y) =>
-    Array.from({ length: width }, (_, x) => cell(x, y)).join("");
-  doc.set(
-    ["map"],
-    Array.from({ length: height }, (_, y) => line(y)),
-  );
-}
-
-/** Paints a straight stroke. @param {Doc} doc @param {GameMap} map @param {Point} from @param {Point} to @param {string} symbol @param {number} size of the brush */
-export function paintStroke(doc, { width, height, cells }, from, to, symbol, size) {
-  const rows = Array.from({ length: height }, (_, y) => cells.slice(y * width, (y + 1) * width));
-  const steps = Math.ceil(2 * Math.hypot(to.x - from.x, to.y - from.y)) || 1;
-  for (let step = 0; step <= steps; step++) {
-    const start = (/** @type {"x" | "y"} */ axis) =>
-      Math.round(from[axis] + ((to[axis] - from[axis]) * step) / steps - size / 2);
-    const [left, right] = [Math.max(start("x"), 0), Math.min(start("x") + size, width)];
-    for (
-      let y = Math.max(start("y"), 0);
-      y < Math.min(start("y") + size, height) && left < right;
-      y++
-    ) {
-      rows[y] = rows[y].slice(0, left) + symbol.repeat(right - left) + rows[y].slice(right);
-    }
-  }
-  if (rows.join("") !== cells) doc.set(["map"], rows);
-}
-
-/** The brain that the squad's lineup gives to "default", a type or an agent. @param {Doc} doc @param {string} squad @param {string} who @returns {string | undefined} */
-export function brainOf(doc, squad, who) {
-  const lineup = doc.get([squad, "ai"]);
-  const entry =
-    typeof lineup === "string"
-      ? who === "default"
-        ? lineup
-        : undefined
-      : doc.get([squad, "ai", who]);
-  return entry instanceof Map ? get(entry, ["brain"]) : entry;
-}
-
-/** @param {Doc} doc @param {string} squad @param {string} who @param {string | undefined} brain */
-export function setBrain(doc, squad, who, brain) {
-  const own = get(doc.root, [squad, "ai"]);
-  if (typeof own === "string" && who !== "default" && /[=,(:]/.test(own)) {
-    throw new Error(`The ${squad} lineup is the text "${own}". Give the squad one brain first.`);
-  }
-  const lineup = typeof own === "string" ? record({ default: own }) : own;
-  const changed = set(lineup, get(lineup, [who]) instanceof Map ? [who, "brain"] : [who], brain);
-  // Text would replace an inherited table, where a table merges with it.
-  const merges = doc.layers.some((layer) => get(layer, [squad, "ai"]) instanceof Map);
-  const lone =
-    (typeof own === "string" || !merges) &&
-    items(changed).length === entries(changed).length &&
-    entries(changed).length === 1 &&
-    get(changed, ["default"]);
-  doc.set(
-    [squad, "ai"],
-    typeof lone === "string" ? lone : entries(changed).length ? changed : undefined,
-  );
+  doc.set([...list, entries(doc.get(list)).length], entry);
 }

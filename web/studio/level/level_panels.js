@@ -1,0 +1,177 @@
+// The panels of the level as a whole: its map, objective and squads, and its types of agents.
+import { element } from "#shared/dom.js";
+import { agentIcon } from "#shared/figures.js";
+import { freeKey, get, record, same } from "#studio/files/json.js";
+import { briefRows, fieldRows } from "#studio/forms/form.js";
+import { scenarioField } from "#studio/forms/tables.js";
+import { ask, button, hint, labelled, row, section } from "#studio/forms/widgets.js";
+import { brainRow, levelForm, squadPanel, without } from "#studio/level/fields.js";
+import { append, SQUADS, squadsOf } from "#studio/level/pieces.js";
+import { changeRosters } from "#studio/level/roster.js";
+import { resizeMap } from "#studio/level/terrain.js";
+import {
+  addType,
+  deleteType,
+  renameType,
+  resetType,
+  typeNames,
+  usesOfType,
+} from "#studio/level/types.js";
+
+/** @import { Child } from "#shared/dom.js" */
+/** @import { LevelEditor } from "#studio/level/editor.js" */
+
+/** The keys that other panels and the map's tools edit, and those that only commands write. */
+const ELSEWHERE = [
+  "map",
+  "objective",
+  "types",
+  "props",
+  "doors",
+  ...SQUADS,
+  "$schema",
+  "moment",
+  "suite",
+];
+
+/** @param {LevelEditor} level */
+function askToResize({ doc, map }) {
+  const boxes = [map.usualWidth, map.height].map((value) =>
+    element("input", { type: "number", min: 1, max: 4096, required: true, value }),
+  );
+  const rows = [
+    labelled("width", boxes[0]),
+    labelled("height", boxes[1]),
+    hint("The top left corner stays."),
+  ];
+  ask("Resize the map", rows, "Resize", () =>
+    doc.edit(() => resizeMap(doc, map, boxes[0].valueAsNumber, boxes[1].valueAsNumber)),
+  );
+}
+
+/** @param {LevelEditor} level */
+function objectivePanel(level) {
+  const { doc } = level;
+  const field = scenarioField("objective");
+  const value = doc.get(["objective"]);
+  const name =
+    (value instanceof Map ? doc.get(["objective", "type"]) : value) ?? field.choices?.[0].name;
+  const meaning = field.choices?.find((choice) => same(choice.name, name))?.meaning;
+  const expand = button(
+    "Objective's settings",
+    () => doc.edit(() => doc.set(["objective"], record({ type: name }))),
+    { class: "link" },
+  );
+  const form = levelForm(level, { objective: name, type: name, win_at: level.scene.winAt });
+  const rows =
+    value instanceof Map
+      ? briefRows(form, field.fields ?? [], [["objective"]], ["win_at"])
+      : [...fieldRows(form, [field], [[]]), expand];
+  return section("Objective", ...rows, meaning && hint(meaning));
+}
+
+/** @param {LevelEditor} level @returns {Child[]} */
+export function levelPanels(level) {
+  const { doc, map } = level;
+  const form = levelForm(level);
+  const parent = get(doc.root, ["extends"]);
+  const source = doc.get(["map"]);
+  const mapFile = { name: "map", meaning: "a map's file", scalar: "text" };
+  const fields = without(scenarioField(), ...ELSEWHERE, ...(parent ? [] : ["extends"]));
+  return [
+    section(
+      "Level",
+      typeof parent === "string" &&
+        hint(`A variant of ${parent}: only what you change is saved here.`),
+      ...fieldRows(form, typeof source === "string" ? [mapFile] : [], [[]]),
+      labelled(
+        "size",
+        button(`${map.usualWidth} by ${map.height}`, () => askToResize(level), {
+          "aria-label": "Resize the map",
+        }),
+      ),
+      ...briefRows(form, fields, [[]], ["note", "time_limit"]),
+    ),
+    source instanceof Map &&
+      section(
+        "Generated map",
+        hint("Painting fixes the map as you see it."),
+        ...briefRows(form, scenarioField("map").fields ?? [], [["map"]], ["seed", "density"]),
+      ),
+    objectivePanel(level),
+    ...squadsOf(doc).map((squad) => squadPanel(level, squad)),
+  ];
+}
+
+/** @param {LevelEditor} level @param {string} verb @param {string} value @param {string} why @param {(name: string) => void} change */
+function askForTypeName(level, verb, value, why, change) {
+  const box = element("input", { required: true, value });
+  const title = verb === "Create" ? "New type" : `${verb} ${value}`;
+  ask(title, [labelled("name", box), hint(why)], verb, () => {
+    const name = box.value.trim();
+    level.doc.edit(() => change(name));
+    level.type = name;
+    level.render();
+  });
+}
+
+/** The buttons that rename, delete or reset the chosen type. @param {LevelEditor} level */
+function typeButtons(level) {
+  const { doc, scene, type } = level;
+  if (scene.types?.some(({ name, builtIn }) => builtIn && name === type)) {
+    const changed = get(doc.root, ["types", type]) !== undefined;
+    return [changed && button("Reset type", () => doc.edit(() => resetType(doc, type)))];
+  }
+  const rename = () =>
+    askForTypeName(level, "Rename", type, "What names it in this level follows.", (name) =>
+      renameType(doc, scene, type, name),
+    );
+  const remove = () => {
+    const parent = String(doc.get(["types", type, "extends"]) ?? "soldier");
+    const edit = () => doc.edit(() => deleteType(doc, type, parent));
+    if (!usesOfType(doc, type).length) return edit();
+    const why = hint(`Its agents, and the types that extend it, get the type ${parent}.`);
+    ask(`Delete ${type}`, [why], "Delete", edit);
+  };
+  return [button("Rename type", rename), button("Delete type", remove)];
+}
+
+/** @param {LevelEditor} level @returns {Child[]} */
+export function typePanels(level) {
+  const { doc, scene, type } = level;
+  const names = typeNames(doc, scene);
+  const chips = names.map((name) => {
+    const choose = () => {
+      level.type = name;
+      level.render();
+    };
+    const chip = button(agentIcon("neutral", name), choose, { "aria-pressed": `${name === type}` });
+    chip.append(name);
+    return chip;
+  });
+  const free = freeKey(new Map(names.map((name) => [name, name])), "custom");
+  const create = () =>
+    askForTypeName(level, "Create", free, `It starts as a ${type}.`, (name) =>
+      addType(doc, scene, name, type),
+    );
+  const fielded = SQUADS.filter((squad) =>
+    level.pieces.some(
+      (piece) => piece.kind === "agent" && piece.squad === squad && piece.type === type,
+    ),
+  );
+  const more = fielded.map((squad) => {
+    const add = () => append(doc, [squad, "agents"], record({ type }));
+    return button(`One more in ${squad}`, () => doc.edit(() => changeRosters(doc, [squad], add)));
+  });
+  const { traits, parent } = scene.types?.find(({ name }) => name === type) ?? {};
+  const form = levelForm(level, { ...traits, extends: parent });
+  return [
+    section("Types", row(...chips, button("New type", create))),
+    section(
+      `Every ${type}`,
+      row(...typeButtons(level), ...more),
+      ...fielded.map((squad) => brainRow(level, `brain in ${squad}`, [{ squad, who: type }])),
+      ...fieldRows(form, scenarioField("types").fields ?? [], [["types", type]]),
+    ),
+  ];
+}
