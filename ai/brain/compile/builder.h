@@ -112,6 +112,10 @@ void sk_free_json_infos(SkBuilder *builder);
 // Adds the root of a brain as a child. `with` is read in the present scope.
 SkNode *sk_add_brain(SkBuilder *builder, const SkJson *source, const SkJson *with,
                      const SkDocument *enclosing);
+// Binds and checks the items of a brain's `define`, after its parameters. `table` must last until
+// sk_end_definitions(), which takes `compiler.bindings` as this left them.
+void sk_bind_definitions(SkBuilder *builder, const SkJson *table, int count);
+void sk_end_definitions(SkBuilder *builder, const SkBinding *last);
 // Returns the method or form that the object's keys ask for, or NULL, and checks all the keys. Sets
 // `method_name` if the form belongs to a method.
 const SkMethod *sk_find_method(SkBuilder *builder, const SkJson *source, const SkKey *extra,

@@ -26,6 +26,10 @@ const SkKey SK_BRAIN_KEYS[] = {
     {"params", SK_KEY_RECORD | SK_KEY_TABLE | SK_KEY_OR_SHORT,
      "parameters, for a lineup or a `use` to set; a lone value is one without a range",
      SK_PARAMETER_KEYS},
+    {"define", SK_KEY_EXPRESSION | SK_KEY_TABLE,
+     "named expressions, read wherever the name stands; they may use parameters, variables, each "
+     "other and `it`",
+     NULL},
     {"variables", SK_KEY_EXPRESSION | SK_KEY_TABLE,
      "the agent's own memory, with starting values: a number, or \"nothing\" for one that holds a "
      "thing",

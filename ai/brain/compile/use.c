@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 enum {
-    MAX_PARAMETERS = 1024
+    MAX_PARAMETERS = 1024,
+    MAX_DEFINITIONS = 256
 };
 
 static void read_range(SkBuilder *builder, const SkJson *entry, SkParameter *parameter) {
@@ -135,8 +136,12 @@ SkNode *sk_add_brain(SkBuilder *builder, const SkJson *source, const SkJson *wit
     const SkJson params = sk_read_table(builder, source, "params", MAX_PARAMETERS, &count);
     sk_declare_variables(builder, source);
     SkBinding **bindings = bind_parameters(builder, &params, count, &settings, outside);
+    const SkJson definitions = sk_read_table(builder, source, "define", MAX_DEFINITIONS, &count);
+    sk_bind_definitions(builder, &definitions, count);
+    const SkBinding *names = builder->compiler.bindings;
     read_think(builder, source);
     SkNode *root = sk_add_child(builder, source, SK_BRAIN_KEYS);
+    sk_end_definitions(builder, names);
     if (builder->def->findings) {
         find_unused(builder, &params, bindings, &subtrees);
         sk_find_unused_variables(builder, source);

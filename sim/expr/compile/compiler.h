@@ -12,10 +12,12 @@ enum {
     SK_MAX_COMPILER_TEXT = 8 * 1024 * 1024    // bytes read
 };
 
-// A name that the author gave: a parameter or a variable. It hides a sense of that name.
+// A name that the author gave: a parameter, a variable or a named expression. It hides a sense of
+// that name.
 typedef struct SkBinding {
     const char *name;
     SkTerm *term;
+    struct SkDefinition *definition; // for a named expression, in place of `term`
     bool used;
     struct SkBinding *outer;
 } SkBinding;

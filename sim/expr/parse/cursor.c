@@ -17,7 +17,11 @@ bool sk_parser_begin(SkParser *parser, SkCompiler *compiler, const SkJson *sourc
     }
     compiler->text += length;
     text = sk_arena_copy(compiler->arena, text, length + 1, 1);
-    *parser = (SkParser){compiler, source, text, text, sk_scan(text), 0, 0};
+    *parser = (SkParser){.compiler = compiler,
+                         .source = source,
+                         .text = text,
+                         .consumed = text,
+                         .token = sk_scan(text)};
     return true;
 }
 

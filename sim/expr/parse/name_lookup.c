@@ -24,10 +24,33 @@ static SkTerm *make_tag(SkCompiler *compiler, int tag) {
     return sk_make_constant(compiler, SK_TAG, (SkValue){.tag = tag}, 0);
 }
 
-static SkTerm *make_tag_test(SkCompiler *compiler, int tag) {
-    SkTerm *const operands[] = {sk_make_operation(compiler, SK_OP_IT, NULL, NULL),
-                                make_tag(compiler, tag)};
-    return sk_make_call(compiler, sk_find_function("is"), operands, 2);
+static SkBinding *find_binding(const SkCompiler *compiler, const char *name) {
+    SkBinding *binding = compiler->bindings;
+    while (binding && strcasecmp(name, binding->name) != 0) {
+        binding = binding->outer;
+    }
+    return binding;
+}
+
+SkTerm *sk_parser_candidate(const SkParser *parser) {
+    if (parser->queries) {
+        return sk_make_operation(parser->compiler, SK_OP_IT, NULL, NULL);
+    }
+    if (parser->definition) {
+        return parser->candidate;
+    }
+    const SkBinding *it = find_binding(parser->compiler, "it");
+    return it && it->term->type == SK_THING ? it->term : NULL;
+}
+
+// Whether `it` is the parser's to resolve, and a tag is short for a test of it.
+static bool is_in_filter(const SkParser *parser) {
+    return parser->queries || parser->definition;
+}
+
+static SkTerm *make_tag_test(const SkParser *parser, int tag) {
+    SkTerm *const operands[] = {sk_parser_candidate(parser), make_tag(parser->compiler, tag)};
+    return sk_make_call(parser->compiler, sk_find_function("is"), operands, 2);
 }
 
 static bool is_usable_tag(const SkVocabulary *vocabulary, int tag, bool of_ability) {
@@ -69,11 +92,12 @@ SkTerm *sk_parse_lone_tag(SkParser *parser) {
     SkParser ahead = *parser;
     SkName name;
     const int tag = sk_parser_name(&ahead, name) ? find_tag(ahead.compiler->vocabulary, name) : -1;
-    if (tag < 0) {
+    const SkBinding *binding = tag < 0 ? NULL : find_binding(ahead.compiler, name);
+    if (tag < 0 || (binding && binding->definition)) {
         return NULL;
     }
     *parser = ahead;
-    return make_tag_test(parser->compiler, tag);
+    return make_tag_test(parser, tag);
 }
 
 SkTerm *sk_parse_member(SkParser *parser, SkTerm *thing) {
@@ -108,7 +132,12 @@ static SkTerm *reject_name(const SkParser *parser, const char *name, const char 
                                 "\"it\" is the candidate of a query such as nearest(...), and has "
                                 "no meaning here");
     }
-    if (find_tag(vocabulary, name) >= 0 && !parser->queries) {
+    const SkBinding *own = find_binding(parser->compiler, name);
+    if (own && own->definition) {
+        return sk_parser_reject(parser, start,
+                                "\"%s\" is a named expression, and takes no arguments", name);
+    }
+    if (find_tag(vocabulary, name) >= 0 && !is_in_filter(parser)) {
         return sk_parser_reject(parser, start,
                                 "\"%s\" is a tag; write nearest(%s), count(%s) or is(self, %s)",
                                 name, name, name, name);
@@ -120,7 +149,7 @@ static SkTerm *reject_name(const SkParser *parser, const char *name, const char 
     for (const SkBinding *binding = parser->compiler->bindings; binding; binding = binding->outer) {
         sk_hint_offer(&hint, binding->name);
     }
-    if (parser->queries) {
+    if (is_in_filter(parser)) {
         sk_hint_offer_rows(&hint, vocabulary->tags, vocabulary->tag_count, sizeof(char *));
     }
     sk_hint_offer_rows(&hint, vocabulary->senses, vocabulary->sense_count, sizeof(SkSense));
@@ -165,14 +194,6 @@ static bool read_whole_name(SkParser *parser, SkName name) {
            (parser->token.kind != SK_TOKEN_DOT || complete_dotted(parser, name));
 }
 
-static SkBinding *find_binding(const SkCompiler *compiler, const char *name) {
-    SkBinding *binding = compiler->bindings;
-    while (binding && strcasecmp(name, binding->name) != 0) {
-        binding = binding->outer;
-    }
-    return binding;
-}
-
 static int find_sense(const SkVocabulary *vocabulary, const char *name) {
     return sk_find_row(name, vocabulary->senses, vocabulary->sense_count, sizeof(SkSense));
 }
@@ -209,13 +230,13 @@ SkResolvedName sk_resolve_name(SkParser *parser) {
         return (SkResolvedName){0};
     }
     const bool called = parser->token.kind == SK_TOKEN_OPEN;
-    if (!called && parser->queries && strcasecmp(name, "it") == 0) {
-        return (SkResolvedName){.term = sk_make_operation(compiler, SK_OP_IT, NULL, NULL)};
+    if (!called && is_in_filter(parser) && strcasecmp(name, "it") == 0) {
+        return (SkResolvedName){.term = sk_parser_candidate(parser)};
     }
     SkBinding *binding = called ? NULL : find_binding(compiler, name);
     if (binding) {
         binding->used = true;
-        return (SkResolvedName){.term = binding->term};
+        return (SkResolvedName){.term = binding->term, .definition = binding->definition};
     }
     const int row = find_sense(vocabulary, name);
     const SkFunction *function = row < 0 || called ? sk_find_function(name) : NULL;
@@ -227,9 +248,9 @@ SkResolvedName sk_resolve_name(SkParser *parser) {
         return (SkResolvedName){.term = sk_make_constant(compiler, CONSTANTS[constant].type,
                                                          CONSTANTS[constant].value, 0)};
     }
-    const int tag = parser->queries && !called ? find_tag(vocabulary, name) : -1;
+    const int tag = is_in_filter(parser) && !called ? find_tag(vocabulary, name) : -1;
     if (tag >= 0) {
-        return (SkResolvedName){.term = make_tag_test(compiler, tag)};
+        return (SkResolvedName){.term = make_tag_test(parser, tag)};
     }
     if (!function) {
         reject_name(parser, name, start);

@@ -34,6 +34,8 @@ static const struct {
 };
 
 static SkTerm *parse_level(SkParser *parser, Level level);
+static SkTerm *parse_source(SkCompiler *compiler, const SkJson *source, SkType type,
+                            SkDefinition *definition, SkTerm *candidate);
 
 // Returns the term if it has the type; else reports an error about its text, `start` to `end`.
 static SkTerm *require(const SkParser *parser, SkTerm *term, SkType type, const char *start,
@@ -147,12 +149,97 @@ static SkTerm *parse_function(SkParser *parser, const SkFunction *function, cons
     return sk_make_call(parser->compiler, function, arguments, count);
 }
 
+// Parses a definition's text in its own scope, with `candidate` for `it`.
+static SkTerm *parse_definition(SkCompiler *compiler, SkDefinition *definition, SkTerm *candidate) {
+    SkBinding *outside = compiler->bindings;
+    compiler->bindings = definition->scope;
+    SkTerm *term = parse_source(compiler, &definition->source, SK_ANY_TYPE, definition, candidate);
+    compiler->bindings = outside;
+    return term;
+}
+
+void sk_parse_definition(SkCompiler *compiler, SkDefinition *definition) {
+    if (definition->state == SK_DEFINITION_UNREAD) {
+        definition->state = SK_DEFINITION_OPEN;
+        SkTerm *it = sk_make_operation(compiler, SK_OP_IT, NULL, NULL);
+        definition->term = parse_definition(compiler, definition, it);
+        definition->state = SK_DEFINITION_READ;
+    }
+}
+
+static SkTerm *reject_cycle(const SkParser *parser, const SkDefinition *first, const char *start) {
+    SkArena arena = {0};
+    const char *chain = first->source.key;
+    for (const SkDefinition *open = parser->definition; open != first->user; open = open->user) {
+        chain = sk_arena_format(&arena, "%s uses %s", open->source.key, chain);
+    }
+    sk_parser_reject(parser, start, "a named expression can't use itself: %s", chain);
+    sk_arena_free(&arena);
+    return NULL;
+}
+
+// Parses a definition at its first mention, and counts its height into that of the one that
+// mentions it. False if either has errors.
+static bool read_mentioned(const SkParser *parser, SkDefinition *definition, const char *start) {
+    SkDefinition *user = parser->definition;
+    if (!user) {
+        return definition->term;
+    }
+    if (definition->state == SK_DEFINITION_OPEN) {
+        return reject_cycle(parser, definition, start);
+    }
+    int open_count = 0;
+    for (const SkDefinition *open = user; open && open->state == SK_DEFINITION_OPEN;
+         open = open->user) {
+        open_count++;
+    }
+    if (definition->state == SK_DEFINITION_UNREAD && open_count < SK_MAX_DEFINITION_DEPTH) {
+        definition->user = user;
+        sk_parse_definition(parser->compiler, definition);
+    }
+    if (open_count + definition->height >= SK_MAX_DEFINITION_DEPTH) {
+        return sk_parser_reject(parser, start,
+                                "named expressions use each other deeper than the limit of %d",
+                                SK_MAX_DEFINITION_DEPTH);
+    }
+    user->height = definition->height < user->height ? user->height : definition->height + 1;
+    return definition->term;
+}
+
+// A definition is parsed once, and once more for each `for_each` that gives `it` another meaning.
+static SkTerm *parse_mention(const SkParser *parser, SkDefinition *definition, const char *start) {
+    if (!read_mentioned(parser, definition, start)) {
+        return NULL;
+    }
+    if (!(definition->term->traits & SK_READS_IT)) {
+        return definition->term;
+    }
+    SkTerm *candidate = sk_parser_candidate(parser);
+    if (!candidate) {
+        return sk_parser_reject(parser, start,
+                                "\"%s\" asks about \"it\" or a tag, so it needs a candidate; use "
+                                "it in a query such as count(%s), or under a \"for_each\"",
+                                definition->source.key, definition->source.key);
+    }
+    if (sk_term_is(candidate, SK_OP_IT)) {
+        return definition->term;
+    }
+    if (!definition->instances || definition->instances->candidate != candidate) {
+        SkTerm *term = parse_definition(parser->compiler, definition, candidate);
+        const SkDefinitionInstance instance = {candidate, term, definition->instances};
+        definition->instances =
+            sk_arena_copy(parser->compiler->arena, &instance, 1, sizeof instance);
+    }
+    return definition->instances->term;
+}
+
 static SkTerm *parse_named(SkParser *parser) {
     const char *start = parser->token.start;
     const SkResolvedName name = sk_resolve_name(parser);
-    return name.sense      ? parse_sense(parser, name.sense)
-           : name.function ? parse_function(parser, name.function, start)
-                           : name.term;
+    return name.sense        ? parse_sense(parser, name.sense)
+           : name.function   ? parse_function(parser, name.function, start)
+           : name.definition ? parse_mention(parser, name.definition, start)
+                             : name.term;
 }
 
 static SkTerm *parse_primary(SkParser *parser) {
@@ -289,7 +376,8 @@ static SkTerm *end(SkParser *parser, SkTerm *term) {
     return host_can_evaluate(parser, term) ? term : NULL;
 }
 
-SkTerm *sk_parse(SkCompiler *compiler, const SkJson *source, SkType type) {
+static SkTerm *parse_source(SkCompiler *compiler, const SkJson *source, SkType type,
+                            SkDefinition *definition, SkTerm *candidate) {
     if (type != SK_THING && cJSON_IsBool(source->node)) {
         return sk_make_number(compiler, cJSON_IsTrue(source->node) ? 1 : 0);
     }
@@ -299,9 +387,16 @@ SkTerm *sk_parse(SkCompiler *compiler, const SkJson *source, SkType type) {
         return ok ? sk_make_number(compiler, number) : NULL;
     }
     SkParser parser;
-    return sk_parser_begin(&parser, compiler, source)
-               ? end(&parser, parse_typed(&parser, OR_LEVEL, type))
-               : NULL;
+    if (!sk_parser_begin(&parser, compiler, source)) {
+        return NULL;
+    }
+    parser.definition = definition;
+    parser.candidate = candidate;
+    return end(&parser, parse_typed(&parser, OR_LEVEL, type));
+}
+
+SkTerm *sk_parse(SkCompiler *compiler, const SkJson *source, SkType type) {
+    return parse_source(compiler, source, type, NULL, NULL);
 }
 
 SkTerm *sk_parse_filter(SkCompiler *compiler, const SkJson *source) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "sim/expr/compile/compiler.h"
+#include "sim/expr/parse/definition.h"
 #include "sim/expr/parse/tokens.h"
 
 typedef struct {
@@ -13,7 +14,9 @@ typedef struct {
     const char *consumed; // the end of the token before `token`
     SkToken token;
     int depth;
-    int queries; // how many are open around the token
+    int queries;              // how many are open around the token
+    SkDefinition *definition; // whose text this is, or NULL
+    SkTerm *candidate;        // what `it` means in that text outside queries, or NULL
 } SkParser;
 
 typedef char SkName[SK_MAX_NAME_LENGTH + 1];
@@ -31,14 +34,17 @@ bool sk_parser_accept(SkParser *parser, SkTokenKind kind);
 bool sk_parser_name(SkParser *parser, SkName name);
 // False, with an error, in a host that has no queries.
 bool sk_parser_may_query(const SkParser *parser);
-// What a name stands for: a finished term, or a sense or function whose arguments are still to be
-// read. All NULL after an error.
+// What a name stands for: a finished term, a sense or function whose arguments are still to be
+// read, or a named expression. All NULL after an error.
 typedef struct {
     SkTerm *term;
     const SkSense *sense;
     const SkFunction *function;
+    SkDefinition *definition;
 } SkResolvedName;
 
+// What `it` means at the token; NULL if nothing.
+SkTerm *sk_parser_candidate(const SkParser *parser);
 // Each of these starts at a name.
 SkResolvedName sk_resolve_name(SkParser *parser);
 SkTerm *sk_parse_member(SkParser *parser, SkTerm *thing);
