@@ -58,10 +58,11 @@ SK_SENSE(read_variable) {
     return sk_as_number(sk_scenario_variable(percept, data));
 }
 
-// Under `eliminate`, add_senses() replaces the first row's function by a field of the block.
+// Under `eliminate` with no zone, add_senses() replaces the first row's function by a field of the
+// block.
 static const SkSense SENSES[] = {
     {"objective", "", SK_THING, read_objective, 0, 0, "objective",
-     "where it is most useful to the objective now; the enemy's base under `eliminate`"},
+     "where it is most useful to the objective now; under `eliminate`, a zone or the enemy's base"},
     {"at_objective", "", SK_NUMBER, read_at_objective, 0, 0, "at_objective",
      "whether it is near enough to `objective` for its presence to count"},
     {"score", "", SK_NUMBER, read_score, false, 0, "score", "its squad's score"},
@@ -150,7 +151,8 @@ static void add_senses(SkVocabulary *vocabulary, const SkScenario *scenario, SkA
     SkSense *senses = SK_NEW(arena, SkSense, vocabulary->sense_count);
     vocabulary->senses = memcpy(senses, vocabulary->senses, usual * sizeof *senses);
     SkSense *added = memcpy(senses + usual, SENSES, sizeof SENSES);
-    if (SK_OBJECTIVES[rules->objective.row].rules == &SK_ELIMINATE) {
+    if (SK_OBJECTIVES[rules->objective.row].rules == &SK_ELIMINATE &&
+        rules->objective.place_count == 0) {
         added->read = NULL;
         added->data = offsetof(SkBlock, bases[SK_ENEMIES]);
     }

@@ -54,18 +54,26 @@ bool sk_wins_tie(const SkWorld *world, int agent, SkVec2 place, SkVec2 best) {
     return side != 0 ? side > 0 : sk_dot(forward, sk_sub(place, best)) < 0;
 }
 
+SkVec2 sk_between_bases(const SkScenario *scenario) {
+    return sk_scale(sk_add(scenario->squads[SK_RED].base, scenario->squads[SK_BLUE].base), 0.5f);
+}
+
+void sk_set_holder(SkWorld *world, int prop, int32_t holder) {
+    const int32_t before = sk_holding_squad(world, prop);
+    world->rules->props[prop].holder = holder;
+    if (sk_holding_squad(world, prop) != before) {
+        sk_log_rule_event(world, holder == SK_NOBODY ? SK_EVENT_RELEASE : SK_EVENT_HOLD, holder,
+                          SK_NOBODY, 0, sk_prop_subject(prop));
+    }
+}
+
 int32_t sk_contest_zone(SkWorld *world, int prop) {
-    const int32_t before = sk_holding_squad(world, prop), *players = world->rules->present;
+    const int32_t *players = world->rules->present;
     const int count = sk_participants_at(world, prop);
     // The list is in the order of slots, and so of squads.
     const bool alone =
         count > 0 && sk_squad_of(world, players[0]) == sk_squad_of(world, players[count - 1]);
-    SkProp *zone = &world->rules->props[prop];
-    zone->holder = alone ? sk_nearest_agent(world, zone->at, players, count) : SK_NOBODY;
-    const int32_t squad = sk_holding_squad(world, prop);
-    if (squad != before) {
-        sk_log_rule_event(world, alone ? SK_EVENT_HOLD : SK_EVENT_RELEASE, zone->holder, SK_NOBODY,
-                          0, sk_prop_subject(prop));
-    }
-    return squad;
+    const SkVec2 centre = world->rules->props[prop].at;
+    sk_set_holder(world, prop, alone ? sk_nearest_agent(world, centre, players, count) : SK_NOBODY);
+    return sk_holding_squad(world, prop);
 }

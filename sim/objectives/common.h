@@ -57,6 +57,9 @@ __attribute__((always_inline)) static inline int sk_nearest_place(const SkWorld 
     return nearest;
 }
 
+SkVec2 sk_between_bases(const SkScenario *scenario);
+// Gives a zone to the agent's squad, or to none with SK_NOBODY, and logs a change of squad.
+void sk_set_holder(SkWorld *world, int prop, int32_t holder);
 // Makes the nearest agent at a zone its holder, if only one squad is there. Gives that squad, or
 // SK_NONE.
 int32_t sk_contest_zone(SkWorld *world, int prop);

@@ -5,8 +5,7 @@
 #define DEFAULT_RADIUS 4.0f
 
 static int default_places(const SkScenario *scenario, SkPropDef places[SK_SQUAD_COUNT]) {
-    places[0].at =
-        sk_scale(sk_add(scenario->squads[SK_RED].base, scenario->squads[SK_BLUE].base), 0.5f);
+    places[0].at = sk_between_bases(scenario);
     places[0].radius = DEFAULT_RADIUS;
     return 1;
 }

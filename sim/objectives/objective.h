@@ -75,6 +75,8 @@ typedef struct SkObjective {
     // Sets `at`, `radius` and `squad` of the places for a scenario that has none; gives their
     // count.
     int (*default_places)(const SkScenario *scenario, SkPropDef places[SK_SQUAD_COUNT]);
+    // Whether this scenario plays with places. Without this, any objective with a `place_tag` does.
+    bool (*has_places)(const SkObjectiveDef *def);
     // Whether one of its places has something for the agent to carry.
     bool (*offers)(const SkWorld *world, int agent, int prop);
 } SkObjective;

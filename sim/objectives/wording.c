@@ -1,6 +1,11 @@
 // The words that all objectives share, and the defaults for one that brings none.
 #include "sim/objectives/wording.h"
 
+const SkWording *sk_wording_for(const SkWording *wording, const cJSON *settings) {
+    const SkWording *variant = wording && wording->variant ? wording->variant(settings) : NULL;
+    return variant ? variant : wording;
+}
+
 // Points from effects mix with the objective's own, so the sum is in no unit of the objective's.
 static bool has_own_unit(const SkObjectiveTerms *terms) {
     return terms->wording && !terms->effects_score;

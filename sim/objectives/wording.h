@@ -36,7 +36,12 @@ typedef struct SkWording {
     bool (*keeps_score)(const SkObjectiveTerms *terms, SkSquad squad);
     // Words for an ending of the objective's own, or NULL to have the shared ones.
     const char *(*ending)(const SkObjectiveTerms *terms, const SkEnding *ending, SkArena *arena);
+    // Other words that the scenario's `objective` calls for, or NULL to have these.
+    const struct SkWording *(*variant)(const cJSON *settings);
 } SkWording;
+
+// `wording` and `settings` may be NULL.
+const SkWording *sk_wording_for(const SkWording *wording, const cJSON *settings);
 
 const char *sk_task_text(const SkObjectiveTerms *terms, SkSquad squad, SkArena *arena);
 // What qualifies both tasks, such as `play_on`; empty if nothing does.

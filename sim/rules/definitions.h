@@ -116,6 +116,7 @@ typedef struct {
     SkFilter who;
     int32_t attacker;
     float load, base_radius;
+    float zone_radius; // of `eliminate`; 0 for no zone
     int32_t takes;
     const int32_t *places; // the props that it is about
     int place_count;

@@ -72,6 +72,7 @@ LabTerms lab_terms_read(LabStore *store, int64_t epoch, const char *scenery, SkA
     const cJSON *scenario = member(definition, "scenario");
     SkObjectiveTerms terms = terms_of_scenery(scenery, arena);
     terms.settings = member(scenario, "objective");
+    terms.wording = sk_wording_for(terms.wording, terms.settings);
     terms.who = tags_text(member(terms.settings, "who"), arena);
     terms.play_on = cJSON_IsTrue(member(terms.settings, "play_on"));
     const double ticks = number_or_zero(member(scenario, "time_limit")) * SK_TICKS_PER_SECOND;

@@ -233,7 +233,8 @@ static void check_on_floor(SkRulesReader *rules, const SkPropDef *place, const S
 static void add_places(PropBuilder *builder, const SkObjective *objective) {
     SkRulesReader *rules = builder->rules;
     SkRulesDef *def = &rules->scenario->rules;
-    const SkJson *at = sk_member(&rules->spec->objective, "type")->at;
+    const SkLayered *source = &rules->spec->objective, *type = sk_member(source, "type");
+    const SkJson *at = (type ? type : (const SkLayered *)source->members.items[0].value)->at;
     const int32_t tag = def->builtin_tags[objective->place_tag];
     int32_t *places = SK_NEW(rules->arena, int32_t, builder->count + SK_SQUAD_COUNT);
     if (!list_places(builder, tag, places) && objective->default_places) {
@@ -276,7 +277,8 @@ void sk_read_props(SkRulesReader *rules) {
     for (int index = 0; index < list->items.count && builder.count <= SK_MAX_PROPS; index++) {
         add_listed(&builder, sk_item(list, index));
     }
-    if (objective->place_tag != SK_NONE) {
+    if (objective->has_places ? objective->has_places(&scenario->rules.objective)
+                              : objective->place_tag != SK_NONE) {
         add_places(&builder, objective);
     }
     scenario->rules.props =

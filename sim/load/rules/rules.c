@@ -98,6 +98,10 @@ static const SkField OBJECTIVE_FIELDS[] = {
     {{"base_radius", "not_negative", "metres from the base within which ore is delivered"},
      sk_field_metres,
      offsetof(SkObjectiveDef, base_radius)},
+    {{"zone_radius", "not_negative",
+      "metres: a zone between the bases decides `eliminate` at the time limit; 0 for none"},
+     sk_field_metres,
+     offsetof(SkObjectiveDef, zone_radius)},
 };
 const SkKeyList SK_OBJECTIVE_KEYS = SK_KEY_LIST(OBJECTIVE_FIELDS);
 

@@ -57,8 +57,16 @@ static cJSON *write_map(const SkReader *reader, const SkScenarioSpec *spec) {
     return rows;
 }
 
+static void drop_default_objective(SkScenarioSpec *spec) {
+    if (spec->objective_is_default) {
+        spec->objective = (SkLayered){0};
+        spec->objective_is_default = false;
+    }
+}
+
 // A name is short for an object with that `type`. A change of type drops the earlier keys.
 static void read_objective(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
+    drop_default_objective(spec);
     const bool is_name = !cJSON_IsObject(at->node);
     const char *type = cJSON_GetStringValue(is_name ? at->node : sk_json_get(at, "type").node);
     const char *under = SK_OBJECTIVES[sk_spec_objective(spec)].name;
@@ -73,6 +81,30 @@ static void read_objective(SkReader *reader, const SkJson *at, SkScenarioSpec *s
          member = sk_next_entry(reader, member)) {
         sk_apply_member_layer(reader, member, member->key, &spec->objective);
     }
+}
+
+static void read_default_objective(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
+    if (spec->objective_is_default || !spec->objective.members.count) {
+        read_objective(reader, at, spec);
+        spec->objective_is_default = true;
+    }
+}
+
+// Whether a layer changes what a default objective was made for. A setting of one key of a map's
+// recipe does not, so that a sweep over maps plays one game throughout.
+static bool changes_level(const SkReader *reader, const SkJson *layer, const SkScenarioSpec *spec) {
+    static const char *const LEVEL_KEYS[] = {"doors", "props", "triggers", "abilities"};
+    const cJSON *map = sk_json_get(layer, "map").node;
+    bool changes = map && !(reader->setting && cJSON_IsObject(map) && sk_spec_has_recipe(spec));
+    for (size_t key = 0; key < SK_COUNT(LEVEL_KEYS); key++) {
+        const cJSON *value = sk_json_get(layer, LEVEL_KEYS[key]).node;
+        // A setting of one entry is meant for another of the command's scenarios.
+        changes |= value && !(reader->setting && cJSON_IsObject(value));
+    }
+    for (SkSquad side = 0; side < SK_SQUAD_COUNT; side++) {
+        changes |= cJSON_HasObjectItem(sk_json_get(layer, sk_squad_name(side)).node, "base") != 0;
+    }
+    return changes;
 }
 
 static cJSON *write_objective(const SkReader *reader, const SkScenarioSpec *spec) {
@@ -193,6 +225,10 @@ static const struct {
      read_map,
      write_map},
     {{"objective", "objective_or_name", "how the game is won"}, read_objective, write_objective},
+    {{"default_objective", "objective_or_name",
+      "the objective, unless a file that extends this one changes the level or the rules"},
+     read_default_objective,
+     write_elsewhere},
     {{"time_limit", "game_length", "seconds"}, read_time_limit, write_time_limit},
     {{"types", "type_by_name", "new types, and changes to the built-in ones"},
      read_types,
@@ -220,6 +256,9 @@ const SkKeyList SK_SCENARIO_KEYS = SK_KEY_LIST(KEYS);
 
 void sk_spec_read(SkReader *reader, const SkJson *document, SkScenarioSpec *spec) {
     spec->at = reader->setting ? spec->at : document;
+    if (spec->objective_is_default && changes_level(reader, document, spec)) {
+        drop_default_objective(spec);
+    }
     for (const SkJson *member = sk_first_member(reader, document); member;
          member = sk_next_entry(reader, member)) {
         const int row = sk_find_row(member->key, KEYS, SK_COUNT(KEYS), sizeof *KEYS);

@@ -32,6 +32,7 @@ typedef struct {
     SkMap map;          // without cells if it couldn't be read; bare floor if it is to be generated
     SkMapRecipe recipe; // if `map_at` is an object
     SkLayered objective, props, abilities, triggers, variables;
+    bool objective_is_default; // it comes from `default_objective`
     int32_t time_limit;
     SkNames types; // of SkAgentType
     SkSquadSpec squads[SK_TEAM_COUNT];
