@@ -31,10 +31,9 @@ void sk_act_patrol(void *host, const SkCall *call) {
     SkPatrolState *state = call->state;
     const SkThing *place = &call->arguments[state->place].thing;
     // A crowd can't all pass through one point.
-    const float near = sk_bumped(&controller->percept) && controller->ai_state->path.last_leg
-                           ? sk_crowd_radius(controller)
-                           : PASSED;
-    if (sk_travel_status(controller, place->at, near) != SK_RUNNING) {
+    const bool crowded = sk_bumped(&controller->percept) && controller->ai_state->path.last_leg &&
+                         sk_in_crowd_at(controller, place->at);
+    if (crowded || sk_travel_status(controller, place->at, PASSED) != SK_RUNNING) {
         state->place = (state->place + 1) % call->argument_count;
         place = &call->arguments[state->place].thing;
     }

@@ -69,7 +69,10 @@ static SkStatus reached(const SkController *controller, SkThing target, float le
         return SK_FAILURE;
     }
     const float near = sk_max(sk_touching_distance(controller, target), least);
-    return sk_distance(sk_here(controller), target.at) <= near ? SK_SUCCESS : SK_RUNNING;
+    return sk_distance(sk_here(controller), target.at) <= near ||
+                   sk_goal_is_occupied(&controller->percept, target.at, near)
+               ? SK_SUCCESS
+               : SK_RUNNING;
 }
 
 SkStatus sk_check_seek(void *host, const SkCall *call) {

@@ -21,13 +21,13 @@ typedef struct {
     float best_distance;     // getting nearer to the goal than this counts as progress
     int32_t deflected_ticks; // ticks on which others have deflected it since its last progress
     float circled_angle;     // the radians that it has gone round the goal in those ticks
+    float settled_within;    // this near to the goal it has got as near as it can; 0 until it has
     int32_t next_check;
     int32_t followed_until;        // the tick after the last on which it was followed
     int32_t detour_until;          // until this tick it walks out of a jam, along `leg`
     uint64_t doors, watched_doors; // those open when it planned; those that affect the route
     bool planned;
     bool last_leg, agile;
-    bool settled; // is as near to the goal as it can get
     uint8_t next; // the waypoint's index in the route
     SkRoute route;
 } SkPathProgress;
@@ -35,10 +35,12 @@ typedef struct {
 // Right of way, for when bodies block each other.
 typedef struct {
     uint32_t own_priority;      // drawn for each game; never 0
-    uint32_t priority;          // that of the agent that it yields to
+    uint32_t priority;          // that of the agent that it yields to, or just above
+    int32_t depth;              // its place in the chain of those who yield, from 1
     int32_t until;              // it yields until this tick
     SkVec2 direction;           // in which it backs off
     int32_t right_of_way_until; // until this tick, others yield to it at once
+    int32_t cornered_until;     // until this tick it keeps `priority`, to get out of a dead end
 } SkYield;
 
 // The AI layer's part of an agent's state, apart from its brain's.

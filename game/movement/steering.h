@@ -16,7 +16,7 @@ typedef struct {
 void sk_make_blockers_yield(const SkSteeringInput *steering_input, const SkContact *touch);
 
 enum {
-    SK_YIELD_AFTER_TICKS = 10
+    SK_YIELD_AFTER_TICKS = 6
 };
 
 SK_ISA_DECLARE(void, sk_steer_squads, (const SkSteeringInput *steering_input))

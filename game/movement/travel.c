@@ -93,7 +93,7 @@ static void plan(SkController *controller, SkVec2 goal) {
             sk_distance(end, goal) <= (float)layer->size ? SK_ROUTE_COMPLETE : SK_ROUTE_PARTIAL;
     }
     path->planned = true;
-    path->settled = false;
+    path->settled_within = 0;
     path->best_distance = INFINITY;
     path->circled_angle = 0;
     path->planned_goal = goal;
@@ -113,18 +113,45 @@ static inline bool route_is_valid(const SkController *controller, SkVec2 goal) {
             sk_distance2(goal, path->last_goal) <= GOAL_JUMP * GOAL_JUMP);
 }
 
-float sk_crowd_radius(const SkController *controller) {
+// The radius of a close crowd of itself and so many others.
+static float crowd_radius(const SkController *controller, int others) {
     const float radius = SK_STAT(controller->percept.self, radius);
-    return (float)size_of(controller) +
-           radius * (1 + 1.3f * sqrtf((float)sk_living_squad_size(&controller->percept) - 1));
+    return (float)size_of(controller) + radius * (1 + 1.3f * sqrtf((float)others));
 }
 
-// How far from its goal it may be and count as there. A whole lap round the goal shows that those
-// on it take more room than its own squad would.
-static float settling_radius(const SkController *controller) {
-    const SkPathProgress *path = &controller->ai_state->path;
-    const float lapped = fabsf(path->circled_angle) >= FULL_LAP ? 2 * path->best_distance : 0;
-    return sk_max(sk_crowd_radius(controller), lapped);
+static float squad_radius(const SkController *controller) {
+    return crowd_radius(controller, (int)sk_living_squad_size(&controller->percept) - 1);
+}
+
+bool sk_in_crowd_at(const SkController *controller, SkVec2 goal) {
+    const float distance = sk_distance(sk_here(controller), goal);
+    const float through_neighbours = distance + 2 * SK_STAT(controller->percept.self, radius);
+    // The first two tests only save counting.
+    return distance <= crowd_radius(controller, 0) ||
+           (distance <= squad_radius(controller) &&
+            distance <= crowd_radius(controller, sk_crowd_size(&controller->percept, goal,
+                                                               through_neighbours)));
+}
+
+// A whole lap round the goal shows that others stand on it, whoever they are.
+static bool has_lapped(const SkPathProgress *path, float distance) {
+    return fabsf(path->circled_angle) >= FULL_LAP && distance <= 2 * path->best_distance;
+}
+
+// For a body that gets no nearer: whether that is because others take up the goal.
+static bool may_settle(const SkController *controller, SkVec2 goal) {
+    return has_lapped(&controller->ai_state->path, sk_distance(sk_here(controller), goal)) ||
+           sk_goal_is_occupied(&controller->percept, goal, 0) || sk_in_crowd_at(controller, goal);
+}
+
+static void settle(SkController *controller, SkVec2 goal) {
+    controller->ai_state->path.settled_within =
+        sk_distance(sk_here(controller), goal) + crowd_radius(controller, 0);
+}
+
+static bool is_settled(const SkController *controller, SkVec2 goal) {
+    const float within = controller->ai_state->path.settled_within;
+    return sk_distance2(sk_here(controller), goal) < within * within;
 }
 
 static SkVec2 destination(const SkPathProgress *path, SkVec2 goal) {
@@ -164,8 +191,8 @@ static void check_line(SkController *controller, SkVec2 goal) {
         plan(controller, goal);
     }
     if (path->last_leg && sk_stalled_ticks(&controller->percept) >= SETTLE_AFTER_TICKS &&
-        sk_distance(sk_here(controller), destination(path, goal)) <= sk_crowd_radius(controller)) {
-        path->settled = true;
+        may_settle(controller, destination(path, goal))) {
+        settle(controller, destination(path, goal));
     }
     if (sk_stalled_ticks(&controller->percept) >= DETOUR_AFTER_TICKS &&
         sk_pcg_below(&controller->ai_state->action_rng, 2)) {
@@ -213,8 +240,12 @@ static inline void note_circling(SkController *controller, SkVec2 to_waypoint) {
     } else if (sk_dot(wanted, to_waypoint) < fabsf(sk_cross(wanted, to_waypoint))) {
         path->circled_angle += sk_cross(to_waypoint, sk_velocity(self)) * SK_TICK_SECONDS /
                                sk_max(distance * distance, SK_TINY);
-        path->settled |= ++path->deflected_ticks >= SETTLE_AFTER_TICKS &&
-                         distance <= settling_radius(controller);
+        const SkVec2 goal = destination(path, path->last_goal);
+        if (++path->deflected_ticks >= SETTLE_AFTER_TICKS &&
+            path->deflected_ticks % CHECK_EVERY_TICKS == 0 && !is_settled(controller, goal) &&
+            may_settle(controller, goal)) {
+            settle(controller, goal);
+        }
     }
 }
 
@@ -229,8 +260,10 @@ static inline void follow_route(SkController *controller, SkVec2 goal, float sho
     const SkVec2 to_waypoint = sk_sub(destination(path, goal), sk_here(controller));
     if (path->route.end == SK_ROUTE_COMPLETE) {
         head_for(controller, goal, -short_by);
-    } else if (!path->settled || sk_length(to_waypoint) > settling_radius(controller)) {
-        path->settled = sk_dot(to_waypoint, to_waypoint) <= CORNER_SWING * CORNER_SWING;
+    } else if (!is_settled(controller, path->waypoint)) {
+        if (sk_dot(to_waypoint, to_waypoint) <= CORNER_SWING * CORNER_SWING) {
+            settle(controller, path->waypoint);
+        }
         head_for(controller, path->waypoint, 0);
     }
     note_circling(controller, to_waypoint);
@@ -276,8 +309,8 @@ SkStatus sk_travel_status(const SkController *controller, SkVec2 goal, float nea
     if (sk_distance2(sk_here(controller), goal) <= near * near) {
         return SK_SUCCESS;
     }
-    if (!path->settled || !route_is_valid(controller, goal) ||
-        sk_distance(sk_here(controller), destination(path, goal)) > settling_radius(controller)) {
+    if (path->settled_within == 0 || !route_is_valid(controller, goal) ||
+        !is_settled(controller, destination(path, goal))) {
         return SK_RUNNING;
     }
     return path->route.end == SK_ROUTE_COMPLETE ? SK_SUCCESS : SK_FAILURE;

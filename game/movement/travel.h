@@ -13,8 +13,8 @@ void sk_travel(SkController *controller, SkVec2 goal, float short_by);
 // SK_FAILURE at the nearest reachable point to a goal that can't be reached.
 SkStatus sk_travel_status(const SkController *controller, SkVec2 goal, float near);
 
-// The radius of its squad, gathered closely.
-float sk_crowd_radius(const SkController *controller);
+// Whether it is as near to the goal as it can expect to get, given the allies gathered there.
+bool sk_in_crowd_at(const SkController *controller, SkVec2 goal);
 
 // One tick without a route.
 static inline void sk_move_directly(SkController *controller, SkVec2 to_target, float overshoot) {

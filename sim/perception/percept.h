@@ -9,6 +9,7 @@
 
 #include "sim/base/math/ticks.h"
 #include "sim/expr/vocabulary.h"
+#include "sim/motion/crowding.h"
 #include "sim/objectives/common.h"
 #include "sim/rules/rules.h"
 #include "sim/world/world.h"
@@ -56,6 +57,16 @@ static inline SkCell sk_cell_of(const SkPercept *percept, SkVec2 at) {
 
 static inline bool sk_bumped(const SkPercept *percept) {
     return SK_FIELD(percept->self, bumped);
+}
+
+// Whether it has come up to a standing body that keeps it over `near` metres from `goal`.
+static inline bool sk_goal_is_occupied(const SkPercept *percept, SkVec2 goal, float near) {
+    return sk_touches_occupant(percept->private_world, percept->agent, goal, near);
+}
+
+// How many allies are within `radius` of its goal. For movement alone: no brain may read it.
+static inline int sk_crowd_size(const SkPercept *percept, SkVec2 goal, float radius) {
+    return sk_count_squad_near(percept->private_world, percept->agent, goal, radius);
 }
 
 // For how many ticks it has tried to move without getting anywhere.

@@ -1,5 +1,5 @@
 // Respawning: schedules the dead agents' return, and revives them.
-#include "sim/motion/wall_collision.h"
+#include "sim/motion/crowding.h"
 #include "sim/rules/rules.h"
 #include "sim/world/phases.h"
 
@@ -58,16 +58,10 @@ static void revive(SkWorld *world, int agent) {
     SkProgress *progress = world->progress;
     const SkAgentRuleState *agent_state = &world->rules->agent_states[agent];
     const SkBody body = sk_body(world, agent);
-    const SkGrid *floor = &world->terrain->floor;
     reset_body(world, agent);
     forget_all(world, world->slots[agent]);
     sk_reset_loadout(world, agent);
-    const float radius = SK_STAT(body, radius);
-    sk_place_body(
-        world, body,
-        sk_body_fits(floor, agent_state->home, radius)
-            ? agent_state->home
-            : sk_nearest_free_position(floor, agent_state->home, radius, progress->mirrored));
+    sk_place_where_free(world, body, agent_state->home);
     SK_NOW(body, facing_x) = agent_state->home_facing.x;
     SK_NOW(body, facing_y) = agent_state->home_facing.y;
 

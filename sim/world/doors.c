@@ -1,5 +1,6 @@
 // Doors in play: timed toggles, opening and shutting, and the terrain that matches them.
 #include "sim/base/math/ticks.h"
+#include "sim/motion/crowding.h"
 #include "sim/motion/wall_collision.h"
 #include "sim/rules/rules.h"
 #include "sim/world/phases.h"
@@ -28,16 +29,13 @@ void sk_select_terrain(SkWorld *world) {
     world->terrain = *kept;
 }
 
-// Pushes bodies out of doors that have shut on them.
+// Pushes bodies out of doors that have shut on them, in the order of slots, which favours no side.
 static void push_bodies_out_of_walls(SkWorld *world) {
-    const SkGrid *floor = &world->terrain->floor;
-    for (int index = 0; index < world->model->scenario->agent_count; index++) {
-        const SkBody body = sk_body(world, index);
-        const float radius = SK_STAT(body, radius);
-        if (sk_alive(body) && !sk_body_fits(floor, sk_position(body), radius)) {
-            sk_place_body(world, body,
-                          sk_nearest_free_position(floor, sk_position(body), radius,
-                                                   world->progress->mirrored));
+    for (int slot = 0; slot < world->model->block_count * SK_BLOCK; slot++) {
+        const SkBody body = sk_slot_body(world->blocks, slot);
+        if (sk_alive(body) &&
+            !sk_body_fits(&world->terrain->floor, sk_position(body), SK_STAT(body, radius))) {
+            sk_place_where_free(world, body, sk_position(body));
         }
     }
 }
