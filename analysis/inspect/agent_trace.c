@@ -21,8 +21,12 @@ static const char *target_name(const SkMatch *match, int32_t target) {
                : agent_name(match, target);
 }
 
+static const SkOutline *outline_of(const SkMatch *match, const AgentTrace *trace) {
+    return sk_brain_outline(match->brains[trace->action.brain].brain);
+}
+
 static const SkOutlineNode *node_of(const SkMatch *match, const AgentTrace *trace, int32_t node) {
-    return &sk_brain_outline(match->brains[trace->action.brain].brain)->nodes[node];
+    return &outline_of(match, trace)->nodes[node];
 }
 
 static const char *action_node_name(const SkMatch *match, const AgentTrace *trace) {
@@ -66,36 +70,38 @@ static SkStatus status_of(const SkTraceStep *enter, const SkTraceStep *end) {
 }
 
 // A trace passes over wrappers, such as a `use`, whose name then stands for the node inside.
-static const char *given_name(const SkMatch *match, const AgentTrace *trace, int32_t id) {
-    const SkOutlineNode *node = node_of(match, trace, id);
+static const char *given_name(const SkOutline *outline, int32_t id) {
+    const SkOutlineNode *node = &outline->nodes[id];
     if (node->named || node->parent == SK_NO_NODE) {
         return node->named ? node->name : NULL;
     }
-    const char *above = node_of(match, trace, node->parent)->kind;
+    const char *above = outline->nodes[node->parent].kind;
     return strcmp(above, "use") == 0 || strcmp(above, "bt") == 0 ||
                    strcmp(above, "decision_tree") == 0
-               ? given_name(match, trace, node->parent)
+               ? given_name(outline, node->parent)
                : NULL;
 }
 
-static void write_node(FILE *out, const SkMatch *match, const AgentTrace *trace, int32_t id) {
-    const SkOutlineNode *node = node_of(match, trace, id);
-    const char *name = given_name(match, trace, id);
+const char *trace_node_title(const SkOutline *outline, int32_t id, SkArena *arena) {
+    const SkOutlineNode *node = &outline->nodes[id];
+    const char *name = given_name(outline, id);
     const bool is_action = strcmp(node->kind, "do") == 0;
-    fprintf(out, "%s%s%s%s%s", name ? name : "", name ? ": " : "", is_action ? "" : node->kind,
-            *node->detail && !is_action ? " " : "", node->detail);
+    return sk_arena_format(arena, "%s%s%s%s%s", name ? name : "", name ? ": " : "",
+                           is_action ? "" : node->kind, *node->detail && !is_action ? " " : "",
+                           node->detail);
+}
+
+const char *trace_node_label(const SkOutline *outline, int32_t id) {
+    const SkOutlineNode *node = &outline->nodes[id];
+    const char *name = given_name(outline, id);
+    return name ? name : strcmp(node->kind, "do") == 0 ? node->detail : node->name;
 }
 
 static void write_value(FILE *out, const SkMatch *match, const AgentTrace *trace,
                         const SkTraceStep *step, int32_t open, SkArena *arena) {
     const char *value = trace_value_text(match, step, arena);
     if (step->node != open) {
-        const SkOutlineNode *node = node_of(match, trace, step->node);
-        const char *name = given_name(match, trace, step->node);
-        fprintf(out, "[%s] ",
-                name                            ? name
-                : strcmp(node->kind, "do") == 0 ? node->detail
-                                                : node->name);
+        fprintf(out, "[%s] ", trace_node_label(outline_of(match, trace), step->node));
     }
     fprintf(out, "%s%s%s", step->label, *step->label ? " " : "", step->text);
     if (strcmp(value, step->text) != 0) {
@@ -122,11 +128,11 @@ static void write_steps(FILE *out, const SkMatch *match, const AgentTrace *trace
         if (step->kind == SK_TRACE_ENTER) {
             const SkStatus status = status_of(step, end);
             fputs(status == SK_RUNNING ? "> " : status == SK_SUCCESS ? "+ " : "x ", out);
-            write_node(out, match, trace, step->node);
+            fputs(trace_node_title(outline_of(match, trace), step->node, arena), out);
             open[++depth] = step->node;
         } else if (step->kind == SK_TRACE_HALT) {
             fputs("halts ", out);
-            write_node(out, match, trace, step->node);
+            fputs(trace_node_title(outline_of(match, trace), step->node, arena), out);
         } else if (step->kind == SK_TRACE_NOTE) {
             fputs(step->text, out);
         } else {

@@ -9,7 +9,7 @@ load lab
     [ "$(sqlite3 a.db 'SELECT reason FROM games')" = time_limit ]
     run -0 "$SKIRMISH" replay 1 --db a.db --html a.html --json --quiet
     [ "$(jq -r .file <<<"$output")" = a.html ]
-    grep -q '"insides":' a.html
+    grep -q '"traces":' a.html
     (($(stat -c %s a.html) < 1000000))
 }
 

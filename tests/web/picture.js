@@ -25,7 +25,7 @@ await withPage(
     await page.locator("#graph .badge").first().waitFor();
     await page.keyboard.press("+");
     await page.keyboard.press("+");
-    await page.selectOption("#log-agent", "Everyone");
+    await page.selectOption("#log-agent", "all:");
     await page.screenshot({ path: process.argv[2] });
   },
   { viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.5 },

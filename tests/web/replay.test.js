@@ -16,12 +16,17 @@ function record(name, ...args) {
   skirmish("replay", 1, "--db", `${name}.db`, "--html", `${name}.html`);
 }
 
-function open(file, use) {
-  return withPage(browser, `file://${scratch}/${file}`, async (page) => {
-    await page.evaluate(async () => Object.assign(window, await import("#replay/main.js")));
-    await drawn(page);
-    await use(page);
-  });
+function open(file, use, options) {
+  return withPage(
+    browser,
+    `file://${scratch}/${file}`,
+    async (page) => {
+      await page.evaluate(async () => Object.assign(window, await import("#replay/main.js")));
+      await drawn(page);
+      await use(page);
+    },
+    options,
+  );
 }
 
 const drawn = (page) => page.evaluate(() => new Promise(requestAnimationFrame));
@@ -38,14 +43,14 @@ async function scrub(page, tick) {
 async function select(page, name) {
   await page.keyboard.press("Escape");
   await page.locator(".member > :nth-child(2)", { hasText: name }).click();
-  await page.waitForFunction(() => player.mind || !player.game.data.insides);
+  await page.waitForFunction(() => player.agentTraces || !player.game.data.traces);
   await drawn(page);
 }
 
 // Red, green, blue and opacity of what is drawn over the ground at each place.
 function pixels(page, places) {
   return page.evaluate((all) => {
-    const { x: left, y: top, scale } = stage.camera;
+    const { x: left, y: top, scale } = mapView.camera;
     const pen = document.getElementById("figures").getContext("2d");
     return all.map(({ x, y }) => [
       ...pen.getImageData(left + x * scale, top + y * scale, 1, 1).data,
@@ -121,11 +126,11 @@ test("keys, buttons and the mouse move through time and over the map", () =>
     await page.getByLabel("Pause").click();
     assert.equal(await shownTick(page), await shownTick(page));
 
-    const view = () => page.evaluate(() => stage.camera.view);
+    const view = () => page.evaluate(() => mapView.camera.view);
     const whole = await view();
     await page.mouse.move(400, 300);
     await page.mouse.wheel(0, -300);
-    await page.waitForFunction((width) => stage.camera.view.width < width, whole.width);
+    await page.waitForFunction((width) => mapView.camera.view.width < width, whole.width);
     const near = await view();
     await page.mouse.down();
     await page.mouse.move(300, 300);
@@ -258,21 +263,21 @@ test("props, holders, scores and neutrals are as stored, whichever engine played
     assert.deepEqual(await look(), { zone: true, red: true, outside: false, medkit: true });
     const [{ red_score: score }] = query("hill.db", "SELECT red_score FROM games");
     assert.ok(score > 0);
-    assert.equal(await page.textContent("#red-side .score"), String(Number(score.toFixed(1))));
+    assert.equal(
+      await page.textContent("#red-side .progress"),
+      `${Number(score.toFixed(1))} of 60 s`,
+    );
     assert.match(await page.innerText("#log"), /red.scout1\s+hold\s+zone1/);
     assert.match(await page.innerText("#roster"), /neutral.supplier1/);
   });
 });
 
-test("a game of another engine has its insides, if it still goes as stored", async () => {
+test("a game of another engine has its traces, if it still goes as stored", async () => {
   copyFileSync(`${scratch}/arena.db`, `${scratch}/old.db`);
   query("old.db", "UPDATE epoch_rows SET engine = '0123456789abcdef'");
   skirmish("replay", 1, "--db", "old.db", "--html", "same.html");
   await open("same.html", async (page) => assert.ok(await page.isHidden("#absence")));
-  query(
-    "old.db",
-    `UPDATE definition_parts SET json = replace(json, '"damage":12', '"damage":13')`,
-  );
+  query("old.db", `UPDATE definition_parts SET json = replace(json, '"damage":12', '"damage":13')`);
   skirmish("replay", 1, "--db", "old.db", "--html", "old.html", "--tick", 7);
   await open("old.html", async (page) => {
     assert.equal(await shownTick(page), 7);
@@ -320,5 +325,136 @@ test("without Graphviz the steps are still there", () => {
   return open("plain.html#agent=red.scout1", async (page) => {
     await page.locator("#steps .running").first().waitFor();
     assert.match(await page.innerText("#graph"), /graphviz/);
+  });
+});
+
+const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
+const boxes = (page, selector) =>
+  page.$$eval(selector, (all) => all.map((one) => one.getBoundingClientRect().toJSON()));
+
+test("each side's task, progress, time left and the ending are the terminal's", () => {
+  const lineup = "a-lineup-whose-name-goes-on-".repeat(2);
+  save(`${lineup}.json`, { default: "bt" });
+  record("siege", "siege", "--red", `${lineup}.json`);
+  const [{ ticks }] = query("siege.db", "SELECT ticks FROM games");
+  const told = (tick) => skirmish("replay", 1, "--db", "siege.db", "--tick", tick).split("\n");
+  return open(
+    "siege.html#tick=50",
+    async (page) => {
+      const [red, blue] = await page.locator(".task").allTextContents();
+      const [progress, none] = await page.locator(".progress").allTextContents();
+      const left = (await page.textContent("#time-left")).replace(" ", "");
+      assert.equal(told(50)[2], `Red must ${red}; blue must ${blue}`);
+      assert.match(told(50)[1], new RegExp(`, ${progress}   blue [0-9/]+   ${left} left$`));
+      assert.equal(none, "");
+      for (const { left: start, right, width } of await boxes(
+        page,
+        ".task, #link, #time-left, .line:first-child > *",
+      )) {
+        assert.ok(start >= 0 && right <= PHONE.viewport.width && width > 30);
+      }
+      await scrub(page, ticks);
+      assert.ok((await page.textContent("#ending")).endsWith(told(ticks)[2].replace(/^.*?:/, "")));
+    },
+    PHONE,
+  );
+});
+
+test("on a phone a swipe scrolls the log, a tap jumps, and marks keep apart", () =>
+  open(
+    "arena.html",
+    async (page) => {
+      await page.locator("#log").scrollIntoViewIfNeeded();
+      const { x, y } = await page.locator(".line").nth(12).boundingBox();
+      const session = await page.context().newCDPSession(page);
+      const touch = (type, ...touchPoints) =>
+        session.send("Input.dispatchTouchEvent", { type, touchPoints });
+      await touch("touchStart", { x: x + 99, y: y + 9 });
+      for (const up of [30, 60, 90]) await touch("touchMove", { x: x + 99, y: y - up });
+      await touch("touchCancel");
+      await page.waitForFunction(() => document.getElementById("log").scrollTop > 0);
+      assert.equal(await shownTick(page), 0);
+      await page.locator(".line").nth(12).tap();
+      assert.ok((await shownTick(page)) > 0);
+
+      for (const squad of ["red", "blue"]) {
+        const marks = await boxes(page, `#marks .${squad} button`);
+        assert.ok(marks.every((mark, i) => i === 0 || mark.left >= marks[i - 1].right));
+      }
+      const listed = await page.$$eval("#marks button", (all) =>
+        all.flatMap(({ title }) => title.split("\n")),
+      );
+      assert.equal(
+        listed.length,
+        query("arena.db", "SELECT 1 FROM events WHERE event IN ('death', 'switch')").length,
+      );
+    },
+    PHONE,
+  ));
+
+test("the log's filter follows the selection until one is chosen, and keeps its arrow keys", () =>
+  open("arena.html", async (page) => {
+    const count = () => page.textContent("#log-count");
+    const everyone = await count();
+    await select(page, HIT.agent);
+    assert.notEqual(await count(), everyone);
+    await page.focus("#log-agent");
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("ArrowDown");
+    assert.equal(await page.inputValue("#log-agent"), "squad:red");
+    const red = await count();
+    await page.keyboard.press("Escape");
+    await select(page, "blue.tank1");
+    assert.deepEqual([await count(), await page.inputValue("#speed")], [red, "1"]);
+  }));
+
+test("a dead agent links to its death and its killer", () => {
+  const [{ tick, agent, target }] = query("arena.db", "SELECT * FROM events WHERE event = 'death'");
+  return open(`arena.html#tick=${LAST_TICK}&agent=${agent}`, async (page) => {
+    assert.equal(
+      await page.textContent("#death"),
+      `Killed at ${(tick / 10).toFixed(1)} s by ${target}.`,
+    );
+    await page.locator("#death button").last().click();
+    assert.equal(await shownTick(page), tick);
+    assert.equal(await page.textContent("#agent"), target);
+    assert.ok(await page.isHidden("#death"));
+  });
+});
+
+test("a miner carries from each take until it scores", () => {
+  record("mining", "mining");
+  const events = query("mining.db", "SELECT * FROM events WHERE event IN ('take', 'score')");
+  assert.ok(events.length > 2);
+  return open("mining.html", async (page) => {
+    const carried = await page.evaluate(
+      (all) =>
+        all.map(({ tick }) => [tick, tick + 1].map((at) => Boolean(player.game.load(0, at)))),
+      events,
+    );
+    assert.deepEqual(
+      carried,
+      events.map(({ event }) => [event === "score", event === "take"]),
+    );
+  });
+});
+
+test("a utility brain's steps show the winning option, by explain's names", () => {
+  const options = Array.from({ length: 30 }, (_, i) => ({
+    score: i === 2 ? 99 : i,
+    do: `move_to(point(${i % 9}, 2))`,
+  }));
+  save("many.json", { method: "utility", options });
+  save("brief.json", { extends: "duel", time_limit: 1 });
+  record("many", "brief.json", "--red", "many.json");
+  return open("many.html#agent=red.soldier1", async (page) => {
+    const chosen = page.locator("#steps .chosen");
+    const [line, list] = [await chosen.boundingBox(), await page.locator("#steps").boundingBox()];
+    assert.ok(line.y >= list.y && line.y + line.height <= list.y + list.height);
+    const explained = skirmish("explain", 1, "red.soldier1", 0, "--db", "many.db");
+    assert.ok(explained.includes((await chosen.textContent()).replace(/ → .*/, "")));
+    for (const title of await page.locator("#steps .running").allTextContents()) {
+      assert.ok(explained.includes(`${title.replace("▶", ">")}\n`), title);
+    }
   });
 });

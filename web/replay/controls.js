@@ -30,11 +30,7 @@ export function connectControls(player, camera) {
   for (const button of document.querySelectorAll("[data-key]")) {
     button.addEventListener("click", () => press(button.getAttribute("data-key") ?? ""));
   }
-  // After a click or a choice, the keys are the player's again.
-  addEventListener("click", ({ target, detail }) => {
-    if (detail && target instanceof Element) target.closest("button")?.blur();
-  });
-  addEventListener("change", ({ target }) => target instanceof HTMLSelectElement && target.blur());
+  returnKeysAfterClicks();
 
   const speed = byId("speed", HTMLSelectElement);
   speed.append(...SPEEDS.map((times) => new Option(`${times}×`, String(times))));
@@ -45,6 +41,28 @@ export function connectControls(player, camera) {
     byId("play", HTMLElement).ariaLabel = playing ? "Pause" : "Play";
     setText(byId("clock", HTMLElement), game.clock(tick));
     setText(byId("tick", HTMLElement), `tick ${tick} of ${game.ticks}`);
+  });
+}
+
+// After a click on a button or a choice, the keys are the player's again. A list that is being
+// worked with the keyboard keeps them until Escape.
+function returnKeysAfterClicks() {
+  /** @type {EventTarget | null} */
+  let keyed = null;
+  addEventListener("pointerdown", () => (keyed = null));
+  addEventListener(
+    "keydown",
+    ({ target, key }) => {
+      keyed = target;
+      if (key === "Escape" && target instanceof HTMLSelectElement) target.blur();
+    },
+    { capture: true },
+  );
+  addEventListener("click", ({ target, detail }) => {
+    if (detail && target instanceof Element) target.closest("button")?.blur();
+  });
+  addEventListener("change", ({ target }) => {
+    if (target instanceof HTMLSelectElement && target !== keyed) target.blur();
   });
 }
 

@@ -6,7 +6,7 @@ import { COLOURS, faded, squadColour } from "#shared/palette.js";
 import { paint } from "#shared/terrain.js";
 
 /** @import { Pose } from "#replay/game.js" */
-/** @import { Layer } from "#replay/stage.js" */
+/** @import { Layer } from "#replay/layer.js" */
 /** @import { Point } from "#shared/camera.js" */
 /**
  * @typedef {object} Scene

@@ -3,50 +3,11 @@
 import { unpackSeries, unpackTexts } from "#replay/unpack.js";
 import { propKind } from "#shared/figures.js";
 
-/** @import { PackedInsides } from "#replay/insides.js" */
-/** @import { PackedSeries, Series } from "#replay/unpack.js" */
+/** @import { GameData } from "#replay/data.js" */
+/** @import { Series } from "#replay/unpack.js" */
 /** @import { Box, Point } from "#shared/camera.js" */
 /** @import { Figure } from "#shared/figures.js" */
 
-/**
- * @typedef {{name: string, squad: string, type: string, maxHealth: number, radius: number}} Agent
- */
-/**
- * @typedef {object} Scenery
- * @property {string} objective
- * @property {number} win_at
- * @property {(Point & {squad: string, radius?: number})[]} bases
- * @property {{tags: string[], radius: number, squad?: string, blast?: number}[]} props
- */
-/**
- * @typedef {object} GameData
- * @property {number} game
- * @property {number} epoch
- * @property {number} number
- * @property {string} scenario
- * @property {string} red
- * @property {string} blue
- * @property {string} winner
- * @property {string} reason
- * @property {number} ticks
- * @property {number} firstTick
- * @property {number} ticksPerSecond
- * @property {number} stepsPerMetre
- * @property {number} width
- * @property {number} height
- * @property {number} cells
- * @property {number[][]} doors
- * @property {Scenery} scenery
- * @property {string[]} propNames the doors first
- * @property {Agent[]} agents
- * @property {string} texts
- * @property {PackedSeries} poses
- * @property {PackedSeries} scenes
- * @property {PackedSeries} events
- * @property {PackedSeries} actions
- * @property {PackedInsides} [insides]
- * @property {string} [whyNoInsides]
- */
 /**
  * An event or an action. Agents are numbers or NOBODY, and absent texts are empty.
  * @typedef {object} Entry
@@ -66,7 +27,10 @@ import { propKind } from "#shared/figures.js";
 export const NOBODY = -1;
 const POSE_WIDTH = 6;
 const HEALTH = 3;
-const SIDES = ["red", "blue"];
+export const SIDES = /** @type {const} */ (["red", "blue"]);
+const SIDE_WIDTH = 2; // score, progress
+const SCENE_HEAD = SIDES.length * SIDE_WIDTH;
+/** @typedef {typeof SIDES[number]} Side */
 const PROP_WIDTH = 4;
 const [ABSENT, HELD] = [0, 2]; // a prop's states; HELD is red's, and blue's follows
 
@@ -88,9 +52,10 @@ export class Game {
     this.squads = [...new Set(data.agents.map((agent) => agent.squad))];
     this.map = { width: data.width, height: data.height, cells: texts[data.cells] };
     this.events = this.#entries(events);
-    // Under plain elimination the score only repeats the count of the dead.
-    const plain = data.scenery.objective === "eliminate" && !data.scenery.win_at;
-    this.keepsScore = !plain || this.events.some(({ kind }) => kind === "score");
+    this.sides = SIDES.filter((side) => this.squads.includes(side));
+    this.deathsByAgent = data.agents.map(() => /** @type {Entry[]} */ ([]));
+    this.loadsByAgent = data.agents.map(() => /** @type {Entry[]} */ ([]));
+    this.events.forEach((event) => this.#index(event));
     this.actions = this.#entries(actions);
     this.actionsByAgent = data.agents.map(() => /** @type {Entry[]} */ ([]));
     this.actions.forEach((action) => this.actionsByAgent[action.agent].push(action));
@@ -177,22 +142,38 @@ export class Game {
 
   /** @param {number} tick */
   doors(tick) {
-    const open = this.scenes.record(tick).subarray(SIDES.length);
+    const open = this.scenes.record(tick).subarray(SCENE_HEAD);
     return this.data.doors.map(([x, y, width, height], door) => {
       return { x, y, width, height, open: open[door] !== 0 };
     });
   }
 
-  /** @param {string} squad @param {number} tick */
-  score(squad, tick) {
-    return this.scenes.record(tick)[SIDES.indexOf(squad)] / 1000;
+  /** @param {Side} side @param {number} tick */
+  score(side, tick) {
+    return this.scenes.record(tick)[SIDES.indexOf(side) * SIDE_WIDTH] / 1000;
+  }
+
+  /** "1 of 2 flags" @param {Side} side @param {number} tick */
+  progress(side, tick) {
+    return this.text(this.scenes.record(tick)[SIDES.indexOf(side) * SIDE_WIDTH + 1]);
+  }
+
+  /** The event that killed an agent, while it is dead. @param {number} agent @param {number} tick */
+  death(agent, tick) {
+    return this.health(agent, tick) ? undefined : lastBefore(this.deathsByAgent[agent], tick);
+  }
+
+  /** The event in which an agent took what it carries. @param {number} agent @param {number} tick */
+  load(agent, tick) {
+    const last = lastBefore(this.loadsByAgent[agent], tick);
+    return last?.kind === "take" ? last : undefined;
   }
 
   /** All but the doors. Those that are carried glide between whole ticks. @param {number} time */
   props(time) {
     const { doors, scenery, propNames } = this.data;
     const [now, next] = [Math.floor(time), Math.ceil(time)].map((tick) =>
-      this.scenes.rows(tick, PROP_WIDTH, SIDES.length + doors.length),
+      this.scenes.rows(tick, PROP_WIDTH, SCENE_HEAD + doors.length),
     );
     return now.map(([state, x, y, amount], i) => {
       const looks = scenery.props[doors.length + i];
@@ -217,9 +198,18 @@ export class Game {
 
   /** @param {number} agent @param {number} tick @returns {Entry | undefined} */
   action(agent, tick) {
-    const actions = this.actionsByAgent[agent];
-    const action = actions[firstFrom(actions, tick + 1) - 1];
+    const action = lastBefore(this.actionsByAgent[agent], tick + 1);
     return action && tick < action.tick + action.ticks ? action : undefined;
+  }
+
+  /** @param {Entry} event */
+  #index(event) {
+    const { kind, agent, subject } = event;
+    const loads = this.loadsByAgent[agent];
+    if (kind === "death") this.deathsByAgent[agent]?.push(event);
+    // A score that names anything but the load comes from an effect.
+    const delivers = kind === "score" && (!subject || subject === loads?.at(-1)?.subject);
+    if (kind === "take" || kind === "drop" || delivers) loads?.push(event);
   }
 
   /** @param {Series} series @returns {Entry[]} */
@@ -230,6 +220,11 @@ export class Game {
       return { tick, ticks, agent, target, kind, amount, outcome, brain, node, subject };
     });
   }
+}
+
+/** @param {Entry[]} entries @param {number} tick @returns {Entry | undefined} */
+function lastBefore(entries, tick) {
+  return entries[firstFrom(entries, tick) - 1];
 }
 
 /**

@@ -3,7 +3,8 @@ import { Camera } from "#shared/camera.js";
 import { byId, clamp, element, fill, parseSvg } from "#shared/dom.js";
 
 /** @import { Game } from "#replay/game.js" */
-/** @import { Brain, Thought } from "#replay/insides.js" */
+/** @import { Brain } from "#replay/data.js" */
+/** @import { Trace } from "#replay/traces.js" */
 /** @import { Box, Point } from "#shared/camera.js" */
 /** @typedef {{state: string, badge: string}} Mark */
 
@@ -47,12 +48,12 @@ export class BrainGraph {
     new ResizeObserver(() => this.#focus(0)).observe(this.#frame);
   }
 
-  /** @param {Thought} thought */
-  show(thought) {
-    const fresh = thought.brain !== this.#brain;
-    if (fresh) this.#load(thought.brain);
-    const marks = marksOf(thought);
-    const links = linkStates(thought);
+  /** @param {Trace} trace */
+  show(trace) {
+    const fresh = trace.brain !== this.#brain;
+    if (fresh) this.#load(trace.brain);
+    const marks = marksOf(trace);
+    const links = linkStates(trace);
     const marked = JSON.stringify([marks, links]);
     if (this.#picture && marked !== this.#marked) {
       this.#marked = marked;
@@ -60,8 +61,8 @@ export class BrainGraph {
       marks.forEach((mark, node) => this.#mark(node, mark));
       links.forEach((state, link) => this.#setState(`l${link}`, state));
     }
-    if (fresh || (thought.node >= 0 && thought.node !== this.#acting)) {
-      this.#acting = Math.max(thought.node, 0);
+    if (fresh || (trace.node >= 0 && trace.node !== this.#acting)) {
+      this.#acting = Math.max(trace.node, 0);
       this.#focus(fresh ? 0 : GLIDE_MS);
     }
   }
@@ -72,7 +73,7 @@ export class BrainGraph {
     this.#brain = brain;
     this.#marked = "";
     this.#picture = markup ? parseSvg(markup) : null;
-    fill(this.#frame, this.#picture ?? element("p", { class: "dim" }, brain.trouble));
+    fill(this.#frame, this.#picture ?? element("p", { class: "dim" }, brain.error));
     if (this.#picture) {
       const { width, height } = this.#picture.viewBox.baseVal;
       this.#whole = { x: 0, y: -MARGIN, width: width + MARGIN, height: height + MARGIN };
@@ -164,7 +165,7 @@ export class BrainGraph {
   }
 }
 
-/** One for each node. @param {Thought} thought @returns {Mark[]} */
+/** One for each node. @param {Trace} trace @returns {Mark[]} */
 function marksOf({ brain, steps, node: acting }) {
   const marks = brain.nodes.map(() => ({ state: "untried", badge: "" }));
   for (const { kind, node, status, label, value } of steps) {
@@ -184,7 +185,7 @@ function marksOf({ brain, steps, node: acting }) {
   return marks;
 }
 
-/** For each transition, how its condition came out. @param {Thought} thought */
+/** For each transition, how its condition came out. @param {Trace} trace */
 function linkStates({ brain, steps }) {
   const tests = steps.filter(({ kind }) => kind === "test");
   return brain.links.map(({ from, label }) => {

@@ -2,12 +2,14 @@
 import { BrainGraph } from "#replay/graph.js";
 import { NOBODY } from "#replay/game.js";
 import { SOURCES } from "#replay/perception.js";
+import { onPress } from "#replay/press.js";
 import { agentName, doingText, setGauge } from "#replay/roster.js";
 import { Steps } from "#replay/steps.js";
 import { byId, element, fill, setText } from "#shared/dom.js";
 import { agentIcon } from "#shared/figures.js";
 
-/** @import { Known } from "#replay/insides.js" */
+/** @import { Entry } from "#replay/game.js" */
+/** @import { Known } from "#replay/traces.js" */
 /** @import { Player } from "#replay/player.js" */
 
 const MOST_NAMES = 16; // for one way of knowing: more than its line holds
@@ -19,10 +21,12 @@ export function showInspector(player) {
   const graph = new BrainGraph(player.game);
   const steps = new Steps();
   let named = NOBODY;
+  /** @type {Entry | undefined} */
+  let shownDeath;
   part("deselect").onclick = () => player.select(NOBODY);
   part("follow").onclick = () => player.follow(!player.following);
   player.onTick(() => {
-    const { game, selected, thought } = player;
+    const { game, selected, trace } = player;
     part("inspector").hidden = selected === NOBODY;
     if (selected === NOBODY) return;
     if (named !== selected) {
@@ -31,16 +35,21 @@ export function showInspector(player) {
       fill(part("agent"), agentIcon(squad, type), agentName(game, selected));
     }
     showState(player);
-    const absence = whyNoThought(player);
+    const death = game.death(selected, player.tick);
+    if (death !== shownDeath) {
+      shownDeath = death;
+      fill(part("death"), ...(death ? deathSentence(player, death) : []));
+    }
+    const absence = whyNoTrace(player);
     setText(part("absence"), absence);
     part("absence").hidden = !absence;
-    part("mind").hidden = !thought;
-    if (thought) {
-      showKnown(player, thought.known);
-      const earlier = thought.decided < player.tick ? `, as at ${game.clock(thought.decided)}` : "";
-      setText(part("brain-name"), thought.brain.name + earlier);
-      graph.show(thought);
-      steps.show(thought);
+    part("trace").hidden = !trace;
+    if (trace) {
+      showKnown(player, trace.known);
+      const earlier = trace.decided < player.tick ? `, as at ${game.clock(trace.decided)}` : "";
+      setText(part("brain-name"), trace.brain.name + earlier);
+      graph.show(trace);
+      steps.show(trace, selected);
     }
   });
 }
@@ -59,17 +68,37 @@ function showState({ game, selected, tick, following }) {
   setText(part("ammo"), String(pose.ammo));
   setText(part("supplies"), String(pose.supplies));
   setText(part("position"), `${pose.x.toFixed(2)}, ${pose.y.toFixed(2)}`);
-  setText(part("doing"), doingText(game, selected, tick));
+  setText(part("doing"), game.death(selected, tick) ? "dead" : doingText(game, selected, tick));
   setText(part("cause"), [action?.brain, action?.node].filter(Boolean).join(": "));
 }
 
+/** With links to that tick, as the victim and as the killer. @param {Player} player @param {Entry} death */
+function deathSentence(player, { tick, agent, target, subject }) {
+  const { game } = player;
+  /** @param {Node | string} content @param {number} whom */
+  const link = (content, whom) => {
+    const onclick = () => {
+      player.stopAt(tick);
+      player.select(whom);
+    };
+    return element("button", { class: "link", onclick }, content);
+  };
+  // A prop or a trigger that kills is named only by its hit.
+  const hit = game
+    .eventsBetween(tick, tick)
+    .findLast((event) => event.kind === "hit" && event.target === agent);
+  const killer =
+    target === NOBODY ? subject || hit?.subject : link(agentName(game, target), target);
+  return ["Killed at ", link(game.clock(tick), agent), killer && " by ", killer, "."];
+}
+
 /** @param {Player} player */
-function whyNoThought({ game, selected, tick }) {
-  if (game.data.whyNoInsides) {
-    return `This page can't show what agents knew and thought. ${game.data.whyNoInsides}`;
+function whyNoTrace({ game, selected, tick }) {
+  if (game.data.whyNoTraces) {
+    return `This page can't show what agents knew and thought. ${game.data.whyNoTraces}`;
   }
   if (!game.hasJoined(selected, tick)) return "It joins the game later.";
-  if (!game.health(selected, tick)) return "It is dead. Step back to see what it was thinking.";
+  if (!game.health(selected, tick)) return "Step back to see what it was thinking.";
   return tick === game.ticks ? "The game is over. Step back to see what it was thinking." : "";
 }
 
@@ -83,8 +112,8 @@ function showKnown(player, known) {
     const { name, squad } = game.agents[agent];
     const from = teller === NOBODY ? "" : `, from ${game.agents[teller].name}`;
     const title = name + (age ? `, ${game.clock(age)} ago` : "") + from;
-    const onpointerdown = () => player.select(agent);
-    return element("span", { class: squad, title, onpointerdown }, name.slice(squad.length + 1));
+    const listeners = onPress(() => player.select(agent));
+    return element("span", { class: squad, title, ...listeners }, name.slice(squad.length + 1));
   };
   const rows = Object.entries(SOURCES).flatMap(([source, { words, colour }]) => {
     const those = known.filter((one) => one.source === source);

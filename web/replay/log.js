@@ -1,5 +1,6 @@
 // The event log. Only the lines in view exist as elements, so its length costs nothing.
 import { firstFrom, NOBODY } from "#replay/game.js";
+import { onPress } from "#replay/press.js";
 import { agentName } from "#replay/roster.js";
 import { byId, element, fill } from "#shared/dom.js";
 
@@ -7,6 +8,7 @@ import { byId, element, fill } from "#shared/dom.js";
 /** @import { Player } from "#replay/player.js" */
 
 const LINE_PIXELS = 22;
+const FOLLOWS_SELECTION = "selected:";
 const TALLEST = 8e6; // pixels that every browser can scroll
 
 export class Log {
@@ -46,9 +48,17 @@ export class Log {
     this.#filter();
   }
 
+  /** The agents' field to filter by, and its value, which is empty for everyone. */
+  #whose() {
+    const { game, selected } = this.player;
+    return this.#who.value === FOLLOWS_SELECTION
+      ? ["name", game.agents[selected]?.name ?? ""]
+      : choice(this.#who);
+  }
+
   #filter() {
     const { agents, events, actions } = this.player.game;
-    const [field, value] = choice(this.#who);
+    const [field, value] = this.#whose();
     const [list, kind] = choice(this.#what);
     const key = /** @type {"name" | "squad" | "type"} */ (field);
     const chosen = agents.map((agent) => agent[key] === value);
@@ -69,9 +79,10 @@ export class Log {
     const { selected, tick, game } = this.player;
     if (selected !== this.#selected) {
       this.#selected = selected;
-      this.#who.value = selected === NOBODY ? "all:" : `name:${game.agents[selected].name}`;
-      this.#filter();
-    } else if (tick !== this.#scrolledTo) {
+      this.#who.options[0].text = `Selected: ${game.agents[selected]?.name ?? "everyone"}`;
+      if (this.#who.value === FOLLOWS_SELECTION) this.#filter();
+    }
+    if (tick !== this.#scrolledTo) {
       this.#scrolledTo = tick;
       const first = firstFrom(this.#entries, tick + 1) - Math.ceil(this.#linesInView() * 0.7);
       this.#window.scrollTop = first * this.#pixelsPerLine();
@@ -115,7 +126,7 @@ export class Log {
       : [entry.amount, means, cause].filter(Boolean).join(" ");
     return element(
       "div",
-      { class: `line ${when}`, onpointerdown: jump },
+      { class: `line ${when}`, ...onPress(jump) },
       element("span", { class: "dim" }, game.clock(entry.tick)),
       agentName(game, entry.agent),
       element("span", { class: "kind cut", "data-kind": entry.kind }, entry.kind),

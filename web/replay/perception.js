@@ -6,7 +6,7 @@ import { COLOURS, faded } from "#shared/palette.js";
 import { paint } from "#shared/terrain.js";
 
 /** @import { Pose } from "#replay/game.js" */
-/** @import { Layer } from "#replay/stage.js" */
+/** @import { Layer } from "#replay/layer.js" */
 /** @import { Box } from "#shared/camera.js" */
 
 const CROWD = 24; // known agents, above which lines and dashes would only blur
@@ -20,20 +20,20 @@ export const SOURCES = {
 };
 
 /** Its view cone, radio range and route. @type {Layer} */
-export function drawReach(pen, { game, mind, thought, selected }, poses, scale) {
-  if (!mind || !thought) return;
+export function drawSenses(pen, { game, agentTraces, trace, selected }, poses, scale) {
+  if (!agentTraces || !trace) return;
   const pose = poses[selected];
-  const { viewDistance, sightsReach, viewAngle, radioRange } = mind.reach;
+  const { viewDistance, visibilityRange, viewAngle, radioRange } = agentTraces.senses;
   pen.save();
   pen.clip(boxes([{ x: 0, y: 0, ...game.map }]));
 
   pen.save();
-  pen.clip(boxes(thought.inSight));
-  const glow = pen.createRadialGradient(pose.x, pose.y, 0, pose.x, pose.y, sightsReach);
+  pen.clip(boxes(trace.inSight));
+  const glow = pen.createRadialGradient(pose.x, pose.y, 0, pose.x, pose.y, visibilityRange);
   glow.addColorStop(0, faded(COLOURS.accent, 0.34));
   glow.addColorStop(1, faded(COLOURS.accent, 0.1));
   pen.fillStyle = glow;
-  pen.fill(cone(pose, viewAngle, sightsReach));
+  pen.fill(cone(pose, viewAngle, visibilityRange));
   pen.restore();
   pen.lineWidth = 1 / scale;
   paint(pen, cone(pose, viewAngle, viewDistance), null, faded(COLOURS.accent, 0.22));
@@ -42,16 +42,16 @@ export function drawReach(pen, { game, mind, thought, selected }, poses, scale) 
   pen.setLineDash([7 / scale, 7 / scale]);
   paint(pen, circle(pose, radioRange), null, faded(SOURCES.told.colour, 0.55));
   pen.setLineDash([]);
-  thought.route.forEach((point, i) => {
-    line(pen, thought.route[i - 1] ?? pose, point, faded(COLOURS.text, 0.75), 2 / scale);
+  trace.route.forEach((point, i) => {
+    line(pen, trace.route[i - 1] ?? pose, point, faded(COLOURS.text, 0.75), 2 / scale);
     paint(pen, circle(point, 3.5 / scale), COLOURS.text);
   });
   pen.restore();
 }
 
 /** A ring around everyone it knows of, where it takes them to be. @type {Layer} */
-export function drawKnowledge(pen, { thought, selected }, poses, scale) {
-  const known = thought?.known ?? [];
+export function drawKnowledge(pen, { trace, selected }, poses, scale) {
+  const known = trace?.known ?? [];
   const crowded = known.length > CROWD;
   pen.save();
   for (const { agent, source, teller, at } of known) {

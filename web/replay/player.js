@@ -1,10 +1,10 @@
 // Where the viewer is in the game and who is selected. Every view draws itself from this.
 import { NOBODY } from "#replay/game.js";
-import { Mind } from "#replay/insides.js";
+import { AgentTraces } from "#replay/traces.js";
 import { clamp } from "#shared/dom.js";
 
 /** @import { Game } from "#replay/game.js" */
-/** @import { Thought } from "#replay/insides.js" */
+/** @import { Trace } from "#replay/traces.js" */
 
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
 const LONGEST_FRAME = 250; // ms; a hidden tab doesn't make up for lost time
@@ -15,10 +15,10 @@ export class Player {
   speed = 1;
   selected = NOBODY;
   following = false;
-  /** @type {Mind | null} */
-  mind = null;
-  /** @type {Thought | null} */
-  thought = null;
+  /** @type {AgentTraces | null} */
+  agentTraces = null;
+  /** @type {Trace | null} */
+  trace = null;
   /** @type {(() => void)[]} */
   #frameViews = [];
   /** @type {(() => void)[]} */
@@ -82,13 +82,14 @@ export class Player {
 
   /** @param {number} agent or NOBODY */
   async select(agent) {
-    const { insides } = this.game.data;
+    const { traces } = this.game.data;
     this.selected = agent;
-    this.mind = null;
+    this.agentTraces = null;
     this.follow(this.following);
-    const mind = insides && agent !== NOBODY ? await Mind.unpack(this.game, insides, agent) : null;
+    const agentTraces =
+      traces && agent !== NOBODY ? await AgentTraces.unpack(this.game, traces, agent) : null;
     if (this.selected === agent) {
-      this.mind = mind;
+      this.agentTraces = agentTraces;
       this.#changed();
     }
   }
@@ -116,7 +117,7 @@ export class Player {
     }
     if (this.#shownTick !== this.tick) {
       this.#shownTick = this.tick;
-      this.thought = this.mind?.thought(this.tick) ?? null;
+      this.trace = this.agentTraces?.trace(this.tick) ?? null;
       this.#tickViews.forEach((view) => view());
     }
     this.#frameViews.forEach((view) => view());

@@ -66,6 +66,11 @@ function fillRow(row, game, agent) {
 /** "attack blue.tank1" @param {Game} game @param {number} agent @param {number} tick */
 export function doingText(game, agent, tick) {
   const action = game.action(agent, tick);
+  const death = game.death(agent, tick);
+  if (death) {
+    const killer = game.agents[death.target]?.name;
+    return killer ? `killed by ${killer}` : "dead";
+  }
   if (!action) return game.health(agent, tick) || !game.hasJoined(agent, tick) ? "" : "dead";
   return `${action.kind} ${game.agents[action.target]?.name ?? action.subject}`.trim();
 }

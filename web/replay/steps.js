@@ -1,29 +1,38 @@
 // One decision as indented lines: the nodes tried, their conditions and values, and what those read.
 import { byId, element, fill } from "#shared/dom.js";
 
-/** @import { BrainNode, Thought } from "#replay/insides.js" */
+/** @import { Trace } from "#replay/traces.js" */
 
 const SIGNS = { running: "▶", success: "✓", failure: "✕" };
+const MARGIN_PIXELS = 24;
 
 export class Steps {
   #list = byId("steps", HTMLElement);
   #path = "";
 
-  /** Scrolls only when the decision changes, so that one can read on. @param {Thought} thought */
-  show(thought) {
-    const lines = stepLines(thought);
-    const path = `${thought.brain.name} ${thought.node}`;
+  /**
+   * Scrolls only when the decision changes, so that one can read on.
+   * @param {Trace} trace
+   * @param {number} agent
+   */
+  show(trace, agent) {
+    const lines = stepLines(trace);
+    const path = `${agent} ${trace.brain.name} ${trace.node}`;
     fill(this.#list, ...lines);
     if (path !== this.#path) {
       this.#path = path;
-      const acting = lines.findLast((line) => line.matches(".running"));
-      this.#list.scrollTop = (acting?.offsetTop ?? 0) - this.#list.clientHeight / 2;
+      // The acting node is centred, unless that would hide the value that chose it.
+      const acting = lines.findLast((line) => line.matches(".running"))?.offsetTop ?? 0;
+      const chosen = lines.findLast((line) => line.matches(".chosen"))?.offsetTop ?? Infinity;
+      this.#list.scrollTop = Math.min(acting - this.#list.clientHeight / 2, chosen - MARGIN_PIXELS);
     }
   }
 }
 
-/** @param {Thought} thought */
-function stepLines({ brain, steps }) {
+/** @param {Trace} trace */
+function stepLines({ brain, steps, node: acting }) {
+  const active = new Set();
+  for (let node = acting; node >= 0; node = brain.nodes[node].parent) active.add(node);
   /** @type {HTMLElement[]} */
   const lines = [];
   /** @type {{line: HTMLElement, node: number}[]} */
@@ -39,7 +48,7 @@ function stepLines({ brain, steps }) {
 
   for (const { kind, node, status, label, text, value } of steps) {
     if (kind === "enter") {
-      open.push({ line: add("node", title(brain.nodes[node])), node });
+      open.push({ line: add("node", brain.nodes[node].title), node });
     } else if (kind === "leave") {
       const line = open.pop()?.line;
       line?.classList.add(status);
@@ -47,21 +56,15 @@ function stepLines({ brain, steps }) {
     } else if (kind === "input") {
       lines.at(-1)?.append(" ", element("span", { class: "input" }, `${text} = ${value}`));
     } else if (kind === "halt") {
-      add("note", `halts ${title(brain.nodes[node])}`);
+      add("note", `halts ${brain.nodes[node].title}`);
     } else if (kind === "note") {
       add("note", text);
     } else {
-      const owner = node === open.at(-1)?.node ? "" : `${title(brain.nodes[node])}: `;
+      const owner = node === open.at(-1)?.node ? "" : `[${brain.nodes[node]?.label}] `;
+      const chosen = owner && kind === "value" && active.has(node);
       const result = element("b", { class: kind === "test" ? value : "" }, value);
-      add("value", dim(`${owner}${label} `), text, dim(" → "), result);
+      add(chosen ? "value chosen" : "value", dim(`${owner}${label} `), text, dim(" → "), result);
     }
   }
   return lines;
-}
-
-/** @param {BrainNode | undefined} node */
-function title(node) {
-  return node
-    ? node.name || (node.kind === "do" ? node.detail : `${node.kind} ${node.detail}`.trim())
-    : "";
 }

@@ -1,5 +1,4 @@
-// The slider, over each squad's health through the game, with deaths, switches and scores marked.
-import { NOBODY } from "#replay/game.js";
+// The timeline: a slider over each squad's health through the game, with deaths, switches and scores marked.
 import { beginCanvas } from "#shared/camera.js";
 import { byId, element, fill } from "#shared/dom.js";
 import { faded, squadColour } from "#shared/palette.js";
@@ -8,13 +7,15 @@ import { paint } from "#shared/terrain.js";
 /** @import { Entry, Game } from "#replay/game.js" */
 /** @import { Player } from "#replay/player.js" */
 
+// Where several share a mark, it shows the one that comes first here.
 const MARKS = new Map([
-  ["death", "✕"],
-  ["switch", "◆"],
   ["score", "★"],
+  ["switch", "◆"],
   ["hold", "⚑"],
+  ["death", "✕"],
 ]);
-const MOST_PLACES = 100; // along the timeline; marks that are alike share one
+const MARK_PIXELS = 26; // room for a symbol and a count
+const MOST_LISTED = 12; // in a mark's tooltip
 
 /** @param {Player} player */
 export function showTimeline(player) {
@@ -24,8 +25,22 @@ export function showTimeline(player) {
   const playhead = byId("playhead", HTMLElement);
   slider.max = String(game.ticks);
   slider.addEventListener("input", () => player.seek(slider.valueAsNumber));
-  new ResizeObserver(() => drawChart(chart, game)).observe(chart);
-  fill(byId("marks", HTMLElement), ...marks(player));
+  const marked = game.events.filter(({ kind }) => MARKS.has(kind));
+  const rows = ["red", "blue", "neutral"]
+    .map((squad) => ({
+      row: element("div", { class: squad }),
+      events: marked.filter(({ agent }) => (game.agents[agent]?.squad ?? "neutral") === squad),
+    }))
+    .filter(({ events }) => events.length);
+  // The rows take their room now: an observer must not change the size of what is observed.
+  fill(byId("marks", HTMLElement), ...rows.map(({ row }) => row));
+  new ResizeObserver(() => {
+    drawChart(chart, game);
+    const apart = (MARK_PIXELS * game.ticks) / chart.clientWidth;
+    for (const { row, events } of rows) {
+      fill(row, ...clusters(events, apart).map((cluster) => mark(player, cluster)));
+    }
+  }).observe(chart);
   player.onTick(() => {
     slider.valueAsNumber = player.tick;
     slider.ariaValueText = game.clock(player.tick);
@@ -48,51 +63,55 @@ function drawChart(chart, game) {
     );
     return path;
   };
-  const sides = game.squads.filter((squad) => squad !== "neutral");
+  const scorers = game.sides.filter((side) => game.data.objective[side].keepsScore);
   pen.lineWidth = 1.5;
-  for (const squad of sides) {
+  for (const squad of game.sides) {
     const health = curve(ticks.map((tick) => game.strength(squad, tick).health));
-    paint(pen, health, null, faded(squadColour(squad), game.keepsScore ? 0.45 : 1));
+    paint(pen, health, null, faded(squadColour(squad), scorers.length ? 0.45 : 1));
     health.lineTo(width, height);
     health.lineTo(0, height);
     paint(pen, health, faded(squadColour(squad), 0.12));
   }
-  const scores = game.keepsScore
-    ? sides.map((squad) => ticks.map((tick) => game.score(squad, tick)))
-    : [];
+  const scores = scorers.map((side) => ticks.map((tick) => game.score(side, tick)));
   const highest = Math.max(...scores.flat(), 1);
   pen.setLineDash([4, 3]);
   scores.forEach((points, side) => {
-    paint(pen, curve(points.map((score) => score / highest)), null, squadColour(sides[side]));
+    paint(pen, curve(points.map((score) => score / highest)), null, squadColour(scorers[side]));
   });
 }
 
-/** @param {Player} player */
-function marks(player) {
-  const { game } = player;
-  /** @type {Map<string, Entry[]>} */
-  const groups = new Map();
-  for (const event of game.events.filter(
-    ({ kind, agent }) => MARKS.has(kind) && agent !== NOBODY,
-  )) {
-    const place = Math.floor((event.tick * MOST_PLACES) / game.ticks);
-    const key = `${place} ${event.kind} ${game.agents[event.agent].squad}`;
-    groups
-      .set(key, groups.get(key) ?? [])
-      .get(key)
-      ?.push(event);
+/** Runs of events, whose starts are `apart` ticks or more apart. @param {Entry[]} events @param {number} apart */
+function clusters(events, apart) {
+  /** @type {Entry[][]} */
+  const runs = [];
+  for (const event of events) {
+    const run = runs.at(-1);
+    if (run && event.tick - run[0].tick < apart) run.push(event);
+    else runs.push([event]);
   }
-  return [...groups.values()].map(([{ tick, kind, agent }, ...others]) => {
-    const { name, squad } = game.agents[agent];
-    const more = others.length ? `, and ${others.length} more` : "";
-    const mark = element("button", {
-      class: `${squad} ${kind}`,
-      title: `${game.clock(tick)} ${name} ${kind}${more}`,
-      tabindex: -1,
-      onclick: () => player.stopAt(tick),
-    });
-    mark.textContent = MARKS.get(kind) ?? "";
-    mark.style.left = `${(100 * tick) / game.ticks}%`;
-    return mark;
-  });
+  return runs;
+}
+
+/** Each click goes to the next of its events. @param {Player} player @param {Entry[]} events */
+function mark(player, events) {
+  const { game } = player;
+  const kinds = [...MARKS.keys()].filter((kind) => events.some((event) => event.kind === kind));
+  const lines = events
+    .slice(0, MOST_LISTED)
+    .map(({ tick, agent, kind, subject }) =>
+      [game.clock(tick), game.agents[agent]?.name, kind, subject].filter(Boolean).join(" "),
+    );
+  if (events.length > MOST_LISTED) lines.push(`and ${events.length - MOST_LISTED} more`);
+  const onclick = () => {
+    const next = events[events.findLastIndex(({ tick }) => tick === player.tick) + 1] ?? events[0];
+    player.stopAt(next.tick);
+  };
+  const button = element(
+    "button",
+    { class: kinds.join(" "), title: lines.join("\n"), tabindex: -1, onclick },
+    MARKS.get(kinds[0]),
+    events.length > 1 && element("small", {}, events.length > 99 ? "99+" : String(events.length)),
+  );
+  button.style.left = `${(100 * events[0].tick) / game.ticks}%`;
+  return button;
 }

@@ -1,3 +1,4 @@
+// Joins a page's style sheets, markup, data and modules into one HTML file.
 #include "web/server/page.h"
 
 #include "analysis/document/escape.h"

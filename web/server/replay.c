@@ -1,9 +1,9 @@
-// replay/game.js reads what is written here.
+// Gathers a logged game's data for the replay page. replay/game.js reads it.
 #include "web/server/replay.h"
 
 #include "lab/store/packed_rows.h"
-#include "web/server/insides.h"
 #include "web/server/page.h"
+#include "web/server/traces.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,16 +11,16 @@
 
 // What a browser can hold, and a mail carry.
 enum {
-    MOST_POSES = 10 * 1000 * 1000,          // agents and props, times ticks
-    MOST_THOUGHTS = 600 * 1000,             // agents times ticks
-    MOST_ACQUAINTANCES = 200 * 1000 * 1000, // agents times agents times ticks
+    MOST_POSES = 10 * 1000 * 1000,        // agents and props, times ticks
+    MOST_TRACES = 600 * 1000,             // agents times ticks
+    MOST_AGENT_PAIRS = 200 * 1000 * 1000, // agents times agents times ticks
 };
 
 static int32_t thousandths(float value) {
     return (int32_t)lrint(fmax(fmin((double)value * 1000, INT32_MAX), INT32_MIN));
 }
 
-static void add_heading(cJSON *data, const LabHistory *history) {
+static void add_header(cJSON *data, const LabHistory *history) {
     cJSON_AddNumberToObject(data, "game", (double)history->game);
     cJSON_AddNumberToObject(data, "epoch", (double)history->epoch);
     cJSON_AddNumberToObject(data, "number", (double)history->number);
@@ -28,10 +28,23 @@ static void add_heading(cJSON *data, const LabHistory *history) {
     cJSON_AddStringToObject(data, "red", history->labels[SK_RED]);
     cJSON_AddStringToObject(data, "blue", history->labels[SK_BLUE]);
     cJSON_AddStringToObject(data, "winner", history->winner);
-    cJSON_AddStringToObject(data, "reason", history->reason);
+    cJSON_AddStringToObject(data, "ending", history->ending);
     cJSON_AddNumberToObject(data, "ticks", history->ticks);
     cJSON_AddNumberToObject(data, "ticksPerSecond", SK_TICKS_PER_SECOND);
     cJSON_AddNumberToObject(data, "stepsPerMetre", LAB_STEPS_PER_METRE);
+}
+
+static void add_objective(cJSON *data, const SkObjectiveTerms *terms) {
+    SkArena arena = {0};
+    cJSON *objective = cJSON_AddObjectToObject(data, "objective");
+    cJSON_AddNumberToObject(objective, "timeLimit", terms->time_limit);
+    cJSON_AddStringToObject(objective, "conditions", sk_conditions_text(terms, &arena));
+    for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
+        cJSON *side = cJSON_AddObjectToObject(objective, sk_squad_name(squad));
+        cJSON_AddStringToObject(side, "task", sk_task_text(terms, squad, &arena));
+        cJSON_AddBoolToObject(side, "keepsScore", sk_keeps_score(terms, squad));
+    }
+    sk_arena_free(&arena);
 }
 
 static void add_map(cJSON *data, const LabPlayback *playback, Texts *texts) {
@@ -71,9 +84,16 @@ static void add_agents(cJSON *data, const LabHistory *history) {
     }
 }
 
-// The scores, whether each door is open, and the other props.
-static void put_scene(Series *scenes, const LabPlayback *playback, const LabFrame *frame) {
-    SERIES_PUT(scenes, thousandths(frame->standing[SK_RED]), thousandths(frame->standing[SK_BLUE]));
+// Each squad's score and progress, whether each door is open, and the other props.
+static void put_scene(Series *scenes, const LabPlayback *playback, const LabFrame *frame,
+                      Texts *texts) {
+    SkArena arena = {0};
+    for (SkSquad squad = 0; squad < SK_SQUAD_COUNT; squad++) {
+        const char *progress = sk_progress_text(&playback->history->stored.terms, squad,
+                                                lab_round_amount(frame->standing[squad]), &arena);
+        SERIES_PUT(scenes, thousandths(frame->standing[squad]), texts_number(texts, progress));
+    }
+    sk_arena_free(&arena);
     for (int i = 0; i < playback->door_count; i++) {
         SERIES_PUT(scenes, (int32_t)(frame->doors >> i & 1));
     }
@@ -86,7 +106,7 @@ static void put_scene(Series *scenes, const LabPlayback *playback, const LabFram
     series_end_record(scenes);
 }
 
-static bool add_track(cJSON *data, LabPlayback *playback, SkError *error) {
+static bool add_track(cJSON *data, LabPlayback *playback, Texts *texts, SkError *error) {
     int32_t degrees[UINT8_MAX + 1];
     for (int facing = 0; facing <= UINT8_MAX; facing++) {
         degrees[facing] = lab_facing_degrees((uint8_t)facing);
@@ -104,7 +124,7 @@ static bool add_track(cJSON *data, LabPlayback *playback, SkError *error) {
                        thousandths(pose->vitals.supplies));
         }
         series_end_record(&poses);
-        put_scene(&scenes, playback, frame);
+        put_scene(&scenes, playback, frame, texts);
     }
     cJSON_AddItemToObject(data, "poses", series_finish(&poses));
     cJSON_AddItemToObject(data, "scenes", series_finish(&scenes));
@@ -160,27 +180,27 @@ static void add_log(cJSON *data, const LabHistory *history, Texts *texts) {
 
 // NULL if it can be tried.
 static const char *why_not_rerun(const LabHistory *history) {
-    const int64_t agents = history->member_count, thoughts = agents * history->ticks;
-    if (thoughts > MOST_THOUGHTS || agents * thoughts > MOST_ACQUAINTANCES) {
+    const int64_t agents = history->member_count, traces = agents * history->ticks;
+    if (traces > MOST_TRACES || agents * traces > MOST_AGENT_PAIRS) {
         return "The game is too large for one page to hold that; \"skirmish explain\" looks inside "
                "any one agent.";
     }
     return NULL;
 }
 
-static void add_insides(cJSON *data, LabPlayback *playback, const SkExtensions *extensions,
-                        Texts *texts) {
+static void add_traces(cJSON *data, LabPlayback *playback, const SkExtensions *extensions,
+                       Texts *texts) {
     const LabHistory *history = playback->history;
     const char *reason = why_not_rerun(history);
     // Its error stays out of the page, as it may name the writer's folders.
     Rerun *rerun =
         reason ? NULL : rerun_open(history->store, history->game, extensions, &(SkError){0});
-    cJSON *insides =
+    cJSON *traces =
         rerun && rerun_facts(rerun)->match->scenario.agent_count == history->member_count
-            ? web_insides(rerun, playback, texts)
+            ? web_traces(rerun, playback, texts)
             : NULL;
-    if (!cJSON_AddItemToObject(data, "insides", insides)) {
-        cJSON_AddStringToObject(data, "whyNoInsides",
+    if (!cJSON_AddItemToObject(data, "traces", traces)) {
+        cJSON_AddStringToObject(data, "whyNoTraces",
                                 reason ? reason
                                        : "The game could not be simulated again as it was stored; "
                                          "\"skirmish verify\" says why.");
@@ -192,14 +212,15 @@ static cJSON *game_data(LabPlayback *playback, const SkExtensions *extensions, S
     const LabHistory *history = playback->history;
     cJSON *data = cJSON_CreateObject();
     Texts texts = {0};
-    add_heading(data, history);
+    add_header(data, history);
+    add_objective(data, &history->stored.terms);
     add_map(data, playback, &texts);
     add_scenery(data, history);
     add_agents(data, history);
     add_log(data, history, &texts);
-    const bool tracked = add_track(data, playback, error);
+    const bool tracked = add_track(data, playback, &texts, error);
     if (tracked) {
-        add_insides(data, playback, extensions, &texts);
+        add_traces(data, playback, extensions, &texts);
     }
     const bool ok = tracked && lab_check(history->store, error);
     cJSON_AddItemToObject(data, "texts", texts_packed(&texts));

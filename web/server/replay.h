@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 // `extensions` may be NULL. Where the game can't be simulated again, the page plays what is stored
-// and says why the brains' insides are missing.
+// and says why the brains' traces are missing.
 bool web_write_replay(FILE *out, const LabHistory *history, const SkExtensions *extensions,
                       SkError *error);
 // The same as a file, which opens at `first_tick`.

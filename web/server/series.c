@@ -1,3 +1,4 @@
+// Packs series of integer records, and a table of texts, for the replay page.
 #include "web/server/series.h"
 
 #include <stdlib.h>

@@ -14,7 +14,7 @@ import { paint } from "#shared/terrain.js";
  * @property {string} type
  * @property {number} [health] a share, for a bar above it
  */
-/** @typedef {Point & {radius: number, kind: string, squad?: string | null}} Prop */
+/** @typedef {Point & {radius: number, kind: string, squad?: string | null, empty?: boolean}} Prop */
 
 // Shapes of radius 1. Bodies face +x; emblems stay upright.
 const DISC = new Path2D("M1 0A1 1 0 0 1 -1 0A1 1 0 0 1 1 0Z");
@@ -47,6 +47,7 @@ const PROP_SHAPES = new Map([
   ["zone", null],
   ["goal", null],
 ]);
+const SMALLEST_PROP_PIXELS = 9;
 const SMALLEST_PIXELS = 2.6; // of a body's radius, however far away
 
 /** The radius that a body is drawn with. @param {number} radius @param {number} scale */
@@ -90,19 +91,28 @@ export function propKind(tags) {
   return tags.find((tag) => PROP_SHAPES.has(tag)) ?? "prop";
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Prop} prop */
-export function drawProp(pen, prop) {
-  const colour = prop.squad ? squadColour(prop.squad) : COLOURS.accent;
+/**
+ * With `scale`, flags and mines stay legible however far away.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Prop} prop
+ */
+export function drawProp(pen, prop, scale = Infinity) {
+  const unowned = prop.empty ? squadColour("neutral") : COLOURS.accent;
+  const colour = prop.squad ? squadColour(prop.squad) : unowned;
   const shape = PROP_SHAPES.has(prop.kind) ? PROP_SHAPES.get(prop.kind) : STAR;
   pen.save();
   pen.translate(prop.x, prop.y);
-  pen.lineWidth = 0.07;
+  pen.lineWidth = Math.max(0.07, 1 / scale);
   pen.setLineDash([0.3, 0.25]);
   paint(pen, circle({ x: 0, y: 0 }, prop.radius), faded(colour, 0.11), faded(colour, 0.65));
   pen.setLineDash([]);
-  const size = shape === STAR ? Math.min(Math.max(prop.radius, 0.35), 0.9) : 0.9;
+  const size =
+    shape === STAR
+      ? Math.min(Math.max(prop.radius, 0.35), 0.9)
+      : Math.max(0.9, SMALLEST_PROP_PIXELS / scale);
   pen.scale(size, size);
-  if (shape) paint(pen, shape, colour, COLOURS.night);
+  pen.lineWidth = prop.empty ? 0.14 : 0.07;
+  if (shape) paint(pen, shape, prop.empty ? null : colour, prop.empty ? colour : COLOURS.night);
   pen.restore();
 }
 

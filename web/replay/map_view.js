@@ -1,8 +1,8 @@
-// The map and everything on it.
+// The map view: draws the map and everything on it, and selects agents.
 import { drawAmounts, drawEffects } from "#replay/effects.js";
 import { NOBODY } from "#replay/game.js";
-import { drawKnowledge, drawReach } from "#replay/perception.js";
-import { drawPropEffects, drawProps } from "#replay/props.js";
+import { drawKnowledge, drawSenses } from "#replay/perception.js";
+import { drawPropEffects, drawPropLabels, drawProps } from "#replay/props.js";
 import { Camera, distance } from "#shared/camera.js";
 import { byId } from "#shared/dom.js";
 import { circle, drawAgent, drawBase, drawLabel, drawnRadius } from "#shared/figures.js";
@@ -12,19 +12,11 @@ import { drawDoor, drawMap, paint } from "#shared/terrain.js";
 /** @import { Pose } from "#replay/game.js" */
 /** @import { Player } from "#replay/player.js" */
 /** @import { Point } from "#shared/camera.js" */
-/**
- * @callback Layer
- * @param {CanvasRenderingContext2D} pen
- * @param {Player} player
- * @param {Pose[]} poses by agent
- * @param {number} scale pixels a metre
- * @returns {void}
- */
 
 const REACH_PIXELS = 12; // how far beside an agent a click still selects it
 const CRAMPED_SCALE = 7; // pixels a metre
 
-export class Stage {
+export class MapView {
   #ground = byId("ground", HTMLCanvasElement);
   #figures = byId("figures", HTMLCanvasElement);
   #groundView = "";
@@ -34,7 +26,7 @@ export class Stage {
 
   /** @param {Player} player */
   constructor(player) {
-    const frame = byId("stage", HTMLElement);
+    const frame = byId("map", HTMLElement);
     this.player = player;
     this.camera = new Camera(frame, {
       closest: 120,
@@ -90,12 +82,13 @@ export class Stage {
     const pen = camera.begin(this.#figures);
     game.doors(player.tick).forEach((door) => drawDoor(pen, door, door.open));
     drawProps(pen, player, poses, camera.scale);
-    drawReach(pen, player, poses, camera.scale);
+    drawSenses(pen, player, poses, camera.scale);
     poses.forEach((pose, agent) => {
-      if (!pose.health && game.hasJoined(agent, player.tick)) drawFallen(pen, pose, camera.scale);
+      if (!pose.health && game.hasJoined(agent, player.tick)) drawDead(pen, pose, camera.scale);
     });
     drawKnowledge(pen, player, poses, camera.scale);
     poses.forEach((pose) => pose.health && drawAgent(pen, pose, camera.scale));
+    drawPropLabels(pen, player, poses, camera.scale);
     drawPropEffects(pen, player, poses, camera.scale);
     drawEffects(pen, player, poses, camera.scale);
     drawAmounts(pen, player, poses, camera.scale);
@@ -130,7 +123,7 @@ export class Stage {
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Pose} pose @param {number} scale */
-function drawFallen(pen, { x, y, radius, squad }, scale) {
+function drawDead(pen, { x, y, radius, squad }, scale) {
   const arm = drawnRadius(radius, scale) * 0.6;
   pen.lineWidth = arm * 0.55;
   pen.strokeStyle = faded(squadColour(squad), 0.45);

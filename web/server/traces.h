@@ -1,4 +1,4 @@
-// What every agent of a game knew and thought, for the replay page. replay/insides.js reads it.
+// What every agent of a game knew and thought, for the replay page. replay/traces.js reads it.
 #pragma once
 
 #include "analysis/inspect/rerun.h"
@@ -6,4 +6,4 @@
 #include "web/server/series.h"
 
 // Plays the rerun to its end. NULL if it goes differently from the stored game.
-cJSON *web_insides(Rerun *rerun, LabPlayback *playback, Texts *texts);
+cJSON *web_traces(Rerun *rerun, LabPlayback *playback, Texts *texts);

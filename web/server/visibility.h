@@ -7,20 +7,20 @@
 
 // In metres. The work for one cell grows with the cube of the distance.
 enum {
-    SIGHTS_FARTHEST = 48
+    VISIBILITY_FARTHEST = 48
 };
 
 // Start with {.playback = ...}.
 typedef struct {
     const LabPlayback *playback;
-    Texts worked_out;
+    Texts record_keys;
     Series records; // the cell, then strips in sight from it: dy, first dx, length
     SkSightCache sight;
     uint64_t doors;
     SkArena arena, sight_arena;
-} Sights;
+} Visibility;
 
 // The number of the record for that place.
-int32_t sights_from(Sights *sights, const LabFrame *frame, SkVec2 at, float distance);
+int32_t visibility_from(Visibility *visibility, const LabFrame *frame, SkVec2 at, float distance);
 // Releases them.
-cJSON *sights_finish(Sights *sights);
+cJSON *visibility_finish(Visibility *visibility);

@@ -1,36 +1,11 @@
-// What one agent knew and thought on each tick, as web/server/insides.c wrote it.
+// What one agent knew and thought on each tick, as web/server/traces.c wrote it.
 import { unpackSeries } from "#replay/unpack.js";
 
+/** @import { Brain, PackedTraces } from "#replay/data.js" */
 /** @import { Game } from "#replay/game.js" */
-/** @import { PackedSeries, Series } from "#replay/unpack.js" */
+/** @import { Series } from "#replay/unpack.js" */
 /** @import { Box, Point } from "#shared/camera.js" */
 
-/** @typedef {{name: string, kind: string, detail: string, parent: number}} BrainNode */
-/**
- * @typedef {object} Brain
- * @property {string} name
- * @property {BrainNode[]} nodes
- * @property {{from: number, label: string}[]} links
- * @property {number} graph the number of its SVG text
- * @property {string} trouble why it has none
- */
-/**
- * @typedef {object} PackedMind
- * @property {number} viewDistance
- * @property {number} sightsReach how much of that is known to be clear of walls or not
- * @property {number} viewAngle
- * @property {number} radioRange
- * @property {PackedSeries} deeds
- * @property {PackedSeries} steps
- * @property {PackedSeries} knowing
- */
-/**
- * @typedef {object} PackedInsides
- * @property {string[]} sources
- * @property {PackedSeries} sights
- * @property {PackedMind[]} minds
- * @property {Brain[]} brains
- */
 /**
  * @typedef {object} Step
  * @property {typeof STEP_KINDS[number]} kind
@@ -49,7 +24,7 @@ import { unpackSeries } from "#replay/unpack.js";
  * @property {Point | null} at where it last was, or null for where it is
  */
 /**
- * @typedef {object} Thought
+ * @typedef {object} Trace
  * @property {Brain} brain
  * @property {number} node that asked for the action; negative if none did
  * @property {Point[]} route
@@ -70,54 +45,56 @@ const STEP_KINDS = /** @type {const} */ ([
   "note",
 ]);
 const STATUSES = /** @type {const} */ (["running", "success", "failure"]);
-const DEED_HEAD = 3;
+const ACTION_HEAD = 3;
 const STEP_WIDTH = 7;
-const KNOWING_WIDTH = 5;
+const KNOWLEDGE_WIDTH = 5;
 
-export class Mind {
-  /** @param {Game} game @param {PackedInsides} insides @param {number} agent */
-  static async unpack(game, insides, agent) {
-    const { deeds, steps, knowing } = insides.minds[agent];
-    const series = await Promise.all([insides.sights, deeds, steps, knowing].map(unpackSeries));
-    return new Mind(game, insides, agent, series);
+export class AgentTraces {
+  /** @param {Game} game @param {PackedTraces} traces @param {number} agent */
+  static async unpack(game, traces, agent) {
+    const { actions, steps, knowledge } = traces.agents[agent];
+    const series = await Promise.all(
+      [traces.visibility, actions, steps, knowledge].map(unpackSeries),
+    );
+    return new AgentTraces(game, traces, agent, series);
   }
 
   /**
    * @param {Game} game
-   * @param {PackedInsides} insides
+   * @param {PackedTraces} traces
    * @param {number} agent
    * @param {Series[]} series
    */
-  constructor(game, insides, agent, [sights, deeds, steps, knowing]) {
+  constructor(game, traces, agent, [visibility, actions, steps, knowledge]) {
     this.game = game;
-    this.insides = insides;
-    this.reach = insides.minds[agent];
-    this.sights = sights;
-    this.deeds = deeds;
+    this.traces = traces;
+    this.senses = traces.agents[agent];
+    this.visibility = visibility;
+    this.actions = actions;
     this.steps = steps;
-    this.knowing = knowing;
+    this.knowledge = knowledge;
   }
 
   /**
    * Null while it is dead, and once the game is over.
    * @param {number} tick
-   * @returns {Thought | null}
+   * @returns {Trace | null}
    */
-  thought(tick) {
-    const [brain, node, sight] = this.deeds.record(tick);
+  trace(tick) {
+    const [brain, node, sight] = this.actions.record(tick);
     if (brain === undefined) {
       return null;
     }
     let decided = tick;
-    while (!this.steps.record(decided).length && this.deeds.record(decided - 1)[0] === brain) {
+    while (!this.steps.record(decided).length && this.actions.record(decided - 1)[0] === brain) {
       decided--;
     }
-    const [column, row] = this.sights.record(sight);
+    const [column, row] = this.visibility.record(sight);
     return {
-      brain: this.insides.brains[brain],
+      brain: this.traces.brains[brain],
       node,
-      route: this.deeds.rows(tick, 2, DEED_HEAD).map(([x, y]) => this.game.point(x, y)),
-      inSight: this.sights.rows(sight, 3, 2).map(([down, across, width]) => {
+      route: this.actions.rows(tick, 2, ACTION_HEAD).map(([x, y]) => this.game.point(x, y)),
+      inSight: this.visibility.rows(sight, 3, 2).map(([down, across, width]) => {
         return { x: column + across, y: row + down, width, height: 1 };
       }),
       known: this.#known(tick),
@@ -128,12 +105,12 @@ export class Mind {
 
   /** @param {number} tick @returns {Known[]} */
   #known(tick) {
-    return this.knowing
-      .rows(tick, KNOWING_WIDTH)
+    return this.knowledge
+      .rows(tick, KNOWLEDGE_WIDTH)
       .flatMap(([source, teller, since, x, y], agent) => {
         const age = since ? tick - (since - 1) : 0;
         const at = since ? this.game.point(x, y) : null;
-        return source ? [{ agent, source: this.insides.sources[source - 1], teller, age, at }] : [];
+        return source ? [{ agent, source: this.traces.sources[source - 1], teller, age, at }] : [];
       });
   }
 
