@@ -12,7 +12,7 @@
 # make deb      the same as a Debian package
 # make pins     record the hashes of today's games; docs/development/reliability.md has this and the slow checks:
 #               fuzz, check-kills, check-memory, check-cluster, check-arm64, check-package,
-#               check-manual, check-additions
+#               check-manual, check-additions, check-browsers
 BUILD ?= build
 OPTIMIZE ?= -O3
 DEBUG ?= -g

@@ -4,8 +4,8 @@ KILLS ?= 100
 GAMES ?= 10000000
 
 .PHONY: pins fuzz check-kills check-memory check-cluster check-arm64 check-package
-.PHONY: check-manual check-additions
-check-kills check-memory check-cluster check-manual: export SKIRMISH = $(abspath $(BUILD)/skirmish)
+.PHONY: check-browsers check-manual check-additions
+check-kills check-memory check-cluster check-manual check-browsers: export SKIRMISH = $(abspath $(BUILD)/skirmish)
 
 $(BUILD)/hashes: $(BUILD)/tests/pins/hashes.o $(ENGINE_OBJECTS)
 	@$(LINK) -o $@ $^ $(ENGINE_LIBS)
@@ -48,6 +48,11 @@ check-package:
 check-manual: $(BUILD)/skirmish $(BUILD)/product.a
 	@.ci/setup plots test readers
 	/usr/bin/python3 -B tests/manual/examples_test.py --slow
+
+check-browsers: $(BUILD)/skirmish
+	@.ci/setup plots test web browsers
+	+@$(SUBMAKE) $(NODE_TOOLS)
+	node --test tests/web/other_browsers.js
 
 check-additions:
 	@.ci/setup build test
