@@ -238,8 +238,14 @@ onLevel(
   async (page, at, saved) => {
     assert.equal(await shown(page, "red brain"), "fsm");
     assert.equal(await shown(page, "win_at"), "10");
+    const names = page.locator("#panel").getByLabel("called");
+    const called = await names.evaluateAll((boxes) => boxes.map((box) => box.value));
+    assert.deepEqual(called, ["night", "rain", "all.max_health"]);
+    await names.first().fill("dusk");
+    await page.keyboard.press("Enter");
+    await page.getByText("variables.night comes from").waitFor();
     await type(page, "respawn", "");
-    await page.getByText("a variant can't take it away").waitFor();
+    await page.getByText("red.respawn comes from").waitFor();
     await page.mouse.click(...at(3, 7));
     assert.deepEqual(
       [await shown(page, "brain"), await shown(page, "max_health")],
@@ -254,6 +260,31 @@ onLevel(
       agents.map(({ max_health }) => max_health),
       [300, 50, 100, 100],
     );
+  },
+);
+
+studio.write("uneven.json", { ...PLAIN, blue: { ...squad(21), respawn: 3 } });
+onLevel(
+  "a variant is mirrored only if that makes it even",
+  "evened",
+  { extends: "uneven", red: { ai: { soldier2: "fsm" }, set: { "all.max_health": 70 } } },
+  async (page, _, saved) => {
+    await press(page, "Mirror");
+    await inDialog(page, "Mirror");
+    await page.getByText("blue.respawn comes from").waitFor();
+    await press(page, "Close");
+    await page
+      .locator("#panel section", { hasText: "red squad" })
+      .getByText("more settings")
+      .click();
+    await type(page, "respawn", 5);
+    await press(page, "Mirror");
+    await inDialog(page, "Mirror");
+    assert.equal((await saved()).blue.respawn, 5);
+    const agents = played("levels/evened.json").agents.map(
+      (one) => `${one.brain} ${one.max_health}`,
+    );
+    assert.deepEqual(agents, ["bt 70", "fsm 70", "bt 70", "fsm 70"]);
   },
 );
 

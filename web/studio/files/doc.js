@@ -1,5 +1,5 @@
 // A document: one open file, with its edits, its undo history and its problems.
-import { follow, get, parse, place, print, set } from "#studio/files/json.js";
+import { follow, getLayered, parse, place, print, set } from "#studio/files/json.js";
 import { isShipped } from "#studio/files/paths.js";
 import { call } from "#studio/files/server.js";
 
@@ -55,12 +55,14 @@ export class Doc {
     return before + print(this.root, step).replaceAll("\n", lineEnd) + after;
   }
 
-  /** Its own value, or else that of a file that it extends. @param {Path} path @returns {any} */
+  /** Its own value, laid over those of the files that it extends. @param {Path} path @returns {any} */
   get(path) {
-    const list = path.findIndex((key) => typeof key === "number");
-    const whole = list < 0 ? path : path.slice(0, list);
-    const owner = [this.root, ...this.layers].find((layer) => get(layer, whole) !== undefined);
-    return get(owner, path);
+    return getLayered([this.root, ...this.layers], path);
+  }
+
+  /** What the files that it extends say. @param {Path} path @returns {any} */
+  inherited(path) {
+    return getLayered(this.layers, path);
   }
 
   /**
@@ -186,6 +188,12 @@ export class Doc {
     events.dispatchEvent(new Event("edit"));
   }
 }
+
+/** @param {Path} path */
+export const inheritedError = (path) =>
+  new Error(
+    `${place(path)} comes from the level that this one extends, and a variant can't take it away. Change it there.`,
+  );
 
 /** A problem without its place. @param {Problem} problem */
 export const withoutPlace = (problem) => problem.text.replace(/^[^:]*: /, "");

@@ -25,12 +25,14 @@ function inTurn(task) {
   return result;
 }
 
-/** A call in which the engine reads the open files as the page shows them. @param {string} name @param {object} request */
-export function callEngine(name, request) {
+/** The texts of the open files that differ from the disk, by their paths. */
+export function drafts() {
   const differing = [...docs.values()].filter((doc) => doc.dirty || doc.onDisk);
-  const drafts = Object.fromEntries(differing.map((doc) => [doc.path, doc.text]));
-  return call(name, { ...request, drafts });
+  return Object.fromEntries(differing.map((doc) => [doc.path, doc.text]));
 }
+
+/** A call in which the engine reads the open files as the page shows them. @param {string} name @param {object} request */
+export const callEngine = (name, request) => call(name, { ...request, drafts: drafts() });
 
 export const unsaved = () => [...docs.values()].filter((doc) => doc.dirty);
 

@@ -203,3 +203,27 @@ function followItem(before, after, index) {
   const changed = [...places.keys()].filter((i) => places[i] < 0);
   return changed.length === free.size ? [...free][changed.indexOf(index)] : undefined;
 }
+
+/**
+ * The value that files make together when each is laid over the next: objects merge, and all else
+ * is replaced.
+ * @param {Json[]} layers the topmost first @param {Path} path @returns {any}
+ */
+export function getLayered(layers, path) {
+  if (layers.length < 2) return get(layers[0], path);
+  const end = layers.findIndex((layer) => !(layer instanceof Map));
+  if (end === 0 || end === 1) return get(layers[0], path);
+  const objects = end < 0 ? layers : layers.slice(0, end);
+  /** @param {string | number} key @param {Path} rest */
+  const member = (key, rest) =>
+    getLayered(
+      objects.map((object) => get(object, [key])).filter((value) => value !== undefined),
+      rest,
+    );
+  if (path.length) return member(path[0], path.slice(1));
+  const keys = objects.toReversed().flatMap((object) => entries(object).map(([key]) => key));
+  return keys.reduce(
+    (whole, key) => set(whole, [key], member(key, [])),
+    /** @type {Json} */ (new Map()),
+  );
+}

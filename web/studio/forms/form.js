@@ -1,6 +1,6 @@
 // Forms made from the engine's tables. One form can edit several places at once.
 import { element } from "#shared/dom.js";
-import { withoutPlace } from "#studio/files/doc.js";
+import { inheritedError, withoutPlace } from "#studio/files/doc.js";
 import {
   entries,
   freeKey,
@@ -159,7 +159,6 @@ function editor(form, field, paths) {
     return element("div", { title: field.meaning }, line, ...problemLines(form, path));
   }
   if (paths.length > 1) return null;
-  if (field.item?.item && isPoint(value)) return pointRow(form, label, path);
   const many = Boolean(field.entry ?? field.item) && !(field.fields && value instanceof Map);
   const add = (/** @type {Path} */ at) =>
     many ? addItem(form, field, at) : write(form, [at], blank(field));
@@ -171,28 +170,6 @@ function editor(form, field, paths) {
   const rows =
     value === undefined ? [] : many ? itemRows(form, field, path) : body(form, field, path);
   return element("div", { class: "group" }, row(label, action), ...rows);
-}
-
-/** @param {Json | undefined} value */
-const isPoint = (value) => Array.isArray(value) && value.length === 2 && !value.some(isContainer);
-
-/** A lone point, where a list of them may stand too. @param {Form} form @param {Child} label @param {Path} path */
-function pointRow(form, label, path) {
-  /** @type {Form} */
-  const numeric = {
-    ...form,
-    write(paths, value) {
-      if (typeof value !== "number") throw new Error("A point needs a number for x and for y.");
-      if (form.write) form.write(paths, value);
-      else paths.forEach((at) => form.doc.set(at, value));
-    },
-  };
-  const boxes = ["x", "y"].flatMap((name, i) => [
-    element("span", { class: "dim" }, name),
-    control(numeric, { name, meaning: "", scalar: "number" }, [[...path, i]]),
-  ]);
-  const line = element("div", { class: "field" }, label, row(...boxes));
-  return element("div", {}, line, ...problemLines(form, path));
 }
 
 /** Whether one control holds it. @param {Field} field @param {Json | undefined} value */
@@ -268,8 +245,11 @@ export function nameBox(doc, path, redirect) {
     if (same(name, "note") || (!same(name, key) && doc.get([...table, name]) !== undefined)) {
       throw new Error(`The name "${name}" is taken, so it is still "${key}".`);
     }
+    // A variant's list is its own copy, but its tables merge with the inherited ones.
+    const merges = table.every((step) => typeof step === "string");
+    if (merges && doc.inherited(at) !== undefined) throw inheritedError(at);
     redirect?.(name, at);
-    doc.set(table, renamed(doc.get(table), key, name));
+    doc.set(table, renamed(merges ? get(doc.root, table) : doc.get(table), key, name));
   };
   const commit = (/** @type {string} */ typed) =>
     void guarded(() => doc.edit(() => current().forEach((at) => rename(at, typed.trim()))));

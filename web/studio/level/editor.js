@@ -6,7 +6,7 @@ import { callEngine } from "#studio/files/folder.js";
 import { record } from "#studio/files/json.js";
 import { refill } from "#studio/forms/refill.js";
 import { ask, button, guarded, hint, labelled, select } from "#studio/forms/widgets.js";
-import { takeScene } from "#studio/level/engine.js";
+import { takeScene, withoutNewErrors } from "#studio/level/engine.js";
 import { levelPanels, typePanels } from "#studio/level/level_panels.js";
 import { mirror } from "#studio/level/mirror.js";
 import { drawLevel, GRIP_PIXELS, knobOf, pieceAt } from "#studio/level/picture.js";
@@ -258,11 +258,9 @@ export class LevelEditor {
         "The terrain, places, neutrals and squad of that half replace the other's, and triggers get twins. Each squad keeps its default brain.",
       ),
     ];
-    ask("Mirror one half", rows, "Mirror", () =>
-      this.doc.edit(() =>
-        mirror(this.doc, this.scene, this.map, keep.value, how.value === "turned"),
-      ),
-    );
+    const { doc } = this;
+    const change = () => mirror(doc, this.scene, this.map, keep.value, how.value === "turned");
+    ask("Mirror one half", rows, "Mirror", () => doc.edit(() => withoutNewErrors(doc, change)));
   }
 
   #remove() {

@@ -1,7 +1,8 @@
 // What the level editor asks the engine: the resolved level, and the names of agents.
-import { unsaved } from "#studio/files/folder.js";
-import { entries, fromPlain, get, inline, record } from "#studio/files/json.js";
-import { layersInEffect, merged } from "#studio/level/layers.js";
+import { drafts } from "#studio/files/folder.js";
+import { entries, fromPlain, get, inline } from "#studio/files/json.js";
+import { callNow } from "#studio/files/server.js";
+import { layersInEffect } from "#studio/level/layers.js";
 
 /** @import { GameMap } from "#shared/terrain.js" */
 /** @import { Doc } from "#studio/files/doc.js" */
@@ -36,29 +37,12 @@ export function takeScene(doc, { errors, layers, ...scene }, last) {
   for (const agent of scene.agents) stats = agent.stats ??= stats;
   doc.layers = layersInEffect(doc.root, layers.map(fromPlain));
   doc.report(errors);
-  const map = merged(doc, ["map"]);
+  const map = doc.get(["map"]);
   scene.source = map instanceof Map ? inline(map) : undefined;
   // A level with errors has no game 1, whose map a recipe without a seed is shown with.
   const varies = map instanceof Map && !get(map, ["seed"]);
   if (errors.length && varies && scene.source === last.source) scene.map = last.map;
   return scene;
-}
-
-/**
- * A call that blocks, for an edit that needs the answer: no other edit or save may come between
- * its halves.
- * @param {string} name @param {string} request JSON
- */
-function callNow(name, request) {
-  const exchange = new XMLHttpRequest();
-  exchange.open("POST", `api/${name}`, false);
-  try {
-    exchange.send(request);
-  } catch {
-    throw new Error("The studio has stopped, and this edit needs it. Your others are still here.");
-  }
-  if (exchange.status !== 200) throw new Error(exchange.responseText.trim());
-  return JSON.parse(exchange.responseText);
 }
 
 /** @type {Map<string, string[][]>} */
@@ -68,21 +52,18 @@ const knownNames = new Map();
 export function agentNames(doc, squad) {
   const list = doc.get([squad, "agents"]);
   const agents = entries(Array.isArray(list) ? list : []).map(([, entry]) =>
-    record(Object.fromEntries(["type", "name", "count"].map((key) => [key, get(entry, [key])]))),
+    Object.fromEntries(["type", "name", "count"].map((key) => [key, get(entry, [key])])),
   );
-  const request = inline(record({ agents }));
-  const names = knownNames.get(request) ?? callNow("names", request).names;
-  knownNames.set(request, names);
+  const key = JSON.stringify(agents);
+  const names = knownNames.get(key) ?? callNow("names", { agents }).names;
+  knownNames.set(key, names);
   return names;
 }
 
 /** Within an edit: makes a change, and refuses it if the level gains an error. @param {Doc} doc @param {() => void} change */
 export function withoutNewErrors(doc, change) {
   /** @returns {string[]} */
-  const errors = () => {
-    const drafts = Object.fromEntries([...unsaved(), doc].map(({ path, text }) => [path, text]));
-    return callNow("scene", JSON.stringify({ scenario: doc.path, drafts })).errors;
-  };
+  const errors = () => callNow("scene", { scenario: doc.path, drafts: drafts() }).errors;
   const before = errors();
   change();
   const after = errors();

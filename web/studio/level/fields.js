@@ -8,6 +8,7 @@ import { scenarioField } from "#studio/forms/tables.js";
 import { guarded, labelled, row, select, signButton } from "#studio/forms/widgets.js";
 import { setOwn } from "#studio/level/layers.js";
 import { ownBrain, resolvedBrain, setBrain } from "#studio/level/lineups.js";
+import { USUAL_SPAWN } from "#studio/level/pieces.js";
 import { typeNames } from "#studio/level/types.js";
 
 /** @import { Json, Path } from "#studio/files/json.js" */
@@ -27,7 +28,9 @@ export function levelForm({ doc, scene }, resolved = {}) {
     words: [],
     write: (paths, value) => paths.forEach((path) => setOwn(doc, path, value)),
     adapt(field, path) {
-      const value = resolved[field.name] ?? field.fallback;
+      // An effect has keys of the same names as the prop that holds it.
+      const inEffect = ["touch", "expire"].includes(String(path.at(-1)));
+      const value = (inEffect ? undefined : resolved[field.name]) ?? field.fallback;
       const fallback = typeof value === "number" ? Number(value.toPrecision(6)) : value;
       const namesType =
         ["type", "extends"].includes(field.name) && field.scalar === "text" && path.length > 0;
@@ -113,6 +116,6 @@ export function squadPanel(level, squad) {
     element("h2", { class: squad }, `${squad} squad of ${count}`),
     brainRow(level, `${squad} brain`, [{ squad, who: "default" }]),
     positionRow(level, "base", base, [x, y], move),
-    ...briefRows(levelForm(level), fields, [[squad]], ["spawn"]),
+    ...briefRows(levelForm(level, { spawn: USUAL_SPAWN }), fields, [[squad]], ["spawn"]),
   );
 }

@@ -1,7 +1,7 @@
 // Reads and edits a squad's lineup and its `set`: who has which brain, and which stats are overridden.
 import { filesOf, reference } from "#studio/files/folder.js";
 import { get, record, same, set } from "#studio/files/json.js";
-import { inherited, setOwn } from "#studio/level/layers.js";
+import { setOwn } from "#studio/level/layers.js";
 
 /** @import { Doc } from "#studio/files/doc.js" */
 /** @import { Json, Path } from "#studio/files/json.js" */
@@ -53,7 +53,7 @@ export function resolvedBrain({ lineups }, squad, selectors) {
 /** @param {Doc} doc @param {string} squad @param {Map<string, any>} table */
 function writeLineup(doc, squad, table) {
   // Text replaces an inherited table, where a table merges with it.
-  const merges = inherited(doc, [squad, "ai"]) instanceof Map;
+  const merges = doc.inherited([squad, "ai"]) instanceof Map;
   const wasText = typeof get(doc.root, [squad, "ai"]) === "string";
   const lone = (wasText || !merges) && table.size === 1 && get(table, ["default"]);
   doc.set([squad, "ai"], typeof lone === "string" ? lone : table.size ? table : undefined);

@@ -1,6 +1,6 @@
 // Mirroring: makes one half of a level the image of the other, so that neither side is favoured.
 import { entries, get, inline, items, same, set } from "#studio/files/json.js";
-import { inherited, merged, replace } from "#studio/level/layers.js";
+import { replace } from "#studio/level/layers.js";
 import { asTable, keyFor } from "#studio/level/lineups.js";
 import {
   append,
@@ -8,8 +8,10 @@ import {
   pointOf,
   position,
   removePieces,
+  RIVALS,
   setTrait,
   singleOut,
+  USUAL_SPAWN,
 } from "#studio/level/pieces.js";
 import { followRenames, rosterOf } from "#studio/level/roster.js";
 import { copyCells } from "#studio/level/terrain.js";
@@ -21,8 +23,6 @@ import { copyCells } from "#studio/level/terrain.js";
 /** @import { LevelMap } from "#studio/level/terrain.js" */
 /** @typedef {ReturnType<typeof symmetryOf>} Symmetry */
 
-/** @type {Record<string, string | undefined>} */
-const RIVALS = { red: "blue", blue: "red" };
 const SQUAD_WORD = /\b(red|blue)(?=\b|_score\b)/gi;
 const POINT = /\bpoint\(\s*([\d.]+)\s*,\s*([\d.]+)\s*\)/g;
 const LABELS = ["note", "name", "brain", "to", "type"];
@@ -122,11 +122,11 @@ function mirrorTriggers(doc, symmetry) {
 function mirrorLineup(doc, symmetry, model, rival) {
   const [source, target] = [model, rival].map((squad) => {
     const own = get(doc.root, [squad, "ai"]);
-    const under = asTable(doc, inherited(doc, [squad, "ai"]));
+    const under = asTable(doc, doc.inherited([squad, "ai"]));
     if (own instanceof Map && !under) {
       throw new Error(`The ${squad} lineup is laid over a text. Give the squad one brain first.`);
     }
-    const whole = merged(doc, [squad, "ai"]);
+    const whole = doc.get([squad, "ai"]);
     const table = asTable(doc, whole);
     // An object without a default keeps the brain under it.
     const brain = get(table, [keyFor(table, "default")]) ?? get(under, ["default"]);
@@ -164,13 +164,13 @@ function mirrorSquads(doc, scene, symmetry, isBlocked) {
       isBlocked(piece),
   );
   setTrait(doc, scene, buried, "at", undefined);
-  const keys = [model, rival].flatMap((squad) => items(merged(doc, [squad])).map(([key]) => key));
+  const keys = [model, rival].flatMap((squad) => items(doc.get([squad])).map(([key]) => key));
   for (const key of new Set(keys.map((name) => String(name).toLowerCase()))) {
-    const value = merged(doc, [model, key]);
+    const value = doc.get([model, key]);
     if (key === "ai") continue;
     // The default has to be spelled out to override an inherited value.
-    const overrides = key === "spawn" && inherited(doc, [rival, key]) !== undefined;
-    replace(doc, [rival, key], imageOf(symmetry, value, key) ?? (overrides ? "formation" : value));
+    const overrides = key === "spawn" && doc.inherited([rival, key]) !== undefined;
+    replace(doc, [rival, key], imageOf(symmetry, value, key) ?? (overrides ? USUAL_SPAWN : value));
   }
   mirrorLineup(doc, symmetry, model, rival);
 }

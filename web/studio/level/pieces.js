@@ -3,7 +3,6 @@ import { propKind } from "#shared/figures.js";
 import { entries, fromPlain, get, place, same, set } from "#studio/files/json.js";
 import { scenarioField } from "#studio/forms/tables.js";
 import { agentNames } from "#studio/level/engine.js";
-import { inherited } from "#studio/level/layers.js";
 import { overrideOf, overridePath, setOverride } from "#studio/level/lineups.js";
 import { changeRosters, setForAgents } from "#studio/level/roster.js";
 
@@ -32,6 +31,9 @@ import { changeRosters, setForAgents } from "#studio/level/roster.js";
  */
 
 export const SQUADS = ["red", "blue", "neutral"].filter((name) => scenarioField(name).fields);
+export const USUAL_SPAWN = scenarioField("red", "spawn").choices?.[0].name;
+/** @type {Record<string, string | undefined>} */
+export const RIVALS = { red: "blue", blue: "red" };
 
 /** @param {Json} value @returns {Point} */
 export const pointOf = (value) => ({
@@ -77,10 +79,13 @@ function membersOf(doc, { agents = [], lineups }, squad) {
 
 /** @param {Doc} doc @param {Scene} scene @param {string} squad @returns {Piece[]} */
 function agentsOf(doc, scene, squad) {
-  const base = pointOf(doc.get([squad, "base"]));
+  const [base, far] = [squad, RIVALS[squad] ?? squad].map((side) =>
+    pointOf(doc.get([side, "base"])),
+  );
+  const forward = [far.x - base.x, far.y - base.y];
   return membersOf(doc, scene, squad).map(({ path, nth, name, type, agent }, number) => {
     /** @type {Partial<ResolvedAgent>} */
-    const { at: spawned, heading = [1, 0], stats, overrides } = agent ?? {};
+    const { at: spawned, heading = forward, stats, overrides } = agent ?? {};
     // The file is newer than what the engine said of it.
     const given = (/** @type {string} */ key) => {
       const override = overrideOf({ overrides }, key);
@@ -296,7 +301,7 @@ export function removePieces(doc, scene, chosen) {
     doc.set(oneOfMany ? piece.spot : piece.path, undefined);
   }
   // A variant can't take a squad away, but it can leave it without agents.
-  if (disbands && inherited(doc, ["neutral"]) !== undefined) {
+  if (disbands && doc.inherited(["neutral"]) !== undefined) {
     changeRosters(doc, ["neutral"], () => doc.set(["neutral", "agents"], []));
   }
 }

@@ -1,6 +1,5 @@
 // The level's map as it is shown, and the edits to its cells.
 import { entries, get } from "#studio/files/json.js";
-import { merged } from "#studio/level/layers.js";
 
 /** @import { Point } from "#shared/camera.js" */
 /** @import { GameMap } from "#shared/terrain.js" */
@@ -48,7 +47,7 @@ function standIn(points) {
 
 /** The level's own rows at once, or else the map that the engine made. @param {Doc} doc @param {Scene} scene @param {Point[]} pieces @returns {LevelMap} */
 export function mapOf(doc, { map, symbols = {} }, pieces) {
-  const value = merged(doc, ["map"]);
+  const value = doc.get(["map"]);
   if (Array.isArray(value) && value.length) {
     return fromRows(
       entries(value).map(([y]) => String(get(value, [y]))),

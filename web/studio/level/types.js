@@ -1,7 +1,7 @@
 // Adds, renames and deletes a level's types of agents.
+import { inheritedError } from "#studio/files/doc.js";
 import { entries, get, isContainer, items, record, renamed, same } from "#studio/files/json.js";
 import { withoutNewErrors } from "#studio/level/engine.js";
-import { inherited, inheritedError, merged } from "#studio/level/layers.js";
 import { SQUADS } from "#studio/level/pieces.js";
 import { changeRosters } from "#studio/level/roster.js";
 
@@ -15,7 +15,7 @@ const TAG_KEYS = ["affects", "who", "if", "appear"];
 /** The built-in types and the level's, as it is now. @param {Doc} doc @param {Scene} scene */
 export function typeNames(doc, { types = [] }) {
   const builtIn = types.filter((type) => type.builtIn).map(({ name }) => name);
-  const own = items(merged(doc, ["types"])).map(([name]) => String(name).toLowerCase());
+  const own = items(doc.get(["types"])).map(([name]) => String(name).toLowerCase());
   return [...new Set([...builtIn, ...own])];
 }
 
@@ -41,7 +41,7 @@ export function usesOfType(doc, type) {
   ]);
   return [
     ...lists.flatMap((list) => entries(doc.get(list)).map(([index]) => [...list, index, "type"])),
-    ...items(merged(doc, ["types"])).map(([name]) => ["types", name, "extends"]),
+    ...items(doc.get(["types"])).map(([name]) => ["types", name, "extends"]),
   ].filter((path) => same(doc.get(path), type));
 }
 
@@ -62,7 +62,7 @@ function renameTag(doc, path, from, to, namesTags = false) {
 
 /** @param {Doc} doc @param {string} type */
 function checkOwn(doc, type) {
-  if (inherited(doc, ["types", type]) !== undefined) throw inheritedError(["types", type]);
+  if (doc.inherited(["types", type]) !== undefined) throw inheritedError(["types", type]);
 }
 
 /** @param {Doc} doc @param {Scene} scene @param {string} from @param {string} to */
