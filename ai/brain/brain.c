@@ -2,9 +2,11 @@
 #include "ai/brain/brain.h"
 
 #include "ai/brain/compile/builder.h"
+#include "sim/base/c_locale.h"
 
 const SkBrain *sk_brain_compile_sharing(const SkBrainDef *def, SkTermTable *terms, SkArena *arena,
                                         SkError *error) {
+    SK_C_LOCALE_SCOPE;
     SkBuilder builder = {.compiler.shared_terms = terms};
     sk_build(&builder, def, arena, error);
     if (builder.brain) {

@@ -1,6 +1,8 @@
 // Compiles a brain from a file or from texts, and finds the brains that it uses.
 #include "ai/brain/brain.h"
 
+#include "sim/base/c_locale.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -60,6 +62,7 @@ static bool find_file(void *context, const SkJson *use, SkJson *brain, SkError *
 
 static const SkBrain *compile(Loader *loader, SkBrainText root, const SkHost *host, SkArena *arena,
                               SkError *error) {
+    SK_C_LOCALE_SCOPE;
     const SkBrainLibrary library = {loader, loader->texts ? find_text : find_file};
     SkBrainDef def = {.host = host, .library = &library};
     const SkBrain *brain = open_document(loader, root.name, root.text, &def.source, error)

@@ -1,6 +1,8 @@
 // The table of pathfinders, and the calls that create, change and query a nav.
 #include "ai/nav/pathfinder.h"
 
+#include "sim/base/c_locale.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -27,6 +29,7 @@ enum {
 };
 
 int sk_pathfinder(const char *name) {
+    SK_C_LOCALE_SCOPE;
     return sk_find_row(name, SK_PATHFINDERS, SK_PATHFINDER_COUNT, sizeof(SkPathfinder));
 }
 

@@ -2,6 +2,7 @@
 
 #include "game/loop/game_internal.h"
 #include "game/loop/inspect.h"
+#include "sim/base/c_locale.h"
 
 #include <skirmish/env.h>
 
@@ -20,7 +21,7 @@ struct SkEnv {
     const SkBrain **actions; // each a brain of that one action
     const SkExpr **observations;
     int action_count, observation_count;
-    unsigned char *biddings; // by agent
+    unsigned char *external_actions; // by agent
     size_t external_action_size;
     SkArena arena;
 };
@@ -34,10 +35,10 @@ static int count_texts(const char *const *texts) {
 }
 
 static ExternalAction *external_action_of(const SkEnv *env, int agent) {
-    return (ExternalAction *)(env->biddings + (size_t)agent * env->external_action_size);
+    return (ExternalAction *)(env->external_actions + (size_t)agent * env->external_action_size);
 }
 
-static size_t biddings_size(const SkEnv *env) {
+static size_t external_actions_size(const SkEnv *env) {
     return (size_t)sk_env_agent_count(env) * env->external_action_size;
 }
 
@@ -87,6 +88,7 @@ static void compile_observations(SkEnv *env, const char *const *texts, SkError *
 }
 
 SkEnv *sk_env_create(const SkEnvDef *def, SkError *error) {
+    SK_C_LOCALE_SCOPE;
     SkEnv *env = sk_alloc(1, sizeof *env);
     SkError faults = {0};
     SkLoader *loader = sk_loader_create(def->settings, count_texts(def->settings), &faults);
@@ -102,7 +104,7 @@ SkEnv *sk_env_create(const SkEnvDef *def, SkError *error) {
         sk_env_destroy(env);
         return NULL;
     }
-    env->biddings = sk_arena_alloc(&env->arena, biddings_size(env), 1);
+    env->external_actions = sk_arena_alloc(&env->arena, external_actions_size(env), 1);
     env->game = sk_game_create_watched(env->match);
     env->game->slow_path = true;
     env->game->override_decision = override_decision;
@@ -187,16 +189,17 @@ SkEnvOutcome sk_env_outcome(const SkEnv *env) {
 }
 
 size_t sk_env_snapshot_size(const SkEnv *env) {
-    return sk_game_snapshot_size(env->game) + biddings_size(env);
+    return sk_game_snapshot_size(env->game) + external_actions_size(env);
 }
 
 void sk_env_snapshot(const SkEnv *env, void *snapshot) {
     sk_game_snapshot(env->game, snapshot);
-    memcpy((char *)snapshot + sk_game_snapshot_size(env->game), env->biddings, biddings_size(env));
+    memcpy((char *)snapshot + sk_game_snapshot_size(env->game), env->external_actions,
+           external_actions_size(env));
 }
 
 void sk_env_restore(SkEnv *env, const void *snapshot) {
     sk_game_restore(env->game, snapshot);
-    memcpy(env->biddings, (const char *)snapshot + sk_game_snapshot_size(env->game),
-           biddings_size(env));
+    memcpy(env->external_actions, (const char *)snapshot + sk_game_snapshot_size(env->game),
+           external_actions_size(env));
 }

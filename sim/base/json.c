@@ -158,6 +158,7 @@ cJSON *sk_json_try_parse(const char *text) {
 }
 
 cJSON *sk_json_parse(const char *text, const char *file, SkError *error) {
+    SK_C_LOCALE_SCOPE;
     const char *stop = text;
     cJSON *root = sk_cjson_parse(text, &stop, true);
     if (!root && count_brackets(text, stop).depth > SK_MAX_NESTING) {
@@ -198,6 +199,7 @@ SkJson sk_json_root(const cJSON *node, const char *file) {
 }
 
 SkJson sk_json_get(const SkJson *object, const char *key) {
+    SK_C_LOCALE_SCOPE;
     const cJSON *node =
         cJSON_IsObject(object->node) ? cJSON_GetObjectItem(object->node, key) : NULL;
     return (SkJson){.node = node, .file = object->file, .parent = object, .key = key};

@@ -100,6 +100,7 @@ static void apply_settings(cJSON *brain, const cJSON *with) {
 }
 
 cJSON *sk_brain_flatten(const SkBrainDef *def, SkError *error) {
+    SK_C_LOCALE_SCOPE;
     SkArena arena = {0};
     Flattener flattener = {.builder = {.notes_records = true},
                            .subtrees = sk_allocated(cJSON_CreateObject())};

@@ -1,10 +1,14 @@
-// The engine in a host program whose locale writes 1,5 for 1.5.
+// The engine in a host program whose locale writes 1,5 for 1.5, or has a dotless i.
 #include "game/loop/game.h"
 #include "tests/unit/support/loading.h"
+
+#include <skirmish/env.h>
+#include <skirmish/nav.h>
 
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 static char folder[] = "/tmp/skirmish-locale-XXXXXX";
 
@@ -18,7 +22,7 @@ static int run(const char *start, const char *end) {
 static int build_locale(void **state) {
     (void)state;
     return !mkdtemp(folder) || run("localedef -i de_DE -f ISO-8859-1", "/de_DE") ||
-           setenv("LOCPATH", folder, 1);
+           run("localedef -i tr_TR -f ISO-8859-9", "/tr_TR") || setenv("LOCPATH", folder, 1);
 }
 
 static int remove_locale(void **state) {
@@ -79,8 +83,30 @@ static void messages_write_numbers_as_files_do(void **state) {
     check_host_writes("1,5");
 }
 
+static void names_match_in_any_case_in_turkish(void **state) {
+    (void)state;
+    use_locale("tr_TR", "1,5");
+    SkError error = {0};
+    SkArena arena = {0};
+    const SkAction action = {.name = "idle", .parameters = ""};
+    const SkHost host = {.actions = &action, .action_count = 1};
+    const SkBrainText texts[] = {{"main", "{\"use\": \"IDLER\"}"},
+                                 {"idler", "{\"IF\": \"MIN(1, 2) > 0\", \"do\": \"IDLE\"}"}};
+    sk_brain_parse(texts, SK_COUNT(texts), &host, &arena, &error);
+    sk_arena_free(&arena);
+    const char *const settings[] = {"TYPES.SOLDIER.RADIUS=0.4", NULL};
+    const char *const observations[] = {"ALLIES", NULL};
+    sk_env_destroy(
+        sk_env_create(&(SkEnvDef){"arena", "bt", "fsm", settings, NULL, observations}, &error));
+    assert_string_equal(error.text, "");
+    assert_int_equal(sk_pathfinder("HIERARCHY"), sk_pathfinder("hierarchy"));
+    assert_null(sk_json_parse("{\"if\": 1, \"IF\": 2}", "twice", &error));
+    assert_int_not_equal(strcasecmp(texts[1].name, "IDLER"), 0); // the host's locale is back
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {LOADING_TEST(matches_and_games_are_the_same),
-                                       LOADING_TEST(messages_write_numbers_as_files_do)};
+                                       LOADING_TEST(messages_write_numbers_as_files_do),
+                                       LOADING_TEST(names_match_in_any_case_in_turkish)};
     return cmocka_run_group_tests(tests, build_locale, remove_locale);
 }
