@@ -65,6 +65,8 @@ install: $(addprefix $(BUILD)/installed/,skirmish libskirmish.a $(SONAME))
 	@install -d $(call to,share/skirmish/include)
 	@ln -sf ../../../include/skirmish $(call to,share/skirmish/include)
 	@$(call copy,README.md docs,share/doc/skirmish)
+	@# The manual links to the headers and the examples.
+	@ln -sf ../../skirmish/include ../../skirmish/examples $(call to,share/doc/skirmish)
 	@echo "installed" $(call to,bin/skirmish)
 
 uninstall:

@@ -40,8 +40,11 @@ declared() {
     skirmish report
     [ -s results/report/win-rate.svg ]
     skirmish replay 1 --html page.html
+    ls "$PREFIX"/share/doc/skirmish/{include/skirmish/base.h,examples/embed.c}
     skirmish new plugin mine
     make -s -C mine CFLAGS=
+    skirmish check mine/mine.json --plugin mine/mine.so
+    make -s -B -C mine CFLAGS= SKIRMISH_HOME=moved
     skirmish check mine/mine.json --plugin mine/mine.so
 }
 
