@@ -1,6 +1,6 @@
 // Steps a game from outside. Every two seconds, red tries each action for its whole squad, plays
-// the game to its end, goes back, and takes the best. A snapshot holds the dice too, so this search
-// knows its luck in advance.
+// the game to its end, goes back, and takes the best. A snapshot holds the random state, so this
+// search knows its luck in advance.
 //
 //     cc search.c $(pkg-config --cflags --libs skirmish) -o search && ./search
 #include <skirmish.h>

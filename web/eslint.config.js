@@ -1,3 +1,4 @@
+// ESLint's rules for the pages and their tests.
 import js from "@eslint/js";
 
 const MARKUP = "Users' text must stay text: build elements with shared/dom.js.";

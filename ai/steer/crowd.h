@@ -1,4 +1,4 @@
-// What an SkNeighbourhood holds: a crowd in the order of a spatial grid.
+// A crowd sorted by grid cell, for finding neighbours: the inside of an SkNeighbourhood.
 #pragma once
 
 #include "sim/base/math/spatial_grid.h"

@@ -1,4 +1,4 @@
-// An action's arguments and its target: what the files of actions share.
+// Helpers for actions: reading their arguments, and a target's reach and predicted position.
 #pragma once
 
 #include "game/loop/controller.h"

@@ -115,7 +115,7 @@ typedef enum {
     SK_ON_MESSAGE = 8
 } SkThinkEvent;
 
-// All zero is "not said".
+// How often an agent decides. A field of zero is unset.
 typedef struct {
     int32_t ticks;   // between decisions; SK_FOREVER if only events cause them
     uint32_t events; // SkThinkEvent bits

@@ -180,7 +180,7 @@ SkStatus sk_try_chosen(const SkNode *child, SkRun *run);
 void sk_halt(const SkNode *child, SkRun *run);
 // Whether the child's last tick gave SK_RUNNING, and it has not been halted since.
 bool sk_is_running(const SkNode *child, const SkRun *run);
-// The index of the child that runs, or -1. Children that are `apart` don't count.
+// The index of the child that runs, or -1. Those that run beside their siblings don't count.
 int sk_running_child(const SkNode *node, const SkRun *run);
 // Whether a `hold` in or on this child asks that it stay chosen. Only a method with
 // SK_MINDS_HOLDS needs to ask.

@@ -1,4 +1,4 @@
-// The words that all objectives share, and the defaults for one that brings none.
+// Text that describes an objective's task and a game's ending: the shared and default phrases.
 #include "sim/objectives/wording.h"
 
 const SkWording *sk_wording_for(const SkWording *wording, const cJSON *settings) {

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# `skirmish bench decisions`.
 
 load lab
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# `skirmish bench steering`.
 
 load lab
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# Brain files, as the commands read them.
 
 @test "check knows a brain whose root is any composite or decorator" {
     cd "$BATS_TEST_TMPDIR"

@@ -75,6 +75,20 @@ set_up() {
     done
 }
 
+@test "the include check keeps senses and actions behind the fog of war" {
+    mkdir -p sim/perception ai game/{senses,actions,loop} lab analysis web cli
+    echo '#define SK_PERCEPT_IMPLEMENTATION' >sim/perception/percept.c
+    echo 'SkWorld *world;' >game/loop/a.c
+    "$ROOT/.ci/check-includes" .
+    for fault in 'game/senses/a.c SkWorld *world;' 'game/actions/a.h const SkWorld *world;' \
+        'game/actions/a.c #include "game/loop/game_internal.h"' 'game/loop/b.c #define SK_PERCEPT_IMPLEMENTATION'; do
+        echo "${fault#* }" >"${fault%% *}"
+        run -1 "$ROOT/.ci/check-includes" .
+        [[ $output == "${fault%% *}:1:"*'the percept'* ]]
+        rm "${fault%% *}"
+    done
+}
+
 @test "the circle check finds headers that include, and files that call, each other" {
     echo '#include "b.h"' >a.h
     touch b.h

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# `skirmish compare`.
 
 bats_require_minimum_version 1.5.0
 

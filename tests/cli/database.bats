@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# The results database's tables and views.
 
 load lab
 

@@ -1,3 +1,6 @@
+#!/usr/bin/env bats
+# Sweeps and the other experiments.
+
 load lab
 
 json() {

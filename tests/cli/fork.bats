@@ -1,3 +1,6 @@
+#!/usr/bin/env bats
+# `skirmish fork`, and saved moments.
+
 load lab
 
 fork() {

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# Building and loading plug-ins.
 
 load lab
 

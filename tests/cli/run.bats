@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# `skirmish run`.
 # shellcheck disable=SC2154 # `run --separate-stderr` sets stderr
 
 load lab

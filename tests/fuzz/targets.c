@@ -1,3 +1,4 @@
+// The fuzz targets: each feeds bytes to one reader.
 #include "tests/fuzz/targets.h"
 
 #include "ai/nav/nav.h"

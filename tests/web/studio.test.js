@@ -1,3 +1,4 @@
+// The studio, in a browser.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch, skirmish, withPage } from "./browser.js";

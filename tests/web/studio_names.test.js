@@ -1,3 +1,4 @@
+// Agents' names in the studio.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";

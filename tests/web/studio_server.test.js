@@ -1,3 +1,4 @@
+// The studio's server, over HTTP.
 import assert from "node:assert/strict";
 import {
   chmodSync,

@@ -41,7 +41,7 @@ static void store_bytes(uint8_t *to, SkInts values) {
 bool SK_ISA_NAME(lab_track_moves)(TrackBlock *block, const SkPoseRows *poses, int count,
                                   uint8_t *moves, uint8_t *turns) {
     const float steps = LAB_STEPS_PER_METRE;
-    uint32_t eventful = 0;
+    uint32_t any_changed = 0;
     for (int first = 0; first < count; first += SK_BLOCK, block++, poses++) {
         const SkInts ddx =
             advance(block->dx, advance(block->x, rounded(sk_load(poses->x) * steps)));
@@ -58,10 +58,10 @@ bool SK_ISA_NAME(lab_track_moves)(TrackBlock *block, const SkPoseRows *poses, in
         block->changed = sk_nonzero(differences(block->health, poses->health) |
                                     differences(block->ammo, poses->ammo) |
                                     differences(block->supplies, poses->supplies));
-        eventful |= block->jumped | block->changed;
+        any_changed |= block->jumped | block->changed;
         const SkInts move = sk_choose_ints(jumped, sk_splat_int(TRACK_JUMP), nearby);
         store_bytes(moves + first, move | (turned & TRACK_TURNED));
         store_bytes(turns + first, turn);
     }
-    return eventful;
+    return any_changed;
 }

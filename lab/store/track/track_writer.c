@@ -142,12 +142,12 @@ static void put_jumps_and_vitals(LabTrackWriter *writer, int index, const SkPose
 
 static void put_poses(LabTrackWriter *writer, const SkPoseRows *poses) {
     Buffer *moves = &writer->streams[TRACK_MOVES], *turns = &writer->streams[TRACK_TURNS];
-    const bool eventful = SK_ISA_PICK(writer->isa, lab_track_moves)(
+    const bool any_changed = SK_ISA_PICK(writer->isa, lab_track_moves)(
         writer->blocks, poses, writer->agent_count, moves->bytes + moves->size,
         turns->bytes + turns->size);
     moves->size += (size_t)writer->agent_count;
     turns->size += (size_t)writer->agent_count;
-    for (int i = 0; eventful && i < writer->block_count; i++) {
+    for (int i = 0; any_changed && i < writer->block_count; i++) {
         put_jumps_and_vitals(writer, i, &poses[i]);
     }
 }

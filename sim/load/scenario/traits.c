@@ -1,4 +1,4 @@
-// Reads, merges and writes agent traits, and the `set` tables that override them.
+// Reads, merges and writes agents' traits, such as stats, and the `set` tables that override them.
 #include "sim/load/scenario/traits.h"
 
 #include "sim/load/files/canonical_json.h"

@@ -1,3 +1,4 @@
+// Test support: a temporary folder, and loading matches from files in it.
 #include "tests/unit/support/loading.h"
 
 #include <ftw.h>

@@ -1,3 +1,4 @@
+// Test support: playing games.
 #include "tests/unit/support/playing.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+// The toy host's senses, entities and scripted actions.
 #include "tests/unit/support/toy_host.h"
 
 #include "sim/base/math/ticks.h"

@@ -1,3 +1,4 @@
+// Helpers for the studio's handlers: reading a request, writing a reply.
 #include "web/server/studio/call.h"
 
 #include "game/match/loader.h"

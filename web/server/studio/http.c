@@ -1,3 +1,4 @@
+// The studio's HTTP server, on libmicrohttpd.
 #include "web/server/studio/http.h"
 
 #include <arpa/inet.h>

@@ -1,3 +1,4 @@
+// Serves the studio's page, and routes its calls to their handlers.
 #include "web/server/studio/studio.h"
 
 #include "web/server/page.h"

@@ -133,17 +133,17 @@ static void each_use_has_its_own_parameters_and_state(void **state) {
     toy_free(toy);
 }
 
-static bool find_in_shelf(void *shelf, const SkJson *name, SkJson *brain, SkError *error) {
-    const cJSON *found = cJSON_GetObjectItem(shelf, name->node->valuestring);
+static bool find_in_brains(void *brains, const SkJson *name, SkJson *brain, SkError *error) {
+    const cJSON *found = cJSON_GetObjectItem(brains, name->node->valuestring);
     *brain = sk_json_root(found, name->node->valuestring);
     return found || sk_json_reject(name, error, "no such brain");
 }
 
-// Of the brain "main" on the shelf. Release with free().
-static char *flat_text(const char *shelf_json, const char *with_json, SkError *error) {
-    cJSON *shelf = toy_json(shelf_json), *with = toy_json(with_json);
-    const SkBrainLibrary library = {shelf, find_in_shelf};
-    const SkBrainDef def = {.source = sk_json_root(cJSON_GetObjectItem(shelf, "main"), "main"),
+// Of the brain "main" among the brains. Release with free().
+static char *flat_text(const char *brains_json, const char *with_json, SkError *error) {
+    cJSON *brains = toy_json(brains_json), *with = toy_json(with_json);
+    const SkBrainLibrary library = {brains, find_in_brains};
+    const SkBrainDef def = {.source = sk_json_root(cJSON_GetObjectItem(brains, "main"), "main"),
                             .with = sk_json_root(with, "lineup"),
                             .host = &TOY_HOST,
                             .library = &library};
@@ -151,7 +151,7 @@ static char *flat_text(const char *shelf_json, const char *with_json, SkError *e
     char *text = flat ? cJSON_PrintUnformatted(flat) : NULL;
     cJSON_Delete(flat);
     cJSON_Delete(with);
-    cJSON_Delete(shelf);
+    cJSON_Delete(brains);
     return text;
 }
 
@@ -180,7 +180,7 @@ static void a_flat_brain_is_its_content_alone(void **state) {
 }
 
 // Each brain uses the next twice.
-static const char *doubling_shelf(Toy *toy, int levels) {
+static const char *doubling_brains(Toy *toy, int levels) {
     const char *text = "{'main': {'use': 'b0'}";
     for (int i = 0; i < levels; i++) {
         text = sk_arena_format(&toy->arena,
@@ -193,13 +193,13 @@ static const char *doubling_shelf(Toy *toy, int levels) {
 
 static void uses_are_written_once_and_counted_each_time(void **state) {
     Toy *toy = *state;
-    char *flat = flat_text(doubling_shelf(toy, 12), "{}", &toy->error);
+    char *flat = flat_text(doubling_brains(toy, 12), "{}", &toy->error);
     assert_in_range(strlen(flat), 100, 1000);
     assert_true(toy_compile(toy, flat));
     assert_int_equal(sk_brain_node_count(toy->brain), 4 * 4096 - 2);
     assert_in_range(sk_brain_state_size(toy->brain), 8, 40);
     free(flat);
-    assert_null(flat_text(doubling_shelf(toy, 60), "{}", &toy->error));
+    assert_null(flat_text(doubling_brains(toy, 60), "{}", &toy->error));
     assert_contains(toy->error.text, "limit of 100000 nodes");
     assert_int_equal(toy->error.count, 1);
 }

@@ -7,9 +7,9 @@ enum {
 };
 
 typedef struct {
-    float gap;       // to the nearest other fish, in metres
-    float agreement; // the cosine between its heading and that fish's
-    float company;   // other fish within 3 m
+    float gap;        // to the nearest other fish, in metres
+    float agreement;  // the cosine between its heading and that fish's
+    float neighbours; // other fish within 3 m
 } School;
 
 static void add_fish(School *school, const SkPose *poses, const SkPose *fish) {
@@ -18,7 +18,7 @@ static void add_fish(School *school, const SkPose *poses, const SkPose *fish) {
     for (const SkPose *other = poses; other < poses + FISH; other++) {
         const float distance = other == fish ? INFINITY : sk_distance(fish->at, other->at);
         nearest = distance < sk_distance(fish->at, nearest->at) ? other : nearest;
-        school->company += distance < 3 ? share : 0;
+        school->neighbours += distance < 3 ? share : 0;
     }
     school->gap += share * sk_distance(fish->at, nearest->at);
     school->agreement += share * sk_dot(fish->facing, nearest->facing);
@@ -47,7 +47,7 @@ static void each_weight_does_its_part(void **state) {
     assert_true(usual.agreement > 0.85f);
     assert_true(school_of("fish(alignment=0)").agreement < usual.agreement - 0.2f);
     assert_true(school_of("fish(separation=0)").gap < 0.7f * usual.gap);
-    assert_true(school_of("fish(cohesion=0)").company < 0.7f * usual.company);
+    assert_true(school_of("fish(cohesion=0)").neighbours < 0.7f * usual.neighbours);
 }
 
 int main(void) {

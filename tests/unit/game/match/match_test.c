@@ -179,17 +179,17 @@ static void a_lent_brain_outlives_its_match_and_loader(void **state) {
     (void)state;
     SkError error = {0};
     SkLoader *loader = sk_loader_create(NULL, 0, &error);
-    SkMatch *lender = sk_match_load(loader, BASE, "bt", "fsm", &error);
-    SkMatch *borrower = sk_match_load(loader, BASE, "fsm", "bt", &error);
+    SkMatch *original = sk_match_load(loader, BASE, "bt", "fsm", &error);
+    SkMatch *sharer = sk_match_load(loader, BASE, "fsm", "bt", &error);
     SkMatch *elsewhere = sk_match_load(loader, "flags", "bt", "fsm", &error);
-    assert_true(lender && borrower && elsewhere);
-    assert_ptr_equal(lender->brains[0].brain, borrower->brains[1].brain);
-    assert_ptr_not_equal(lender->brains[0].brain, elsewhere->brains[0].brain);
+    assert_true(original && sharer && elsewhere);
+    assert_ptr_equal(original->brains[0].brain, sharer->brains[1].brain);
+    assert_ptr_not_equal(original->brains[0].brain, elsewhere->brains[0].brain);
     sk_match_destroy(elsewhere);
-    sk_match_destroy(lender);
+    sk_match_destroy(original);
     sk_loader_destroy(loader);
-    check_same_content(borrower, LOAD(BASE, "fsm", "bt"));
-    sk_match_destroy(borrower);
+    check_same_content(sharer, LOAD(BASE, "fsm", "bt"));
+    sk_match_destroy(sharer);
 }
 
 static void a_definition_doesnt_grow_with_counts(void **state) {
