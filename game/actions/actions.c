@@ -34,6 +34,17 @@ static void act_face(void *host, const SkCall *call) {
     sk_order_look(host, sk_sub(sk_target(call).at, sk_here(host)));
 }
 
+static void act_strafe(void *host, const SkCall *call) {
+    const SkThing place = sk_target(call), watched = call->arguments[1].thing;
+    const float near = sk_touching_distance(host, place);
+    if (sk_travel_status(host, place.at, near) == SK_RUNNING) {
+        sk_travel(host, place.at, near - SK_ARRIVED);
+    }
+    if (watched.id != SK_NOTHING) {
+        sk_order_look(host, sk_sub(watched.at, sk_here(host)));
+    }
+}
+
 const SkAction SK_ACTIONS[] = {
     [SK_IDLE] = {"idle", "", 0, NULL, act_idle, 0, "idle", "stands; never ends"},
     [SK_WANDER] = {"wander", "", sizeof(SkWanderState), NULL, sk_act_wander, 0, "wander",
@@ -93,6 +104,8 @@ const SkAction SK_ACTIONS[] = {
      "use(ability, target = self)",
      "closes in and uses the ability, then succeeds; fails if that isn't ready or doesn't affect "
      "the target"},
+    {"strafe", "tt", 0, check_known, act_strafe, 0, "strafe(place, thing)",
+     "walks to the place and stays, facing the thing all the while if it knows of it; never ends"},
 };
 const size_t SK_ACTION_COUNT = SK_COUNT(SK_ACTIONS);
 

@@ -4,6 +4,7 @@
 #include "game/actions/actions.h"
 #include "game/senses/rule_senses.h"
 #include "game/senses/senses.h"
+#include "game/senses/tactical_senses.h"
 
 const SkSteeringRow SK_STEERINGS[] = {
     [SK_STEERING_SEPARATE] = {"separate", "keeps a little room, and steps round bodies in its way"},
@@ -14,6 +15,7 @@ const size_t SK_STEERING_COUNT = SK_COUNT(SK_STEERINGS);
 
 SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena) {
     SkVocabulary vocabulary = sk_squad_vocabulary(scenario);
+    sk_add_tactical_senses(&vocabulary, arena);
     sk_add_rule_senses(&vocabulary, scenario, arena);
     sk_add_fast_paths(&vocabulary, arena);
     return (SkHost){.vocabulary = vocabulary,

@@ -45,9 +45,12 @@ SK_SENSE(read_in_cover) {
                            : sk_is_covered(percept, cell, threat.at));
 }
 
+static float seconds_until(const SkPercept *percept, int32_t tick) {
+    return sk_max(sk_seconds(tick - sk_now(percept)), 0);
+}
+
 SK_SENSE(read_reloading) {
-    return sk_as_number(
-        sk_max(sk_seconds(SK_FIELD(percept->self, weapon_ready) - sk_now(percept)), 0));
+    return sk_as_number(seconds_until(percept, SK_FIELD(percept->self, weapon_ready)));
 }
 
 SK_SENSE(read_stalled) {
@@ -107,6 +110,16 @@ static float read_age(void *host, SkThing thing, __attribute__((unused)) uint32_
     return sk_seconds(sk_age_ticks(sk_percept_of(host), thing));
 }
 
+static float read_known_reloading(void *host, SkThing thing,
+                                  __attribute__((unused)) uint32_t data) {
+    const SkPercept *percept = sk_percept_of(host);
+    return thing.id < 0 ? NAN : seconds_until(percept, sk_known_weapon_ready(percept, thing));
+}
+
+static float read_known_carrying(void *host, SkThing thing, __attribute__((unused)) uint32_t data) {
+    return thing.id < 0 ? NAN : sk_known_carrying(sk_percept_of(host), thing);
+}
+
 #define STAT_MEMBER(name, lowest, highest, whole, unit, meaning)                                   \
     {#name, read_stat, offsetof(SkStats, name), meaning},
 
@@ -115,6 +128,15 @@ static const SkMember MEMBERS[] = {
     {"ammo", read_last_known, offsetof(SkVisibleState, ammo), "its ammunition, as last known"},
     {"supplies", read_last_known, offsetof(SkVisibleState, supplies),
      "its supplies, as last known"},
+    {"reloading", read_known_reloading, 0,
+     "seconds until it can shoot again, by its last known shot"},
+    {"carrying", read_known_carrying, 0, "its ore, or 1 with a flag, as last known"},
+    {"facing_x", read_last_known, offsetof(SkVisibleState, facing_x),
+     "the x of the unit vector along which it faces, as last known"},
+    {"facing_y", read_last_known, offsetof(SkVisibleState, facing_y), "the y of that vector"},
+    {"velocity_x", read_last_known, offsetof(SkVisibleState, vx),
+     "the x of its velocity in m/s, as last known"},
+    {"velocity_y", read_last_known, offsetof(SkVisibleState, vy), "the y of its velocity"},
     {"age", read_age, 0, "seconds since it was last seen, heard or told of"},
     SK_FIXED_STATS(STAT_MEMBER)};
 

@@ -13,7 +13,9 @@ SK_BEGIN_API
 enum {
     SK_NOTHING = -1,
     SK_POINT = -2,
-    SK_MAX_CANDIDATES = 64
+    SK_MAX_CANDIDATES = 64,
+    SK_MAX_PLACE_RADIUS = 10,
+    SK_MAX_PLACES = 317 // the cells within that radius
 };
 
 // An entity, a point, or nothing: one that the agent doesn't know of.
@@ -101,6 +103,9 @@ typedef struct {
     SkThing (*recall)(void *host, int32_t id);
     // For a host with SK_ABILITY parameters: by tag, below 0 for one that names no ability.
     const int32_t *ability_of;
+    // For `best_place`: the points round `centre` where the agent could stand. Of those that score
+    // the same, the first is chosen.
+    int (*places)(void *host, SkVec2 centre, float radius, SkVec2 out[SK_MAX_PLACES]);
 } SkVocabulary;
 
 // Neither a point nor nothing. A host may number entities from 0 up, and from below SK_POINT down.

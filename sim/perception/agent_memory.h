@@ -48,6 +48,8 @@ static inline void sk_remember(SkMemory *memory, int32_t *used, SkBody lost, int
     memory->x[entry] = SK_FIELD(lost, before.x);
     memory->y[entry] = SK_FIELD(lost, before.y);
     memory->looks[entry] = sk_visible_state(&lost->before);
+    memory->weapon_ready[entry] = SK_FIELD(lost, weapon_ready_before);
+    memory->carrying[entry] = SK_FIELD(lost, carrying_before);
 }
 
 // Removes from memory the agents that are perceived again.

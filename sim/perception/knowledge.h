@@ -21,6 +21,8 @@ typedef struct {
     int32_t tick[SK_REMEMBERED], agent[SK_REMEMBERED];
     float x[SK_REMEMBERED], y[SK_REMEMBERED];
     SkVisibleState looks[SK_REMEMBERED];
+    int32_t weapon_ready[SK_REMEMBERED];
+    float carrying[SK_REMEMBERED];
 } SkMemory;
 
 // A thing's `id` is its number in the scenario. Its `detail` is its slot if it is perceived now; if

@@ -198,6 +198,35 @@ static inline SkVec2 sk_thing_facing(const SkPercept *percept, SkThing thing) {
                     SK_LAST_KNOWN(percept, thing, facing_y)};
 }
 
+// The tick from which an agent can shoot again, by its last known shot.
+static inline int32_t sk_known_weapon_ready(const SkPercept *percept, SkThing agent) {
+    int entry = 0;
+    const SkMemory *memory =
+        sk_is_current(agent) ? NULL : sk_private_memory(percept, agent, &entry);
+    return memory ? memory->weapon_ready[entry]
+                  : SK_FIELD(sk_private_body(percept, agent), weapon_ready);
+}
+
+static inline float sk_known_carrying(const SkPercept *percept, SkThing agent) {
+    int entry = 0;
+    const SkMemory *memory =
+        sk_is_current(agent) ? NULL : sk_private_memory(percept, agent, &entry);
+    return memory ? memory->carrying[entry] : SK_FIELD(sk_private_body(percept, agent), carrying);
+}
+
+// An agent's field of view, as in SkDerivedRows.
+typedef struct {
+    float distance2, cone;
+} SkView;
+
+// As for its stats, a boost shows only while the agent is current.
+static inline SkView sk_known_view(const SkPercept *percept, SkThing agent) {
+    const SkBody body = sk_is_current(agent)
+                            ? sk_private_body(percept, agent)
+                            : sk_slot_body(percept->private_world->model->prototypes, agent.id);
+    return (SkView){SK_FIELD(body, derived.view2), SK_FIELD(body, derived.cone)};
+}
+
 static inline int sk_living_squad_size(const SkPercept *percept) {
     return percept->private_world->progress->alive[percept->squad];
 }
@@ -218,11 +247,13 @@ static inline bool sk_surely_has_line_to(const SkPercept *percept, SkThing agent
                               SK_FIELD(percept->self, cell_y) - y);
 }
 
+static inline bool sk_is_on_map(const SkGrid *map, SkVec2 at) {
+    return at.x >= 0 && at.y >= 0 && at.x <= (float)map->width && at.y <= (float)map->height;
+}
+
 static inline bool sk_sees_point(const SkPercept *percept, SkVec2 at) {
-    const SkGrid *map = &sk_terrain(percept)->floor;
-    const bool on_map =
-        at.x >= 0 && at.y >= 0 && at.x <= (float)map->width && at.y <= (float)map->height;
-    return on_map && sk_sees(percept->private_world, percept->self, at, sk_cell_of(percept, at));
+    return sk_is_on_map(&sk_terrain(percept)->floor, at) &&
+           sk_sees(percept->private_world, percept->self, at, sk_cell_of(percept, at));
 }
 
 // The agent if it sees it now; else nothing. For bystanders, whom perception doesn't track.

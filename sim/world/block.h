@@ -90,6 +90,8 @@ typedef struct {
     SkIntRow anchor_tick;       // and when
     SkIntRow stuck_ticks;
     SkVisibleRows before; // a tick ago
+    SkIntRow weapon_ready_before;
+    SkRow carrying_before;
 
     // Senses precomputed for brains.
     SkRow time, under_fire;

@@ -15,6 +15,8 @@ void SK_ISA_NAME(sk_begin_tick)(SkWorld *world) {
 #define KEEP_ROW(name) sk_store(block->before.name, sk_load(block->now.name));
             SK_VISIBLE_FIELDS(KEEP_ROW)
 #undef KEEP_ROW
+            sk_store_ints(block->weapon_ready_before, sk_load_ints(block->weapon_ready));
+            sk_store(block->carrying_before, sk_load(block->carrying));
             fired |= world->lanes[index].fired;
             world->lanes[index].fired = 0;
         }

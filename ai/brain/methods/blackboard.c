@@ -158,6 +158,15 @@ static bool read_declaration(SkBuilder *builder, const SkJson *entry, SkVariable
     return term;
 }
 
+static bool hides_a_sense(const SkVocabulary *vocabulary, const char *name) {
+    bool hides = false;
+    for (size_t row = 0; row < vocabulary->sense_count; row++) {
+        const SkSense *sense = &vocabulary->senses[row];
+        hides |= !sk_takes_arguments(sense) && strcasecmp(name, sense->name) == 0;
+    }
+    return hides;
+}
+
 static void declare(SkBuilder *builder, const SkJson *entry, SkVariableKind kind) {
     const SkVocabulary *vocabulary = &builder->host->vocabulary;
     SkType type;
@@ -180,8 +189,7 @@ static void declare(SkBuilder *builder, const SkJson *entry, SkVariableKind kind
                            "this name is declared otherwise elsewhere in the brain; make the two "
                            "the same, or rename one");
         }
-    } else if (sk_find_row(entry->key, vocabulary->senses, vocabulary->sense_count,
-                           sizeof(SkSense)) >= 0) {
+    } else if (hides_a_sense(vocabulary, entry->key)) {
         sk_build_error(builder, entry, "a sense has this name; choose another");
     } else if (builder->variables.count == MAX_VARIABLES) {
         sk_build_error(builder, entry, "more than the limit of %d variables", MAX_VARIABLES);

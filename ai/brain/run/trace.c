@@ -45,7 +45,8 @@ static bool is_input(const SkTerm *term) {
 }
 
 static void gather_inputs(const SkTerm *term, Inputs *inputs) {
-    if (term->form == SK_CONSTANT || term->traits & SK_READS_IT || inputs->count == MAX_INPUTS) {
+    if (term->form == SK_CONSTANT || term->traits & (SK_READS_IT | SK_READS_PLACE) ||
+        inputs->count == MAX_INPUTS) {
         return;
     }
     for (int i = 0; i < inputs->count; i++) {

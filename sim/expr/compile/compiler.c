@@ -8,7 +8,8 @@
 #include <search.h>
 
 enum {
-    ASSUMED_CANDIDATES = 16
+    ASSUMED_CANDIDATES = 16,
+    ASSUMED_PLACES = 64
 };
 
 // A term on the stack, before it is interned.
@@ -103,7 +104,8 @@ static void count_uses(SkCompiler *compiler, SkTerm *term, int times) {
     // A function of a thing in the facts is as quick to recompute as to look up.
     const bool cheap = sk_takes_fact_thing(term) && (term->function || sk_is_range_sense(term));
     const bool memoisable =
-        (term->traits & (SK_COSTLY | SK_READS_IT | SK_VOLATILE)) == SK_COSTLY && !cheap;
+        (term->traits & (SK_COSTLY | SK_READS_IT | SK_READS_PLACE | SK_VOLATILE)) == SK_COSTLY &&
+        !cheap;
     if (term->uses >= 2 && memoisable && term_table(compiler)->memo_count < SK_MEMO_SLOTS) {
         term->memo_bit = UINT64_C(1) << term_table(compiler)->memo_count++;
         term->memo_slot = (size_t)term_table(compiler)->memo_count;
@@ -113,7 +115,8 @@ static void count_uses(SkCompiler *compiler, SkTerm *term, int times) {
         times = before == 0;
     }
     for (int i = 0; i < term->count && times > 0; i++) {
-        count_uses(compiler, term->operands[i], is_query(term->function) ? 2 : times);
+        const bool repeats = is_query(term->function) || term->function == SK_PLACE_QUERIES;
+        count_uses(compiler, term->operands[i], repeats ? 2 : times);
     }
 }
 
@@ -292,6 +295,19 @@ static SkTerm *make_query(SkCompiler *compiler, const SkFunction *function, SkTe
     return query;
 }
 
+// Its score and its filter, which follow the centre and the radius, read a `place` of its own.
+static void prepare_place_query(SkCompiler *compiler, SkTerm *query) {
+    SkTerm *const *operands = query->operands;
+    query->traits &= ~(unsigned)SK_READS_PLACE;
+    query->traits |= (operands[0]->traits | operands[1]->traits) & SK_READS_PLACE;
+    for (int i = 2; i < query->count; i++) {
+        query->cost += (ASSUMED_PLACES - 1) * operands[i]->cost;
+    }
+    if (query->count > 3) {
+        sk_compile_tests(compiler, operands[3]);
+    }
+}
+
 SkTerm *sk_make_call(SkCompiler *compiler, const SkFunction *function, SkTerm *const *operands,
                      int count) {
     if (is_query(function)) {
@@ -307,6 +323,9 @@ SkTerm *sk_make_call(SkCompiler *compiler, const SkFunction *function, SkTerm *c
     if (sk_is_logic(term)) {
         SkTerm *folded = fold_logic(compiler, term);
         return folded ? folded : intern(compiler, term);
+    }
+    if (function == SK_PLACE_QUERIES) {
+        prepare_place_query(compiler, term);
     }
     prepare_operands(compiler, term);
     if (!(term->traits & SK_SITUATIONAL)) {

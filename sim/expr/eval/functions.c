@@ -165,8 +165,8 @@ const SkFunction SK_THING_FUNCTIONS[] = {
     {0},
 };
 
-const SkFunction *const SK_FUNCTION_TABLES[] = {SK_ARITHMETIC, SK_CURVES, SK_THING_FUNCTIONS,
-                                                SK_QUERIES, NULL};
+const SkFunction *const SK_FUNCTION_TABLES[] = {SK_ARITHMETIC, SK_CURVES,        SK_THING_FUNCTIONS,
+                                                SK_QUERIES,    SK_PLACE_QUERIES, NULL};
 
 const SkFunction *sk_find_function(const char *name) {
     for (const SkFunction *const *table = SK_FUNCTION_TABLES; *table; table++) {

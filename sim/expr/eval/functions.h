@@ -27,9 +27,13 @@ typedef enum {
 extern const SkFunction SK_OPERATORS[SK_OP_COUNT];
 
 // Each ends with a row that has no name.
-extern const SkFunction SK_ARITHMETIC[], SK_CURVES[], SK_THING_FUNCTIONS[], SK_QUERIES[];
-// The four above, then NULL.
+extern const SkFunction SK_ARITHMETIC[], SK_CURVES[], SK_THING_FUNCTIONS[], SK_QUERIES[],
+    SK_PLACE_QUERIES[];
+// The five above, then NULL.
 extern const SkFunction *const SK_FUNCTION_TABLES[];
+
+// The candidate of `best_place`.
+extern const SkFunction SK_PLACE;
 
 // The function's evaluator; for arithmetic, the one specialised for these operands' forms.
 SkEvaluator sk_evaluator_of(const SkFunction *function, SkTerm *const *operands);

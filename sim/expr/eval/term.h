@@ -23,6 +23,7 @@ typedef struct {
     unsigned char *memory; // where variables live
     int32_t tick;
     const SkThing *it;
+    SkVec2 place;                    // the candidate of `best_place`
     SkValue memo[SK_MEMO_SLOTS + 1]; // slot 0 is scratch for terms without a slot
 } SkFrame;
 
@@ -42,14 +43,17 @@ enum {
     SK_VOLATILE = 16, // may change within a tick
     SK_DRAWS = 32,    // uses up random numbers
     SK_TUNABLE = 64,  // depends on a parameter
-    SK_INHERITED = SK_SITUATIONAL | SK_READS_IT | SK_VOLATILE | SK_DRAWS | SK_TUNABLE
+    SK_READS_PLACE = 128,
+    SK_INHERITED =
+        SK_SITUATIONAL | SK_READS_IT | SK_READS_PLACE | SK_VOLATILE | SK_DRAWS | SK_TUNABLE
 };
 
 // An operator or a built-in function.
 typedef struct {
     const char *name;
-    // An SkType letter for each, or `c` for a condition, `k` and `q` for a query's key and filter.
-    // Those after `|` may be left out, and `+` repeats the last.
+    // An SkType letter for each, or `c` for a condition, `k` and `q` for a query's key and filter,
+    // `p` for a number that may read `place`. Those after `|` may be left out, and `+` repeats the
+    // last.
     const char *parameters;
     SkType result;
     unsigned traits;

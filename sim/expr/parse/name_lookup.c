@@ -142,6 +142,11 @@ static SkTerm *reject_name(const SkParser *parser, const char *name, const char 
                                 "\"%s\" is a tag; write nearest(%s), count(%s) or is(self, %s)",
                                 name, name, name, name);
     }
+    if (strcasecmp(name, SK_PLACE.name) == 0 && vocabulary->places) {
+        return sk_parser_reject(parser, start,
+                                "\"place\" has a meaning only in the score and the filter of %s",
+                                SK_PLACE_QUERIES->usage);
+    }
     if (!sk_note_missing(parser->compiler, SK_MISSING_NAME, name)) {
         return NULL;
     }
@@ -198,6 +203,19 @@ static int find_sense(const SkVocabulary *vocabulary, const char *name) {
     return sk_find_row(name, vocabulary->senses, vocabulary->sense_count, sizeof(SkSense));
 }
 
+// The sense that is written this way, with arguments or without. So `covered` may be an author's
+// variable or tag while `covered(a, b)` is built in. A later row hides an earlier one.
+static const SkSense *find_sense_as_written(const SkVocabulary *vocabulary, const char *name,
+                                            bool called) {
+    for (size_t row = vocabulary->sense_count; row-- > 0;) {
+        const SkSense *sense = &vocabulary->senses[row];
+        if (sk_takes_arguments(sense) == called && strcasecmp(name, sense->name) == 0) {
+            return sense;
+        }
+    }
+    return NULL;
+}
+
 static int find_constant(const char *name) {
     return sk_find_row(name, CONSTANTS, SK_COUNT(CONSTANTS), sizeof *CONSTANTS);
 }
@@ -207,8 +225,9 @@ void sk_check_known(SkParser *parser) {
     const char *start = parser->token.start;
     SkName name;
     if (!read_whole_name(parser, name) || strcasecmp(name, "it") == 0 ||
-        find_binding(parser->compiler, name) || find_sense(vocabulary, name) >= 0 ||
-        find_constant(name) >= 0 || find_tag(vocabulary, name) >= 0) {
+        strcasecmp(name, SK_PLACE.name) == 0 || find_binding(parser->compiler, name) ||
+        find_sense(vocabulary, name) >= 0 || find_constant(name) >= 0 ||
+        find_tag(vocabulary, name) >= 0) {
         return;
     }
     const SkFunction *function = sk_find_function(name);
@@ -238,10 +257,9 @@ SkResolvedName sk_resolve_name(SkParser *parser) {
         binding->used = true;
         return (SkResolvedName){.term = binding->term, .definition = binding->definition};
     }
-    const int row = find_sense(vocabulary, name);
-    const SkFunction *function = row < 0 || called ? sk_find_function(name) : NULL;
-    if (row >= 0 && !function) {
-        return (SkResolvedName){.sense = &vocabulary->senses[row]};
+    const SkSense *sense = find_sense_as_written(vocabulary, name, called);
+    if (sense) {
+        return (SkResolvedName){.sense = sense};
     }
     const int constant = find_constant(name);
     if (constant >= 0) {
@@ -251,6 +269,11 @@ SkResolvedName sk_resolve_name(SkParser *parser) {
     const int tag = is_in_filter(parser) && !called ? find_tag(vocabulary, name) : -1;
     if (tag >= 0) {
         return (SkResolvedName){.term = make_tag_test(parser, tag)};
+    }
+    const SkFunction *function = sk_find_function(name);
+    const int row = function ? -1 : find_sense(vocabulary, name);
+    if (row >= 0) {
+        return (SkResolvedName){.sense = &vocabulary->senses[row]};
     }
     if (!function) {
         reject_name(parser, name, start);

@@ -61,7 +61,28 @@ static SkTerm *parse_typed(SkParser *parser, Level level, SkType type) {
     return require(parser, term, type, start, parser->consumed);
 }
 
+// Reads a number in which `place` is the candidate of `best_place`.
+static SkTerm *parse_about_place(SkParser *parser) {
+    SkCompiler *compiler = parser->compiler;
+    if (!compiler->vocabulary->places) {
+        return sk_note_missing(compiler, SK_MISSING_CALLBACK, "places")
+                   ? sk_parser_reject(parser, parser->token.start,
+                                      "there are no places here, as the host lacks \"places\"")
+                   : NULL;
+    }
+    SkBinding place = {.name = SK_PLACE.name,
+                       .term = sk_make_call(compiler, &SK_PLACE, NULL, 0),
+                       .outer = compiler->bindings};
+    compiler->bindings = &place;
+    SkTerm *term = parse_typed(parser, OR_LEVEL, SK_NUMBER);
+    compiler->bindings = place.outer;
+    return term;
+}
+
 static SkTerm *parse_argument(SkParser *parser, char letter) {
+    if (letter == 'p') {
+        return parse_about_place(parser);
+    }
     if (letter == SK_TAG || letter == SK_ABILITY) {
         return sk_parse_tag(parser, letter == SK_ABILITY);
     }
@@ -134,6 +155,11 @@ static SkTerm *parse_function(SkParser *parser, const SkFunction *function, cons
     const int count = parse_arguments(parser, function->parameters, function->usage, arguments);
     if (count < 0) {
         return NULL;
+    }
+    if (function == SK_PLACE_QUERIES && arguments[1]->form == SK_CONSTANT &&
+        !(arguments[1]->value.number >= 0 && arguments[1]->value.number <= SK_MAX_PLACE_RADIUS)) {
+        return sk_parser_reject(parser, start, "the radius of best_place must be from 0 to %d m",
+                                SK_MAX_PLACE_RADIUS);
     }
     if (function == sk_find_function("piecewise")) {
         bool in_order = count % 2 == 1;

@@ -131,12 +131,13 @@ static void read_objective(SkRulesReader *rules) {
 }
 
 static void check_variable_name(SkReader *reader, const SkJson *at, const char *name) {
+    const SkFunction *function = sk_find_function(name);
     if (isdigit((unsigned char)*name) ||
         name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")]) {
         sk_json_reject(at, reader->error,
                        "expressions can't spell this name; use letters, digits and _, and start "
                        "with a letter");
-    } else if (sk_is_condition_name(name) || sk_find_function(name) ||
+    } else if (sk_is_condition_name(name) || (function && function != SK_PLACE_QUERIES) ||
                (reader->is_sense && reader->is_sense(name))) {
         sk_json_reject(at, reader->error,
                        "\"%s\" already means something in expressions; choose another name", name);

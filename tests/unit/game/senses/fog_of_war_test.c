@@ -228,7 +228,6 @@ static SkVec2 unseen_point(const SkPercept *percept, SkVec2 fallback, SkPcg *rng
 // What nobody can perceive of another agent, even in plain sight.
 static void scramble_private_state(SkWorld *world, int agent, SkPcg *rng) {
     const SkBody body = sk_body(world, agent);
-    SK_FIELD(body, weapon_ready) += 1 + (int32_t)sk_pcg_below(rng, 50);
     SK_FIELD(body, aid_ready) += 1 + (int32_t)sk_pcg_below(rng, 50);
     SK_FIELD(body, under_fire) = 1 - SK_FIELD(body, under_fire);
     SK_FIELD(body, knows[SK_ENEMIES].count) += 1;
@@ -246,6 +245,7 @@ static void scramble_body(const SkPercept *percept, SkBody body, SkPcg *rng) {
     SK_FIELD(body, cell_x) = sk_cell_of(percept, at).x;
     SK_FIELD(body, cell_y) = sk_cell_of(percept, at).y;
     SK_FIELD(body, carrying) += 1;
+    SK_FIELD(body, weapon_ready) += 1 + (int32_t)sk_pcg_below(rng, 50);
     // As a boost does.
     SK_STAT(body, damage) *= 2;
     SK_STAT(body, speed) *= 2;

@@ -1,0 +1,209 @@
+// Lists the places round a point, and measures routes and passages.
+#include "game/senses/places.h"
+
+enum {
+    WINDOW_SIDE = 2 * SK_MAX_PLACE_RADIUS + 1,
+    WIDEST_PASSAGE = 10,
+    MOST_ROUTE_PARTS = 64 // bounds the searches for one distance
+};
+
+// The offsets within SK_MAX_PLACE_RADIUS that have x >= y >= 0, nearest first.
+static const SkCell OCTANT[] = {
+    {0, 0}, {1, 0}, {1, 1}, {2, 0}, {2, 1}, {2, 2}, {3, 0}, {3, 1}, {3, 2}, {4, 0},
+    {4, 1}, {3, 3}, {4, 2}, {4, 3}, {5, 0}, {5, 1}, {5, 2}, {4, 4}, {5, 3}, {6, 0},
+    {6, 1}, {6, 2}, {5, 4}, {6, 3}, {7, 0}, {5, 5}, {7, 1}, {6, 4}, {7, 2}, {7, 3},
+    {6, 5}, {8, 0}, {7, 4}, {8, 1}, {8, 2}, {6, 6}, {8, 3}, {7, 5}, {8, 4}, {9, 0},
+    {9, 1}, {7, 6}, {9, 2}, {8, 5}, {9, 3}, {9, 4}, {7, 7}, {8, 6}, {10, 0}};
+
+static SkNavLayer *layer_of(const SkController *controller) {
+    const SkPercept *percept = &controller->percept;
+    return sk_route_cache_layer(controller->route_cache, sk_terrain(percept),
+                                sk_body_size(SK_STAT(percept->self, radius)),
+                                controller->role->pathfinder);
+}
+
+static SkCell node_at(const SkNavLayer *layer, SkVec2 at, bool mirrored) {
+    return sk_cell_at(&layer->walkable, sk_node_space(at, layer->size), mirrored);
+}
+
+static bool nearest_node(const SkNavLayer *layer, SkVec2 at, bool mirrored, SkCell *node) {
+    *node = node_at(layer, at, mirrored);
+    return sk_grid_open(&layer->walkable, node->x, node->y) ||
+           sk_nearest_open(&layer->walkable, sk_node_space(at, layer->size), mirrored, node);
+}
+
+// A set of nodes round a centre, a bit for each. An empty row pads it above and below.
+typedef struct {
+    uint32_t rows[WINDOW_SIDE + 2];
+} Window;
+
+static int row_of(int dy) {
+    return SK_MAX_PLACE_RADIUS + 1 + dy;
+}
+
+static uint32_t bit_of(int dx) {
+    return 1u << (SK_MAX_PLACE_RADIUS + dx);
+}
+
+static Window open_within(const SkGrid *grid, SkCell centre, int radius2) {
+    Window open = {0};
+    const int reach = (int)sqrtf((float)radius2);
+    const SkCellRect rect =
+        sk_rect_expanded(grid, (SkCellRect){centre.x, centre.x, centre.y, centre.y}, reach, reach);
+    for (int y = rect.top; y <= rect.bottom; y++) {
+        const int dy = y - centre.y, half = (int)sqrtf((float)(radius2 - dy * dy));
+        const uint8_t *cells = grid->open + sk_grid_index(grid, 0, y);
+        uint32_t bits = 0;
+        for (int x = rect.left; x <= rect.right; x++) {
+            bits |= cells[x] ? bit_of(x - centre.x) : 0;
+        }
+        open.rows[row_of(dy)] = bits & (bit_of(half + 1) - bit_of(-half));
+    }
+    return open;
+}
+
+// Flood fill from the centre. No body cuts a corner, so four neighbours reach all that eight do.
+static Window connected(const Window *open) {
+    Window reached = {0};
+    reached.rows[row_of(0)] = bit_of(0);
+    for (uint32_t grown = 1; grown;) {
+        grown = 0;
+        const Window last = reached;
+        for (int row = 1; row <= WINDOW_SIDE; row++) {
+            const uint32_t bits = last.rows[row];
+            reached.rows[row] = open->rows[row] & (bits | bits << 1 | bits >> 1 |
+                                                   last.rows[row - 1] | last.rows[row + 1]);
+            grown |= reached.rows[row] ^ bits;
+        }
+    }
+    return reached;
+}
+
+typedef struct {
+    Window unlisted;
+    SkCell centre;
+    int size, count;
+    SkVec2 *places;
+} PlaceList;
+
+static inline void list_once(PlaceList *list, int dx, int dy) {
+    uint32_t *row = &list->unlisted.rows[row_of(dy)];
+    if (*row & bit_of(dx)) {
+        *row &= ~bit_of(dx);
+        list->places[list->count++] =
+            sk_node_centre(sk_cell(list->centre.x + dx, list->centre.y + dy), list->size);
+    }
+}
+
+// Its goal wins ties, so that it doesn't turn back for an equal place as it walks round a wall.
+static void list_own_goal(PlaceList *list, const SkController *controller,
+                          const SkNavLayer *layer) {
+    const SkPathProgress *path = &controller->ai_state->path;
+    if (!path->planned || path->followed_until < sk_now(&controller->percept)) {
+        return;
+    }
+    const SkCell goal = node_at(layer, path->last_goal, sk_mirrored(&controller->percept));
+    const int dx = goal.x - list->centre.x, dy = goal.y - list->centre.y;
+    if (dx * dx + dy * dy <= SK_MAX_PLACE_RADIUS * SK_MAX_PLACE_RADIUS &&
+        sk_distance2(sk_node_centre(goal, layer->size), path->last_goal) == 0) {
+        list_once(list, dx, dy);
+    }
+}
+
+int sk_list_places(void *host, SkVec2 centre, float radius, SkVec2 out[SK_MAX_PLACES]) {
+    const SkController *controller = host;
+    const SkNavLayer *layer = layer_of(controller);
+    const bool mirrored = sk_mirrored(&controller->percept);
+    PlaceList list = {.size = layer->size, .places = out};
+    if (!nearest_node(layer, centre, mirrored, &list.centre)) {
+        return 0;
+    }
+    const int radius2 = (int)(radius * radius);
+    const Window open = open_within(&layer->walkable, list.centre, radius2);
+    list.unlisted = connected(&open);
+    list_own_goal(&list, controller, layer);
+    const int way = mirrored ? -1 : 1; // so that the order of equally near ones favours no side
+    for (size_t index = 0; index < SK_COUNT(OCTANT); index++) {
+        const int x = way * OCTANT[index].x, y = way * OCTANT[index].y;
+        if (x * x + y * y > radius2) {
+            break;
+        }
+        for (int sign = 1; sign >= -1; sign -= 2) {
+            list_once(&list, sign * x, sign * y);
+            list_once(&list, sign * x, -sign * y);
+            list_once(&list, sign * y, sign * x);
+            list_once(&list, -sign * y, sign * x);
+        }
+    }
+    return list.count;
+}
+
+bool sk_is_walkable(const SkController *controller, SkVec2 at) {
+    const SkNavLayer *layer = layer_of(controller);
+    const SkCell node = node_at(layer, at, sk_mirrored(&controller->percept));
+    return sk_is_on_map(&layer->walkable, sk_node_space(at, layer->size)) &&
+           sk_grid_open(&layer->walkable, node.x, node.y);
+}
+
+float sk_path_distance(const SkController *controller, SkVec2 from, SkVec2 to) {
+    SkNavLayer *layer = layer_of(controller);
+    const bool mirrored = sk_mirrored(&controller->percept);
+    const SkCell goal = node_at(layer, to, mirrored);
+    SkCell node;
+    if (!nearest_node(layer, from, mirrored, &node)) {
+        return INFINITY;
+    }
+    float length = 0;
+    for (int part = 0; part < MOST_ROUTE_PARTS; part++) {
+        uint64_t watched;
+        const SkRoute *route =
+            sk_route_cache_route(controller->route_cache, layer, node, goal, mirrored, &watched);
+        const bool ends = route->end != SK_ROUTE_TRUNCATED;
+        for (int index = 0; index < route->count - ends; index++) {
+            const SkVec2 corner = sk_node_centre(route->points[index], layer->size);
+            length += sk_distance(from, corner);
+            from = corner;
+        }
+        node = route->points[route->count - 1];
+        if (ends) {
+            // As for `move_to`, a goal by a wall needs no node of its own.
+            const bool arrives =
+                sk_distance(sk_node_centre(node, layer->size), to) <= (float)layer->size;
+            return arrives ? length + sk_distance(from, to) : INFINITY;
+        }
+    }
+    return length + sk_distance(from, to);
+}
+
+// How many cells of floor follow this one in a direction, up to `most`.
+static int run_from(const SkGrid *floor, SkCell cell, int dx, int dy, int most) {
+    int run = 0;
+    while (run < most && sk_grid_open(floor, cell.x + (run + 1) * dx, cell.y + (run + 1) * dy)) {
+        run++;
+    }
+    return run;
+}
+
+static int run_through(const SkGrid *floor, SkCell cell, int dx, int dy, int most) {
+    const int ahead = run_from(floor, cell, dx, dy, most - 1);
+    return 1 + ahead + run_from(floor, cell, -dx, -dy, most - 1 - ahead);
+}
+
+float sk_passage_width(const SkGrid *floor, SkCell cell) {
+    if (!sk_grid_open(floor, cell.x, cell.y)) {
+        return 0;
+    }
+    const int straight =
+        run_through(floor, cell, 0, 1, run_through(floor, cell, 1, 0, WIDEST_PASSAGE));
+    float width = (float)straight;
+    for (int slope = -1; slope <= 1; slope += 2) {
+        const int across = run_through(floor, cell, 1, slope, straight);
+        const float metres = (float)across * (float)M_SQRT2;
+        // A slanting cut across a room's corner is short too, but there is no way on through it.
+        if (metres < width && run_from(floor, cell, 1, -slope, across) == across &&
+            run_from(floor, cell, -1, slope, across) == across) {
+            width = metres;
+        }
+    }
+    return width;
+}

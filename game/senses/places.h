@@ -1,0 +1,13 @@
+// The geometry of places: where a body can stand, how far it must walk, and how wide the way is.
+#pragma once
+
+#include "game/loop/controller.h"
+
+// The vocabulary's `places`: the nodes within the radius that the agent could walk to from the
+// centre without leaving it. First comes the one that it is walking to, then the nearest.
+int sk_list_places(void *host, SkVec2 centre, float radius, SkVec2 out[SK_MAX_PLACES]);
+bool sk_is_walkable(const SkController *controller, SkVec2 at);
+// Along the route that the agent would take; infinite if there is none.
+float sk_path_distance(const SkController *controller, SkVec2 from, SkVec2 to);
+// In metres, up to 10; 0 in a cell that isn't floor.
+float sk_passage_width(const SkGrid *floor, SkCell cell);

@@ -1,0 +1,150 @@
+// The table of the tactical senses. They use only the map and what the agent last knew of others,
+// so they can be wrong about an agent that it only remembers.
+#include "game/senses/tactical_senses.h"
+
+#include "game/movement/cover.h"
+#include "game/senses/define_sense.h"
+#include "game/senses/places.h"
+#include "sim/expr/eval/argmin.h"
+#include "sim/world/combat.h"
+
+#include <string.h>
+
+// The tangent of 10 degrees: how far beside an agent's facing its target may be.
+#define AIM_TOLERANCE 0.1763f
+
+static bool is_on_map(const SkPercept *percept, SkThing thing) {
+    return thing.id != SK_NOTHING && sk_is_on_map(&sk_terrain(percept)->floor, thing.at);
+}
+
+static bool has_line(const SkPercept *percept, SkThing a, SkThing b) {
+    if (!is_on_map(percept, a) || !is_on_map(percept, b)) {
+        return false;
+    }
+    // Sight is symmetric. An agent's window is likely to be cached, and serves every place.
+    SkSightCache *sight = &sk_terrain(percept)->sight;
+    const SkCell from = sk_cell_of(percept, a.id >= 0 ? a.at : b.at);
+    const SkCell to = sk_cell_of(percept, a.id >= 0 ? b.at : a.at);
+    return sk_grid_open(&sight->clear, from.x, from.y) && sk_grid_open(&sight->clear, to.x, to.y) &&
+           sk_in_sight(sight, from, to);
+}
+
+// A point or a prop stands for the agent itself, were it there.
+static SkThing occupant(const SkPercept *percept, SkThing thing) {
+    return thing.id >= 0 ? thing : sk_itself(percept);
+}
+
+static bool can_see(const SkPercept *percept, SkThing viewer, SkThing thing) {
+    const SkView view = sk_known_view(percept, occupant(percept, viewer));
+    const SkVec2 offset = sk_sub(thing.at, viewer.at);
+    const float distance2 = sk_dot(offset, offset);
+    const float ahead = sk_dot(offset, sk_thing_facing(percept, viewer));
+    return distance2 <= view.distance2 &&
+           (viewer.id < 0 || view.cone * distance2 <= ahead * fabsf(ahead)) &&
+           has_line(percept, viewer, thing);
+}
+
+SK_SENSE(read_line_of_sight) {
+    return sk_as_truth(has_line(percept, arguments[0].thing, arguments[1].thing));
+}
+
+SK_SENSE(read_can_see) {
+    return sk_as_truth(can_see(percept, arguments[0].thing, arguments[1].thing));
+}
+
+SK_SENSE(read_can_hit) {
+    const SkThing from = arguments[0].thing, to = arguments[1].thing;
+    const SkThing shooter = occupant(percept, from), target = occupant(percept, to);
+    const float distance2 = sk_distance2(from.at, to.at);
+    const float touching = SK_STAT_OF(percept, shooter, radius) +
+                           SK_STAT_OF(percept, target, radius) + SK_REACH_MARGIN;
+    const float reach = sk_max(SK_STAT_OF(percept, shooter, range), touching);
+    return sk_as_truth(distance2 <= reach * reach &&
+                       distance2 <= sk_known_view(percept, shooter).distance2 &&
+                       SK_STAT_OF(percept, shooter, damage) > 0 &&
+                       SK_LAST_KNOWN(percept, shooter, ammo) >= 1 && has_line(percept, from, to));
+}
+
+SK_SENSE(read_covered) {
+    const SkThing thing = arguments[0].thing, threat = arguments[1].thing;
+    return sk_as_truth(is_on_map(percept, thing) && threat.id != SK_NOTHING &&
+                       sk_is_covered(percept, sk_cell_of(percept, thing.at), threat.at));
+}
+
+SK_SENSE(read_target_of) {
+    const SkThing shooter = arguments[0].thing;
+    if (shooter.id < 0) {
+        return sk_as_thing(sk_nothing());
+    }
+    SkThing known[1 + 2 * SK_CONSIDERED] = {sk_itself(percept)};
+    int count = 1 + sk_list_known(percept, SK_ALLIES, 0, known + 1);
+    count += sk_list_known(percept, SK_ENEMIES, 0, known + count);
+    const SkScenario *scenario = sk_scenario(percept);
+    const uint32_t enemies = scenario->squads[scenario->agents[shooter.id].squad].enemies;
+    const SkVec2 facing = sk_thing_facing(percept, shooter);
+    SkLeast least = sk_none_offered();
+    for (const SkThing *other = known; other < known + count; other++) {
+        const SkVec2 offset = sk_sub(other->at, shooter.at);
+        const float ahead = sk_dot(facing, offset), aside = fabsf(sk_cross(facing, offset));
+        if (enemies >> scenario->agents[other->id].squad & 1 && aside < AIM_TOLERANCE * ahead &&
+            can_see(percept, shooter, *other) &&
+            sk_takes_lead(&least, aside / ahead, sk_dot(offset, offset))) {
+            least.thing = *other;
+        }
+    }
+    return sk_as_thing(least.thing);
+}
+
+SK_SENSE(read_passage_width) {
+    const SkThing thing = arguments[0].thing;
+    return sk_as_number(
+        thing.id == SK_NOTHING ? NAN
+        : is_on_map(percept, thing)
+            ? sk_passage_width(&sk_terrain(percept)->floor, sk_cell_of(percept, thing.at))
+            : 0);
+}
+
+static SkValue read_walkable(void *host, const SkValue *arguments,
+                             __attribute__((unused)) uint32_t data) {
+    const SkThing thing = arguments[0].thing;
+    return sk_as_truth(thing.id != SK_NOTHING && sk_is_walkable(host, thing.at));
+}
+
+static SkValue read_path_distance(void *host, const SkValue *arguments,
+                                  __attribute__((unused)) uint32_t data) {
+    const SkThing from = arguments[0].thing, to = arguments[1].thing;
+    const SkPercept *percept = sk_percept_of(host);
+    return sk_as_number(is_on_map(percept, from) && is_on_map(percept, to)
+                            ? sk_path_distance(host, from.at, to.at)
+                            : INFINITY);
+}
+
+static const SkSense SENSES[] = {
+    {"line_of_sight", "tt", SK_NUMBER, read_line_of_sight, 0, 0, "line_of_sight(thing, other)",
+     "whether no wall is between them, at any distance"},
+    {"can_see", "tt", SK_NUMBER, read_can_see, 0, 0, "can_see(viewer, thing)",
+     "whether the thing is in the viewer's cone with no wall between; from a point, whether it "
+     "could see the thing from there"},
+    {"can_hit", "tt", SK_NUMBER, read_can_hit, 0, 0, "can_hit(shooter, thing)",
+     "whether the shooter could fire at the thing without moving, once turned and reloaded; a "
+     "point stands for the agent, were it there"},
+    {"covered", "tt", SK_NUMBER, read_covered, 0, 0, "covered(thing, threat)",
+     "whether low cover or a wall beside the thing shields it from the threat"},
+    {"target_of", "t", SK_THING, read_target_of, 0, SK_NEEDS_ALLIES, "target_of(agent)",
+     "whom that agent aims at: the enemy of it that it sees most nearly ahead, within 10 degrees"},
+    {"walkable", "t", SK_NUMBER, read_walkable, 0, 0, "walkable(thing)",
+     "whether its body fits on the floor there"},
+    {"path_distance", "tt", SK_NUMBER, read_path_distance, 0, 0, "path_distance(from, to)",
+     "metres along the route that it would walk; infinite if there is none"},
+    {"passage_width", "t", SK_NUMBER, read_passage_width, 0, 0, "passage_width(thing)",
+     "metres across the floor there at its narrowest, up to 10; 0 off the floor"},
+};
+
+void sk_add_tactical_senses(SkVocabulary *vocabulary, SkArena *arena) {
+    const size_t usual = vocabulary->sense_count;
+    vocabulary->sense_count += SK_COUNT(SENSES);
+    SkSense *senses = SK_NEW(arena, SkSense, vocabulary->sense_count);
+    vocabulary->senses = memcpy(senses, vocabulary->senses, usual * sizeof *senses);
+    memcpy(senses + usual, SENSES, sizeof SENSES);
+    vocabulary->places = sk_list_places;
+}
