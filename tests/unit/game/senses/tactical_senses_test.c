@@ -137,7 +137,7 @@ static void best_place_matches_a_slow_search(void **state) {
             }
         }
         // The padding makes the filter the costlier part, which changes the order of evaluation.
-        char query[160], text[400];
+        char query[160], text[600];
         snprintf(query, sizeof query,
                  "best_place(self, %d, place.x + 100 * place.y, not line_of_sight(enemy_base, "
                  "place)%s)",
