@@ -18,7 +18,7 @@ enum {
     SK_MAX_PLACES = 317 // the cells within that radius
 };
 
-// An entity, a point, or nothing: one that the agent doesn't know of.
+// An entity, a point, or nothing. An entity that the agent doesn't know of is nothing.
 typedef struct {
     SkVec2 at;
     int32_t id;     // the host's number for the entity, or SK_POINT, or SK_NOTHING
@@ -47,8 +47,8 @@ typedef struct {
     const char *name;
     const char *parameters; // an SkType letter for each
     SkType result;
-    // NULL for one that lies ready, `data` bytes after the agent's `facts`: a number as a float, a
-    // thing as its x, y, id and detail, `fact_stride` bytes apart.
+    // NULL for a value that is stored `data` bytes after the agent's `facts`: a number as a float,
+    // a thing as its x, y, id and detail, `fact_stride` bytes apart.
     SkValue (*read)(void *host, const SkValue *arguments, uint32_t data);
     uint32_t data;
     uint32_t needs; // host's bits, gathered over a brain, so that unread senses cost nothing
@@ -91,9 +91,9 @@ typedef struct {
     // The other entities that the agent knows of and that have all these tags, in a fixed order.
     int (*candidates)(void *host, const int32_t *tags, int tag_count,
                       SkThing out[SK_MAX_CANDIDATES]);
-    // Optional, for speed; for the engine's own host.
+    // SIMD queries, for the engine's own host. Other hosts leave these three NULL.
     const struct SkBatching *batching;
-    // Optional beside it: whether it finds all that have these tags. It is given `context`.
+    // Whether `batching` finds all entities that have these tags. It is given `context`.
     bool (*can_batch)(const void *context, const int32_t *tags, int tag_count);
     const void *context;
     // The `needs` of a query with these tags.
@@ -145,11 +145,11 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): in the ord
     // An SkType letter for each. Those after `|` may be left out, and `+` repeats the last.
     const char *parameters;
     uint32_t state_size;
-    // Asked on each tick that a brain reaches the action. SK_RUNNING bids for the body; the other
-    // two end the action without using the tick. NULL always bids. It may change
-    // nothing but `call->state`, as it may be asked on trial too.
+    // Asked on each tick that a brain reaches the action. SK_RUNNING asks for it to be carried out;
+    // the other two end it without using the tick. NULL means SK_RUNNING. It may change nothing but
+    // `call->state`, as the brain may still choose another action.
     SkStatus (*check)(void *host, const SkCall *call);
-    // Drives the body for one tick. Of all bids, one is carried out.
+    // Carries out the action for one tick. Only one action does so in a tick.
     void (*act)(void *host, const SkCall *call);
     uint32_t needs; // as for senses
     const char *usage, *meaning;
@@ -175,7 +175,7 @@ typedef struct SkExpr SkExpr;
 // The agent for which expressions are evaluated.
 typedef struct {
     void *host;
-    const void *facts; // where the senses without a `read` lie
+    const void *facts; // where the senses without a `read` are stored
     SkPcg *random;
 } SkSubject;
 

@@ -29,7 +29,7 @@ struct SkNode {
     bool trivial_reset; // and that is one active-child slot at most
     uint32_t state_at;  // of the method's own part of the slice
     uint32_t active_children_at,
-        active_child_count; // slot 0 is shared by the children that aren't `apart`
+        active_child_count; // slot 0 is shared by the children that aren't concurrent
     int32_t action, priority;
     SkExpr guard; // its `if`
     const SkNode *parent;
