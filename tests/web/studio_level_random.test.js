@@ -6,7 +6,7 @@ import { launch, withPage } from "./browser.js";
 import { drag, mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
 import { field, played, shown, type } from "./studio_level.js";
 
-const SEEDS = (process.env.SEEDS ?? "1 2").split(" ").map(Number);
+const SEEDS = (process.env.SEEDS ?? "1 3").split(" ").map(Number);
 const STEPS = 9;
 const LEVEL = `{
 \t"note": "Spelled as the studio would not.",  "time_limit": 1.0e1,

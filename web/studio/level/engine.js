@@ -60,13 +60,14 @@ export function agentNames(doc, squad) {
   return names;
 }
 
+/** The level's errors in the midst of an edit. @param {Doc} doc @returns {string[]} */
+export const errorsNow = (doc) => callNow("scene", { scenario: doc.path, drafts: drafts() }).errors;
+
 /** Within an edit: makes a change, and refuses it if the level gains an error. @param {Doc} doc @param {() => void} change */
 export function withoutNewErrors(doc, change) {
-  /** @returns {string[]} */
-  const errors = () => callNow("scene", { scenario: doc.path, drafts: drafts() }).errors;
-  const before = errors();
+  const before = errorsNow(doc);
   change();
-  const after = errors();
+  const after = errorsNow(doc);
   if (after.length > before.length) {
     throw new Error(`This would break ${after.find((text) => !before.includes(text))}`);
   }

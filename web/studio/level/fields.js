@@ -9,6 +9,7 @@ import { guarded, labelled, row, select, signButton } from "#studio/forms/widget
 import { setOwn } from "#studio/level/layers.js";
 import { ownBrain, resolvedBrain, setBrain } from "#studio/level/lineups.js";
 import { USUAL_SPAWN } from "#studio/level/pieces.js";
+import { dropIdleEntries } from "#studio/level/roster.js";
 import { typeNames } from "#studio/level/types.js";
 
 /** @import { Json, Path } from "#studio/files/json.js" */
@@ -86,8 +87,11 @@ export function brainRow(level, label, targets) {
   );
   const options = [...names].map((name) => /** @type {[string, string]} */ ([name, name]));
   const box = select(label, [["", unset], ...options], current);
-  const change = () =>
-    targets.forEach(({ squad, who }) => setBrain(doc, squad, who, box.value || undefined));
+  const change = () => {
+    for (const { squad, who } of targets) setBrain(doc, squad, who, box.value || undefined);
+    const agents = targets.filter(({ type }) => type);
+    dropIdleEntries(doc, [...new Set(agents.map(({ squad }) => squad))]);
+  };
   box.addEventListener("change", () => void guarded(() => doc.edit(change)));
   const file = files.find(({ path }) => same(reference(path, doc.path), current || brain));
   return labelled(

@@ -1,11 +1,13 @@
 // Edits to a squad's list of agents. Lineups and `set` refer to agents by type and by name, and names
 // are numbered in order, so removing, naming or retyping one agent has to mend those references.
 import { entries, get, place, set } from "#studio/files/json.js";
-import { agentNames } from "#studio/level/engine.js";
+import { agentNames, errorsNow } from "#studio/level/engine.js";
 
 /** @import { Doc } from "#studio/files/doc.js" */
 /** @import { Json, Path } from "#studio/files/json.js" */
 /** @typedef {Map<string, string[]>} Renames for a name in lower case, those that take its place */
+
+const IDLE = ": affects nothing"; // as the engine says it, after the place
 
 const lower = (/** @type {unknown} */ name) => String(name).toLowerCase();
 
@@ -60,6 +62,35 @@ export function followRenames(doc, squad, renames) {
   }
 }
 
+/** A place and all inside it, the innermost and last first. @param {Doc} doc @param {Path} path @returns {Path[]} */
+const placesIn = (doc, path) => [
+  ...entries(get(doc.root, path))
+    .reverse()
+    .flatMap(([key]) => placesIn(doc, [...path, key])),
+  path,
+];
+
+/**
+ * Removes the entries of a lineup or `set` that an edit has left without effect, which would be
+ * errors: that of a type, say, once each of its agents has its own.
+ * @param {Doc} doc @param {string[]} squads
+ */
+export function dropIdleEntries(doc, squads) {
+  const tables = squads
+    .flatMap((squad) => ["ai", "set"].map((key) => [squad, key]))
+    .filter((path) => doc.get(path) instanceof Map);
+  if (!tables.length) return;
+  const isNew = (/** @type {string} */ error) =>
+    !doc.problems.some(({ text }) => error.endsWith(text));
+  const idle = new Set(errorsNow(doc).filter((text) => text.includes(IDLE) && isNew(text)));
+  for (const path of tables.flatMap((table) => placesIn(doc, table))) {
+    const start = `${doc.path}: ${place(path)}${IDLE}`;
+    const error = [...idle].find((text) => text.startsWith(start));
+    if (error && idle.delete(error)) doc.set(path, undefined);
+  }
+  for (const error of idle) throw new Error(`This would break ${error}`);
+}
+
 /**
  * Makes a change that keeps the agents' order, and mends what refers to them.
  * @param {Doc} doc @param {string[]} squads @param {() => void} change
@@ -83,6 +114,7 @@ export function changeRosters(doc, squads, change, { removed = [], types = new M
     }
     followRenames(doc, squad, renames);
   });
+  dropIdleEntries(doc, squads);
 }
 
 /**
