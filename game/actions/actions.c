@@ -1,6 +1,8 @@
 // The table of all actions, and the simplest ones: idle, wait and face.
 #include "game/actions/actions.h"
 
+#include "ai/brain/methods/action.h"
+
 static SkStatus check_known(__attribute__((unused)) void *host, const SkCall *call) {
     return sk_target(call).id == SK_NOTHING ? SK_FAILURE : SK_RUNNING;
 }
@@ -9,13 +11,12 @@ static SkStatus check_known(__attribute__((unused)) void *host, const SkCall *ca
 static void act_idle(__attribute__((unused)) void *host,
                      __attribute__((unused)) const SkCall *call) {}
 
-static SkStatus check_wait(__attribute__((unused)) void *host, const SkCall *call) {
-    const int32_t *waited = call->state;
-    return *waited >= sk_ticks(call->arguments[0].number) ? SK_SUCCESS : SK_RUNNING;
-}
-
-static void act_wait(__attribute__((unused)) void *host, const SkCall *call) {
-    ++*(int32_t *)call->state;
+// Goes by the clock, so that its time passes while another action has the body.
+static SkStatus check_wait(void *host, const SkCall *call) {
+    const int32_t next_tick = sk_now(sk_percept_of(host)) + 1;
+    int32_t *begun_by = call->state; // the tick after its first
+    *begun_by = *begun_by ? *begun_by : next_tick;
+    return next_tick - *begun_by >= sk_ticks(call->arguments[0].number) ? SK_SUCCESS : SK_RUNNING;
 }
 
 static SkStatus check_face(void *host, const SkCall *call) {
@@ -49,14 +50,15 @@ const SkAction SK_ACTIONS[] = {
     [SK_IDLE] = {"idle", "", 0, NULL, act_idle, 0, "idle", "stands; never ends"},
     [SK_WANDER] = {"wander", "", sizeof(SkWanderState), NULL, sk_act_wander, 0, "wander",
                    "roams at random, turning away from walls; never ends"},
-    [SK_FLEE] = {"flee", "t", 0, check_known, sk_act_flee, 0, "flee(thing)",
-                 "runs away, along walls where it must; never ends"},
+    [SK_FLEE] =
+        {"flee", "t", sizeof(SkEscape), check_known, sk_act_flee, 0, "flee(thing)",
+         "runs away, out of corners and past dead ends; stands if there is no way out; never ends"},
     [SK_ATTACK] = {"attack", "t", sizeof(SkCombatActionState), sk_check_attack, sk_act_attack, 0,
                    "attack(enemy)",
                    "closes in, then stands and fires; succeeds when the target is dead and the "
-                   "argument names no other"},
-    {"wait", "n", sizeof(int32_t), check_wait, act_wait, 0, "wait(seconds)",
-     "stands for that long, then succeeds"},
+                   "argument names no other; fails if it can reach no place to fire from"},
+    {"wait", "n", sizeof(int32_t), check_wait, act_idle, SK_YIELDS_BODY, "wait(seconds)",
+     "succeeds after that long; stands, unless another action of its priority wants the body"},
     {"face", "t", 0, check_face, act_face, 0, "face(thing)",
      "turns on the spot; succeeds within a degree"},
     {"move_to", "t|n", 0, sk_check_move_to, sk_act_move_to, 0, "move_to(thing, within = 0.25)",
@@ -69,7 +71,7 @@ const SkAction SK_ACTIONS[] = {
      "keeps within that distance, facing as the other does when near; never ends"},
     {"pursue", "t", 0, sk_check_pursue, sk_act_pursue, 0, "pursue(thing)",
      "heads for where the thing will be; succeeds on touching it"},
-    {"evade", "t", 0, check_known, sk_act_evade, 0, "evade(thing)",
+    {"evade", "t", sizeof(SkEscape), check_known, sk_act_evade, 0, "evade(thing)",
      "runs from where the thing will be; never ends"},
     {"flank", "t|n", sizeof(SkFlankState), sk_check_flank, sk_act_flank, 0,
      "flank(thing, distance = 0.8 * range)",
@@ -109,4 +111,5 @@ const SkAction SK_ACTIONS[] = {
 };
 const size_t SK_ACTION_COUNT = SK_COUNT(SK_ACTIONS);
 
+_Static_assert(sizeof(SkEscape) <= sizeof((SkController){0}.blunder_state), "a blunder may flee");
 _Static_assert(SK_COUNT(SK_ACTIONS) <= SK_MAX_BUILTIN_ACTIONS, "extend EACH_ROW in plugin.c");

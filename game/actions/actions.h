@@ -7,6 +7,7 @@
 #pragma once
 
 #include "game/actions/targets.h"
+#include "game/movement/escape.h"
 #include "game/movement/travel.h"
 
 extern const SkAction SK_ACTIONS[];

@@ -1,14 +1,16 @@
 // Combat actions: attack, heal and resupply. Each closes in on another agent.
 #include "game/actions/actions.h"
+#include "game/movement/approach.h"
 #include "sim/world/combat.h"
 
 // Not inlined, so that the caller's fast path has no registers to save.
-static __attribute__((noinline)) void
-act_if_in_sight(SkController *controller, const SkThing *target, SkInteractionKind kind) {
+static __attribute__((noinline)) void act_if_in_sight(SkController *controller,
+                                                      const SkThing *target, SkInteractionKind kind,
+                                                      float reach) {
     if (sk_has_line_to(&controller->percept, *target)) {
         sk_intend(&controller->percept, kind, target->id);
     } else {
-        sk_travel(controller, target->at, 0);
+        sk_approach(controller, target->at, reach, 0);
     }
 }
 
@@ -23,7 +25,8 @@ static inline void close_in(SkController *controller, const SkCall *call, SkInte
     sk_order_look(controller, offset);
     if (!sk_is_current(*target)) {
         if (distance2 > 1) {
-            sk_travel(controller, target->at, 0);
+            sk_approach(controller, target->at,
+                        sk_reach(range, percept->self, SK_STAT_OF(percept, *target, radius)), 0);
         } else {
             sk_look_around(controller);
         }
@@ -32,11 +35,11 @@ static inline void close_in(SkController *controller, const SkCall *call, SkInte
     const float reach =
         sk_reach(range, percept->self, sk_known_stat(percept, *target, offsetof(SkStats, radius)));
     if (distance2 > reach * reach) {
-        sk_travel(controller, target->at, reach / 2);
+        sk_approach(controller, target->at, reach, reach / 2);
     } else if (sk_surely_has_line_to(percept, *target)) {
         sk_intend(percept, kind, target->id);
     } else {
-        act_if_in_sight(controller, target, kind);
+        act_if_in_sight(controller, target, kind, reach);
     }
 }
 
@@ -47,8 +50,10 @@ SkStatus sk_check_attack(void *host, const SkCall *call) {
         return state->last_target && sk_is_dead(percept, state->last_target - 1) ? SK_SUCCESS
                                                                                  : SK_FAILURE;
     }
-    return sk_is_enemy(percept, sk_target(call)) && sk_can_shoot(percept->self) ? SK_RUNNING
-                                                                                : SK_FAILURE;
+    return sk_is_enemy(percept, sk_target(call)) && sk_can_shoot(percept->self) &&
+                   !sk_is_beyond_reach(host, sk_target(call).at)
+               ? SK_RUNNING
+               : SK_FAILURE;
 }
 
 void sk_act_attack(void *host, const SkCall *call) {
@@ -57,18 +62,22 @@ void sk_act_attack(void *host, const SkCall *call) {
 }
 
 // Aid that filled the target with the last supply has succeeded; with none to begin with, it fails.
-static SkStatus aid_status(const SkPercept *percept, const SkCall *call, bool able, bool full) {
+static SkStatus aid_status(const SkController *controller, const SkCall *call, bool able,
+                           bool full) {
+    const SkPercept *percept = &controller->percept;
     const bool begun = ((const SkCombatActionState *)call->state)->last_target;
     if (sk_target(call).id < 0 || sk_is_enemy(percept, sk_target(call))) {
         return SK_FAILURE;
     }
-    return full && (able || begun) ? SK_SUCCESS : able ? SK_RUNNING : SK_FAILURE;
+    return full && (able || begun)                                       ? SK_SUCCESS
+           : able && !sk_is_beyond_reach(controller, sk_target(call).at) ? SK_RUNNING
+                                                                         : SK_FAILURE;
 }
 
 SkStatus sk_check_heal(void *host, const SkCall *call) {
     const SkPercept *percept = sk_percept_of(host);
     const SkThing ally = sk_target(call);
-    return aid_status(percept, call, sk_can_heal(percept->self),
+    return aid_status(host, call, sk_can_heal(percept->self),
                       SK_LAST_KNOWN(percept, ally, health) >=
                           SK_STAT_OF(percept, ally, max_health));
 }
@@ -83,9 +92,8 @@ SkStatus sk_check_resupply(void *host, const SkCall *call) {
     const bool full =
         SK_LAST_KNOWN(percept, ally, ammo) >= SK_STAT_OF(percept, ally, max_ammo) &&
         SK_LAST_KNOWN(percept, ally, supplies) >= SK_STAT_OF(percept, ally, max_supplies);
-    return sk_is_other(percept, ally)
-               ? aid_status(percept, call, sk_can_resupply(percept->self), full)
-               : SK_FAILURE;
+    return sk_is_other(percept, ally) ? aid_status(host, call, sk_can_resupply(percept->self), full)
+                                      : SK_FAILURE;
 }
 
 void sk_act_resupply(void *host, const SkCall *call) {

@@ -103,6 +103,10 @@ void sk_act_flank(void *host, const SkCall *call) {
     sk_travel(host, sk_add(sk_target(call).at, state->offset), 0);
 }
 
+static SkVec2 cover_spot(const SkController *controller, const SkCoverState *state) {
+    return sk_node_centre(state->spot, sk_body_size(SK_STAT(controller->percept.self, radius)));
+}
+
 SkStatus sk_check_take_cover(void *host, const SkCall *call) {
     const SkController *controller = host;
     const SkPercept *percept = &controller->percept;
@@ -112,19 +116,21 @@ SkStatus sk_check_take_cover(void *host, const SkCall *call) {
     if (threat.id == SK_NOTHING) {
         return SK_FAILURE;
     }
-    if (sk_is_covered(percept, sk_body_cell(percept->self), threat.at)) {
+    const float radius = SK_STAT(percept->self, radius);
+    if (sk_body_is_covered(percept, sk_here(controller), radius, threat.at)) {
         return SK_SUCCESS;
     }
-    if (!state->chosen || !sk_is_covered(percept, state->spot, threat.at)) {
+    if (!state->chosen ||
+        !sk_body_is_covered(percept, cover_spot(controller, state), radius, threat.at)) {
         state->chosen = sk_find_cover(controller, threat.at, &state->spot);
     }
     const bool on_its_way =
         state->chosen &&
-        sk_travel_status(controller, sk_node_centre(state->spot, 1), 0) == SK_RUNNING;
+        sk_travel_status(controller, cover_spot(controller, state), 0) == SK_RUNNING;
     return on_its_way ? SK_RUNNING : SK_FAILURE;
 }
 
 void sk_act_take_cover(void *host, const SkCall *call) {
     const SkCoverState *state = call->state;
-    sk_travel(host, sk_node_centre(state->spot, 1), 0);
+    sk_travel(host, cover_spot(host, state), 0);
 }

@@ -20,7 +20,7 @@ static void run_toward(SkController *controller, SkVec2 desired) {
 }
 
 void sk_act_flee(void *host, const SkCall *call) {
-    run_toward(host, sk_flee(sk_here(host), sk_target(call).at, heading_of(host), 1));
+    sk_escape(host, call->state, sk_target(call).at);
 }
 
 void sk_act_evade(void *host, const SkCall *call) {
@@ -29,7 +29,7 @@ void sk_act_evade(void *host, const SkCall *call) {
     // To run from a point beyond itself would be to run at the threat.
     const bool overtaken =
         sk_dot(sk_sub(predicted, sk_here(host)), sk_sub(threat, sk_here(host))) <= 0;
-    run_toward(host, sk_flee(sk_here(host), overtaken ? threat : predicted, heading_of(host), 1));
+    sk_escape(host, call->state, overtaken ? threat : predicted);
 }
 
 void sk_act_wander(void *host, const SkCall *call) {

@@ -23,6 +23,7 @@ void sk_reset_respawned(SkGame *game) {
         SkAiState *ai_state = controller->ai_state;
         ai_state->path = (SkPathProgress){0};
         ai_state->yield = (SkYield){.own_priority = ai_state->yield.own_priority};
+        ai_state->approach = (SkApproach){0};
         ai_state->explored = 0;
         ai_state->span.tick = game->world->progress->tick; // it has no open span
         sk_give_brain(game, controller, ai_state->brain);

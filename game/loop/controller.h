@@ -43,17 +43,34 @@ typedef struct {
     int32_t cornered_until;     // until this tick it keeps `priority`, to get out of a dead end
 } SkYield;
 
+// The last search for a spot from which to reach a target that it can't walk up to.
+typedef struct {
+    SkVec2 at;      // the spot; or the target, if none was found
+    uint64_t doors; // those that were open
+    int32_t until;  // it is forgotten on this tick
+    bool found;
+} SkApproach;
+
+// The latest series of changes of action, each soon after the last.
+typedef struct {
+    int32_t changes, changed_at;
+    int32_t counted_to; // the series' first tick, until it is long enough to count
+    int32_t ticks;      // of all series that counted
+} SkDithering;
+
 // The AI layer's part of an agent's state, apart from its brain's.
 typedef struct {
     int32_t action, action_changes;
     SkYield yield;
     SkPathProgress path;
+    SkApproach approach;
     SkPacing pacing;
     SkPcg brain_rng, action_rng, blunder_rng;
     int32_t brain;     // an index into the match's brains
     uint32_t switched; // a bit for each switch that has fired
     uint64_t explored; // a bit for each zone of the map
-    SkSpan span;       // the open one, if the game is logged
+    SkDithering dithering;
+    SkSpan span; // the open one, if the game is logged
 } SkAiState;
 
 // The movement that the actions of a block's agents order in this tick. Steering turns it into

@@ -42,7 +42,8 @@ SK_SENSE(read_in_cover) {
     const SkThing threat = sk_nearest_of(percept, SK_ENEMIES);
     return sk_as_truth(threat.id == SK_NOTHING
                            ? terrain->cover[sk_grid_index(&terrain->floor, cell.x, cell.y)] != 0
-                           : sk_is_covered(percept, cell, threat.at));
+                           : sk_body_is_covered(percept, sk_position(percept->self),
+                                                SK_STAT(percept->self, radius), threat.at));
 }
 
 static float seconds_until(const SkPercept *percept, int32_t tick) {

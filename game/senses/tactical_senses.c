@@ -67,8 +67,9 @@ SK_SENSE(read_can_hit) {
 
 SK_SENSE(read_covered) {
     const SkThing thing = arguments[0].thing, threat = arguments[1].thing;
-    return sk_as_truth(is_on_map(percept, thing) && threat.id != SK_NOTHING &&
-                       sk_is_covered(percept, sk_cell_of(percept, thing.at), threat.at));
+    return sk_as_truth(
+        is_on_map(percept, thing) && threat.id != SK_NOTHING &&
+        sk_body_is_covered(percept, thing.at, SK_STAT_OF(percept, thing, radius), threat.at));
 }
 
 SK_SENSE(read_target_of) {

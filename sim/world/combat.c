@@ -53,8 +53,12 @@ static void shoot(SkWorld *world, SkInteraction interaction) {
         (uint8_t)(1 << world->slots[interaction.agent] % SK_BLOCK);
     SK_FIELD(target, shot_at) = tick;
 
-    const bool shielded = sk_behind_cover(world->terrain, sk_body_cell(target),
-                                          sk_sub(sk_position(body), sk_position(target)));
+    const SkCell front =
+        sk_cell_at(&world->terrain->floor,
+                   sk_cover_point(sk_position(target), SK_STAT(target, radius), sk_position(body)),
+                   world->progress->mirrored);
+    const bool shielded =
+        sk_behind_cover(world->terrain, front, sk_sub(sk_position(body), sk_position(target)));
     const float chance =
         SK_STAT(body, accuracy) * SK_STAT(body, aim) * (shielded ? SK_COVER_FACTOR : 1);
     SkAgentRecord *life = &world->lives[interaction.agent];

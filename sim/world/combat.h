@@ -11,6 +11,12 @@ enum {
 // Low cover multiplies the hit chance by this.
 #define SK_COVER_FACTOR 0.4f
 
+// The point that low cover must be beside to shield a body from a threat: its centre, or for a body
+// wider than a cell, half a metre inside its edge toward the threat.
+static inline SkVec2 sk_cover_point(SkVec2 at, float radius, SkVec2 threat) {
+    return radius > 0.5f ? sk_add(at, sk_with_length(sk_sub(threat, at), radius - 0.5f)) : at;
+}
+
 static inline bool sk_can_shoot(SkBody body) {
     return SK_NOW(body, ammo) >= 1 && SK_STAT(body, damage) > 0;
 }

@@ -55,6 +55,7 @@ static void build_action(SkBuilder *builder, SkNode *node, const SkJson *source)
         sk_keep(builder, 1, sizeof(SkCompiledAction) + (size_t)count * sizeof(SkExpr));
     action->check = row->check;
     action->count = count;
+    action->yields_body = row->needs & SK_YIELDS_BODY;
     for (int i = 0; i < count; i++) {
         const char *shown = sk_arena_format(builder->compiler.arena, "%.*s", terms[i]->text_length,
                                             terms[i]->text ? terms[i]->text : "");
@@ -65,7 +66,7 @@ static void build_action(SkBuilder *builder, SkNode *node, const SkJson *source)
     node->state_size = row->state_size;
     node->acts_inside = true;
     node->can_succeed = node->can_fail = row->check;
-    builder->compiler.needs |= row->needs;
+    builder->compiler.needs |= row->needs & ~SK_YIELDS_BODY;
     sk_describe(builder, "%s", text.node->valuestring);
 }
 
@@ -88,10 +89,36 @@ SK_HOT SkStatus check_action(const SkNode *node, SkRun *run, SkCall *call) {
     return status;
 }
 
+static bool yields_body(const SkNode *node) {
+    return ((const SkCompiledAction *)node->settings)->yields_body;
+}
+
+static bool outbids(const SkNode *node, const SkNode *earlier) {
+    return node->priority == earlier->priority ? yields_body(earlier) && !yields_body(node)
+                                               : node->priority > earlier->priority;
+}
+
+bool sk_action_has_succeeded(const SkNode *node, SkRun *run) {
+    if (node == run->ended) {
+        return run->ended_status == SK_SUCCESS;
+    }
+    if (node->id == run->last_action) {
+        SkCall call = {.state = sk_state(node, run)};
+        return sk_evaluate_action(node->settings, &run->frame, &call) == SK_SUCCESS;
+    }
+    for (int i = 0; i < node->child_count; i++) {
+        if (sk_is_running(node->children[i], run) &&
+            sk_action_has_succeeded(node->children[i], run)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 __attribute__((noinline)) static SkStatus tick_by_priority(const SkNode *node, SkRun *run) {
     SkCall call;
     const SkStatus status = check_action(node, run, &call);
-    if (status == SK_RUNNING && node->priority > run->chosen_action->priority) {
+    if (status == SK_RUNNING && outbids(node, run->chosen_action)) {
         run->chosen_action = node;
         memcpy(run->call, &call,
                offsetof(SkCall, arguments) + (size_t)call.argument_count * sizeof(SkValue));

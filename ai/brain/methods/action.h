@@ -4,10 +4,14 @@
 
 #include "ai/brain/compiled_brain.h"
 
+// A bit of an action's `needs`: it has the body only if no other action of its priority wants it.
+#define SK_YIELDS_BODY (UINT32_C(1) << 15)
+
 typedef struct SkCompiledAction {
     SkStatus (*check)(void *host, const SkCall *call);
     int count;
     uint32_t state_at; // a copy of its node's, for the fast path
+    bool yields_body;
     SkExpr arguments[];
 } SkCompiledAction;
 
@@ -30,6 +34,10 @@ SK_HOT SkStatus sk_evaluate_action(const SkCompiledAction *use, SkFrame *frame, 
     }
     return sk_check_action(use, frame, call);
 }
+
+// Whether the action that ran below this running node on the last tick has now succeeded. It ticks
+// nothing.
+bool sk_action_has_succeeded(const SkNode *node, SkRun *run);
 
 // Records how the last tick's action ended.
 SK_HOT void sk_record_outcome(SkRun *run, SkStatus status) {

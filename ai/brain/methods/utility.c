@@ -1,5 +1,6 @@
 // Utility AI: every option gets a score, and the best one that can start runs.
 #include "ai/brain/compile/fast_path.h"
+#include "ai/brain/methods/action.h"
 #include "ai/brain/methods/blackboard.h"
 #include "ai/brain/methods/choice.h"
 #include "ai/brain/methods/utility_considerations.h"
@@ -235,13 +236,42 @@ static SkStatus try_option(const SkNode *node, int index, SkRun *run) {
     return status;
 }
 
+// An action's success often takes its target off the list of candidates, as a kill does. So before
+// the running option loses its target, it gets one more tick if its action has just succeeded.
+// Returns whether the option succeeded with it.
+static bool ends_on_target(const SkNode *node, const Option *option, SkThing target, SkRun *run) {
+    const SkThing next = sk_term_thing(option->target, &run->frame);
+    if (next.id == *(int32_t *)sk_state(node, run)) {
+        return false;
+    }
+    sk_write_variable(option->target, run, (SkValue){.thing = target});
+    SkStatus status = SK_FAILURE;
+    if (sk_action_has_succeeded(option->node, run)) {
+        const SkNode *chosen_action = run->chosen_action;
+        const SkCall call = *run->call;
+        status = sk_try_chosen(option->node, run);
+        sk_halt(option->node, run);
+        run->chosen_action = chosen_action;
+        *run->call = call;
+    }
+    sk_write_variable(option->target, run, (SkValue){.thing = next});
+    return status == SK_SUCCESS;
+}
+
 __attribute__((noinline)) static SkStatus tick_general(const SkNode *node, SkRun *run) {
     const Utility *utility = node->settings;
     const int before = sk_running_child(node, run);
+    const Option *pursuing =
+        before >= 0 && utility->options[before].target ? &utility->options[before] : NULL;
+    const SkThing target = pursuing ? sk_term_thing(pursuing->target, &run->frame) : sk_nothing();
     OptionScores scoring;
     for (int i = 0; i < node->child_count; i++) {
         scoring.refused[i] = 0;
         scoring.scores[i] = score_option(node, i, &scoring, run);
+    }
+    if (pursuing && ends_on_target(node, pursuing, target, run)) {
+        cool_down(node, before, run);
+        return SK_SUCCESS;
     }
     SkStatus status = SK_FAILURE;
     int chosen = -1;
