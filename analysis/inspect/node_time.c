@@ -14,7 +14,7 @@
 
 static const char TICKS_BY_NODE[] =
     "SELECT code, name, ticks FROM ("
-    " SELECT legend, deed >> 12 AS code, sum(span >> 38) AS ticks"
+    " SELECT legend, deed >> 12 & 0x3fffffff AS code, sum(span >> 38) AS ticks"
     " FROM logs CROSS JOIN action_rows ON id BETWEEN first_action AND last_action"
     " WHERE epoch = ? GROUP BY 1, 2) JOIN nodes USING (legend, code)";
 

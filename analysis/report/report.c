@@ -228,6 +228,7 @@ static void add_behaviour(const ReportSource *source, const Overview *overview) 
                                      {"share of time", COLUMN_PERCENT, 1, false},
                                      {"one use (s)", COLUMN_FIXED, 1, false}};
     document_text(source->document, PART_HEADING, "Behaviour");
+    add_symptoms(source);
     if (overview->logged == 0) {
         document_say(source->document, "Actions, heat maps and games to watch are left out, as "
                                        "they need games that were played with --log all.");

@@ -22,5 +22,7 @@ typedef struct {
 // In percent, for each lineup: survivors by type; games that have ended, and agents alive, by time.
 void fill_survival_plots(const ReportSource *source, SurvivalPlots plots);
 
+// Adds nothing if no agent dithers or is stuck to a notable degree.
+void add_symptoms(const ReportSource *source);
 void add_heat_maps(const ReportSource *source);
 void add_games_to_watch(const ReportSource *source);

@@ -1,6 +1,7 @@
 // `skirmish run`: plays games of one matchup, and prints their summary.
 #include "analysis/document/name_list.h"
 #include "analysis/experiments/compare/display_names.h"
+#include "analysis/inspect/symptoms.h"
 #include "analysis/stats/score.h"
 #include "cli/args/expect.h"
 #include "cli/command.h"
@@ -9,6 +10,7 @@
 #include "cli/print/table.h"
 #include "cli/print/text.h"
 #include "lab/store/read/results.h"
+#include "lab/store/sql.h"
 #include "lab/store/write/agent_sums.h"
 #include "sim/base/build_info.h"
 #include "sim/base/math/ticks.h"
@@ -56,22 +58,31 @@ enum {
     ROLE_HEALS,
     ROLE_HITS,
     ROLE_STUCK,
+    ROLE_DITHERS,
     ROLE_FIGURES
 };
 
-static const char *const ROLE_FIGURE_NAMES[ROLE_FIGURES] = {"count", "survives", "deals", "takes",
-                                                            "heals", "hits",     "stuck"};
+static const char *const ROLE_FIGURE_NAMES[ROLE_FIGURES] = {
+    "count", "survives", "deals", "takes", "heals", "hits", "stuck", "dithers"};
 
 // Sums over the agents of one type in one squad.
 typedef struct {
     SkSquad squad;
     const char *type;
     int count;
-    double survived, dealt, taken, healed, shots, hits, ticks, stuck_ticks;
+    double survived, dealt, taken, healed, shots, hits, ticks, stuck_ticks, dither_ticks;
 } Role;
+
+// The type that shows a symptom most, if any does to a notable degree.
+typedef struct {
+    const Role *role;
+    double share;
+    SymptomExample example;
+} WorstRole;
 
 typedef struct {
     double figures[FIGURE_COUNT];
+    WorstRole worst[SK_SQUAD_COUNT][SYMPTOM_COUNT];
     int64_t first_game;
     bool varied; // whether any two games differ
     Role *roles;
@@ -108,6 +119,7 @@ static void find_role_figures(const Summary *summary, const Role *role,
     figures[ROLE_HEALS] = role->healed / lives;
     figures[ROLE_HITS] = role->hits / role->shots;
     figures[ROLE_STUCK] = role->stuck_ticks / role->ticks;
+    figures[ROLE_DITHERS] = role->dither_ticks / role->ticks;
 }
 
 static void find_roles(const SkScenario *scenario, SkArena *arena, Summary *summary) {
@@ -140,6 +152,7 @@ static bool sum_roles(LabStore *store, const LabEpoch *epoch, Summary *summary, 
         role->hits += sums[i].hits;
         role->ticks += sums[i].ticks;
         role->stuck_ticks += sums[i].stuck_ticks;
+        role->dither_ticks += sums[i].dither_ticks;
         summary->figures[FIGURE_SHOTS] += sums[i].shots;
     }
     free(sums);
@@ -186,6 +199,26 @@ static bool summarise(LabStore *store, const LabEpoch *epoch, Summary *summary, 
     figures[FIGURE_RED_POINTS] /= figures[FIGURE_GAMES];
     figures[FIGURE_BLUE_POINTS] /= figures[FIGURE_GAMES];
     return lab_results_close(results, error) && sum_roles(store, epoch, summary, error);
+}
+
+static bool find_symptoms(LabStore *store, const LabEpoch *epoch, Summary *summary, SkArena *arena,
+                          SkError *error) {
+    static const int FIGURES[] = {[SYMPTOM_DITHERING] = ROLE_DITHERS, [SYMPTOM_STUCK] = ROLE_STUCK};
+    for (const Role *role = summary->roles; role < summary->roles + summary->role_count; role++) {
+        double figures[ROLE_FIGURES];
+        find_role_figures(summary, role, figures);
+        for (Symptom symptom = 0; role->squad <= SK_BLUE && symptom < SYMPTOM_COUNT; symptom++) {
+            WorstRole *worst = &summary->worst[role->squad][symptom];
+            const double share = figures[FIGURES[symptom]];
+            if (symptom_is_notable(symptom, share) && share > worst->share) {
+                *worst =
+                    (WorstRole){role, share,
+                                symptom_example(store, symptom, epoch->id, epoch->games,
+                                                sk_squad_name(role->squad), role->type, arena)};
+            }
+        }
+    }
+    return lab_check(store, error);
 }
 
 static void add_roles_json(cJSON *squads, const Summary *summary) {
@@ -286,6 +319,18 @@ static void print_roles(const Summary *summary) {
     sk_arena_free(&arena);
 }
 
+static void note_symptom(const CliArgs *args, Symptom symptom, const WorstRole *worst) {
+    const SymptomExample *example = &worst->example;
+    cli_note(args, "\n%s.%s %s for %.1f%% of its time%s%s.", sk_squad_name(worst->role->squad),
+             worst->role->type, SYMPTOM_VERBS[symptom], 100 * worst->share,
+             example->game ? ", as " : "; --log all shows where",
+             example->game ? example->nodes : "");
+    if (example->game) {
+        cli_note(args, "Watch %s in game %" PRId64 ", from tick %" PRId64 ".", example->agent,
+                 example->game, example->tick);
+    }
+}
+
 static void print_text(const CliArgs *args, const LabEpoch *epoch, const Summary *summary) {
     const int64_t games = (int64_t)summary->figures[FIGURE_GAMES];
     cli_print("%s, seed %" PRIu64 ": %s game%s of epoch %" PRId64, scenario_name(epoch, summary),
@@ -300,6 +345,11 @@ static void print_text(const CliArgs *args, const LabEpoch *epoch, const Summary
     print_roles(summary);
     for (SkSquad side = SK_RED; side <= SK_BLUE; side++) {
         cli_note_label(args, summary->names[side], epoch->labels[side]);
+        for (Symptom symptom = 0; symptom < SYMPTOM_COUNT; symptom++) {
+            if (summary->worst[side][symptom].role) {
+                note_symptom(args, symptom, &summary->worst[side][symptom]);
+            }
+        }
     }
     if (args->detail == LAB_LOG_ALL) {
         const bool named = cli_given(args, &CLI_DB);
@@ -412,7 +462,8 @@ static CliStatus play(const CliArgs *args, Runs *runs, SkError *error) {
     LabStore *store = lab_open(args->db, LAB_WRITE, error);
     bool ok = store && cli_play(args, store, runs->epochs, runs->count, error), holds = true;
     for (int i = 0; ok && i < runs->count; i++) {
-        ok = summarise(store, &runs->epochs[i], &runs->summaries[i], error);
+        ok = summarise(store, &runs->epochs[i], &runs->summaries[i], error) &&
+             find_symptoms(store, &runs->epochs[i], &runs->summaries[i], &runs->arena, error);
     }
     if (ok) {
         print_runs(args, runs);
@@ -452,7 +503,7 @@ const CliCommand CLI_RUN_COMMAND = {
         "--expect can use: games, red_wins, blue_wins, draws, score (red's), ci_low, ci_high,\n"
         "p, elo, time_limits, red_forfeits, blue_forfeits, mean_seconds, agent_ticks, shots,\n"
         "red_points, blue_points; and SQUAD.TYPE.FIGURE, as in red.tank.deals, with count,\n"
-        "survives, deals, takes, heals, hits or stuck.",
+        "survives, deals, takes, heals, hits, stuck or dithers.",
     .options = (const CliOption *const[]){&CLI_RED, &CLI_BLUE, CLI_PLAY_OPTIONS, &CLI_EXPECT, NULL},
     .run = run,
 };

@@ -10,6 +10,7 @@ const char *const SK_SPAN_END_NAMES[SK_SPAN_END_COUNT] = {"success",    "failure
 static void close_span(SkGame *game, SkSpan *span, SkSpanEnd end) {
     span->end = end;
     span->ticks = game->world->progress->tick - span->tick;
+    span->stuck_ticks += SK_FIELD(sk_body(game->world, span->agent), stuck_ticks);
     game->spans[game->span_count++] = *span;
 }
 
@@ -55,7 +56,8 @@ void sk_log_decision(SkGame *game, SkController *controller) {
                      .target = target,
                      .brain = brain,
                      .node = decision->node,
-                     .at = sk_here(controller)};
+                     .at = sk_here(controller),
+                     .stuck_ticks = -SK_FIELD(controller->percept.self, stuck_ticks)};
 }
 
 void sk_log_endings(SkGame *game, bool game_over) {

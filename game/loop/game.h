@@ -35,8 +35,16 @@ typedef struct {
     int32_t brain;  // an index into the match's brains
     int32_t node;   // in that brain, or SK_NO_NODE, or SK_BLUNDER_NODE
     SkSpanEnd end;
-    SkVec2 at; // where the agent stood on the first tick
+    SkVec2 at;           // where the agent stood on the first tick
+    int32_t stuck_ticks; // while it is open: minus those of the agent before it
 } SkSpan;
+
+// An agent dithers when it changes action this many times running, each within fewer than this many
+// ticks of the last.
+enum {
+    SK_DITHER_CHANGES = 10,
+    SK_DITHER_GAP_TICKS = 8
+};
 
 // What one step added, valid until the next. Spawns come with the first step, and a span with the
 // step that ends it.
@@ -64,6 +72,7 @@ typedef struct {
     int32_t shots, hits;
     int32_t action_changes;     // ticks on which its action was another than on the tick before
     int32_t ticks, stuck_ticks; // alive; and trying to move without getting anywhere
+    int32_t dither_ticks;
 } SkAgentResult;
 
 typedef enum {

@@ -85,6 +85,7 @@ void sk_game_agent_results(const SkGame *game, SkAgentResult *results) {
                             .action_changes = game->ai_states[agent].action_changes,
                             .ticks = (sk_alive(body) ? world->progress->tick : life->died_at) -
                                      life->born_at - life->ticks_dead,
-                            .stuck_ticks = SK_FIELD(body, stuck_ticks)};
+                            .stuck_ticks = SK_FIELD(body, stuck_ticks),
+                            .dither_ticks = game->ai_states[agent].dithering.ticks};
     }
 }

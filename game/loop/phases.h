@@ -72,6 +72,19 @@ static inline void decide_for(SkGame *game, const int32_t *agents, int count) {
     }
 }
 
+static inline void count_action_change(SkAiState *ai_state, int32_t tick) {
+    SkDithering *dithering = &ai_state->dithering;
+    ai_state->action_changes++;
+    if (tick - dithering->changed_at >= SK_DITHER_GAP_TICKS || dithering->changes == 0) {
+        dithering->changes = 1;
+        dithering->counted_to = tick;
+    } else if (++dithering->changes >= SK_DITHER_CHANGES) {
+        dithering->ticks += tick - dithering->counted_to;
+        dithering->counted_to = tick;
+    }
+    dithering->changed_at = tick;
+}
+
 // Not inlined, as few games have any.
 static __attribute__((noinline)) void decide_for_neutrals(SkGame *game) {
     decide_for(game, sk_living_of(game->world, SK_NEUTRAL),
@@ -92,7 +105,9 @@ static inline void run_actions(SkGame *game, const int32_t *agents, int count) {
             controller->decision.action == SK_NO_ACTION ? SK_IDLE : controller->decision.action;
         if (action != ai_state->action) {
             ai_state->action = action;
-            ai_state->action_changes += tick > 0;
+            if (tick > 0) {
+                count_action_change(ai_state, tick);
+            }
         }
         actions[action].act(controller, &controller->decision.call);
         if (tick < ai_state->yield.until) {

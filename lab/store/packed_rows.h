@@ -18,6 +18,7 @@ enum {
     LAB_AGENT_BITS = 18,
     LAB_PLACE_BITS = 19,
     LAB_ACTION_BITS = 12,
+    LAB_NODE_BITS = 30,
     LAB_SHOT_BITS = 31,
     LAB_TICK_SHIFT = LAB_CODE_BITS,
     LAB_AGENT_SHIFT = LAB_TICK_SHIFT + LAB_TICK_BITS,
@@ -80,7 +81,8 @@ static inline LabActionRow lab_pack_action(const SkSpan *span, int64_t node) {
         .head = lab_pack_head((LabHead){span->tick, span->agent, span->target, (int32_t)span->end}),
         .span = (int64_t)span->ticks << 2 * LAB_PLACE_BITS |
                 (int64_t)lab_steps(span->at.y) << LAB_PLACE_BITS | lab_steps(span->at.x),
-        .deed = node << LAB_ACTION_BITS | span->action};
+        .deed = (int64_t)span->stuck_ticks << (LAB_NODE_BITS + LAB_ACTION_BITS) |
+                node << LAB_ACTION_BITS | span->action};
 }
 
 static inline int32_t lab_action_ticks(const LabActionRow *row) {
@@ -92,7 +94,7 @@ static inline int32_t lab_action_code(const LabActionRow *row) {
 }
 
 static inline int64_t lab_action_node(const LabActionRow *row) {
-    return row->deed >> LAB_ACTION_BITS;
+    return lab_field(row->deed, LAB_ACTION_BITS, LAB_NODE_BITS);
 }
 
 static inline LabEventRow lab_pack_event(const SkEvent *event) {

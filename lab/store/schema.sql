@@ -100,7 +100,8 @@ CREATE TABLE agent_rows (
     fire          INTEGER,              -- hits << 31 | shots
     damage_dealt  REAL,
     damage_taken  REAL,
-    healing_given REAL
+    healing_given REAL,
+    dither_ticks  INTEGER               -- NULL from format 2
 );
 
 -- Logs: only of games played with --log all -------------------------------------------------------
@@ -148,7 +149,7 @@ CREATE TABLE action_rows (
     id   INTEGER PRIMARY KEY,
     head INTEGER,                       -- target << 45 | agent << 27 | tick << 7 | outcome
     span INTEGER,                       -- ticks << 38 | y << 19 | x, in 1/64 m
-    deed INTEGER                        -- node << 12 | action
+    deed INTEGER                        -- stuck << 42 | node << 12 | action
 );
 
 -- In the order in which they happened.
@@ -200,6 +201,7 @@ CREATE TABLE agent_totals (
     hits        REAL NOT NULL,
     ticks       REAL NOT NULL,
     stuck_ticks REAL NOT NULL,
+    dither_ticks REAL NOT NULL DEFAULT 0,
     PRIMARY KEY (epoch, agent)
 ) WITHOUT ROWID;
 
@@ -250,7 +252,7 @@ SELECT game, name AS agent, squad, type, brain, method,
        life >> 41 AS stuck_ticks,
        (life >> 41) / 10.0 AS stuck_seconds,
        life >> 21 & 0xfffff AS action_changes,
-       g.epoch
+       g.epoch, dither_ticks
 FROM game_rows AS g
 CROSS JOIN agent_rows AS a ON id BETWEEN game << 20 AND (game << 20) + 0xfffff
 CROSS JOIN roster AS r ON r.epoch = g.epoch AND r.agent = id & 0xfffff;
@@ -268,12 +270,15 @@ SELECT game,
                                           AND code = (head >> 45) - 0x20001)) AS target,
        (SELECT name FROM names WHERE legend = l.legend AND kind = 'outcome' AND code = head & 0x7f)
            AS outcome,
-       (SELECT brain FROM nodes WHERE legend = l.legend AND code = deed >> 12) AS brain,
-       (SELECT method FROM nodes WHERE legend = l.legend AND code = deed >> 12) AS method,
-       (SELECT name FROM nodes WHERE legend = l.legend AND code = deed >> 12) AS node,
+       (SELECT brain FROM nodes WHERE legend = l.legend AND code = deed >> 12 & 0x3fffffff)
+           AS brain,
+       (SELECT method FROM nodes WHERE legend = l.legend AND code = deed >> 12 & 0x3fffffff)
+           AS method,
+       (SELECT name FROM nodes WHERE legend = l.legend AND code = deed >> 12 & 0x3fffffff)
+           AS node,
        (span & 0x7ffff) / 64.0 AS x,
        (span >> 19 & 0x7ffff) / 64.0 AS y,
-       epoch
+       epoch, deed >> 42 AS stuck_ticks
 FROM logs AS l CROSS JOIN action_rows ON id BETWEEN first_action AND last_action;
 
 CREATE VIEW events AS

@@ -70,12 +70,15 @@ static void read_game(LabResult *game, const LabQuery *row) {
     }
 }
 
+#define AGENTS_WITH(dither_ticks)                                                                  \
+    "SELECT life, fire, damage_dealt, damage_taken, healing_given, " dither_ticks                  \
+    " FROM agent_rows WHERE id BETWEEN ? AND ? ORDER BY id"
+
 static void read_agents(LabResults *results) {
     const LabResult *game = &results->current;
     LabQuery *row = lab_query(
         results->store,
-        "SELECT life, fire, damage_dealt, damage_taken, healing_given "
-        "FROM agent_rows WHERE id BETWEEN ? AND ? ORDER BY id",
+        lab_format(results->store) == 2 ? AGENTS_WITH("NULL") : AGENTS_WITH("dither_ticks"),
         LAB_VALUES(lab_int(lab_key(game->game, 0)), lab_int(lab_key(game->game, LAB_KEY_MASK))));
     int count = 0;
     while (count < game->agent_count && lab_next(row)) {
@@ -84,6 +87,7 @@ static void read_agents(LabResults *results) {
         agent->damage_dealt = (float)lab_real_at(row, 2);
         agent->damage_taken = (float)lab_real_at(row, 3);
         agent->healing_given = (float)lab_real_at(row, 4);
+        agent->dither_ticks = (int32_t)lab_int_at(row, 5);
     }
     lab_end(row);
     if (count < game->agent_count) {

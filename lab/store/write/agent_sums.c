@@ -19,6 +19,7 @@ void lab_add_agents(LabAgentSums *sums, const SkAgentResult *agents, int count) 
         sums[i].hits += agents[i].hits;
         sums[i].ticks += agents[i].ticks;
         sums[i].stuck_ticks += agents[i].stuck_ticks;
+        sums[i].dither_ticks += agents[i].dither_ticks;
     }
 }
 
@@ -26,14 +27,17 @@ void lab_store_agent_sums(LabStore *store, int64_t epoch, const LabAgentSums *su
     for (int agent = 0; agent < count; agent++) {
         const LabAgentSums *sum = &sums[agent];
         lab_run(store,
-                "INSERT INTO agent_totals VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) "
+                "INSERT INTO agent_totals "
+                "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) "
                 "ON CONFLICT DO UPDATE SET games = games + ?3, survived = survived + ?4,"
                 " dealt = dealt + ?5, taken = taken + ?6, healed = healed + ?7, shots = shots + ?8,"
-                " hits = hits + ?9, ticks = ticks + ?10, stuck_ticks = stuck_ticks + ?11",
+                " hits = hits + ?9, ticks = ticks + ?10, stuck_ticks = stuck_ticks + ?11,"
+                " dither_ticks = dither_ticks + ?12",
                 LAB_VALUES(lab_int(epoch), lab_int(agent), lab_real(sum->games),
                            lab_real(sum->survived), lab_real(sum->dealt), lab_real(sum->taken),
                            lab_real(sum->healed), lab_real(sum->shots), lab_real(sum->hits),
-                           lab_real(sum->ticks), lab_real(sum->stuck_ticks)));
+                           lab_real(sum->ticks), lab_real(sum->stuck_ticks),
+                           lab_real(sum->dither_ticks)));
     }
 }
 
@@ -41,8 +45,8 @@ static bool read_totals(LabStore *store, const LabEpoch *epoch, LabAgentSums *su
     const LabShard shard = epoch->shard.count ? epoch->shard : (LabShard){1, 1};
     LabQuery *row =
         lab_query(store,
-                  "SELECT games, survived, dealt, taken, healed, shots, hits, ticks, stuck_ticks "
-                  "FROM agent_totals WHERE epoch = ?1"
+                  "SELECT games, survived, dealt, taken, healed, shots, hits, ticks, stuck_ticks,"
+                  " dither_ticks FROM agent_totals WHERE epoch = ?1"
                   " AND games = (SELECT games FROM epoch_totals WHERE epoch = ?1)"
                   " AND games = (SELECT count(*) FROM game_rows"
                   "  WHERE epoch = ?1 AND number <= ?2 AND (number - 1) % ?3 = ?4) ORDER BY agent",
@@ -50,10 +54,10 @@ static bool read_totals(LabStore *store, const LabEpoch *epoch, LabAgentSums *su
                              lab_int(shard.index - 1)));
     int found = 0;
     while (found < count && lab_next(row)) {
-        sums[found++] =
-            (LabAgentSums){lab_real_at(row, 0), lab_real_at(row, 1), lab_real_at(row, 2),
-                           lab_real_at(row, 3), lab_real_at(row, 4), lab_real_at(row, 5),
-                           lab_real_at(row, 6), lab_real_at(row, 7), lab_real_at(row, 8)};
+        sums[found++] = (LabAgentSums){
+            lab_real_at(row, 0), lab_real_at(row, 1), lab_real_at(row, 2), lab_real_at(row, 3),
+            lab_real_at(row, 4), lab_real_at(row, 5), lab_real_at(row, 6), lab_real_at(row, 7),
+            lab_real_at(row, 8), lab_real_at(row, 9)};
     }
     lab_end(row);
     return found > 0;

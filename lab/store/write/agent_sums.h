@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct {
-    double games, survived, dealt, taken, healed, shots, hits, ticks, stuck_ticks;
+    double games, survived, dealt, taken, healed, shots, hits, ticks, stuck_ticks, dither_ticks;
 } LabAgentSums;
 
 void lab_add_agents(LabAgentSums *sums, const SkAgentResult *agents, int count);

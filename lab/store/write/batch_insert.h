@@ -6,7 +6,7 @@
 
 enum {
     LAB_ROWS_PER_INSERT = 64,
-    LAB_MOST_COLUMNS = 6
+    LAB_MOST_COLUMNS = 7
 };
 
 typedef struct {

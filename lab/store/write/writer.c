@@ -12,7 +12,7 @@ enum {
 
 LabWriter lab_writer(LabStore *store) {
     return (LabWriter){.store = store,
-                       .agents = {.table = "agent_rows", .columns = 6},
+                       .agents = {.table = "agent_rows", .columns = 7},
                        .actions = {.table = "action_rows (head, span, deed)", .columns = 3},
                        .events = {.table = "event_rows (head, amount, subject)", .columns = 3},
                        .heat = lab_heat_inserts()};
@@ -34,7 +34,8 @@ static void put_agents(LabWriter *writer, int64_t game, const LabRecord *record)
         *next++ = lab_int(lab_pack_fire(agent));
         *next++ = lab_real(lab_round_amount(agent->damage_dealt));
         *next++ = lab_real(lab_round_amount(agent->damage_taken));
-        *next = lab_real(lab_round_amount(agent->healing_given));
+        *next++ = lab_real(lab_round_amount(agent->healing_given));
+        *next = lab_int(agent->dither_ticks);
     }
 }
 
