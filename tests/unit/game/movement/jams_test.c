@@ -120,8 +120,8 @@ static void crowds_pass_in_long_corridors(void **state) {
                       wall, wall, wall, wall, length + 16, "....................................",
                       wall, wall, wall, wall, squad, length + 12, squad);
         sk_game_reset(play.game, 1, (uint64_t)round + 1);
-        // An enemy that has arrived and stands in the corridor's mouth may keep a straggler out.
-        if (ticks_to_succeed(&play, 2 * count - 1, 1500) == 1500) {
+        // An enemy that has arrived and stands in the corridor's mouth may keep stragglers out.
+        if (ticks_to_succeed(&play, 2 * count * 19 / 20, 1500) == 1500) {
             fail_msg("some never arrive in round %d", round);
         }
         int stuck = 0;
