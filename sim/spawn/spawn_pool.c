@@ -6,7 +6,8 @@
 // A scattered squad spawns in an area this many times its footprint.
 enum {
     SCATTER_ROOM = 6,
-    SMALLEST_SCATTER = 24
+    SMALLEST_SCATTER = 24,
+    SMALLEST_PACK = 16
 };
 
 // A squad's own view of the map, in which both squads' set-ups look the same.
@@ -133,8 +134,10 @@ SkSpawnPool sk_spawn_pool(const SkSpawnPlan *plan, SkSquad squad, int size, bool
     if (def->spawn != SK_SPAWN_RANDOM && fill.nodes) {
         // The flood fill picks nodes by walking distance. Sorting them by straight distance gives a
         // round crowd that doesn't jump walls.
-        drawn_from = SCATTER_ROOM * footprint(scenario, squad);
-        drawn_from = drawn_from < SMALLEST_SCATTER ? SMALLEST_SCATTER : drawn_from;
+        const bool packed = def->spawn == SK_SPAWN_PACKED;
+        const size_t smallest = packed ? SMALLEST_PACK : SMALLEST_SCATTER;
+        drawn_from = (packed ? 1 : SCATTER_ROOM) * footprint(scenario, squad);
+        drawn_from = drawn_from < smallest ? smallest : drawn_from;
         drawn_from = drawn_from < fill.count ? drawn_from : fill.count;
         sort_nodes(fill.nodes, fill.count, frame);
     }

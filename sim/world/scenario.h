@@ -26,7 +26,8 @@ typedef enum {
 typedef enum {
     SK_SPAWN_FORMATION,
     SK_SPAWN_SCATTER,
-    SK_SPAWN_RANDOM
+    SK_SPAWN_RANDOM,
+    SK_SPAWN_PACKED
 } SkSpawn;
 
 // These two tags depend on who is looking, so no agent carries them.

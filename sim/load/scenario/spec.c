@@ -90,8 +90,8 @@ static void read_default_objective(SkReader *reader, const SkJson *at, SkScenari
     }
 }
 
-// Whether a layer changes what a default objective was made for. A setting of one key of a map's
-// recipe does not, so that a sweep over maps plays one game throughout.
+// Whether a layer changes what the default objective and props were made for. A setting of one key
+// of a map's recipe does not, so that a sweep over maps plays one game throughout.
 static bool changes_level(const SkReader *reader, const SkJson *layer, const SkScenarioSpec *spec) {
     static const char *const LEVEL_KEYS[] = {"doors", "props", "triggers", "abilities"};
     const cJSON *map = sk_json_get(layer, "map").node;
@@ -143,6 +143,26 @@ LAYERED_KEY(props, apply_list_layer)
 LAYERED_KEY(triggers, apply_list_layer)
 LAYERED_KEY(abilities, sk_apply_table_layer)
 LAYERED_KEY(variables, sk_apply_table_layer)
+
+static void read_default_props(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
+    apply_list_layer(reader, at, &spec->default_props);
+}
+
+static void append_default_props(SkReader *reader, SkScenarioSpec *spec) {
+    const SkLayered *defaults = &spec->default_props;
+    if (defaults->at && spec->default_props_objective == sk_spec_objective(spec)) {
+        spec->props.at = spec->props.at ? spec->props.at : defaults->at;
+        const int own = spec->props.items.count, count = own + defaults->items.count;
+        SkLayered *props = SK_NEW(&reader->arena, SkLayered, count);
+        for (int index = 0; index < count; index++) {
+            props[index] =
+                index < own ? *sk_item(&spec->props, index) : *sk_item(defaults, index - own);
+        }
+        spec->props.items.items = props;
+        spec->props.items.count = count;
+    }
+    spec->default_props = (SkLayered){0};
+}
 
 static void read_time_limit(SkReader *reader, const SkJson *at, SkScenarioSpec *spec) {
     if (sk_read_duration(reader, at, &spec->time_limit) && spec->time_limit == 0) {
@@ -240,6 +260,10 @@ static const struct {
      write_neutral},
     {{"doors", "door_list", NULL}, read_doors, write_doors},
     {{"props", "prop_list", NULL}, read_props, write_props},
+    {{"default_props", "prop_list",
+      "more props, unless a file that extends this one changes the level or the rules"},
+     read_default_props,
+     write_elsewhere},
     {{"abilities", "ability_by_name", "abilities and items, which types then list"},
      read_abilities,
      write_abilities},
@@ -256,8 +280,9 @@ const SkKeyList SK_SCENARIO_KEYS = SK_KEY_LIST(KEYS);
 
 void sk_spec_read(SkReader *reader, const SkJson *document, SkScenarioSpec *spec) {
     spec->at = reader->setting ? spec->at : document;
-    if (spec->objective_is_default && changes_level(reader, document, spec)) {
+    if (changes_level(reader, document, spec)) {
         drop_default_objective(spec);
+        spec->default_props = (SkLayered){0};
     }
     for (const SkJson *member = sk_first_member(reader, document); member;
          member = sk_next_entry(reader, member)) {
@@ -272,6 +297,9 @@ void sk_spec_read(SkReader *reader, const SkJson *document, SkScenarioSpec *spec
             }
             sk_reject_key(reader, member, &hint);
         }
+    }
+    if (sk_json_get(document, "default_props").node) {
+        spec->default_props_objective = sk_spec_objective(spec);
     }
 }
 
@@ -317,6 +345,7 @@ void sk_spec_finish(SkReader *reader, SkFiles *files, SkScenarioSpec *spec) {
         spec->map = (SkMap){0};
     }
     spec->time_limit = spec->time_limit ? spec->time_limit : DEFAULT_TIME_LIMIT;
+    append_default_props(reader, spec);
     sk_types_inherit(reader, &spec->types);
     for (SkSquad side = 0; side < sk_spec_team_count(spec); side++) {
         SkSquadSpec *squad = &spec->squads[side];

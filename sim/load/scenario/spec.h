@@ -33,6 +33,8 @@ typedef struct {
     SkMapRecipe recipe; // if `map_at` is an object
     SkLayered objective, props, abilities, triggers, variables;
     bool objective_is_default; // it comes from `default_objective`
+    SkLayered default_props;
+    int default_props_objective; // the row of SK_OBJECTIVES that they were given for
     int32_t time_limit;
     SkNames types; // of SkAgentType
     SkSquadSpec squads[SK_TEAM_COUNT];

@@ -9,7 +9,8 @@ enum {
 
 static const char *const SPAWNS[] = {[SK_SPAWN_FORMATION] = "formation",
                                      [SK_SPAWN_SCATTER] = "scatter",
-                                     [SK_SPAWN_RANDOM] = "random"};
+                                     [SK_SPAWN_RANDOM] = "random",
+                                     [SK_SPAWN_PACKED] = "packed"};
 
 // An `ai` object merges with an earlier object. It overrides an earlier name only if it has a
 // default.
@@ -39,8 +40,8 @@ static const SkKeyInfo KEYS[] = {
     {"hostile_to", "side_list", "the squads that neutrals are enemies of; both by default"},
     {"base", "point", "where the squad starts"},
     {"spawn", "spawn_mode",
-     "the same spots around the base in every game; near the base, drawn per game; or anywhere "
-     "reachable"},
+     "the same spots around the base in every game; near the base, drawn per game; anywhere "
+     "reachable; or drawn per game, shoulder to shoulder"},
     {"ai", "lineup_or_name", "its lineup"},
     {"agents", "roster", NULL},
     {"set", "stat_changes", NULL},
