@@ -83,10 +83,20 @@ typedef struct {
     SkError *error;
     SkArena arena;
     SkNames taken;
+    bool built_in; // the rows at hand are the engine's own
 } Inspection;
+
+// Built-in names that are newer than SK_PLUGIN_VERSION. A plug-in's row hides the built-in one.
+static const char *const LATER_NAMES[] = {
+    "best_place",    "can_hit",       "can_see", "covered",   "line_of_sight",
+    "passage_width", "path_distance", "strafe",  "target_of", "walkable"};
 
 static void inspect_row(Inspection *inspection, const char *kind, const char *name, bool complete,
                         const char *required) {
+    if (inspection->built_in &&
+        sk_find_row(name, LATER_NAMES, SK_COUNT(LATER_NAMES), sizeof *LATER_NAMES) >= 0) {
+        return;
+    }
     const char *key = sk_arena_format(&inspection->arena, "%s %s", kind, name);
     if (!sk_names_claim(&inspection->taken, key, &inspection->arena) && inspection->path) {
         sk_reject(inspection->error, "%s: there is already a %s \"%s\"; rename it",
@@ -122,10 +132,10 @@ static void inspect_rows(Inspection *inspection, const SkHost *host) {
 static bool inspect(const SkExtensions *earlier, const SkPlugin *plugin, const char *path,
                     SkError *error) {
     const int errors = error->count;
-    Inspection inspection = {.error = error};
+    Inspection inspection = {.error = error, .built_in = true};
     const SkScenario bare = {0};
-    SkHost known = sk_squad_host(&bare, &inspection.arena), added = {0};
-    sk_extend_host(earlier, &known, &inspection.arena);
+    SkHost known = sk_squad_host(&bare, &inspection.arena), loaded = {0}, added = {0};
+    sk_extend_host(earlier, &loaded, &inspection.arena);
     add_plugin(&added, plugin, 0, &inspection.arena);
     inspect_rows(&inspection, &known);
     for (size_t i = 0; sk_method_at(NULL, i); i++) {
@@ -137,6 +147,8 @@ static bool inspect(const SkExtensions *earlier, const SkPlugin *plugin, const c
             inspect_row(&inspection, "sense or function", function->name, true, "");
         }
     }
+    inspection.built_in = false;
+    inspect_rows(&inspection, &loaded);
     inspection.path = path;
     inspect_rows(&inspection, &added);
     if (added.action_count > MOST_ACTIONS) {

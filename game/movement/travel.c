@@ -1,6 +1,8 @@
 // Path following: plans a route, steers along it, replans, and copes with jams and crowded goals.
 #include "game/movement/travel.h"
 
+#include "game/movement/nodes.h"
+
 enum {
     CHECK_EVERY_TICKS = 4, // while something is in its way
     REPLAN_AFTER_TICKS = 8,
@@ -18,28 +20,6 @@ enum {
 // How far a body may swing wide of a corner, in metres.
 #define CORNER_SWING 0.25f
 #define FULL_LAP 6.2832f // radians
-
-static int size_of(const SkController *controller) {
-    return sk_body_size(SK_STAT(controller->percept.self, radius));
-}
-
-static SkNavLayer *layer_of(const SkController *controller) {
-    return sk_route_cache_layer(controller->route_cache, sk_terrain(&controller->percept),
-                                size_of(controller), controller->role->pathfinder);
-}
-
-static SkCell node_at(const SkController *controller, const SkNavLayer *layer, SkVec2 at) {
-    return sk_cell_at(&layer->walkable, sk_node_space(at, layer->size),
-                      sk_mirrored(&controller->percept));
-}
-
-// A round body can stand where its square doesn't fit. False if that fits nowhere.
-static bool own_node(const SkController *controller, const SkNavLayer *layer, SkCell *node) {
-    *node = node_at(controller, layer, sk_here(controller));
-    return sk_grid_open(&layer->walkable, node->x, node->y) ||
-           sk_nearest_open(&layer->walkable, sk_node_space(sk_here(controller), layer->size),
-                           sk_mirrored(&controller->percept), node);
-}
 
 // The braking distance of the speed at which it may pass its waypoint, given the corners to come.
 static float corner_overshoot(const SkPathProgress *path, SkVec2 from, int size) {
@@ -61,7 +41,7 @@ static float corner_overshoot(const SkPathProgress *path, SkVec2 from, int size)
 static void set_waypoint(SkController *controller, SkCell from, int index) {
     SkPathProgress *path = &controller->ai_state->path;
     const SkBody self = controller->percept.self;
-    const int size = size_of(controller);
+    const int size = sk_own_size(controller);
     path->next = (uint8_t)index;
     path->last_leg = index == path->route.count - 1 && path->route.end != SK_ROUTE_TRUNCATED;
     path->waypoint = sk_node_centre(path->route.points[index], size);
@@ -75,12 +55,12 @@ static void set_waypoint(SkController *controller, SkCell from, int index) {
 
 static void plan(SkController *controller, SkVec2 goal) {
     SkPathProgress *path = &controller->ai_state->path;
-    SkNavLayer *layer = layer_of(controller);
+    SkNavLayer *layer = sk_own_layer(controller);
     SkCell from;
     path->watched_doors = SK_ALL_DOORS;
-    if (own_node(controller, layer, &from)) {
+    if (sk_nearest_node(controller, layer, sk_here(controller), &from)) {
         path->route = *sk_route_cache_route(
-            controller->route_cache, layer, from, node_at(controller, layer, goal),
+            controller->route_cache, layer, from, sk_node_at(controller, layer, goal),
             sk_mirrored(&controller->percept), &path->watched_doors);
     } else {
         path->route = (SkRoute){.points = {from}, .count = 1, .end = SK_ROUTE_PARTIAL};
@@ -116,7 +96,7 @@ static inline bool route_is_valid(const SkController *controller, SkVec2 goal) {
 // The radius of a close crowd of itself and so many others.
 static float crowd_radius(const SkController *controller, int others) {
     const float radius = SK_STAT(controller->percept.self, radius);
-    return (float)size_of(controller) + radius * (1 + 1.3f * sqrtf((float)others));
+    return (float)sk_own_size(controller) + radius * (1 + 1.3f * sqrtf((float)others));
 }
 
 static float squad_radius(const SkController *controller) {
@@ -174,11 +154,11 @@ static void begin_detour(SkController *controller) {
 // A body that was pushed may have lost its line to the waypoint, or gained one to the next.
 static void check_line(SkController *controller, SkVec2 goal) {
     SkPathProgress *path = &controller->ai_state->path;
-    const SkNavLayer *layer = layer_of(controller);
+    const SkNavLayer *layer = sk_own_layer(controller);
     const SkRoute *route = &path->route;
     SkCell node;
     path->next_check = sk_now(&controller->percept) + CHECK_EVERY_TICKS;
-    if (!own_node(controller, layer, &node)) {
+    if (!sk_nearest_node(controller, layer, sk_here(controller), &node)) {
         return;
     }
     const bool stalled = sk_stalled_ticks(&controller->percept) >= REPLAN_AFTER_TICKS;

@@ -1,9 +1,10 @@
-// Lists the places round a point, and measures routes and passages.
+// Lists the places round a point, and measures routes.
 #include "game/senses/places.h"
+
+#include "game/movement/nodes.h"
 
 enum {
     WINDOW_SIDE = 2 * SK_MAX_PLACE_RADIUS + 1,
-    WIDEST_PASSAGE = 10,
     MOST_ROUTE_PARTS = 64 // bounds the searches for one distance
 };
 
@@ -14,23 +15,6 @@ static const SkCell OCTANT[] = {
     {6, 1}, {6, 2}, {5, 4}, {6, 3}, {7, 0}, {5, 5}, {7, 1}, {6, 4}, {7, 2}, {7, 3},
     {6, 5}, {8, 0}, {7, 4}, {8, 1}, {8, 2}, {6, 6}, {8, 3}, {7, 5}, {8, 4}, {9, 0},
     {9, 1}, {7, 6}, {9, 2}, {8, 5}, {9, 3}, {9, 4}, {7, 7}, {8, 6}, {10, 0}};
-
-static SkNavLayer *layer_of(const SkController *controller) {
-    const SkPercept *percept = &controller->percept;
-    return sk_route_cache_layer(controller->route_cache, sk_terrain(percept),
-                                sk_body_size(SK_STAT(percept->self, radius)),
-                                controller->role->pathfinder);
-}
-
-static SkCell node_at(const SkNavLayer *layer, SkVec2 at, bool mirrored) {
-    return sk_cell_at(&layer->walkable, sk_node_space(at, layer->size), mirrored);
-}
-
-static bool nearest_node(const SkNavLayer *layer, SkVec2 at, bool mirrored, SkCell *node) {
-    *node = node_at(layer, at, mirrored);
-    return sk_grid_open(&layer->walkable, node->x, node->y) ||
-           sk_nearest_open(&layer->walkable, sk_node_space(at, layer->size), mirrored, node);
-}
 
 // A set of nodes round a centre, a bit for each. An empty row pads it above and below.
 typedef struct {
@@ -63,17 +47,18 @@ static Window open_within(const SkGrid *grid, SkCell centre, int radius2) {
 }
 
 // Flood fill from the centre. No body cuts a corner, so four neighbours reach all that eight do.
-static Window connected(const Window *open) {
+static Window connected(const Window *open, int reach) {
     Window reached = {0};
-    reached.rows[row_of(0)] = bit_of(0);
-    for (uint32_t grown = 1; grown;) {
-        grown = 0;
-        const Window last = reached;
-        for (int row = 1; row <= WINDOW_SIDE; row++) {
-            const uint32_t bits = last.rows[row];
-            reached.rows[row] = open->rows[row] & (bits | bits << 1 | bits >> 1 |
-                                                   last.rows[row - 1] | last.rows[row + 1]);
-            grown |= reached.rows[row] ^ bits;
+    uint32_t *rows = reached.rows;
+    rows[row_of(0)] = bit_of(0);
+    for (uint32_t grown = 1, missing = 1; grown && missing;) {
+        grown = missing = 0;
+        for (int row = row_of(-reach); row <= row_of(reach); row++) {
+            const uint32_t bits = rows[row];
+            rows[row] =
+                open->rows[row] & (bits | bits << 1 | bits >> 1 | rows[row - 1] | rows[row + 1]);
+            grown |= rows[row] ^ bits;
+            missing |= rows[row] ^ open->rows[row];
         }
     }
     return reached;
@@ -102,7 +87,7 @@ static void list_own_goal(PlaceList *list, const SkController *controller,
     if (!path->planned || path->followed_until < sk_now(&controller->percept)) {
         return;
     }
-    const SkCell goal = node_at(layer, path->last_goal, sk_mirrored(&controller->percept));
+    const SkCell goal = sk_node_at(controller, layer, path->last_goal);
     const int dx = goal.x - list->centre.x, dy = goal.y - list->centre.y;
     if (dx * dx + dy * dy <= SK_MAX_PLACE_RADIUS * SK_MAX_PLACE_RADIUS &&
         sk_distance2(sk_node_centre(goal, layer->size), path->last_goal) == 0) {
@@ -112,15 +97,15 @@ static void list_own_goal(PlaceList *list, const SkController *controller,
 
 int sk_list_places(void *host, SkVec2 centre, float radius, SkVec2 out[SK_MAX_PLACES]) {
     const SkController *controller = host;
-    const SkNavLayer *layer = layer_of(controller);
+    const SkNavLayer *layer = sk_own_layer(controller);
     const bool mirrored = sk_mirrored(&controller->percept);
     PlaceList list = {.size = layer->size, .places = out};
-    if (!nearest_node(layer, centre, mirrored, &list.centre)) {
+    if (!sk_nearest_node(controller, layer, centre, &list.centre)) {
         return 0;
     }
     const int radius2 = (int)(radius * radius);
     const Window open = open_within(&layer->walkable, list.centre, radius2);
-    list.unlisted = connected(&open);
+    list.unlisted = connected(&open, (int)radius);
     list_own_goal(&list, controller, layer);
     const int way = mirrored ? -1 : 1; // so that the order of equally near ones favours no side
     for (size_t index = 0; index < SK_COUNT(OCTANT); index++) {
@@ -139,18 +124,18 @@ int sk_list_places(void *host, SkVec2 centre, float radius, SkVec2 out[SK_MAX_PL
 }
 
 bool sk_is_walkable(const SkController *controller, SkVec2 at) {
-    const SkNavLayer *layer = layer_of(controller);
-    const SkCell node = node_at(layer, at, sk_mirrored(&controller->percept));
+    const SkNavLayer *layer = sk_own_layer(controller);
+    const SkCell node = sk_node_at(controller, layer, at);
     return sk_is_on_map(&layer->walkable, sk_node_space(at, layer->size)) &&
            sk_grid_open(&layer->walkable, node.x, node.y);
 }
 
 float sk_path_distance(const SkController *controller, SkVec2 from, SkVec2 to) {
-    SkNavLayer *layer = layer_of(controller);
+    SkNavLayer *layer = sk_own_layer(controller);
     const bool mirrored = sk_mirrored(&controller->percept);
-    const SkCell goal = node_at(layer, to, mirrored);
+    const SkCell goal = sk_node_at(controller, layer, to);
     SkCell node;
-    if (!nearest_node(layer, from, mirrored, &node)) {
+    if (!sk_nearest_node(controller, layer, from, &node)) {
         return INFINITY;
     }
     float length = 0;
@@ -173,37 +158,4 @@ float sk_path_distance(const SkController *controller, SkVec2 from, SkVec2 to) {
         }
     }
     return length + sk_distance(from, to);
-}
-
-// How many cells of floor follow this one in a direction, up to `most`.
-static int run_from(const SkGrid *floor, SkCell cell, int dx, int dy, int most) {
-    int run = 0;
-    while (run < most && sk_grid_open(floor, cell.x + (run + 1) * dx, cell.y + (run + 1) * dy)) {
-        run++;
-    }
-    return run;
-}
-
-static int run_through(const SkGrid *floor, SkCell cell, int dx, int dy, int most) {
-    const int ahead = run_from(floor, cell, dx, dy, most - 1);
-    return 1 + ahead + run_from(floor, cell, -dx, -dy, most - 1 - ahead);
-}
-
-float sk_passage_width(const SkGrid *floor, SkCell cell) {
-    if (!sk_grid_open(floor, cell.x, cell.y)) {
-        return 0;
-    }
-    const int straight =
-        run_through(floor, cell, 0, 1, run_through(floor, cell, 1, 0, WIDEST_PASSAGE));
-    float width = (float)straight;
-    for (int slope = -1; slope <= 1; slope += 2) {
-        const int across = run_through(floor, cell, 1, slope, straight);
-        const float metres = (float)across * (float)M_SQRT2;
-        // A slanting cut across a room's corner is short too, but there is no way on through it.
-        if (metres < width && run_from(floor, cell, 1, -slope, across) == across &&
-            run_from(floor, cell, -1, slope, across) == across) {
-            width = metres;
-        }
-    }
-    return width;
 }

@@ -1,4 +1,4 @@
-// The geometry of places: where a body can stand, how far it must walk, and how wide the way is.
+// The geometry of places: where a body can stand, and how far it must walk.
 #pragma once
 
 #include "game/loop/controller.h"
@@ -9,5 +9,3 @@ int sk_list_places(void *host, SkVec2 centre, float radius, SkVec2 out[SK_MAX_PL
 bool sk_is_walkable(const SkController *controller, SkVec2 at);
 // Along the route that the agent would take; infinite if there is none.
 float sk_path_distance(const SkController *controller, SkVec2 from, SkVec2 to);
-// In metres, up to 10; 0 in a cell that isn't floor.
-float sk_passage_width(const SkGrid *floor, SkCell cell);

@@ -6,6 +6,7 @@
 #include "game/senses/define_sense.h"
 #include "game/senses/places.h"
 #include "sim/expr/eval/argmin.h"
+#include "sim/map/passage_width.h"
 #include "sim/world/combat.h"
 
 #include <string.h>
@@ -98,11 +99,10 @@ SK_SENSE(read_target_of) {
 
 SK_SENSE(read_passage_width) {
     const SkThing thing = arguments[0].thing;
-    return sk_as_number(
-        thing.id == SK_NOTHING ? NAN
-        : is_on_map(percept, thing)
-            ? sk_passage_width(&sk_terrain(percept)->floor, sk_cell_of(percept, thing.at))
-            : 0);
+    return sk_as_number(thing.id == SK_NOTHING ? NAN
+                        : is_on_map(percept, thing)
+                            ? sk_passage_width(sk_terrain(percept), sk_cell_of(percept, thing.at))
+                            : 0);
 }
 
 static SkValue read_walkable(void *host, const SkValue *arguments,

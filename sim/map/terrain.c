@@ -149,6 +149,15 @@ void sk_terrain_destroy(SkTerrain *terrain) {
     }
 }
 
+static void forget_passage_widths(SkTerrain *terrain, SkCellRect door) {
+    const SkCellRect near =
+        sk_rect_expanded(&terrain->floor, door, SK_WIDEST_PASSAGE, SK_WIDEST_PASSAGE);
+    for (int y = near.top; terrain->passage_widths && y <= near.bottom; y++) {
+        memset(terrain->passage_widths + sk_grid_index(&terrain->floor, near.left, y), 0,
+               (size_t)(near.right + 1 - near.left) * sizeof(float));
+    }
+}
+
 // A door's cells are only ever wall or floor, so no low cover appears or vanishes.
 static void set_door(SkTerrain *terrain, SkCellRect door, bool open) {
     int ring = 1;
@@ -166,6 +175,7 @@ static void set_door(SkTerrain *terrain, SkCellRect door, bool open) {
     }
     measure_wall_distances(terrain, sk_rect_expanded(&terrain->floor, door, ring, ring));
     sk_sight_update(&terrain->sight, door);
+    forget_passage_widths(terrain, door);
 }
 
 void sk_terrain_set_doors(SkTerrain *terrain, uint64_t doors) {

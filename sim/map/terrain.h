@@ -4,6 +4,10 @@
 #include "sim/map/line_of_sight.h"
 #include "sim/world/scenario.h"
 
+enum {
+    SK_WIDEST_PASSAGE = 10 // metres; no cell further off affects a passage's width
+};
+
 // One thread uses it, since the sight cache fills on demand.
 typedef struct {
     int map_seed;   // 0 on the scenario's own map
@@ -17,6 +21,7 @@ typedef struct {
     uint8_t *wall_distance;
     // For each cell, a bit for each of its eight neighbours that is low cover.
     uint8_t *cover;
+    float *passage_widths; // for each cell, 0 until measured; NULL until the first is
     SkSightCache sight;
     SkArena arena;
 } SkTerrain;

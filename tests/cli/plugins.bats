@@ -60,6 +60,15 @@ variant() {
     "$SKIRMISH" log 1 --db x.db
 }
 
+@test "a plug-in's own covered, best_place or strafe hides the built-in one" {
+    local name
+    for name in covered best_place; do
+        variant "s/\"threat\"/\"$name\"/; s/\"back_away\"/\"strafe\"/"
+        sed "s/threat/$name/g; s/back_away/strafe/g" "$BRAIN" >renamed.json
+        "$SKIRMISH" check renamed.json --plugin mine.so
+    done
+}
+
 @test "a faulty plug-in is refused with the cause" {
     local edit cause
     while IFS='|' read -r edit cause; do

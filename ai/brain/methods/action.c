@@ -7,6 +7,8 @@
 
 #include <skirmish/brain.h>
 
+#include <strings.h>
+
 void sk_read_later_arguments(const SkCompiledAction *use, SkFrame *frame, SkCall *call) {
     for (int i = 1; i < use->count; i++) {
         sk_term_store(use->arguments[i].term, frame, &call->arguments[i]);
@@ -19,9 +21,10 @@ static const SkAction *read_callee(SkBuilder *builder, const SkJson *text) {
     if (!sk_parse_callee(&builder->compiler, text, name)) {
         return NULL;
     }
-    const int row = sk_find_row(name, host->actions, host->action_count, sizeof(SkAction));
-    if (row >= 0) {
-        return &host->actions[row];
+    for (size_t row = host->action_count; row-- > 0;) { // a later row hides an earlier one
+        if (strcasecmp(name, host->actions[row].name) == 0) {
+            return &host->actions[row];
+        }
     }
     if (sk_note_missing(&builder->compiler, SK_MISSING_ACTION, name)) {
         SkHint hint = {.typed = name};

@@ -100,7 +100,8 @@ static void count_uses(SkCompiler *compiler, SkTerm *term, int times) {
     if (before >= 2) {
         return;
     }
-    term->uses += times;
+    // A method may try an action before it runs it, and a place is too costly to choose twice.
+    term->uses += term->function == SK_PLACE_QUERIES ? 2 : times;
     // A function of a thing in the facts is as quick to recompute as to look up.
     const bool cheap = sk_takes_fact_thing(term) && (term->function || sk_is_range_sense(term));
     const bool memoisable =

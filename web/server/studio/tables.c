@@ -85,11 +85,11 @@ static void add_curves(cJSON *curves) {
     }
 }
 
-// The functions that give `it` a meaning, with their parameters' letters.
+// The functions that give `it` or `place` a meaning, with their parameters' letters.
 static void add_queries(cJSON *queries) {
     for (const SkFunction *const *table = SK_FUNCTION_TABLES; *table; table++) {
         for (const SkFunction *row = *table; row->name; row++) {
-            if (strpbrk(row->parameters, "qk")) {
+            if (strpbrk(row->parameters, "qkp")) {
                 cJSON_AddStringToObject(queries, row->name, row->parameters);
             }
         }

@@ -15,7 +15,7 @@ export const isName = (text) =>
   new RegExp(`^${WORD}$`).test(text) && !KEYWORDS.includes(text.toLowerCase());
 
 /**
- * Replaces each name that the text takes from outside: not functions, members, or a query's own `it`.
+ * Replaces each name that the text takes from outside: not functions, members, or a query's candidate.
  * @param {string} text @param {boolean} isAction its first word then names the action
  * @param {(name: string) => string} replace
  */
@@ -29,7 +29,9 @@ export function replaceNames(text, isAction, replace) {
     else if (token === ")") brackets.pop();
     else if (token === ",") brackets.push(brackets.pop()?.slice(1) ?? "");
     if (!name || (isAction && words++ === 0) || call) return token;
-    const isCandidate = same(name, "it") && brackets.some((letters) => /^[qk]/.test(letters));
+    const isCandidate = brackets.some((letters) =>
+      same(name, "it") ? /^[qk]/.test(letters) : same(name, "place") && letters.startsWith("p"),
+    );
     return isCandidate ? token : replace(name);
   });
 }

@@ -86,7 +86,7 @@ export const BRAIN_KEYS = fromKeys(raw.brainKeys).filter((key) => key.name !== "
 export const NOTE = { name: "note", meaning: "for people; the engine skips it", scalar: "text" };
 /** Each curve's settings and their defaults. @type {Record<string, Record<string, number>>} */
 export const CURVES = raw.curves;
-/** The functions in which `it` is a candidate, each with a letter a parameter. @type {Map<string, string>} */
+/** The functions in which `it` or `place` is a candidate, with a letter a parameter. @type {Map<string, string>} */
 export const QUERIES = new Map(Object.entries(raw.queries));
 const SCENARIO = fromSchema("scenario", raw.scenario);
 

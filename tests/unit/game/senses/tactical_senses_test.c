@@ -181,6 +181,37 @@ static void passages_have_their_widths(void **state) {
     play_close(&play);
 }
 
+static void a_door_changes_the_widths_round_it(void **state) {
+    (void)state;
+    Play play = scene("'doors': [{'at': [15, 0], 'size': [1, 3], 'open': true, 'toggles': [0.5, 1, "
+                      "1.5]}]," RED_DOES("idle") "," BLUE_DOES("idle"));
+    step(&play, 2);
+    for (int toggles = 0; toggles < 4; toggles++) {
+        assert_asks(&play, RED, "passage_width(point(15.5, 4.5))", (toggles % 2 ? 2.0f : 5.0f));
+        assert_asks(&play, RED, "walkable(point(15.5, 1.5))", (toggles % 2 ? 0.0f : 1.0f));
+        step(&play, 5);
+    }
+    play_close(&play);
+}
+
+// The field is the same when turned round, so blue's choice in a mirrored game must be red's,
+// turned.
+static void ties_favour_neither_side(void **state) {
+    (void)state;
+    Play play = scene(RED_DOES("idle") "," BLUE_DOES("idle"));
+    for (int trial = 0; trial < 8; trial++) {
+        char text[100];
+        const bool mirrored = trial % 2;
+        snprintf(text, sizeof text, "best_place(self, 2, 0, distance(place) > %g).%c",
+                 0.5 + 0.7 * (trial / 2 % 2), trial < 4 ? 'x' : 'y');
+        play.world->progress->mirrored = mirrored;
+        const float red = ask(&play, RED, text);
+        play.world->progress->mirrored = !mirrored;
+        assert_asks(&play, BLUE, text, ((trial < 4 ? 30.0f : 5.0f) - red));
+    }
+    play_close(&play);
+}
+
 static void peeking_ends_behind_cover_with_a_shot(void **state) {
     (void)state;
     Play play = rooms(DO("strafe(best_place(self, 4, 0, covered(place, nearest_enemy) and "
@@ -262,6 +293,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(sight_and_paths_match_slow_geometry),
                                        cmocka_unit_test(best_place_matches_a_slow_search),
                                        cmocka_unit_test(passages_have_their_widths),
+                                       cmocka_unit_test(a_door_changes_the_widths_round_it),
+                                       cmocka_unit_test(ties_favour_neither_side),
                                        cmocka_unit_test(peeking_ends_behind_cover_with_a_shot),
                                        cmocka_unit_test(a_choke_is_held_facing_the_enemy),
                                        cmocka_unit_test(a_squad_spreads_out_and_comes_to_rest),
