@@ -119,7 +119,7 @@ for (const launch of [firefox, webkit]) {
 
     test("the studio edits a brain's condition", () =>
       inStudio("roamer", BRAIN, async (save) => {
-        await browser.click("#stage svg text", "roam");
+        await browser.click(".world .card", "roam");
         await browser.waitFor(() => {
           const fields = [...document.querySelectorAll("#panel :is(input, textarea)")];
           const field = fields.find(({ value }) => value === "health < 30");

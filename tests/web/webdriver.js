@@ -9,7 +9,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { scratch } from "./browser.js";
 
 const PATIENCE_MS = 60_000;
-const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 export const KEYS = { control: "\uE009", right: "\uE014" };
 
 // Marionette's name for each command, and its path under a session of a WebDriver server.
@@ -96,7 +95,13 @@ export async function webkit() {
   const port = await freePort();
   const home = mkdtempSync(join(scratch, "webkit-"));
   const display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1400x1000x24"];
-  const stop = start(home, ...display, "WebKitWebDriver", `--port=${port}`);
+  // Emulating a graphics card would slow it to a frame a second.
+  const software = [
+    "env",
+    "WEBKIT_DISABLE_COMPOSITING_MODE=1",
+    "WEBKIT_SKIA_ENABLE_CPU_RENDERING=1",
+  ];
+  const stop = start(home, ...software, ...display, "WebKitWebDriver", `--port=${port}`);
   const request = async (method, path, body) => {
     const reply = await fetch(`http://127.0.0.1:${port}/${path}`, {
       method,
@@ -134,25 +139,28 @@ class Browser {
     return eventually(() => this.evaluate(code, ...args), `${code} of ${args}`);
   }
 
-  // The first shown element that matches the selector and has the text.
+  // The middle of the first shown element that matches the selector and has the text.
   find(selector, text = "") {
     return this.waitFor(
-      (css, words) =>
-        [...document.querySelectorAll(css)].find(
-          (one) => one.getClientRects().length && one.textContent.includes(words),
-        ),
+      (css, words) => {
+        const box = [...document.querySelectorAll(css)]
+          .find((one) => one.getClientRects().length && one.textContent.includes(words))
+          ?.getBoundingClientRect();
+        return box && [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
+      },
       selector,
       text,
     );
   }
 
-  // Presses in the middle of an element, moves by each of `moves`, and lets go.
-  async click(selector, text, ...moves) {
-    const origin = { [ELEMENT]: (await this.find(selector, text))[ELEMENT] };
+  // Presses in the middle of an element, moves to each offset from there, and lets go.
+  async click(selector, text, ...offsets) {
+    const [x, y] = await this.find(selector, text);
     const actions = [
-      { type: "pointerMove", origin, x: 0, y: 0 },
+      { type: "pointerMove", x, y },
       { type: "pointerDown", button: 0 },
-      ...moves.map(([x, y]) => ({ type: "pointerMove", origin, x, y })),
+      { type: "pause", duration: 100 }, // as a hand does, which lets the page's timers run
+      ...offsets.map(([right, down]) => ({ type: "pointerMove", x: x + right, y: y + down })),
       { type: "pointerUp", button: 0 },
     ];
     await this.send("PerformActions", { actions: [{ type: "pointer", id: "mouse", actions }] });
