@@ -18,8 +18,9 @@ function flushSoon() {
 
 addEventListener("pointerdown", () => (pressed = true), true);
 for (const name of ["pointerup", "pointercancel", "change", "contextmenu"]) {
-  const release = () => {
-    pressed = false;
+  const release = (/** @type {Event} */ { target }) => {
+    // A menu's list swallows the pointer's release. A box changes as a press elsewhere begins.
+    if (name !== "change" || target instanceof HTMLSelectElement) pressed = false;
     flushSoon();
   };
   addEventListener(name, release, true);
