@@ -22,12 +22,21 @@ typedef struct {
     const char *label;
 } SkOutlineLink;
 
-// One of the brain's own parameters that has a number for its value.
+typedef enum {
+    SK_NUMBER_PARAMETER,
+    SK_WHOLE_PARAMETER,
+    SK_SWITCH_PARAMETER, // 0 or 1
+    SK_CHOICE_PARAMETER  // an index into `choices`
+} SkParameterType;
+
+// One of the brain's own parameters that has a number or a choice for its value.
 typedef struct {
     const char *name;
     float value;
-    bool has_range;
+    bool has_range; // a switch and a choice always have one
     float low, high;
+    SkParameterType type;
+    const char *const *choices; // as written
 } SkParameter;
 
 typedef struct {
@@ -40,3 +49,7 @@ typedef struct {
 } SkOutline;
 
 const SkOutline *sk_brain_outline(const SkBrain *brain);
+// A value of the parameter, as it is typed in a lineup.
+const char *sk_parameter_text(const SkParameter *parameter, double value, SkArena *arena);
+// The same, as a brain's file has it. Release with cJSON_Delete().
+cJSON *sk_parameter_json(const SkParameter *parameter, double value);

@@ -53,6 +53,24 @@ static void add_search_plot(Document *document, const Tuning *tuning) {
     }
 }
 
+static void add_parameter_cells(Table *table, const SkParameter *parameter, double tuned) {
+    SkArena arena = {0};
+    if (parameter->type == SK_CHOICE_PARAMETER) {
+        table_text(table, "%d choices", (int)parameter->high + 1);
+    } else if (parameter->type == SK_SWITCH_PARAMETER) {
+        table_text(table, "false or true");
+    } else {
+        table_text(table, "%g to %g", (double)parameter->low, (double)parameter->high);
+    }
+    if (parameter->type == SK_NUMBER_PARAMETER) {
+        table_text(table, "%g", (double)parameter->value);
+    } else {
+        table_text(table, "%s", sk_parameter_text(parameter, (double)parameter->value, &arena));
+    }
+    table_text(table, "%s", sk_parameter_text(parameter, tuned, &arena));
+    sk_arena_free(&arena);
+}
+
 void add_tuning(Document *document, const Tuning *tuning) {
     static const Column VALUES[] = {
         {.title = "parameter"}, {.title = "range"}, {.title = "as written"}, {.title = "tuned"}};
@@ -61,9 +79,7 @@ void add_tuning(Document *document, const Tuning *tuning) {
     for (size_t i = 0; i < tuning->parameter_count; i++) {
         const SkParameter *parameter = &tuning->parameters[i];
         table_text(table, "%s", parameter->name);
-        table_text(table, "%g to %g", (double)parameter->low, (double)parameter->high);
-        table_text(table, "%g", (double)parameter->value);
-        table_text(table, "%s", tuning->tuned[i]);
+        add_parameter_cells(table, parameter, tuning->tuned[i]);
     }
     table = document_table(document, "scores", "On seeds that the search never saw", SCORES,
                            SK_COUNT(SCORES));

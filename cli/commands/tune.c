@@ -68,7 +68,9 @@ static void write_json(const CliExperiment *experiment, const void *context, cJS
     cJSON_AddNumberToObject(object, "search_games", (double)tune_search_games(tuning));
     cJSON *values = cJSON_AddObjectToObject(object, "params");
     for (size_t i = 0; i < tuning->parameter_count; i++) {
-        cJSON_AddNumberToObject(values, tuning->parameters[i].name, strtod(tuning->tuned[i], NULL));
+        const SkParameter *parameter = &tuning->parameters[i];
+        cJSON_AddItemToObject(values, parameter->name,
+                              sk_parameter_json(parameter, tuning->tuned[i]));
     }
     cli_json_score(cJSON_AddObjectToObject(object, "before"), &tuning->before);
     cli_json_score(cJSON_AddObjectToObject(object, "after"), &tuning->after);

@@ -1,6 +1,7 @@
 // Flattens the brains that lineups name, and gives each an id that is the hash of its content.
 #include "game/match/brain_library.h"
 
+#include "game/extensions/programs/program_host.h"
 #include "game/match/definition_parts.h"
 #include "sim/load/files/canonical_json.h"
 
@@ -15,12 +16,15 @@ bool sk_library_find(void *files, const SkJson *name, SkJson *brain, SkError *er
 static cJSON *flatten(const SkLibrary *library, const SkJson *source, const SkJson *with,
                       SkError *findings) {
     const SkBrainLibrary finder = {library->files, sk_library_find};
-    const SkBrainDef def = {.source = *source,
-                            .with = with ? *with : (SkJson){0},
+    cJSON *program = sk_program_with_brain(source, with);
+    const SkBrainDef def = {.source = program ? sk_json_root(program, with->file) : *source,
+                            .with = with && !program ? *with : (SkJson){0},
                             .host = library->host,
                             .library = &finder,
                             .findings = findings};
-    return sk_brain_flatten(&def, library->reader->error);
+    cJSON *flat = sk_brain_flatten(&def, library->reader->error);
+    cJSON_Delete(program);
+    return flat;
 }
 
 cJSON *sk_library_flatten(const SkLibrary *library, const SkJson *source, const SkJson *with,

@@ -215,3 +215,45 @@ cat |;time.sleep(0.1); print(json.dumps({"game": m["game"], **late}))
 EOF
     [ "$(sql x.db "SELECT DISTINCT action FROM actions WHERE agent = 'red.soldier1'")" = idle ]
 }
+
+@test "expressions asked for in hello come with each agent, and the scores with the end" {
+    bot '{"expressions": {"health": "health", "gap": "distance(blue.soldier1)", "foe": "nearest_enemy", "here": "point(1, 2)", "friend": "nearest(ally)", "lost": "nearest(ally).health", "far": "infinity"}}' \
+        "echo '{\"orders\": {}}'"
+    duel --games 1
+    jq -se 'map(.agents[0] | values) | length > 5 and all(
+        .knows[0] as $foe | .values.health == .health and .values.foe.name == $foe.name
+        and (.values.gap - hypot(.x - $foe.x; .y - $foe.y) | fabs) < 0.02
+        and .values.here == {x: 1, y: 2} and .values.friend == null and .values.lost == null
+        and .values.far > 1e38)' heard
+    rm heard
+    bot '{"expressions": {"a": "helth"}}' true
+    run -1 duel --games 1
+    [[ $output == *'expressions.a: column 1: no name "helth"'* ]]
+
+    bot '{}' "echo '{\"orders\": {}}'"
+    "$SKIRMISH" run flags --db y.db --agent 'bot=sh bot.sh' --blue bot,all.think=5 --games 1
+    [ "$(jq -r 'select(.type == "end") | [.enemy_score > 0, .score] | @csv' heard)" = true,0 ]
+}
+
+@test "an agent that is handed back plays as its brain does, until the next order" {
+    # shellcheck disable=SC2016
+    bot '{}' 'echo "$line" | jq -c "{orders: (.agents | map({(.name): \"brain\"}) | add)}"'
+    "$SKIRMISH" run arena --db x.db --agent 'bot=sh bot.sh' --red 'bot(brain=bt,flee_below=0.7),all.think=2' \
+        --games 1 --set time_limit=20
+    [ "$(sql x.db "SELECT count(DISTINCT action) > 2 FROM actions WHERE game = 1 AND agent GLOB 'red.*'")" = 1 ]
+    is_whole x.db
+
+    echo '{"sequence": [{"do": "wait(0.5)"}, {"name": "fire", "do": "attack(nearest_enemy)"}]}' >slow.json
+    bot '{}' "echo '{\"orders\": {\"red.soldier1\": \"brain\"}}'"
+    "$SKIRMISH" run duel --db y.db --agent 'bot=sh bot.sh' --red 'bot(brain=slow)' --games 4 --jobs 1
+    play y.db duel --red slow --games 4
+    [ "$(sql y.db 'SELECT count(*), count(DISTINCT number || hash) FROM games')" = '8|4' ]
+    run -0 duel --games 1
+    [[ $output == *'no brain to go back to'* ]]
+
+    # shellcheck disable=SC2016
+    bot '{}' 'case $line in *\"tick\":[89],*) o=explore ;; *) o=brain ;; esac; echo "{\"orders\": {\"red.soldier1\": \"$o\"}}"'
+    "$SKIRMISH" run duel --db z.db --agent 'bot=sh bot.sh' --red 'bot(brain=slow)' --games 1
+    [ "$(sql z.db "SELECT tick, action FROM actions WHERE agent = 'red.soldier1' ORDER BY tick LIMIT 5" | xargs)" = \
+        '0|wait 5|attack 8|explore 10|wait 15|attack' ]
+}

@@ -50,6 +50,11 @@ typedef struct {
     bool is_known, is_too_wide;
 } SkStayCondition;
 
+typedef struct {
+    SkBinding *binding;
+    SkJson entry, choices; // kept for the errors of a choice, which is parsed later
+} SkBoundParameter;
+
 #define SK_LIST(Type)                                                                              \
     struct {                                                                                       \
         Type *items;                                                                               \
@@ -112,10 +117,16 @@ void sk_free_json_infos(SkBuilder *builder);
 // Adds the root of a brain as a child. `with` is read in the present scope.
 SkNode *sk_add_brain(SkBuilder *builder, const SkJson *source, const SkJson *with,
                      const SkDocument *enclosing);
-// Binds and checks the items of a brain's `define`, after its parameters. `table` must last until
-// sk_end_definitions(), which takes `compiler.bindings` as this left them.
-void sk_bind_definitions(SkBuilder *builder, const SkJson *table, int count);
-void sk_end_definitions(SkBuilder *builder, const SkBinding *last);
+// Binds a brain's `params`, and returns them in order. `with` is read in the scope `outside`.
+SkBoundParameter *sk_bind_parameters(SkBuilder *builder, const SkJson *params, int count,
+                                     const SkJson *with, SkBinding *outside);
+// Binds a brain's `define`, after its parameters. Then parses all named expressions that are bound
+// since `outer`, the chosen choices among them. `table` must outlast the bindings.
+void sk_bind_definitions(SkBuilder *builder, const SkJson *table, const SkBinding *outer);
+// Checks the choices that weren't chosen, once the definitions are bound.
+void sk_check_choices(SkBuilder *builder, const SkJson *params, const SkBoundParameter *parameters);
+// Among the bindings from `last` back to `outer`, which is left out.
+void sk_find_unused_definitions(SkBuilder *builder, const SkBinding *last, const SkBinding *outer);
 // Returns the method or form that the object's keys ask for, or NULL, and checks all the keys. Sets
 // `method_name` if the form belongs to a method.
 const SkMethod *sk_find_method(SkBuilder *builder, const SkJson *source, const SkKey *extra,
@@ -162,5 +173,5 @@ SkOpenNode sk_reopen(SkBuilder *builder, int32_t id, const SkJson *source);
 extern const SkKey SK_ROOT_KEYS[];
 void sk_build_root(SkBuilder *builder, SkNode *node, const SkJson *source);
 
-// The keys of an item of `params`.
-extern const SkKey SK_PARAMETER_KEYS[];
+// The keys of an item of `params`, and the values of its `type`, by SkParameterType.
+extern const SkKey SK_PARAMETER_KEYS[], SK_PARAMETER_TYPES[];

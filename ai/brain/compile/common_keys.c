@@ -15,10 +15,21 @@ const SkKey SK_NODE_KEYS[] = {
     {0},
 };
 
+const SkKey SK_PARAMETER_TYPES[] = {
+    [SK_NUMBER_PARAMETER] = {"number", SK_KEY_TEXT, "any number or expression; the default", NULL},
+    [SK_WHOLE_PARAMETER] = {"whole", SK_KEY_TEXT, "a whole number", NULL},
+    [SK_SWITCH_PARAMETER] = {"switch", SK_KEY_TEXT, "true or false", NULL},
+    {0},
+};
+
 const SkKey SK_PARAMETER_KEYS[] = {
     {"value", SK_KEY_EXPRESSION | SK_KEY_REQUIRED,
      "its default: a number, or an expression that is read wherever the parameter stands", NULL},
     {"range", SK_KEY_NUMBER | SK_KEY_LIST, "[least, most]: what it may be set or tuned to", NULL},
+    {"type", SK_KEY_CHOICE, "what kind of value it takes", SK_PARAMETER_TYPES},
+    {"choices", SK_KEY_EXPRESSION | SK_KEY_LIST,
+     "the only values that it takes: numbers or expressions, which may use the brain's names",
+     NULL},
     {0},
 };
 
@@ -28,7 +39,7 @@ const SkKey SK_BRAIN_KEYS[] = {
      SK_PARAMETER_KEYS},
     {"define", SK_KEY_EXPRESSION | SK_KEY_TABLE,
      "named expressions, read wherever the name stands; they may use parameters, variables, each "
-     "other and `it`",
+     "other, `it` and `place`",
      NULL},
     {"variables", SK_KEY_EXPRESSION | SK_KEY_TABLE,
      "the agent's own memory, with starting values: a number, or \"nothing\" for one that holds a "

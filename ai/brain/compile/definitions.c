@@ -3,6 +3,7 @@
 #include "ai/brain/methods/blackboard.h"
 #include "sim/expr/parse/definition.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 static bool is_free_name(SkBuilder *builder, const SkJson *entry) {
@@ -21,26 +22,31 @@ static bool is_free_name(SkBuilder *builder, const SkJson *entry) {
     return !owner;
 }
 
-void sk_bind_definitions(SkBuilder *builder, const SkJson *table, int count) {
-    SkDefinition *definitions = SK_NEW(&builder->scratch, SkDefinition, count);
-    int bound = 0;
+void sk_bind_definitions(SkBuilder *builder, const SkJson *table, const SkBinding *outer) {
+    SkCompiler *compiler = &builder->compiler;
     for (SkJson entry = sk_json_first(table); entry.node; entry = sk_json_next(&entry)) {
         if (is_free_name(builder, &entry)) {
-            definitions[bound].source = entry;
-            sk_bind(builder, entry.key, NULL)->definition = &definitions[bound++];
+            const SkDefinition definition = {.name = entry.key, .source = entry};
+            sk_bind(builder, entry.key, NULL)->definition =
+                sk_arena_copy(&builder->scratch, &definition, 1, sizeof definition);
+            compiler->work += sizeof definition;
         }
     }
-    builder->compiler.work += (size_t)count * sizeof *definitions;
-    for (int i = 0; i < bound; i++) {
-        definitions[i].scope = builder->compiler.bindings;
+    SK_LIST(SkDefinition *) latest_first = {0};
+    for (const SkBinding *name = compiler->bindings; name != outer; name = name->outer) {
+        if (name->definition) {
+            name->definition->scope = compiler->bindings;
+            SK_APPEND(latest_first, name->definition);
+        }
     }
-    for (int i = 0; i < bound && sk_build_has_room(builder); i++) {
-        sk_parse_definition(&builder->compiler, &definitions[i]);
+    while (latest_first.count > 0 && sk_build_has_room(builder)) {
+        sk_parse_definition(compiler, latest_first.items[--latest_first.count]);
     }
+    free(latest_first.items);
 }
 
-void sk_end_definitions(SkBuilder *builder, const SkBinding *last) {
-    for (const SkBinding *name = last; name && name->definition; name = name->outer) {
+void sk_find_unused_definitions(SkBuilder *builder, const SkBinding *last, const SkBinding *outer) {
+    for (const SkBinding *name = last; name != outer; name = name->outer) {
         if (!name->used) {
             sk_build_finding(builder, &name->definition->source,
                              "this named expression is never used");

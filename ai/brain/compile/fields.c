@@ -176,8 +176,11 @@ const char *sk_source_text(SkBuilder *builder, const SkJson *source) {
 
 SkExpr sk_value_expr(SkBuilder *builder, SkTerm *term, const char *text, const char *label) {
     sk_finish_value(&builder->compiler, term);
-    return (SkExpr){
-        .term = term, .text = text, .label = label, .owner = builder->open[builder->depth].id};
+    return (SkExpr){.term = term,
+                    .text = text,
+                    .label = label,
+                    .owner = builder->open[builder->depth].id,
+                    .names = builder->compiler.names};
 }
 
 SkExpr sk_read_score(SkBuilder *builder, const SkJson *source, const char *key, float fallback) {
@@ -195,9 +198,12 @@ SkExpr sk_read_condition(SkBuilder *builder, const SkJson *source, const char *k
     if (!term) {
         return (SkExpr){0};
     }
-    return (SkExpr){sk_finish_condition(&builder->compiler, term), term,
-                    sk_source_text(builder, &at), key ? key : "if",
-                    builder->open[builder->depth].id};
+    return (SkExpr){sk_finish_condition(&builder->compiler, term),
+                    term,
+                    sk_source_text(builder, &at),
+                    key ? key : "if",
+                    builder->open[builder->depth].id,
+                    builder->compiler.names};
 }
 
 bool sk_is_always(const SkExpr *condition, bool truth) {

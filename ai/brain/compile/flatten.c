@@ -88,13 +88,23 @@ static cJSON *copy(Flattener *flattener, const cJSON *json) {
     return result;
 }
 
-static void apply_settings(cJSON *brain, const cJSON *with) {
+// A value of a typed parameter is written one way, so that `1` and `true` give one brain.
+static cJSON *copy_setting(const SkOutline *outline, const cJSON *setting) {
+    const int row = sk_find_row(setting->string, outline->parameters,
+                                (size_t)outline->parameter_count, sizeof(SkParameter));
+    const SkParameter *parameter = row < 0 ? NULL : &outline->parameters[row];
+    return parameter && parameter->type != SK_NUMBER_PARAMETER
+               ? sk_parameter_json(parameter, (double)parameter->value)
+               : sk_allocated(cJSON_Duplicate(setting, true));
+}
+
+static void apply_settings(cJSON *brain, const SkOutline *outline, const cJSON *with) {
     cJSON *params = cJSON_GetObjectItem(brain, "params");
     for (const cJSON *setting = with ? with->child : NULL; setting; setting = setting->next) {
         cJSON *entry = cJSON_GetObjectItem(params, setting->string);
         cJSON *owner = cJSON_IsObject(entry) ? entry : params;
         char *key = sk_format("%s", owner == entry ? "value" : entry->string);
-        cJSON_ReplaceItemInObject(owner, key, sk_allocated(cJSON_Duplicate(setting, true)));
+        cJSON_ReplaceItemInObject(owner, key, copy_setting(outline, setting));
         free(key);
     }
 }
@@ -107,7 +117,7 @@ cJSON *sk_brain_flatten(const SkBrainDef *def, SkError *error) {
     sk_build(&flattener.builder, def, &arena, error);
     cJSON *flat = flattener.builder.brain ? copy(&flattener, def->source.node) : NULL;
     if (flat) {
-        apply_settings(flat, def->with.node);
+        apply_settings(flat, &flattener.builder.brain->outline, def->with.node);
     }
     if (flat && flattener.subtree_count > 0) {
         cJSON_AddItemToObject(flat, "subtrees", flattener.subtrees);

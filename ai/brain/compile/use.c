@@ -1,94 +1,14 @@
-// The `use` node, and the top of a brain: its parameters, variables and think rate. Each use is
+// The `use` node, and the top of a brain: its own names and its think rate. Each use is
 // built anew, so that its parameters are constants and its state is its own.
 #include "ai/brain/compile/builder.h"
 #include "ai/brain/methods/blackboard.h"
+#include "sim/expr/parse/definition.h"
 
 #include <stdio.h>
 
 enum {
-    MAX_PARAMETERS = 1024,
-    MAX_DEFINITIONS = 256
+    MAX_PARAMETERS = 1024
 };
-
-static void read_range(SkBuilder *builder, const SkJson *entry, SkParameter *parameter) {
-    const SkJson range = sk_json_get(entry, "range");
-    if (!range.node) {
-        return;
-    }
-    if (cJSON_IsArray(range.node) && cJSON_GetArraySize(range.node) == 2) {
-        const SkJson low = sk_json_first(&range), high = sk_json_next(&low);
-        SkError *error = builder->compiler.error;
-        parameter->has_range = sk_json_float(&low, -1e30f, 1e30f, &parameter->low, error) &&
-                               sk_json_float(&high, parameter->low, 1e30f, &parameter->high, error);
-        return;
-    }
-    sk_build_error(builder, &range, "expected [least, most]");
-}
-
-// The `setting` from a `use` is read in the caller's scope, `outside`.
-static SkTerm *read_parameter(SkBuilder *builder, const SkJson *entry, const SkJson *setting,
-                              SkBinding *outside) {
-    SkCompiler *compiler = &builder->compiler;
-    const bool full = cJSON_IsObject(entry->node);
-    if (full && !sk_read_record(builder, entry, SK_PARAMETER_KEYS)) {
-        return NULL;
-    }
-    const SkJson fallback = full ? sk_json_get(entry, "value") : *entry;
-    SkBinding *inside = compiler->bindings;
-    compiler->bindings = builder->variable_names;
-    SkTerm *term = sk_read_term(builder, &fallback, SK_ANY_TYPE);
-    if (setting->node) {
-        compiler->bindings = builder->document->user ? outside : builder->variable_names;
-        term = sk_read_term(builder, setting, term ? term->type : SK_ANY_TYPE);
-    }
-    compiler->bindings = inside;
-    if (!term || term->form != SK_CONSTANT || term->type != SK_NUMBER) {
-        return term;
-    }
-    SkParameter parameter = {.value = term->value.number};
-    read_range(builder, entry, &parameter);
-    if (parameter.has_range &&
-        !(parameter.value >= parameter.low && parameter.value <= parameter.high)) {
-        sk_build_error(builder, setting->node ? setting : &fallback,
-                       "%g is outside the range of \"%s\"; use %g to %g, or widen it in the brain",
-                       (double)parameter.value, entry->key, (double)parameter.low,
-                       (double)parameter.high);
-    }
-    if (!builder->document->user) {
-        parameter.name = sk_arena_text(compiler->arena, entry->key);
-        SK_APPEND(builder->parameters, parameter);
-    }
-    return sk_make_constant(compiler, SK_NUMBER, term->value, SK_TUNABLE);
-}
-
-static void check_settings(SkBuilder *builder, const SkJson *with, const SkJson *params) {
-    for (SkJson setting = sk_json_first(with); setting.node; setting = sk_json_next(&setting)) {
-        if (sk_json_get(params, setting.key).node || sk_build_gave_up(builder)) {
-            continue;
-        }
-        sk_build_error(builder, &setting, "no parameter \"%s\"%s", setting.key,
-                       params->node ? sk_hint_among(builder, params, setting.key)
-                                    : "; that brain has none");
-    }
-}
-
-// Returns the bindings in the order of `params`.
-static SkBinding **bind_parameters(SkBuilder *builder, const SkJson *params, int count,
-                                   const SkJson *with, SkBinding *outside) {
-    SkBinding **bindings = SK_NEW(&builder->scratch, SkBinding *, count);
-    check_settings(builder, with, params);
-    for (SkJson entry = sk_json_first(params); entry.node; entry = sk_json_next(&entry)) {
-        const SkJson setting = sk_json_get(with, entry.key);
-        if (sk_check_name(builder, &entry, entry.key) &&
-            sk_declares_variable(builder->document->source, entry.key)) {
-            sk_build_error(builder, &entry, "a variable has this name too; rename one");
-        }
-        SkTerm *term = read_parameter(builder, &entry, &setting, outside);
-        term = term ? term : sk_make_number(&builder->compiler, 1);
-        bindings[entry.index] = sk_bind(builder, entry.key, term);
-    }
-    return bindings;
-}
 
 // The outermost `think` counts, as long as it covers the whole brain.
 static void read_think(SkBuilder *builder, const SkJson *source) {
@@ -109,10 +29,10 @@ static void read_think(SkBuilder *builder, const SkJson *source) {
     }
 }
 
-static void find_unused(SkBuilder *builder, const SkJson *params, SkBinding *const *bindings,
-                        const SkJson *subtrees) {
+static void find_unused(SkBuilder *builder, const SkJson *params,
+                        const SkBoundParameter *parameters, const SkJson *subtrees) {
     for (SkJson entry = sk_json_first(params); entry.node; entry = sk_json_next(&entry)) {
-        if (!bindings[entry.index]->used) {
+        if (!parameters[entry.index].binding->used) {
             sk_build_finding(builder, &entry, "this parameter is never used");
         }
     }
@@ -135,15 +55,22 @@ SkNode *sk_add_brain(SkBuilder *builder, const SkJson *source, const SkJson *wit
     const SkJson subtrees = sk_read_table(builder, source, "subtrees", SK_MAX_NODES, &unused);
     const SkJson params = sk_read_table(builder, source, "params", MAX_PARAMETERS, &count);
     sk_declare_variables(builder, source);
-    SkBinding **bindings = bind_parameters(builder, &params, count, &settings, outside);
-    const SkJson definitions = sk_read_table(builder, source, "define", MAX_DEFINITIONS, &count);
-    sk_bind_definitions(builder, &definitions, count);
-    const SkBinding *names = builder->compiler.bindings;
+    const SkNamedTerm *outer_names = builder->compiler.names;
+    const SkBinding *variables = builder->compiler.bindings;
+    SkBoundParameter *parameters = sk_bind_parameters(builder, &params, count, &settings, outside);
+    const SkJson definitions =
+        sk_read_table(builder, source, "define", SK_MAX_DEFINITIONS, &unused);
+    const SkBinding *last_parameter = builder->compiler.bindings;
+    builder->compiler.names = NULL;
+    sk_bind_definitions(builder, &definitions, variables);
+    sk_check_choices(builder, &params, parameters);
+    const SkBinding *last_definition = builder->compiler.bindings;
     read_think(builder, source);
     SkNode *root = sk_add_child(builder, source, SK_BRAIN_KEYS);
-    sk_end_definitions(builder, names);
+    builder->compiler.names = outer_names;
     if (builder->def->findings) {
-        find_unused(builder, &params, bindings, &subtrees);
+        find_unused(builder, &params, parameters, &subtrees);
+        sk_find_unused_definitions(builder, last_definition, last_parameter);
         sk_find_unused_variables(builder, source);
     }
     builder->document = document.user;

@@ -45,9 +45,10 @@ static void build_action(SkBuilder *builder, SkNode *node, const SkJson *source)
         return;
     }
     SkTerm *terms[SK_MAX_OPERANDS];
+    const char *texts[SK_MAX_OPERANDS];
     const int count =
         sk_parse_arguments(&builder->compiler, &text, row->parameters ? row->parameters : "",
-                           row->usage ? row->usage : row->name, terms);
+                           row->usage ? row->usage : row->name, terms, texts);
     if (count > SK_MAX_ARGUMENTS) {
         sk_build_error(builder, &text, "an action takes at most %d arguments", SK_MAX_ARGUMENTS);
     }
@@ -60,9 +61,7 @@ static void build_action(SkBuilder *builder, SkNode *node, const SkJson *source)
     action->count = count;
     action->yields_body = row->needs & SK_YIELDS_BODY;
     for (int i = 0; i < count; i++) {
-        const char *shown = sk_arena_format(builder->compiler.arena, "%.*s", terms[i]->text_length,
-                                            terms[i]->text ? terms[i]->text : "");
-        action->arguments[i] = sk_value_expr(builder, terms[i], shown, "argument");
+        action->arguments[i] = sk_value_expr(builder, terms[i], texts[i], "argument");
     }
     node->settings = action;
     node->action = (int32_t)(row - builder->host->actions);

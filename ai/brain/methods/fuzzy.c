@@ -446,7 +446,7 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
         const char *name = sk_arena_text(builder->compiler.arena, outputs.variables[i].source.key);
         SkTerm *value = defuzzify(builder, &outputs.variables[i], how);
         sk_bind(builder, name, value);
-        traced->values[traced->count++] = (SkExpr){NULL, value, name, "output", node->id};
+        traced->values[traced->count++] = (SkExpr){NULL, value, name, "output", node->id, NULL};
     }
     const SkBinding *binding = builder->compiler.bindings;
     sk_build_root(builder, node, source);

@@ -151,7 +151,8 @@ SK_HOT float effective_score(const Utility *utility, const Option *option, bool 
 
 static void trace_target(const Option *option, SkRun *run) {
     if (SK_RARELY(run->tracer)) {
-        const SkExpr it = {NULL, option->target, "it", "candidate", option->score.total.owner};
+        const SkExpr it = {NULL, option->target, "it", "candidate", option->score.total.owner,
+                           NULL};
         sk_value(&it, run);
     }
 }

@@ -119,8 +119,11 @@ SkScore sk_read_considerations(SkBuilder *builder, const SkJson *source, int32_t
     for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
         SkExpr *part = &parts[item.index];
         SkTerm *term = read_consideration(builder, &item, &part->text);
-        *part =
-            (SkExpr){.term = term, .text = part->text, .label = "consideration", .owner = owner};
+        *part = (SkExpr){.term = term,
+                         .text = part->text,
+                         .label = "consideration",
+                         .owner = owner,
+                         .names = builder->compiler.names};
         sk_compile_tests(compiler, term);
         total = !total
                     ? term

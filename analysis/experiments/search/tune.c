@@ -12,6 +12,26 @@ enum {
     DIGITS = 3 // of a range, which keeps the games' inputs the same on every machine
 };
 
+// The start of a choice's coordinates: the written one leads, but others are drawn often.
+#define CHOSEN_START 0.6
+#define OTHER_START 0.45
+
+// Choices have no order, so each has a coordinate, and the highest wins.
+static size_t dimensions_of(const SkParameter *parameter) {
+    return parameter->type == SK_CHOICE_PARAMETER ? (size_t)parameter->high + 1 : 1;
+}
+
+static void keep_texts(SkParameter *parameter, SkArena *arena) {
+    parameter->name = sk_arena_text(arena, parameter->name);
+    if (parameter->choices) {
+        const char **choices = SK_NEW(arena, const char *, dimensions_of(parameter));
+        for (size_t i = 0; i < dimensions_of(parameter); i++) {
+            choices[i] = sk_arena_text(arena, parameter->choices[i]);
+        }
+        parameter->choices = choices;
+    }
+}
+
 static bool is_chosen(const Tuning *tuning, const SkParameter *parameter) {
     const Texts chosen = tuning->chosen;
     return chosen.count == 0 ||
@@ -25,10 +45,12 @@ static bool choose_parameters(Tuning *tuning, const SkOutline *outline, SkError 
     for (int32_t i = 0; i < outline->parameter_count; i++) {
         SkParameter parameter = outline->parameters[i];
         if (parameter.has_range && parameter.low < parameter.high) {
-            parameter.name = sk_arena_text(&tuning->arena, parameter.name);
+            keep_texts(&parameter, &tuning->arena);
             ranged[ranged_count++] = parameter;
-            tuning->parameters[tuning->parameter_count] = parameter;
-            tuning->parameter_count += is_chosen(tuning, &parameter);
+            if (is_chosen(tuning, &parameter)) {
+                tuning->parameters[tuning->parameter_count++] = parameter;
+                tuning->dimensions += dimensions_of(&parameter);
+            }
         }
     }
     for (size_t i = 0; i < tuning->chosen.count; i++) {
@@ -95,7 +117,7 @@ int64_t tune_plan(Tuning *tuning, SkError *error) {
         !evaluator_check(evaluator, &(Trial){.lineup = tuning->brain}, 1, error)) {
         return 0;
     }
-    tuning->population = cma_es_population(tuning->parameter_count);
+    tuning->population = cma_es_population(tuning->dimensions);
     const int64_t round = (int64_t)tuning->population * evaluator_seats(evaluator);
     const int64_t rounds = tuning->budget / round;
     tuning->generations = (size_t)fmin(sqrt((double)rounds), MOST_GENERATIONS);
@@ -109,22 +131,60 @@ int64_t tune_plan(Tuning *tuning, SkError *error) {
            2 * evaluator_samples(evaluator, tuning->games) * evaluator_seats(evaluator);
 }
 
-static const char *value_text(Tuning *tuning, const SkParameter *parameter, double share) {
+// The value that a parameter's coordinates stand for. Whole numbers get equal parts of the axis.
+static double value_at(const SkParameter *parameter, const double *shares) {
     const double low = (double)parameter->low, high = (double)parameter->high;
+    if (parameter->type == SK_CHOICE_PARAMETER) {
+        size_t best = (size_t)parameter->value;
+        for (size_t i = 0; i < dimensions_of(parameter); i++) {
+            best = shares[i] > shares[best] ? i : best;
+        }
+        return (double)best;
+    }
+    if (parameter->type != SK_NUMBER_PARAMETER) {
+        return fmax(low, fmin(high, low + floor(*shares * (high - low + 1))));
+    }
     const double unit = pow(10, floor(log10(high - low)) - DIGITS);
-    double steps = round((low + share * (high - low)) / unit);
+    double steps = round((low + *shares * (high - low)) / unit);
     steps += ((float)(steps * unit) < parameter->low) - ((float)(steps * unit) > parameter->high);
-    return sk_arena_format(&tuning->arena, "%.12g", steps * unit + 0);
+    return steps * unit + 0;
+}
+
+// The coordinates of the value as written.
+static void write_start(const SkParameter *parameter, double *shares) {
+    const float above = parameter->value - parameter->low, width = parameter->high - parameter->low;
+    if (parameter->type == SK_CHOICE_PARAMETER) {
+        for (size_t i = 0; i < dimensions_of(parameter); i++) {
+            shares[i] = i == (size_t)above ? CHOSEN_START : OTHER_START;
+        }
+    } else {
+        *shares = (double)(parameter->type == SK_NUMBER_PARAMETER ? above / width
+                                                                  : (above + 0.5f) / (width + 1));
+    }
 }
 
 static const char *lineup_at(Tuning *tuning, const double *shares) {
     const char *text = tuning->brain;
     for (size_t i = 0; i < tuning->parameter_count; i++) {
         const SkParameter *parameter = &tuning->parameters[i];
-        text = sk_arena_format(&tuning->arena, "%s%c%s=%s", text, i ? ',' : '(', parameter->name,
-                               value_text(tuning, parameter, shares[i]));
+        text = sk_arena_format(
+            &tuning->arena, "%s%c%s=%s", text, i ? ',' : '(', parameter->name,
+            sk_parameter_text(parameter, value_at(parameter, shares), &tuning->arena));
+        shares += dimensions_of(parameter);
     }
     return sk_arena_format(&tuning->arena, "%s)", text);
+}
+
+static void record_centre(Tuning *tuning, size_t generation, const double *shares) {
+    double *centre = tuning->centres + generation * tuning->parameter_count;
+    for (size_t i = 0; i < tuning->parameter_count; i++) {
+        const SkParameter *parameter = &tuning->parameters[i];
+        centre[i] = parameter->type == SK_NUMBER_PARAMETER
+                        ? *shares
+                        : (value_at(parameter, shares) - (double)parameter->low) /
+                              (double)(parameter->high - parameter->low);
+        shares += dimensions_of(parameter);
+    }
 }
 
 // Common random numbers: a generation's members share one seed, and each generation has a new one.
@@ -139,7 +199,7 @@ static bool play_generation(Tuning *tuning, CmaEs *cma_es, size_t turn, SkError 
                     .turn = turn};
     evaluator_mark_search(tuning->evaluator, "tune", &member, &tuning->arena);
     for (size_t i = 0; i < count; i++) {
-        member.lineup = lineup_at(tuning, points + i * tuning->parameter_count);
+        member.lineup = lineup_at(tuning, points + i * tuning->dimensions);
         member.tally = &tallies[i];
         trials[i] = member;
     }
@@ -157,20 +217,21 @@ static bool play_generation(Tuning *tuning, CmaEs *cma_es, size_t turn, SkError 
 // The result is the mean centre of the last third of the generations, which is steadier than the
 // last one, and far steadier than the luckiest member.
 static bool search(Tuning *tuning, double *result, SkError *error) {
-    const size_t n = tuning->parameter_count, averaged = (tuning->generations + 2) / 3;
-    double *centre = tuning->centres =
-        SK_NEW(&tuning->arena, double, (tuning->generations + 1) * n);
-    for (size_t i = 0; i < n; i++) {
-        const SkParameter *parameter = &tuning->parameters[i];
-        centre[i] =
-            (double)((parameter->value - parameter->low) / (parameter->high - parameter->low));
+    const size_t n = tuning->dimensions, averaged = (tuning->generations + 2) / 3;
+    tuning->centres =
+        SK_NEW(&tuning->arena, double, (tuning->generations + 1) * tuning->parameter_count);
+    double *centre = SK_NEW(&tuning->arena, double, n);
+    for (size_t i = 0, first = 0; i < tuning->parameter_count; i++) {
+        write_start(&tuning->parameters[i], centre + first);
+        first += dimensions_of(&tuning->parameters[i]);
     }
+    record_centre(tuning, 0, centre);
     CmaEs *cma_es =
         cma_es_create(centre, n, derive_seed(tuning->evaluator->pattern.seed, SEED_OF_RNG, 0));
     bool ok = true;
     for (size_t turn = 0; ok && turn < tuning->generations; turn++) {
         ok = play_generation(tuning, cma_es, turn, error);
-        centre += n;
+        record_centre(tuning, turn + 1, cma_es_mean(cma_es));
         for (size_t i = 0; i < n; i++) {
             centre[i] = cma_es_mean(cma_es)[i];
             result[i] += turn + averaged >= tuning->generations ? centre[i] / (double)averaged : 0;
@@ -182,18 +243,19 @@ static bool search(Tuning *tuning, double *result, SkError *error) {
 
 static void write_values(Tuning *tuning, const double *shares) {
     const cJSON *table = cJSON_GetObjectItem(tuning->document, "params");
-    tuning->tuned = SK_NEW(&tuning->arena, const char *, tuning->parameter_count);
+    tuning->tuned = SK_NEW(&tuning->arena, double, tuning->parameter_count);
     for (size_t i = 0; i < tuning->parameter_count; i++) {
         const SkParameter *parameter = &tuning->parameters[i];
-        tuning->tuned[i] = value_text(tuning, parameter, shares[i]);
+        tuning->tuned[i] = value_at(parameter, shares);
+        shares += dimensions_of(parameter);
         cJSON_ReplaceItemInObject(cJSON_GetObjectItem(table, parameter->name), "value",
-                                  cJSON_CreateNumber(strtod(tuning->tuned[i], NULL)));
+                                  sk_parameter_json(parameter, tuning->tuned[i]));
     }
 }
 
 bool tune_play(Tuning *tuning, SkError *error) {
     const Evaluator *evaluator = tuning->evaluator;
-    double *shares = SK_NEW(&tuning->arena, double, tuning->parameter_count);
+    double *shares = SK_NEW(&tuning->arena, double, tuning->dimensions);
     if (!search(tuning, shares, error)) {
         return false;
     }

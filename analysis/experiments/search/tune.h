@@ -13,12 +13,12 @@ typedef struct {
 
     const char *label;
     SkParameter *parameters;
-    size_t parameter_count, population, generations;
+    size_t parameter_count, dimensions, population, generations;
     int64_t samples; // for each member of a generation
     cJSON *document; // the brain, which gets the tuned values
 
-    double *centres;    // where the search stood after each generation, as shares of the ranges
-    const char **tuned; // the values, as text
+    double *centres; // where the search stood after each generation, as shares of the ranges
+    double *tuned;   // the values
     Tally before, after;
     Gain gain;
     SkArena arena;

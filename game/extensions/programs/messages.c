@@ -3,8 +3,10 @@
 
 #include "game/loop/game_internal.h"
 #include "sim/base/c_locale.h"
+#include "sim/expr/eval/functions.h"
 #include "sim/rules/rules.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -175,6 +177,38 @@ static cJSON *append_facts(cJSON *list, const View *view) {
     return item;
 }
 
+static void add_value(cJSON *values, const char *key, const SkScenario *scenario, SkType type,
+                      SkValue value) {
+    if (type == SK_NUMBER ? isnan(value.number) : value.thing.id == SK_NOTHING) {
+        cJSON_AddNullToObject(values, key);
+    } else if (type == SK_NUMBER) { // JSON has no infinity
+        add_number(values, key, fmaxf(-FLT_MAX, fminf(FLT_MAX, value.number)));
+    } else {
+        cJSON *thing = cJSON_AddObjectToObject(values, key);
+        const int32_t target = sk_target_number(value.thing);
+        if (target >= SK_FIRST_PROP_TARGET) {
+            cJSON_AddStringToObject(thing, "name",
+                                    scenario->rules.props[target - SK_FIRST_PROP_TARGET].name);
+        } else if (target >= 0) {
+            cJSON_AddStringToObject(thing, "name", scenario->agents[target].name);
+        }
+        add_place(thing, value.thing.at);
+    }
+}
+
+static void add_values(cJSON *item, const SkGame *game, int32_t agent,
+                       const SkAskedExpressions *asked) {
+    cJSON *values = cJSON_AddObjectToObject(item, "values");
+    SkFrame frame;
+    sk_frame_begin(&frame, &game->controllers[agent].thinker.subject, NULL,
+                   game->world->progress->tick);
+    for (int i = 0; i < asked->count; i++) {
+        const SkTerm *term = asked->items[i].term;
+        add_value(values, asked->items[i].name, &game->match->scenario, term->type,
+                  sk_term_value(term, &frame));
+    }
+}
+
 static void add_choice(cJSON *menu, bool fits, const char *action, const char *argument) {
     if (fits) {
         char *text = argument ? sk_format("%s(%s)", action, argument) : sk_format("%s", action);
@@ -238,14 +272,18 @@ static cJSON *new_game_message(const char *type, const SkGame *game) {
     return message;
 }
 
+static void add_scores(cJSON *message, const SkGameResult *result, SkSquad squad) {
+    add_number(message, "score", result->scores[squad]);
+    add_number(message, "enemy_score", result->scores[sk_rival(squad)]);
+}
+
 // The scores, and the props that any of these agents knows of. `summary` may be NULL.
 static void add_standing(cJSON *message, FILE *summary, const SkGame *game, const int32_t *agents,
                          int count) {
     const SkScenario *scenario = &game->match->scenario;
     const SkSquad squad = scenario->agents[agents[0]].squad;
     const SkGameResult result = sk_game_result(game);
-    add_number(message, "score", result.scores[squad]);
-    add_number(message, "enemy_score", result.scores[sk_rival(squad)]);
+    add_scores(message, &result, squad);
     if (summary) {
         sk_fprintf(summary, "Your score is %g, the enemy's %g.\n", (double)result.scores[squad],
                    (double)result.scores[sk_rival(squad)]);
@@ -277,7 +315,7 @@ static void add_standing(cJSON *message, FILE *summary, const SkGame *game, cons
 
 cJSON *sk_decide_message(const SkGame *game, const int32_t *agents, int count,
                          const SkProgramOrder *orders, const char *const *json_prefixes,
-                         SkMessageOptions options) {
+                         const SkMessageOptions *options) {
     const SkScenario *scenario = &game->match->scenario;
     cJSON *message = new_game_message("decide", game);
     cJSON *list = cJSON_AddArrayToObject(message, "agents");
@@ -287,7 +325,7 @@ cJSON *sk_decide_message(const SkGame *game, const int32_t *agents, int count,
                  .sightings = sk_alloc((size_t)scenario->agent_count, sizeof(Sighting))};
     char *text = NULL;
     size_t size = 0;
-    FILE *summary = options.text ? sk_allocated(open_memstream(&text, &size)) : NULL;
+    FILE *summary = options->text ? sk_allocated(open_memstream(&text, &size)) : NULL;
     if (summary) {
         sk_fprintf(summary, "Time %.1f s of %g. You command %d of squad %s. Objective: %s.\n",
                    (double)sk_seconds(game->world->progress->tick),
@@ -303,7 +341,10 @@ cJSON *sk_decide_message(const SkGame *game, const int32_t *agents, int count,
         view.known_count = sk_game_known(game, *agent, view.known);
         cJSON *item = append_facts(list, &view);
         add_number(item, "carrying", *sk_carrying(game->world, *agent));
-        cJSON *menu = options.menu ? cJSON_AddArrayToObject(item, "menu") : NULL;
+        if (options->expressions.count > 0) {
+            add_values(item, game, *agent, &options->expressions);
+        }
+        cJSON *menu = options->menu ? cJSON_AddArrayToObject(item, "menu") : NULL;
         if (menu) {
             add_menu(menu, &view);
         }
@@ -321,12 +362,13 @@ cJSON *sk_decide_message(const SkGame *game, const int32_t *agents, int count,
     return message;
 }
 
-cJSON *sk_end_message(const SkGame *game) {
+cJSON *sk_end_message(const SkGame *game, SkSquad squad) {
     const SkGameResult result = sk_game_result(game);
     cJSON *message = new_game_message("end", game);
     cJSON_AddStringToObject(message, "winner",
                             result.winner == SK_DRAW ? "draw"
                                                      : sk_squad_name((SkSquad)result.winner));
     cJSON_AddStringToObject(message, "reason", result.reason);
+    add_scores(message, &result, squad);
     return message;
 }

@@ -41,9 +41,8 @@ static size_t word_length(const char *text) {
     return length;
 }
 
-// "attack(blue.tank1)" becomes "attack(agent(7))". NULL on errors. Release with free().
-static char *number_agents(const SkOrderLanguage *language, const SkJson *at, const char *text,
-                           SkError *error) {
+char *sk_number_agents(const SkOrderLanguage *language, const SkJson *at, const char *text,
+                       SkError *error) {
     char *result = NULL;
     size_t size = 0;
     FILE *out = sk_allocated(open_memstream(&result, &size));
@@ -87,7 +86,7 @@ bool sk_order_give(SkProgramOrder *order, const SkOrderLanguage *language, const
     sk_order_clear(order);
     cJSON *node = sk_allocated(cJSON_CreateObject());
     const SkBrainDef def = {.source = sk_json_root(node, agent), .host = &language->host};
-    char *action = number_agents(language, &def.source, text, error);
+    char *action = sk_number_agents(language, &def.source, text, error);
     if (action) {
         cJSON_AddStringToObject(node, "do", action);
         order->brain = sk_brain_compile(&def, &order->arena, error);
@@ -99,6 +98,11 @@ bool sk_order_give(SkProgramOrder *order, const SkOrderLanguage *language, const
     free(action);
     cJSON_Delete(node);
     return order->brain;
+}
+
+void sk_order_hand_back(SkProgramOrder *order) {
+    sk_order_clear(order);
+    *order = (SkProgramOrder){.text = SK_HAND_BACK, .handed_back = true};
 }
 
 static void note_status(void *order, const SkTraceStep *step) {

@@ -22,15 +22,32 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
                        "an outside program can't be part of a brain; name it in a lineup");
     }
     builder->compiler.needs |= SK_NEEDS_ALLIES;
+    if (sk_add_keyed_child(builder, source, "brain")) {
+        uint32_t *offset = SK_KEEP(builder, uint32_t, 1);
+        *offset = sk_claim_lasting(builder, sizeof(bool));
+        node->settings = offset;
+    }
 }
 
-static SkStatus tick(__attribute__((unused)) const SkNode *node, SkRun *run) {
+// Whether the node's child has the agent. It is in the brain's state, for a node that has a child.
+static bool *child_is_in_charge(const SkNode *node, void *state) {
+    return (bool *)state + *(const uint32_t *)node->settings;
+}
+
+static SkStatus tick(const SkNode *node, SkRun *run) {
     ((SkController *)run->frame.subject.host)->asks_program = true;
+    if (node->child_count > 0 && *child_is_in_charge(node, run->frame.memory)) {
+        sk_try(node->children[0], run);
+    } else if (node->child_count > 0) {
+        sk_halt(node->children[0], run);
+    }
     return SK_RUNNING;
 }
 
 static const SkKey KEYS[] = {
-    {"occasion", SK_KEY_TEXT, "NAME@VERSION, or else differs from run to run", NULL}, {0}};
+    {"occasion", SK_KEY_TEXT, "NAME@VERSION, or else differs from run to run", NULL},
+    {"brain", SK_KEY_NODE, "plays the agents that the program hands back", NULL},
+    {0}};
 
 const SkMethod SK_PROGRAM = {"program", "an outside program, named by --agent", KEYS,
                              .build = build, .tick = tick};
@@ -38,6 +55,21 @@ const SkMethod SK_PROGRAM = {"program", "an outside program, named by --agent", 
 const char *sk_program_name(const SkBrain *brain) {
     return strcmp(sk_brain_method(brain), SK_PROGRAM.name) == 0 ? sk_brain_node_name(brain, 0)
                                                                 : NULL;
+}
+
+cJSON *sk_program_with_brain(const SkJson *source, const SkJson *with) {
+    const SkJson method = sk_json_get(source, "method"),
+                 brain = with ? sk_json_get(with, "brain") : (SkJson){0};
+    const char *name = cJSON_GetStringValue(method.node);
+    if (!name || strcmp(name, SK_PROGRAM.name) != 0 || !brain.node) {
+        return NULL;
+    }
+    cJSON *document = sk_allocated(cJSON_Duplicate(source->node, true));
+    cJSON *use = cJSON_AddObjectToObject(document, "brain");
+    cJSON *settings = sk_allocated(cJSON_Duplicate(with->node, true));
+    cJSON_AddItemToObject(use, "use", cJSON_DetachItemFromObject(settings, "brain"));
+    cJSON_AddItemToObject(use, "with", settings);
+    return document;
 }
 
 // One program on one side.
@@ -107,6 +139,7 @@ void sk_program_host_destroy(SkProgramHost *program_host) {
         sk_program_host_reset(program_host);
         for (int i = 0; i < program_host->squad_program_count; i++) {
             sk_child_stop(&program_host->squad_programs[i].child, true);
+            sk_asked_expressions_clear(&program_host->squad_programs[i].options.expressions);
         }
     }
 }
@@ -160,16 +193,31 @@ static bool handshake(const SkProgramHost *program_host, SquadProgram *squad_pro
         return false;
     }
     cJSON *hello = sk_hello_message(program_host->game->match, squad_program->squad);
-    cJSON *reply =
-        exchange(squad_program, hello, (const char *[]){"text", "menu", "note", NULL}, error);
+    cJSON *reply = exchange(squad_program, hello,
+                            (const char *[]){"text", "menu", "expressions", "note", NULL}, error);
     const SkJson root = sk_json_root(reply, "its answer to hello");
     const SkJson text = sk_json_get(&root, "text"), menu = sk_json_get(&root, "menu");
-    squad_program->options = (SkMessageOptions){0};
+    const SkJson expressions = sk_json_get(&root, "expressions");
+    squad_program->options.text = squad_program->options.menu = false;
     const bool ok = reply && sk_json_bool(&text, &squad_program->options.text, error) &&
-                    sk_json_bool(&menu, &squad_program->options.menu, error);
+                    sk_json_bool(&menu, &squad_program->options.menu, error) &&
+                    sk_asked_expressions_read(&squad_program->options.expressions, &expressions,
+                                              &program_host->language, error);
     cJSON_Delete(reply);
     cJSON_Delete(hello);
     return ok;
+}
+
+static bool hand_back(SkProgramHost *program_host, int32_t agent, const SkJson *at,
+                      SkError *error) {
+    const SkBrain *brain = program_host->game->controllers[agent].brain;
+    if (brain->root->child_count == 0) {
+        return sk_json_reject(
+            at, error, "it has no brain to go back to; name one in the lineup, as in %s(brain=bt)",
+            sk_program_name(brain));
+    }
+    sk_order_hand_back(&program_host->orders[agent]);
+    return true;
 }
 
 // `agent_message` is the agent's part of the message.
@@ -184,6 +232,9 @@ static bool take_order(SkProgramHost *program_host, int32_t agent, const cJSON *
         }
     } else {
         sk_json_string(at, &text, error);
+    }
+    if (text && strcasecmp(text, SK_HAND_BACK) == 0) {
+        return hand_back(program_host, agent, at, error);
     }
     return text && sk_order_give(&program_host->orders[agent], &program_host->language, at->key,
                                  text, error);
@@ -249,7 +300,7 @@ static void request_orders(SkProgramHost *program_host, SquadProgram *squad_prog
     qsort(program_host->commanded, (size_t)count, sizeof(int32_t), by_number);
     cJSON *message =
         sk_decide_message(program_host->game, program_host->commanded, count, program_host->orders,
-                          program_host->json_prefixes, squad_program->options);
+                          program_host->json_prefixes, &squad_program->options);
     cJSON *reply =
         exchange(squad_program, message, (const char *[]){"orders", "game", "note", NULL}, &error);
     if (!reply || !take_orders(program_host, count, message, reply, &error)) {
@@ -257,6 +308,18 @@ static void request_orders(SkProgramHost *program_host, SquadProgram *squad_prog
     }
     cJSON_Delete(reply);
     cJSON_Delete(message);
+}
+
+// When the agent changes hands, decides anew, so that its brain starts or is halted in this tick.
+static void change_hands(SkController *controller, bool handed_back) {
+    const SkNode *root = controller->brain->root;
+    bool *in_charge =
+        root->child_count > 0 ? child_is_in_charge(root, controller->thinker.state) : NULL;
+    if (in_charge && *in_charge != handed_back) {
+        *in_charge = handed_back;
+        sk_brain_step(controller->brain, &controller->thinker, SK_THINK, &controller->decision);
+        controller->asks_program = false;
+    }
 }
 
 static void command(SkProgramHost *program_host, SquadProgram *squad_program, const int32_t *agents,
@@ -280,8 +343,12 @@ static void command(SkProgramHost *program_host, SquadProgram *squad_program, co
     }
     for (int i = 0; i < commanded; i++) {
         SkController *controller = &controllers[program_host->commanded[i]];
-        if (controller->decision.node != SK_BLUNDER_NODE &&
-            sk_order_run(&program_host->orders[program_host->commanded[i]], controller)) {
+        SkProgramOrder *order = &program_host->orders[program_host->commanded[i]];
+        if (controller->decision.node == SK_BLUNDER_NODE) {
+            continue;
+        }
+        change_hands(controller, order->handed_back);
+        if (sk_order_run(order, controller)) {
             controller->ai_state->pacing.events |= SK_ON_ACTION_ENDED;
         }
     }
@@ -293,14 +360,11 @@ void sk_ask_programs(SkProgramHost *program_host, const int32_t *agents, int cou
     }
 }
 
-static void announce_end(SkProgramHost *program_host) {
-    cJSON *message = sk_end_message(program_host->game);
+static void announce_end(const SkGame *game, SquadProgram *squad_program) {
+    cJSON *message = sk_end_message(game, squad_program->squad);
     char *line = sk_cjson_print(message);
-    for (int i = 0; i < program_host->squad_program_count; i++) {
-        SkChild *child = &program_host->squad_programs[i].child;
-        if (child->pid && !sk_child_send(child, line, &(SkError){0})) {
-            sk_child_stop(child, false);
-        }
+    if (!sk_child_send(&squad_program->child, line, &(SkError){0})) {
+        sk_child_stop(&squad_program->child, false);
     }
     free(line);
     cJSON_Delete(message);
@@ -319,6 +383,10 @@ bool sk_program_host_judge(SkProgramHost *program_host, bool goes_on) {
     } else if (goes_on) {
         return true;
     }
-    announce_end(program_host);
+    for (int i = 0; i < program_host->squad_program_count; i++) {
+        if (program_host->squad_programs[i].child.pid) {
+            announce_end(game, &program_host->squad_programs[i]);
+        }
+    }
     return false;
 }

@@ -9,6 +9,9 @@
 extern const SkMethod SK_PROGRAM;
 // NULL for any other brain.
 const char *sk_program_name(const SkBrain *brain);
+// For a program's document and settings such as `brain=bt,flee_below=0.4`: the document with that
+// brain inside, which gets the other settings. Else NULL. Release with cJSON_Delete().
+cJSON *sk_program_with_brain(const SkJson *source, const SkJson *with);
 
 typedef struct SkProgramHost SkProgramHost;
 

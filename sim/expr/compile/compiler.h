@@ -37,6 +37,7 @@ typedef struct {
     SkArena *arena; // receives the terms
     SkError *error;
     SkBinding *bindings;
+    const SkNamedTerm *names;  // of the named expressions parsed so far, the latest first
     struct SkMissing *missing; // may be NULL; see missing_names.h
     uint32_t needs;            // of all finished terms together
     size_t work, text;
@@ -60,12 +61,16 @@ SkTerm *sk_parse(SkCompiler *compiler, const SkJson *source, SkType type);
 // A filter such as `enemy and distance(it) < 5`, as a query for sk_query_matches().
 SkTerm *sk_parse_filter(SkCompiler *compiler, const SkJson *source);
 // For a string such as "attack(nearest_enemy)": first the name, then the arguments. The second
-// gives their number, or -1 on errors. `parameters` is as for an SkFunction.
+// gives their number, or -1 on errors. `parameters` is as for an SkFunction, and `texts` gets each
+// argument as it is written.
 bool sk_parse_callee(SkCompiler *compiler, const SkJson *source, char name[SK_MAX_NAME_LENGTH + 1]);
 int sk_parse_arguments(SkCompiler *compiler, const SkJson *source, const char *parameters,
-                       const char *usage, SkTerm *arguments[SK_MAX_OPERANDS]);
+                       const char *usage, SkTerm *arguments[SK_MAX_OPERANDS],
+                       const char *texts[SK_MAX_OPERANDS]);
 // For a callee that is unknown: reports the unknown names among its arguments too.
 void sk_check_argument_names(SkCompiler *compiler, const SkJson *source);
+// The innermost binding of the name, from `bindings` outwards; or NULL.
+SkBinding *sk_find_binding(SkBinding *bindings, const char *name);
 // Whether expressions could refer to this by name.
 bool sk_is_name(const char *text);
 

@@ -104,12 +104,20 @@ struct SkTerm {
     SkTerm *operands[];
 };
 
+// What a named expression compiled to, kept so that a trace can show it by name.
+typedef struct SkNamedTerm {
+    const char *name, *text;
+    const SkTerm *term;
+    const struct SkNamedTerm *next;
+} SkNamedTerm;
+
 struct SkExpr {
     const SkTest *test; // for a condition
     const SkTerm *term; // NULL when absent
     const char *text;
-    const char *label; // what it is for: "if", "score"
-    int32_t owner;     // the node of a brain that it belongs to
+    const char *label;        // what it is for: "if", "score"
+    int32_t owner;            // the node of a brain that it belongs to
+    const SkNamedTerm *names; // those that its text may mention
 };
 
 SK_HOT void sk_frame_begin(SkFrame *frame, const SkSubject *subject, void *memory, int32_t tick) {

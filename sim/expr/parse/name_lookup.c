@@ -24,8 +24,8 @@ static SkTerm *make_tag(SkCompiler *compiler, int tag) {
     return sk_make_constant(compiler, SK_TAG, (SkValue){.tag = tag}, 0);
 }
 
-static SkBinding *find_binding(const SkCompiler *compiler, const char *name) {
-    SkBinding *binding = compiler->bindings;
+SkBinding *sk_find_binding(SkBinding *bindings, const char *name) {
+    SkBinding *binding = bindings;
     while (binding && strcasecmp(name, binding->name) != 0) {
         binding = binding->outer;
     }
@@ -39,8 +39,8 @@ SkTerm *sk_parser_candidate(const SkParser *parser) {
     if (parser->definition) {
         return parser->candidate;
     }
-    const SkBinding *it = find_binding(parser->compiler, "it");
-    return it && it->term->type == SK_THING ? it->term : NULL;
+    const SkBinding *it = sk_find_binding(parser->compiler->bindings, "it");
+    return it && it->term && it->term->type == SK_THING ? it->term : NULL;
 }
 
 // Whether `it` is the parser's to resolve, and a tag is short for a test of it.
@@ -92,7 +92,7 @@ SkTerm *sk_parse_lone_tag(SkParser *parser) {
     SkParser ahead = *parser;
     SkName name;
     const int tag = sk_parser_name(&ahead, name) ? find_tag(ahead.compiler->vocabulary, name) : -1;
-    const SkBinding *binding = tag < 0 ? NULL : find_binding(ahead.compiler, name);
+    const SkBinding *binding = tag < 0 ? NULL : sk_find_binding(ahead.compiler->bindings, name);
     if (tag < 0 || (binding && binding->definition)) {
         return NULL;
     }
@@ -132,7 +132,7 @@ static SkTerm *reject_name(const SkParser *parser, const char *name, const char 
                                 "\"it\" is the candidate of a query such as nearest(...), and has "
                                 "no meaning here");
     }
-    const SkBinding *own = find_binding(parser->compiler, name);
+    const SkBinding *own = sk_find_binding(parser->compiler->bindings, name);
     if (own && own->definition) {
         return sk_parser_reject(parser, start,
                                 "\"%s\" is a named expression, and takes no arguments", name);
@@ -225,7 +225,7 @@ void sk_check_known(SkParser *parser) {
     const char *start = parser->token.start;
     SkName name;
     if (!read_whole_name(parser, name) || strcasecmp(name, "it") == 0 ||
-        strcasecmp(name, SK_PLACE.name) == 0 || find_binding(parser->compiler, name) ||
+        strcasecmp(name, SK_PLACE.name) == 0 || sk_find_binding(parser->compiler->bindings, name) ||
         find_sense(vocabulary, name) >= 0 || find_constant(name) >= 0 ||
         find_tag(vocabulary, name) >= 0) {
         return;
@@ -252,10 +252,14 @@ SkResolvedName sk_resolve_name(SkParser *parser) {
     if (!called && is_in_filter(parser) && strcasecmp(name, "it") == 0) {
         return (SkResolvedName){.term = sk_parser_candidate(parser)};
     }
-    SkBinding *binding = called ? NULL : find_binding(compiler, name);
+    SkBinding *binding = called ? NULL : sk_find_binding(compiler->bindings, name);
     if (binding) {
         binding->used = true;
         return (SkResolvedName){.term = binding->term, .definition = binding->definition};
+    }
+    if (!called && parser->definition && vocabulary->places &&
+        strcasecmp(name, SK_PLACE.name) == 0) {
+        return (SkResolvedName){.term = sk_make_call(compiler, &SK_PLACE, NULL, 0)};
     }
     const SkSense *sense = find_sense_as_written(vocabulary, name, called);
     if (sense) {

@@ -2,6 +2,7 @@
 // /, signs, members.
 #include "sim/expr/parse/parser.h"
 
+#include "sim/expr/compile/conditions.h"
 #include "sim/expr/compile/missing_names.h"
 
 typedef enum {
@@ -97,9 +98,10 @@ static SkTerm *parse_argument(SkParser *parser, char letter) {
     return term;
 }
 
-// Reads the arguments in parentheses, if there are any. Returns their number, or -1.
+// Reads the arguments in parentheses, if there are any. Returns their number, or -1. `texts` may be
+// NULL.
 static int parse_arguments(SkParser *parser, const char *parameters, const char *usage,
-                           SkTerm *arguments[SK_MAX_OPERANDS]) {
+                           SkTerm *arguments[SK_MAX_OPERANDS], const char *texts[SK_MAX_OPERANDS]) {
     const char *letter = parameters, *start = parser->token.start;
     int count = 0;
     if (sk_parser_accept(parser, SK_TOKEN_OPEN) && !sk_parser_accept(parser, SK_TOKEN_CLOSE)) {
@@ -111,9 +113,14 @@ static int parse_arguments(SkParser *parser, const char *parameters, const char 
                                  usage, comma ? ", with a decimal point, not a comma" : "");
                 return -1;
             }
+            const char *text = parser->token.start;
             arguments[count] = parse_argument(parser, letter[*letter == '+' ? -1 : 0]);
             if (!arguments[count++]) {
                 return -1;
+            }
+            if (texts) {
+                texts[count - 1] = sk_arena_format(parser->compiler->arena, "%.*s",
+                                                   (int)(parser->consumed - text), text);
             }
             letter += *letter != '+';
         } while (sk_parser_accept(parser, SK_TOKEN_COMMA));
@@ -146,17 +153,18 @@ static SkTerm *check_new_term(const SkParser *parser, SkTerm *term, const char *
 static SkTerm *parse_sense(SkParser *parser, const SkSense *sense) {
     SkTerm *arguments[SK_MAX_OPERANDS];
     const int count = parse_arguments(parser, sense->parameters ? sense->parameters : "",
-                                      sense->usage ? sense->usage : sense->name, arguments);
+                                      sense->usage ? sense->usage : sense->name, arguments, NULL);
     return count < 0 ? NULL : sk_make_sense(parser->compiler, sense, arguments, count);
 }
 
 static SkTerm *parse_function(SkParser *parser, const SkFunction *function, const char *start) {
     SkTerm *arguments[SK_MAX_OPERANDS];
-    const int count = parse_arguments(parser, function->parameters, function->usage, arguments);
+    const int count =
+        parse_arguments(parser, function->parameters, function->usage, arguments, NULL);
     if (count < 0) {
         return NULL;
     }
-    if (function == SK_PLACE_QUERIES && arguments[1]->form == SK_CONSTANT &&
+    if (function == SK_PLACE_QUERIES && count > 1 && arguments[1]->form == SK_CONSTANT &&
         !(arguments[1]->value.number >= 0 && arguments[1]->value.number <= SK_MAX_PLACE_RADIUS)) {
         return sk_parser_reject(parser, start, "the radius of best_place must be from 0 to %d m",
                                 SK_MAX_PLACE_RADIUS);
@@ -175,12 +183,30 @@ static SkTerm *parse_function(SkParser *parser, const SkFunction *function, cons
     return sk_make_call(parser->compiler, function, arguments, count);
 }
 
+static void keep_name(SkCompiler *compiler, const SkDefinition *definition, SkTerm *term) {
+    if (sk_is_logic(term) && !(term->traits & SK_READS_IT)) {
+        sk_compile_tests(compiler, term); // a trace evaluates it alone
+    }
+    const char *text = cJSON_GetStringValue(definition->source.node);
+    const SkNamedTerm named = {sk_arena_text(compiler->arena, definition->name),
+                               sk_arena_text(compiler->arena, text ? text : ""), term,
+                               compiler->names};
+    compiler->names = sk_arena_copy(compiler->arena, &named, 1, sizeof named);
+}
+
 // Parses a definition's text in its own scope, with `candidate` for `it`.
 static SkTerm *parse_definition(SkCompiler *compiler, SkDefinition *definition, SkTerm *candidate) {
     SkBinding *outside = compiler->bindings;
     compiler->bindings = definition->scope;
     SkTerm *term = parse_source(compiler, &definition->source, SK_ANY_TYPE, definition, candidate);
     compiler->bindings = outside;
+    if (!term) {
+        return NULL;
+    }
+    if (definition->tunable && term->form == SK_CONSTANT) {
+        term = sk_make_constant(compiler, term->type, term->value, SK_TUNABLE);
+    }
+    keep_name(compiler, definition, term);
     return term;
 }
 
@@ -195,9 +221,9 @@ void sk_parse_definition(SkCompiler *compiler, SkDefinition *definition) {
 
 static SkTerm *reject_cycle(const SkParser *parser, const SkDefinition *first, const char *start) {
     SkArena arena = {0};
-    const char *chain = first->source.key;
+    const char *chain = first->name;
     for (const SkDefinition *open = parser->definition; open != first->user; open = open->user) {
-        chain = sk_arena_format(&arena, "%s uses %s", open->source.key, chain);
+        chain = sk_arena_format(&arena, "%s uses %s", open->name, chain);
     }
     sk_parser_reject(parser, start, "a named expression can't use itself: %s", chain);
     sk_arena_free(&arena);
@@ -232,10 +258,22 @@ static bool read_mentioned(const SkParser *parser, SkDefinition *definition, con
     return definition->term;
 }
 
+static bool is_about_place(const SkParser *parser) {
+    const SkBinding *place = sk_find_binding(parser->compiler->bindings, SK_PLACE.name);
+    return place && place->term && place->term->function == &SK_PLACE;
+}
+
 // A definition is parsed once, and once more for each `for_each` that gives `it` another meaning.
 static SkTerm *parse_mention(const SkParser *parser, SkDefinition *definition, const char *start) {
     if (!read_mentioned(parser, definition, start)) {
         return NULL;
+    }
+    if (definition->term->traits & SK_READS_PLACE && !parser->definition &&
+        !is_about_place(parser)) {
+        return sk_parser_reject(
+            parser, start,
+            "\"%s\" asks about \"place\", so use it in the score or the filter of %s",
+            definition->name, SK_PLACE_QUERIES->usage);
     }
     if (!(definition->term->traits & SK_READS_IT)) {
         return definition->term;
@@ -245,18 +283,16 @@ static SkTerm *parse_mention(const SkParser *parser, SkDefinition *definition, c
         return sk_parser_reject(parser, start,
                                 "\"%s\" asks about \"it\" or a tag, so it needs a candidate; use "
                                 "it in a query such as count(%s), or under a \"for_each\"",
-                                definition->source.key, definition->source.key);
+                                definition->name, definition->name);
     }
     if (sk_term_is(candidate, SK_OP_IT)) {
         return definition->term;
     }
-    if (!definition->instances || definition->instances->candidate != candidate) {
-        SkTerm *term = parse_definition(parser->compiler, definition, candidate);
-        const SkDefinitionInstance instance = {candidate, term, definition->instances};
-        definition->instances =
-            sk_arena_copy(parser->compiler->arena, &instance, 1, sizeof instance);
+    if (definition->candidate != candidate) {
+        definition->candidate = candidate;
+        definition->candidate_term = parse_definition(parser->compiler, definition, candidate);
     }
-    return definition->instances->term;
+    return definition->candidate_term;
 }
 
 static SkTerm *parse_named(SkParser *parser) {
@@ -445,13 +481,14 @@ bool sk_parse_callee(SkCompiler *compiler, const SkJson *source,
 }
 
 int sk_parse_arguments(SkCompiler *compiler, const SkJson *source, const char *parameters,
-                       const char *usage, SkTerm *arguments[SK_MAX_OPERANDS]) {
+                       const char *usage, SkTerm *arguments[SK_MAX_OPERANDS],
+                       const char *texts[SK_MAX_OPERANDS]) {
     SkParser parser;
     if (!sk_parser_begin(&parser, compiler, source)) {
         return -1;
     }
     sk_parser_advance(&parser);
-    const int count = parse_arguments(&parser, parameters, usage, arguments);
+    const int count = parse_arguments(&parser, parameters, usage, arguments, texts);
     if (count < 0) {
         check_remaining_names(&parser);
         return -1;
