@@ -275,6 +275,42 @@ static void a_lost_enemy_is_as_last_known(void **state) {
     play_close(&play);
 }
 
+// What it remembers is what it saw on the last tick that it saw the other, whatever came after.
+static void memory_holds_the_last_load_and_shot_seen(void **state) {
+    (void)state;
+    Play play = play_shipped("flags", "bt", "rules", false);
+    struct {
+        float carrying;
+        int32_t weapon_ready;
+    } seen[32][32] = {0};
+    const int count = play.match->scenario.agent_count;
+    int carriers = 0, outdated = 0;
+    assert_true(count <= 32);
+    do {
+        for (int pair = 0; pair < count * count; pair++) {
+            const int agent = pair / count, other = pair % count;
+            const SkPercept *percept = &play.game->controllers[agent].percept;
+            const SkBody body = play_body(&play, other);
+            const SkThing thing =
+                sk_alive(percept->self) ? sk_recall(percept, other) : sk_nothing();
+            if (thing.id == SK_NOTHING) {
+                continue;
+            }
+            if (sk_is_current(thing)) {
+                seen[agent][other].carrying = SK_FIELD(body, carrying);
+                seen[agent][other].weapon_ready = SK_FIELD(body, weapon_ready);
+            }
+            assert_true(sk_known_carrying(percept, thing) == seen[agent][other].carrying);
+            assert_int_equal(sk_known_weapon_ready(percept, thing),
+                             seen[agent][other].weapon_ready);
+            carriers += !sk_is_current(thing) && seen[agent][other].carrying > 0;
+            outdated += seen[agent][other].weapon_ready != SK_FIELD(body, weapon_ready);
+        }
+    } while (sk_game_step(play.game));
+    assert_true(carriers > 0 && outdated > 0);
+    play_close(&play);
+}
+
 static void authors_keep_their_names(void **state) {
     (void)state;
     Play play = scene("'variables': {'walkable': 4, 'best_place': 5}," SQUAD(
@@ -300,6 +336,7 @@ int main(void) {
                                        cmocka_unit_test(a_squad_spreads_out_and_comes_to_rest),
                                        cmocka_unit_test(it_keeps_to_one_of_equal_places),
                                        cmocka_unit_test(a_lost_enemy_is_as_last_known),
+                                       cmocka_unit_test(memory_holds_the_last_load_and_shot_seen),
                                        cmocka_unit_test(authors_keep_their_names)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
