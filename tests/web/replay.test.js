@@ -386,7 +386,10 @@ test("on a phone a swipe scrolls the log, a tap jumps, and marks keep apart", ()
       );
       assert.equal(
         listed.length,
-        query("arena.db", "SELECT 1 FROM events WHERE event IN ('death', 'switch')").length,
+        query(
+          "arena.db",
+          "SELECT 1 FROM events WHERE event IN ('death', 'switch', 'hold', 'score')",
+        ).length,
       );
     },
     PHONE,
