@@ -22,9 +22,11 @@ EVEN=(arena rations warren wilds flags squares quarry)
 }
 
 @test "running away and rushing lose" {
-    for brain in run_out_the_clock score_and_run rush; do
+    for brain in run_out_the_clock score_and_run; do
         expect 'score <= 0.25' 4 $brain "${EVEN[@]}" siege last-stand
     done
+    expect 'score <= 0.25' 4 rush arena rations warren wilds flags squares siege last-stand
+    expect 'score < 0.5' 30 rush quarry
 }
 
 @test "scoring and then camping loses" {

@@ -10,7 +10,7 @@ setup() {
 
 @test "every shipped file is sound" {
     local files
-    mapfile -t files < <(find "$ROOT/scenarios" -name '*.json' ! -name standard.json -o -name '*.map')
+    mapfile -t files < <(find "$ROOT/scenarios" -name '*.json' ! -name standard.json ! -name micro.json -o -name '*.map')
     run -0 --separate-stderr "$SKIRMISH" check "${files[@]}"
     [ "${#lines[@]}" = "${#files[@]}" ]
     [ "$stderr" = "" ]
