@@ -98,7 +98,8 @@ write_versions() {
     skirmish run arena --games 6 --json >out.json
     sql -json t.db "SELECT squad, type, count(*) / 6 AS count, avg(survived) AS survives,
             avg(damage_dealt) AS deals, avg(damage_taken) AS takes, avg(healing_given) AS heals,
-            1.0 * sum(hits) / sum(shots) AS hits, 1.0 * sum(stuck_ticks) / sum(ticks) AS stuck
+            1.0 * sum(hits) / sum(shots) AS hits, 1.0 * sum(stuck_ticks) / sum(ticks) AS stuck,
+            1.0 * sum(dither_ticks) / sum(ticks) AS dithers
         FROM agents GROUP BY 1, 2" >rows.json
     jq -e --slurpfile rows rows.json '([.types[][]] | length) == ($rows[0] | length) and
         ([$rows[0][] as $row | .types[$row.squad][$row.type] | to_entries[] |

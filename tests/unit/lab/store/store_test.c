@@ -54,6 +54,7 @@ static void assert_same_agent(const SkAgentResult *read, const SkAgentResult *pl
     assert_int_equal(read->hits, played->hits);
     assert_int_equal(read->ticks, played->ticks);
     assert_int_equal(read->stuck_ticks, played->stuck_ticks);
+    assert_int_equal(read->dither_ticks, played->dither_ticks);
     assert_int_equal(read->action_changes, played->action_changes);
     assert_float_equal(read->damage_dealt, played->damage_dealt, 1e-3f);
     assert_float_equal(read->damage_taken, played->damage_taken, 1e-3f);
