@@ -1,7 +1,7 @@
 // Tests cells for cover from a threat, and searches outward in rings for the best one.
 #include "game/movement/cover.h"
 
-#include "game/movement/node_search.h"
+#include "game/movement/nodes.h"
 #include "sim/world/combat.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #include "game/movement/escape.h"
 
 #include "game/movement/node_search.h"
+#include "game/movement/nodes.h"
 #include "game/movement/travel.h"
 
 #include <skirmish/steer.h>

@@ -1,6 +1,8 @@
 // Breadth-first search over nearby nodes, in a window around the agent.
 #include "game/movement/node_search.h"
 
+#include "game/movement/nodes.h"
+
 enum {
     SIDE = 2 * SK_NODE_SEARCH_METRES + 1
 };

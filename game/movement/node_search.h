@@ -20,10 +20,3 @@ typedef bool SkNodeVisitor(void *context, const SkReachedNode *reached);
 // Visits each node within a walk of `metres` once, from the agent's own outward.
 void sk_search_nodes(const SkController *controller, float metres, SkVec2 avoided,
                      SkNodeVisitor *visit, void *context);
-
-// The layer for the agent's body size and pathfinder.
-static inline const SkNavLayer *sk_own_layer(const SkController *controller) {
-    return sk_route_cache_layer(controller->route_cache, sk_terrain(&controller->percept),
-                                sk_body_size(SK_STAT(controller->percept.self, radius)),
-                                controller->role->pathfinder);
-}

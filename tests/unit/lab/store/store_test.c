@@ -103,6 +103,9 @@ static void rounds_play_only_what_is_missing(void **state) {
 }
 
 static const char *agent_name(const SkMatch *match, int32_t agent) {
+    if (agent >= SK_FIRST_PROP_TARGET) {
+        return match->scenario.rules.props[agent - SK_FIRST_PROP_TARGET].name;
+    }
     return agent == SK_NOBODY ? "" : match->scenario.agents[agent].name;
 }
 
