@@ -17,7 +17,7 @@ static char *cell_in(char *rows, int x, int y) {
 
 static void fill(char *rows, int left, int top, int right, int bottom, char with) {
     for (int y = top; y <= bottom; y++) {
-        memset(cell_in(rows, left, y), with, (size_t)(right - left + 1));
+        memset(cell_in(rows, left, y), with, (size_t)right - (size_t)left + 1);
     }
 }
 
