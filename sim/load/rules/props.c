@@ -253,9 +253,12 @@ static void add_places(PropBuilder *builder, const SkObjective *objective) {
     def->objective.places = places;
     def->objective.place_count = list_places(builder, tag, places);
     float amount = 0;
-    for (int index = 0; index < def->objective.place_count; index++) {
-        amount += builder->props[places[index]].amount;
-        check_on_floor(rules, &builder->props[places[index]], at);
+    for (size_t index = 0; index < builder->count; index++) {
+        const SkPropDef *prop = &builder->props[index];
+        if (sk_lists_tag(prop->tags, prop->tag_count, tag)) {
+            amount += prop->amount;
+            check_on_floor(rules, prop, at);
+        }
     }
     if (!objective->default_places && amount == 0) {
         sk_json_reject(at, rules->reader->error,
