@@ -42,22 +42,33 @@ static bool consider(void *context, const SkReachedNode *reached) {
     return true;
 }
 
-static bool is_open_ahead(const SkController *controller, SkVec2 direction) {
+// Whether the line to the horizon is open; `end` gets its last node.
+static bool is_open_ahead(const SkController *controller, SkVec2 direction, SkCell *end) {
     const SkNavLayer *layer = sk_own_layer(controller);
     const SkGrid *grid = &layer->walkable;
     const bool mirrored = sk_mirrored(&controller->percept);
     const SkVec2 from = sk_node_space(sk_here(controller), layer->size),
                  to = sk_add(from, sk_scale(direction, HORIZON));
+    *end = sk_cell_at(grid, to, mirrored);
     return to.x > 0 && to.y > 0 && to.x < (float)grid->width && to.y < (float)grid->height &&
-           sk_line_open(grid, SK_RAY, sk_cell_at(grid, from, mirrored),
-                        sk_cell_at(grid, to, mirrored));
+           sk_line_open(grid, SK_RAY, sk_cell_at(grid, from, mirrored), *end);
 }
 
 static SkEscape choose(const SkController *controller, SkVec2 threat, SkVec2 away) {
     const SkBody self = controller->percept.self;
     const int32_t now = sk_now(&controller->percept);
-    if (is_open_ahead(controller, away)) {
+    SkCell end;
+    if (is_open_ahead(controller, away, &end)) {
         return (SkEscape){{STRAIGHT_AWAY, 0}, now + CHOOSE_EVERY_TICKS};
+    }
+    // An open line at up to 45 degrees is nearly as good, and far cheaper than a search.
+    static const SkVec2 TURNS[] = {{0.9659f, 0.2588f}, {0.866f, 0.5f}, {0.7071f, 0.7071f}};
+    for (size_t index = 0; index < 2 * SK_COUNT(TURNS); index++) {
+        const float side = sk_handedness(&controller->percept) * (index % 2 ? -1.0f : 1.0f);
+        const SkVec2 turn = {TURNS[index / 2].x, side * TURNS[index / 2].y};
+        if (is_open_ahead(controller, sk_rotate(away, turn), &end)) {
+            return (SkEscape){end, now + CHOOSE_EVERY_TICKS};
+        }
     }
     Search search = {.threat = threat, .touching = SK_STAT(self, radius) + 0.5f};
     sk_search_nodes(controller, HORIZON, threat, consider, &search);
