@@ -1,0 +1,125 @@
+// Spaces at run time: fills an observation and a mask, and turns an index into a running action.
+#include "game/policy/spaces.h"
+
+#include "ai/brain/methods/action.h"
+#include "game/loop/controller.h"
+
+static SkPolicyTarget *target_of(const SkSpaces *spaces, const SkFrame *frame) {
+    return (SkPolicyTarget *)(frame->memory + spaces->target_at);
+}
+
+// A network must never be given NaN or an infinity.
+static float finite_value(const SkTerm *term, SkFrame *frame) {
+    const float value = sk_term_number(term, frame), largest = 1e6f;
+    return isnan(value) ? 0 : sk_clamp(value, -largest, largest);
+}
+
+static void write_observation(const SkSpaces *spaces, SkFrame *frame, const SkPolicyView *view,
+                              float *out) {
+    memset(out, 0, (size_t)spaces->observation_size * sizeof *out);
+    for (int index = 0; index < spaces->observation_item_count; index++) {
+        const SkObservationItem *item = &spaces->observations[index];
+        if (item->part) {
+            item->part->write(sk_percept_of(frame->subject.host), view, out);
+        } else if (item->kind == SK_SLOT_KINDS) {
+            *out = finite_value(item->term, frame);
+        } else {
+            for (int slot = 0; slot < view->filled[item->kind]; slot++) {
+                target_of(spaces, frame)->thing = view->things[item->kind][slot];
+                out[slot] = finite_value(item->term, frame);
+            }
+        }
+        out += item->width * item->repeats;
+    }
+}
+
+SK_HOT bool guard_holds(const SkNode *child, SkFrame *frame) {
+    return !child->guard.test || sk_tests_hold(child->guard.test, frame);
+}
+
+SK_HOT bool would_run(const SkActionItem *item, SkFrame *frame) {
+    if (!item->dry_runs) {
+        return true;
+    }
+    SkDryRunState state = {0};
+    SkCall call;
+    call.state = &state;
+    return sk_evaluate_action(item->child->settings, frame, &call) == SK_RUNNING;
+}
+
+static void write_mask(const SkSpaces *spaces, SkFrame *frame, const SkPolicyView *view,
+                       uint8_t *mask) {
+    SkPolicyTarget *target = target_of(spaces, frame);
+    bool any = false;
+    memset(mask, 0, (size_t)spaces->action_count);
+    for (int index = 0; index < spaces->action_item_count; index++) {
+        const SkActionItem *item = &spaces->actions[index];
+        if (item->kind == SK_SLOT_KINDS) {
+            any |= mask[item->first] =
+                item->child && guard_holds(item->child, frame) && would_run(item, frame);
+        } else if (item->guard_reads_target || guard_holds(item->child, frame)) {
+            for (int slot = 0; slot < view->filled[item->kind]; slot++) {
+                target->thing = view->things[item->kind][slot];
+                any |= mask[item->first + slot] =
+                    (!item->guard_reads_target || guard_holds(item->child, frame)) &&
+                    would_run(item, frame) & (target->thing.id != SK_NOTHING);
+            }
+        }
+    }
+    mask[0] |= !any;
+}
+
+void sk_observe(const SkSpaces *spaces, SkFrame *frame, SkPolicyView *view, float *observation,
+                uint8_t *mask) {
+    sk_fill_policy_view(sk_percept_of(frame->subject.host), spaces->slots, spaces->ticks_per_step,
+                        view);
+    SkPolicyTarget *target = target_of(spaces, frame);
+    const SkPolicyTarget kept = *target;
+    target->tick = frame->tick;
+    write_observation(spaces, frame, view, observation);
+    write_mask(spaces, frame, view, mask);
+    *target = kept;
+}
+
+bool sk_policy_is_due(const SkSpaces *spaces, SkRun *run) {
+    SkPolicyState *state = sk_state(spaces->node, run);
+    const int32_t tick = sk_this_tick(run);
+    if (state->chose_until == 0) {
+        if (run->last_action != SK_FIRST_TICK) {
+            return true;
+        }
+        state->chose_until = tick + 1;
+    }
+    return sk_step_is_over(spaces, state, tick);
+}
+
+void sk_choose_action(const SkSpaces *spaces, SkRun *run, const SkPolicyView *view, int action) {
+    const int index = spaces->item_of_action[action];
+    const SkActionItem *item = &spaces->actions[index];
+    const int slot = action - item->first, running = sk_running_child(spaces->node, run);
+    const bool has_slots = item->kind != SK_SLOT_KINDS;
+    const SkThing thing = has_slots && slot < view->filled[item->kind]
+                              ? view->things[item->kind][slot]
+                              : sk_nothing();
+    const bool starts = item->child && (!has_slots || thing.id != SK_NOTHING);
+    SkPolicyTarget *target = target_of(spaces, &run->frame);
+    // The same action on the same target carries on.
+    if (running >= 0 && (!starts || spaces->node->children[running] != item->child ||
+                         thing.id != target->thing.id || thing.id == SK_POINT)) {
+        sk_halt(spaces->node->children[running], run);
+    }
+    *target = (SkPolicyTarget){thing, sk_this_tick(run)};
+    *(SkPolicyState *)sk_state(spaces->node, run) =
+        (SkPolicyState){sk_this_tick(run) + 1, starts ? index + 1 : 0};
+    SK_NOTE(run, spaces->node->id, "chooses %d, %s", action, spaces->action_names[action]);
+}
+
+SkStatus sk_run_chosen_action(const SkSpaces *spaces, SkRun *run) {
+    SkPolicyState *state = sk_state(spaces->node, run);
+    const int running = sk_running_child(spaces->node, run), starts = state->starts;
+    state->starts = 0;
+    if (starts || running >= 0) {
+        sk_try(starts ? spaces->actions[starts - 1].child : spaces->node->children[running], run);
+    }
+    return SK_RUNNING;
+}

@@ -1,0 +1,261 @@
+// Fills a policy's slots, and writes the default parts of its observation.
+#include "game/policy/view.h"
+
+// The units in which features are given, which keep most of them from -1 to 1.
+#define PER_METRE 0.1f
+#define PER_HEALTH 0.01f
+#define PER_SPEED 0.2f
+#define PER_DAMAGE_RATE 0.05f
+
+enum {
+    WALL_REACH = 5 // cells; a wall this far away no longer shows
+};
+
+// Clockwise from forward, which is +x.
+static const int8_t STEPS[SK_DIRECTIONS][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
+                                               {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+
+static SkVec2 base_of(const SkPercept *percept, SkRelation relation) {
+    return sk_thing_in(&percept->self->bases[relation]).at;
+}
+
+// The row of STEPS.
+static int forward_step(const SkPercept *percept) {
+    const SkVec2 way = sk_sub(base_of(percept, SK_ENEMIES), base_of(percept, SK_ALLIES));
+    return fabsf(way.x) >= fabsf(way.y) ? (way.x >= 0 ? 0 : 4) : (way.y >= 0 ? 2 : 6);
+}
+
+// Sorts by counting those before each, which takes no branch that depends on a distance.
+static int fill_agents(const SkPercept *percept, SkRelation relation, int slots,
+                       SkThing out[SK_MAX_SLOTS]) {
+    if (slots == 0 || SK_FIELD(percept->self, knows[relation].count) == 0) {
+        return 0;
+    }
+    SkThing known[SK_CONSIDERED];
+    int32_t keys[SK_CONSIDERED];
+    const int count = sk_list_known(percept, relation, 0, known);
+    for (int index = 0; index < count; index++) {
+        const float distance2 = sk_distance2(known[index].at, sk_position(percept->self));
+        // Distances order as their bits do. The index in the lowest bits makes all keys differ.
+        __builtin_memcpy(&keys[index], &distance2, sizeof distance2);
+        keys[index] = (keys[index] & -SK_CONSIDERED) | index;
+    }
+    for (int index = 0; index < count; index++) {
+        int rank = 0;
+        for (int other = 0; other < count; other++) {
+            rank += keys[other] < keys[index];
+        }
+        out[rank] = known[index];
+    }
+    return count < slots ? count : slots;
+}
+
+static int fill_props(const SkPercept *percept, int slots, SkThing out[SK_MAX_SLOTS]) {
+    const SkVec2 here = sk_position(percept->self);
+    int count = 0;
+    for (int prop = 0; slots > 0 && prop < sk_scenario(percept)->rules.prop_count; prop++) {
+        const SkThing thing = sk_known_prop(percept, prop);
+        const float distance2 = sk_distance2(thing.at, here);
+        if (thing.id == SK_NOTHING ||
+            (count == slots && distance2 >= sk_distance2(out[count - 1].at, here))) {
+            continue;
+        }
+        count += count < slots;
+        int at = count - 1;
+        for (; at > 0 && distance2 < sk_distance2(out[at - 1].at, here); at--) {
+            out[at] = out[at - 1];
+        }
+        out[at] = thing;
+    }
+    return count;
+}
+
+// How many steps away the first blocked cell is; WALL_REACH or more if there is none nearer.
+static int steps_to_wall(const SkTerrain *terrain, SkCell from, int room, const int8_t step[2]) {
+    int run = room;
+    for (int probe = 2; probe < WALL_REACH + 1; probe++) {
+        const int x = from.x + run * step[0], y = from.y + run * step[1];
+        run += sk_grid_holds(&terrain->floor, x, y) ? sk_wall_distance(terrain, sk_cell(x, y)) : 0;
+    }
+    return run;
+}
+
+static void fill_directions(const SkPercept *percept, int first, int ticks, SkPolicyView *view) {
+    const SkTerrain *terrain = sk_terrain(percept);
+    const SkCell cell = sk_body_cell(percept->self);
+    const int room = sk_wall_distance(terrain, cell);
+    const float beyond_a_step = SK_STAT(percept->self, speed) * sk_seconds(ticks) + 1;
+    for (int index = 0; index < SK_DIRECTIONS; index++) {
+        const int8_t *step = STEPS[(first + index) % SK_DIRECTIONS];
+        const int run = room >= WALL_REACH ? room : steps_to_wall(terrain, cell, room, step);
+        view->walls[index] = (float)(run < WALL_REACH ? WALL_REACH - run : 0) / (WALL_REACH - 1);
+        SkThing *point = &view->things[SK_DIRECTION_SLOTS][index];
+        *point = sk_point(sk_add(sk_position(percept->self),
+                                 sk_scale((SkVec2){step[0], step[1]}, beyond_a_step)));
+        point->id = run == 1 ? SK_NOTHING : SK_POINT;
+    }
+}
+
+void sk_fill_policy_view(const SkPercept *percept, const int slots[SK_SLOT_KINDS],
+                         int ticks_per_step, SkPolicyView *view) {
+    const int forward = forward_step(percept);
+    view->forward = (SkVec2){STEPS[forward][0], STEPS[forward][1]};
+    view->filled[SK_ENEMY_SLOTS] =
+        fill_agents(percept, SK_ENEMIES, slots[SK_ENEMY_SLOTS], view->things[SK_ENEMY_SLOTS]);
+    view->filled[SK_ALLY_SLOTS] =
+        fill_agents(percept, SK_ALLIES, slots[SK_ALLY_SLOTS], view->things[SK_ALLY_SLOTS]);
+    view->filled[SK_PROP_SLOTS] =
+        fill_props(percept, slots[SK_PROP_SLOTS], view->things[SK_PROP_SLOTS]);
+    view->filled[SK_DIRECTION_SLOTS] = SK_DIRECTIONS;
+    fill_directions(percept, forward, ticks_per_step, view);
+}
+
+static inline float *put_vector(float *out, SkVec2 forward, SkVec2 vector, float unit) {
+    out[0] = sk_dot(forward, vector) * unit;
+    out[1] = sk_cross(forward, vector) * unit;
+    return out + 2;
+}
+
+// The offset and the distance. Beyond 30 m, only the direction shows.
+static inline float *put_place(float *out, const SkPercept *percept, SkVec2 forward, SkVec2 at) {
+    const float farthest = 30;
+    const SkVec2 offset = sk_sub(at, sk_position(percept->self));
+    const float distance = sqrtf(sk_dot(offset, offset));
+    const float unit = PER_METRE * farthest / sk_max(distance, farthest);
+    out = put_vector(out, forward, offset, unit);
+    *out = distance * unit;
+    return out + 1;
+}
+
+static inline float share(float part, float whole) {
+    return part / sk_max(whole, 0.001f);
+}
+
+static inline float damage_rate(float damage, float cooldown) {
+    return sk_min(damage / sk_max(cooldown, SK_TICK_SECONDS) * PER_DAMAGE_RATE, 5);
+}
+
+static inline float reloading(const SkPercept *percept, int32_t ready) {
+    return sk_clamp(sk_seconds(ready - sk_now(percept)), 0, 2);
+}
+
+static const char *const SELF[] = {
+    "health", "ammo",        "supplies",   "reloading", "under_fire", "x",
+    "y",      "velocity_x",  "velocity_y", "facing_x",  "facing_y",   "max_health",
+    "range",  "damage_rate", "speed",      "heals",     NULL};
+
+static void write_self(const SkPercept *percept, const SkPolicyView *view, float *out) {
+    const SkBody self = percept->self;
+    const SkGrid *map = &sk_terrain(percept)->floor;
+    const SkVec2 at = sk_position(self);
+    *out++ = share(SK_NOW(self, health), SK_STAT(self, max_health));
+    *out++ = share(SK_NOW(self, ammo), SK_STAT(self, max_ammo));
+    *out++ = share(SK_NOW(self, supplies), SK_STAT(self, max_supplies));
+    *out++ = reloading(percept, SK_FIELD(self, weapon_ready));
+    *out++ = SK_FIELD(self, under_fire);
+    out =
+        put_vector(out, view->forward,
+                   (SkVec2){at.x / (float)map->width - 0.5f, at.y / (float)map->height - 0.5f}, 2);
+    out = put_vector(out, view->forward, sk_velocity(self), PER_SPEED);
+    out = put_vector(out, view->forward, sk_facing(self), 1);
+    *out++ = SK_STAT(self, max_health) * PER_HEALTH;
+    *out++ = SK_STAT(self, range) * PER_METRE;
+    *out++ = damage_rate(SK_STAT(self, damage), SK_STAT(self, cooldown));
+    *out++ = SK_STAT(self, speed) * PER_SPEED;
+    *out = SK_STAT(self, heal_amount) > 0;
+}
+
+static const char *const ENEMY[] = {"known",       "x",         "y",        "distance",
+                                    "health",      "fresh",     "in_range", "range",
+                                    "damage_rate", "reloading", NULL};
+
+static void write_enemies(const SkPercept *percept, const SkPolicyView *view, float *out) {
+    const float range = SK_STAT(percept->self, range) * PER_METRE;
+    for (int slot = 0; slot < view->filled[SK_ENEMY_SLOTS]; slot++) {
+        const SkThing enemy = view->things[SK_ENEMY_SLOTS][slot];
+        const SkStats *stats = &sk_scenario(percept)->agents[enemy.id].stats;
+        *out++ = 1;
+        out = put_place(out, percept, view->forward, enemy.at);
+        const float distance = out[-1];
+        *out++ = SK_LAST_KNOWN(percept, enemy, health) * PER_HEALTH;
+        *out++ = sk_is_current(enemy);
+        *out++ = distance <= range;
+        *out++ = stats->range * PER_METRE;
+        *out++ = damage_rate(stats->damage, stats->cooldown);
+        *out++ = reloading(percept, sk_known_weapon_ready(percept, enemy));
+    }
+}
+
+static const char *const ALLY[] = {"known", "x",           "y",     "distance", "health",
+                                   "ammo",  "damage_rate", "heals", NULL};
+
+static void write_allies(const SkPercept *percept, const SkPolicyView *view, float *out) {
+    for (int slot = 0; slot < view->filled[SK_ALLY_SLOTS]; slot++) {
+        const SkThing ally = view->things[SK_ALLY_SLOTS][slot];
+        const SkStats *stats = &sk_scenario(percept)->agents[ally.id].stats;
+        *out++ = 1;
+        out = put_place(out, percept, view->forward, ally.at);
+        *out++ = share(SK_LAST_KNOWN(percept, ally, health), stats->max_health);
+        *out++ = share(SK_LAST_KNOWN(percept, ally, ammo), stats->max_ammo);
+        *out++ = damage_rate(stats->damage, stats->cooldown);
+        *out++ = stats->heal_amount > 0;
+    }
+}
+
+static const char *const PROP[] = {"known", "x", "y", "distance", "held", "usable", NULL};
+
+static void write_props(const SkPercept *percept, const SkPolicyView *view, float *out) {
+    for (int slot = 0; slot < view->filled[SK_PROP_SLOTS]; slot++) {
+        const SkThing prop = view->things[SK_PROP_SLOTS][slot];
+        const int32_t holders = sk_prop_holders(percept, prop);
+        *out++ = 1;
+        out = put_place(out, percept, view->forward, prop.at);
+        *out++ = holders == SK_NONE ? 0 : holders == (int32_t)percept->squad ? 1 : -1;
+        *out++ = sk_prop_def(percept, sk_prop_of(prop))->touch ? sk_can_touch(percept, prop)
+                                                               : sk_can_take_from(percept, prop);
+    }
+}
+
+static const char *const WALLS[] = {"front",     "front_right", "right",      "back_right", "back",
+                                    "back_left", "left",        "front_left", NULL};
+
+static void write_walls(__attribute__((unused)) const SkPercept *percept, const SkPolicyView *view,
+                        float *out) {
+    __builtin_memcpy(out, view->walls, sizeof view->walls);
+}
+
+static const char *const OBJECTIVE[] = {
+    "x",        "y",       "distance",  "inside",    "score",   "enemy_score", "time_left",
+    "carrying", "hunting", "defending", "survivors", "enemies", NULL};
+
+// Scores have no common scale, so this brings any of them between -1 and 1.
+static float squashed(float score) {
+    return score / (fabsf(score) + 10);
+}
+
+static void write_objective(const SkPercept *percept, const SkPolicyView *view, float *out) {
+    const SkScenario *scenario = sk_scenario(percept);
+    const SkBody self = percept->self;
+    const SkPlace place = sk_own_objective(percept);
+    const SkVec2 at = place.thing.id == SK_NOTHING ? sk_position(self) : place.thing.at;
+    out = put_place(out, percept, view->forward, at);
+    *out++ = sk_distance2(at, sk_position(self)) <= place.radius * place.radius;
+    *out++ = squashed(sk_squad_score(percept, percept->squad));
+    *out++ = squashed(sk_squad_score(percept, sk_rival(percept->squad)));
+    *out++ = 1 - share((float)sk_now(percept), (float)scenario->time_limit);
+    *out++ = SK_FIELD(self, carrying) > 0;
+    *out++ = SK_FIELD(self, derived.hunting);
+    *out++ = SK_FIELD(self, derived.defending);
+    *out++ =
+        share((float)sk_living_squad_size(percept), (float)scenario->squads[percept->squad].count);
+    *out = squashed(SK_FIELD(self, knows[SK_ENEMIES].count));
+}
+
+const SkObservationPart SK_OBSERVATION_PARTS[] = {
+    {"self", SK_SLOT_KINDS, SELF, write_self},
+    {"enemies", SK_ENEMY_SLOTS, ENEMY, write_enemies},
+    {"allies", SK_ALLY_SLOTS, ALLY, write_allies},
+    {"props", SK_PROP_SLOTS, PROP, write_props},
+    {"walls", SK_SLOT_KINDS, WALLS, write_walls},
+    {"objective", SK_SLOT_KINDS, OBJECTIVE, write_objective},
+};
