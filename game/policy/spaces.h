@@ -56,8 +56,8 @@ extern const SkKey SK_SPACES_KEYS[];
     { "spaces", SK_KEY_RECORD, "its observations and actions, if not the defaults", SK_SPACES_KEYS }
 
 // Reads `spaces` of the node's `source`. It adds the actions as the node's children, and sets its
-// `hooks` and `state_size`; the method keeps its own state with sk_claim_lasting(). The method's
-// `settings` must begin with the pointer that this returns.
+// `hooks` and `state_size`; the method keeps its own state with sk_reserve_persistent_state(). The
+// method's `settings` must begin with the pointer that this returns.
 const SkSpaces *sk_build_spaces(SkBuilder *builder, SkNode *node, const SkJson *source);
 
 // Writes `observation_size` finite numbers, and a 1 or 0 for each action: whether it could start

@@ -356,7 +356,7 @@ const SkSpaces *sk_build_spaces(SkBuilder *builder, SkNode *node, const SkJson *
     }
     SkSpaces *spaces = SK_KEEP(builder, SkSpaces, 1);
     spaces->node = node;
-    spaces->target_at = sk_claim_lasting(builder, sizeof(SkPolicyTarget));
+    spaces->target_at = sk_reserve_persistent_state(builder, sizeof(SkPolicyTarget));
     spaces->ticks_per_step =
         sk_read_count(builder, &at, "ticks_per_step", 1, MAX_TICKS_PER_STEP, 5);
     for (size_t kind = 0; kind < SK_COUNT(DEFAULT_SLOTS); kind++) {

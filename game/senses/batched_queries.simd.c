@@ -51,7 +51,7 @@ static void offer_all(SkLeast *least, const SkPercept *percept, const Search *se
     }
     if (all->remembered_count && !search->term) {
         sk_offer_weak(least, percept, all->remembered, all->remembered_count);
-    } else if (all->remembered_count && search->term->query->wants_loose) {
+    } else if (all->remembered_count && search->term->query->wants_remembered) {
         sk_offer_things(least, search->term, search->frame, all->remembered, all->remembered_count);
     }
 }
@@ -59,9 +59,9 @@ static void offer_all(SkLeast *least, const SkPercept *percept, const Search *se
 // A query considers only the nearest SK_CONSIDERED. The minimum over all is usually among those,
 // and checking that is quicker than selecting them first. False if the scalar path must decide.
 static bool offer_known(SkLeast *least, const SkPercept *percept, const Search *search,
-                        SkRelation relation, uint32_t tags, bool wants_loose) {
+                        SkRelation relation, uint32_t tags, bool wants_remembered) {
     SkKnownBatches all;
-    if (!sk_gather(percept, relation, tags, wants_loose, &all)) {
+    if (!sk_gather(percept, relation, tags, wants_remembered, &all)) {
         return false;
     }
     const SkLeast before = *least;
@@ -79,12 +79,12 @@ static bool offer_known(SkLeast *least, const SkPercept *percept, const Search *
 // Fast path: the known enemies, or allies, usually lie in one block. False if they don't, or if
 // some are only remembered.
 SK_HOT bool find_only_batch(const SkPercept *percept, SkRelation relation, uint32_t tags,
-                            bool wants_loose, SkBatch *batch) {
+                            bool wants_remembered, SkBatch *batch) {
     const SkSetWord *word, *end;
     sk_known_words(percept, relation, &word, &end);
     const SkKnownSummaryRows *summary = &percept->self->knows[relation];
     if (word + 1 != end ||
-        (wants_loose ? summary->remembered[0] : summary->count[0] > SK_CONSIDERED)) {
+        (wants_remembered ? summary->remembered[0] : summary->count[0] > SK_CONSIDERED)) {
         return false;
     }
     const uint32_t bits = (uint32_t)word->bits[(unsigned)percept->slot % SK_BLOCK];
@@ -111,7 +111,7 @@ __attribute__((noinline)) static SkValue least_of_many(const SkTerm *term, SkFra
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
         decided &= !tags_allow(query->tag_bits, relation) ||
                    offer_known(&least, sk_percept_of(frame->subject.host), &search, relation,
-                               query->tag_bits & ~SIDES, query->wants_loose);
+                               query->tag_bits & ~SIDES, query->wants_remembered);
     }
     return decided && !least.tied ? (SkValue){.thing = least.thing}
                                   : term->function->evaluate.value(term, frame);
@@ -124,7 +124,7 @@ SK_HOT SkValue least_of(const SkTerm *term, SkFrame *frame, float sign) {
     SkBatch batch;
     if ((tags & SIDES) == TAG_OF[relation] &&
         find_only_batch(sk_percept_of(frame->subject.host), relation, tags & ~SIDES,
-                        term->query->wants_loose, &batch) &&
+                        term->query->wants_remembered, &batch) &&
         offer_batch(&least, (Search){term, frame, sign}, batch, false) && !least.tied) {
         return (SkValue){.thing = least.thing};
     }
@@ -200,7 +200,8 @@ SK_HOT bool tally_known(Tally *totals, const SkTerm *term, SkFrame *frame) {
             continue;
         }
         SkKnownBatches all;
-        if (!sk_gather(percept, relation, query->tag_bits & ~SIDES, query->wants_loose, &all) ||
+        if (!sk_gather(percept, relation, query->tag_bits & ~SIDES, query->wants_remembered,
+                       &all) ||
             (all.count > SK_CONSIDERED && !sk_keep_considered(&all))) {
             return false;
         }

@@ -71,7 +71,7 @@ static inline void sk_gather_remembered(const SkPercept *percept, SkRelation rel
 // Gathers all that have the tags. False if there is no room. The remembered are left out unless
 // they are wanted, or count toward the limit of SK_CONSIDERED.
 SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t tags,
-                      bool wants_loose, SkKnownBatches *all) {
+                      bool wants_remembered, SkKnownBatches *all) {
     const SkSetWord *word, *end;
     sk_known_words(percept, relation, &word, &end);
     int batches = 0, count = 0;
@@ -96,7 +96,7 @@ SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t ta
     all->count = count;
     all->remembered_count = 0;
     if (SK_FIELD(percept->self, knows[relation].remembered) &&
-        (wants_loose || SK_FIELD(percept->self, knows[relation].count) > SK_CONSIDERED)) {
+        (wants_remembered || SK_FIELD(percept->self, knows[relation].count) > SK_CONSIDERED)) {
         sk_gather_remembered(percept, relation, tags, all);
     }
     return true;

@@ -32,7 +32,7 @@ typedef struct SkNode SkNode;
     int child_count;                                                                               \
     int32_t id;                                                                                    \
     uint32_t state_size; /* of sk_state(), for its `build` to set */                               \
-    bool apart;          /* for a parent's `build` to set: it runs beside its siblings */          \
+    bool concurrent;          /* for a parent's `build` to set: it runs beside its siblings */          \
     /* For its `build` to clear, which lets the parent find branches that can never run. */        \
     bool can_succeed, can_fail;
 // clang-format on
@@ -75,10 +75,10 @@ typedef enum {
     // Leaves its running child as soon as it tries another, so their state can be overlaid.
     SK_EXCLUSIVE = 1,
     // Is ticked during a `hold`. Without this, the held child is ticked in its place.
-    SK_MINDS_HOLDS = 2,
-    SK_TIMED = 4,         // uses sk_age()
-    SK_SEEKS_SUCCESS = 8, // tries another child when one fails
-    SK_STICKS = 16        // as long as a child runs, its tick only tries that child
+    SK_HANDLES_HOLDS = 2,
+    SK_TIMED = 4,               // uses sk_age()
+    SK_FALLS_BACK = 8,          // tries another child when one fails
+    SK_KEEPS_RUNNING_CHILD = 16 // as long as a child runs, its tick only tries that child
 } SkMethodTrait;
 
 typedef struct SkMethod {
@@ -113,8 +113,9 @@ int sk_add_children(SkBuilder *builder, const SkJson *source, const char *key, c
 // Zeroed memory that lives as long as the brain.
 void *sk_keep(SkBuilder *builder, size_t count, size_t size);
 #define SK_KEEP(builder, Type, count) ((Type *)sk_keep(builder, (size_t)(count), sizeof(Type)))
-// Bytes for sk_lasting(), 4-aligned. For sk_state(), which is too, set the node's `state_size`.
-uint32_t sk_claim_lasting(SkBuilder *builder, size_t size);
+// Bytes for sk_persistent_state(), 4-aligned. For sk_state(), which is too, set the node's
+// `state_size`.
+uint32_t sk_reserve_persistent_state(SkBuilder *builder, size_t size);
 
 // A list of up to `most` items. Anything else comes back absent, with a count of 0.
 SkJson sk_read_list(SkBuilder *builder, const SkJson *source, const char *key, int most,
@@ -151,7 +152,7 @@ int sk_read_reference(SkBuilder *builder, const SkJson *name, const SkJson *tabl
 // Refuses the brain, with a message about this place.
 void sk_build_error(SkBuilder *builder, const SkJson *at, const char *format, ...) SK_PRINTF(3, 4);
 // Something legal that looks like a mistake.
-void sk_build_finding(SkBuilder *builder, const SkJson *at, const char *format, ...)
+void sk_build_warning(SkBuilder *builder, const SkJson *at, const char *format, ...)
     SK_PRINTF(3, 4);
 
 // For graphs: a line of detail about the node or part being built.
@@ -183,14 +184,14 @@ bool sk_is_running(const SkNode *child, const SkRun *run);
 // The index of the child that runs, or -1. Those that run beside their siblings don't count.
 int sk_running_child(const SkNode *node, const SkRun *run);
 // Whether a `hold` in or on this child asks that it stay chosen. Only a method with
-// SK_MINDS_HOLDS needs to ask.
+// SK_HANDLES_HOLDS needs to ask.
 bool sk_is_held(const SkNode *child, const SkRun *run);
 // Ticks since the node started, for a method that has a `start` or SK_TIMED.
 int32_t sk_age(const SkNode *node, const SkRun *run);
 // The node's own state: zero when it starts.
 void *sk_state(const SkNode *node, const SkRun *run);
-// State from sk_claim_lasting(): zero when the agent gets the brain, and never reset.
-void *sk_lasting(const SkRun *run, uint32_t offset);
+// State from sk_reserve_persistent_state(): zero when the agent gets the brain, and never reset.
+void *sk_persistent_state(const SkRun *run, uint32_t offset);
 // The tick for which the brain decides.
 int32_t sk_this_tick(const SkRun *run);
 // The agent's random numbers.

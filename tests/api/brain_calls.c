@@ -63,13 +63,14 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
     CHECK(count == 1 && !sk_json_next(&spare).node);
     CHECK(sk_add_child(builder, &spare, NULL)->child_count == 0);
     if (sk_read_flag(builder, source, "loud", false)) {
-        sk_build_finding(builder, source, "too loud");
+        sk_build_warning(builder, source, "too loud");
     }
     read_labels(builder, source);
     Rota *rota = SK_KEEP(builder, Rota, 1);
-    *rota = (Rota){
-        sk_read_ticks(builder, source, "turn", 1), sk_claim_lasting(builder, sizeof(int)),
-        sk_keep_condition(builder, source, "unless"), sk_keep_score(builder, source, "bonus", 0)};
+    *rota = (Rota){sk_read_ticks(builder, source, "turn", 1),
+                   sk_reserve_persistent_state(builder, sizeof(int)),
+                   sk_keep_condition(builder, source, "unless"),
+                   sk_keep_score(builder, source, "bonus", 0)};
     CHECK(!sk_keep_condition(builder, source, "absent"));
     node->settings = rota;
     node->state_size = sizeof(int);
@@ -77,7 +78,7 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
 
 static SkStatus tick(const SkNode *node, SkRun *run) {
     const Rota *rota = node->settings;
-    int *ticks_run = sk_lasting(run, rota->ticks_run_at), *age = sk_state(node, run);
+    int *ticks_run = sk_persistent_state(run, rota->ticks_run_at), *age = sk_state(node, run);
     CHECK(++*ticks_run == sk_this_tick(run) + 1 && (*age)++ == sk_age(node, run));
     SK_NOTE(run, node->id, "bonus %g, luck %u", (double)sk_number(rota->bonus, run),
             sk_pcg_below(sk_dice(run), 256));
@@ -101,7 +102,7 @@ static void post(void *host, int32_t channel, SkValue value) {
     abort();
 }
 
-static const SkMethod ROTA = {"rota", "", KEYS, SK_TIMED | SK_MINDS_HOLDS, build, .tick = tick};
+static const SkMethod ROTA = {"rota", "", KEYS, SK_TIMED | SK_HANDLES_HOLDS, build, .tick = tick};
 static const SkMethod *const METHODS[] = {&ROTA};
 static const SkSense SENSES[] = {
     {"energy", "", SK_NUMBER, .data = offsetof(Agent, energy), .needs = NEEDS_ENERGY}};

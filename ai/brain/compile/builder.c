@@ -15,7 +15,7 @@ void *sk_keep(SkBuilder *builder, size_t count, size_t size) {
     return sk_arena_alloc(builder->compiler.arena, count, size);
 }
 
-uint32_t sk_claim_lasting(SkBuilder *builder, size_t size) {
+uint32_t sk_reserve_persistent_state(SkBuilder *builder, size_t size) {
     const uint32_t offset = builder->persistent_end;
     builder->persistent_end += (uint32_t)(size + 3) / 4 * 4;
     return offset;
@@ -172,7 +172,7 @@ static void read_common_keys(SkBuilder *builder, SkNode *node, const SkJson *sou
     outline->condition = node->guard.text ? node->guard.text : "";
     outline->hold = sk_seconds(node->hold_ticks);
     if (sk_is_always(&node->guard, false) && node->method != &SK_CONDITION) {
-        sk_build_finding(builder, source, "can never run: its \"if\" is always false");
+        sk_build_warning(builder, source, "can never run: its \"if\" is always false");
     }
 }
 

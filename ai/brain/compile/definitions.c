@@ -48,7 +48,7 @@ void sk_bind_definitions(SkBuilder *builder, const SkJson *table, const SkBindin
 void sk_find_unused_definitions(SkBuilder *builder, const SkBinding *last, const SkBinding *outer) {
     for (const SkBinding *name = last; name != outer; name = name->outer) {
         if (!name->used) {
-            sk_build_finding(builder, &name->definition->source,
+            sk_build_warning(builder, &name->definition->source,
                              "this named expression is never used");
         }
     }

@@ -39,7 +39,7 @@ void sk_build_error(SkBuilder *builder, const SkJson *at, const char *format, ..
     va_end(arguments);
 }
 
-void sk_build_finding(SkBuilder *builder, const SkJson *at, const char *format, ...) {
+void sk_build_warning(SkBuilder *builder, const SkJson *at, const char *format, ...) {
     if (!builder->def->findings || sk_build_failed(builder) ||
         sk_json_info(builder, at->node)->has_finding) {
         return;

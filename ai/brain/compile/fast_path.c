@@ -114,7 +114,7 @@ static const SkFunction HOLD = {.name = "",
 static SkTerm *stays_with(SkBuilder *builder, const SkNode *child) {
     const SkNode *parent = child->parent;
     const SkMethod *method = parent->method;
-    if (!method->tick || method->traits & SK_STICKS) {
+    if (!method->tick || method->traits & SK_KEEPS_RUNNING_CHILD) {
         return sk_constant_condition(builder, true);
     }
     SkStayCondition *own = &builder->stay_conditions[child->id],
@@ -142,7 +142,7 @@ static SkTerm *reaches(SkBuilder *builder, const SkNode *node, SkTerm *held, boo
                             hooks_of(parent)->only_carries_on(builder, parent, node->number - 1),
                             sk_condition_is(builder, &node->guard, true));
     }
-    if (node->apart || !sk_fast_path_has_budget(builder)) {
+    if (node->concurrent || !sk_fast_path_has_budget(builder)) {
         return NULL;
     }
     if (node->hold_ticks) {
@@ -151,7 +151,7 @@ static SkTerm *reaches(SkBuilder *builder, const SkNode *node, SkTerm *held, boo
     }
     SkTerm *stays = stays_with(builder, node);
     // A method that handles holds itself may still have work to do during one.
-    stays = method->traits & SK_MINDS_HOLDS ? stays : sk_any(builder, held, stays);
+    stays = method->traits & SK_HANDLES_HOLDS ? stays : sk_any(builder, held, stays);
     SkTerm *above =
         stays ? sk_and_terms(builder, reaches(builder, parent, held, thinks), stays) : NULL;
     return sk_and_terms(builder, above, sk_condition_is(builder, &node->guard, true));

@@ -4,9 +4,9 @@
 // the nodes above it aren't ticked. Otherwise the tick takes the slow path, from the root, so a
 // condition only has to be sufficient and free of side effects.
 //
-// A method takes part through SK_STICKS, or through the hooks that its `build` gives its node.
-// Between decisions the running action always continues, unless the root schedules. The functions
-// here build the hooks' conditions. NULL means "can't tell" throughout.
+// A method takes part through SK_KEEPS_RUNNING_CHILD, or through the hooks that its `build` gives
+// its node. Between decisions the running action always continues, unless the root schedules. The
+// functions here build the hooks' conditions. NULL means "can't tell" throughout.
 #pragma once
 
 #include "ai/brain/method.h"

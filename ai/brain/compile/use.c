@@ -23,7 +23,7 @@ static void read_think(SkBuilder *builder, const SkJson *source) {
         whole &= builder->open[depth].node->method == &SK_USE;
     }
     if (!whole) {
-        sk_build_finding(builder, &at, "has no effect where this brain is only a part of another");
+        sk_build_warning(builder, &at, "has no effect where this brain is only a part of another");
     } else if (!builder->brain->think.ticks) {
         builder->brain->think = think;
     }
@@ -33,12 +33,12 @@ static void find_unused(SkBuilder *builder, const SkJson *params,
                         const SkBoundParameter *parameters, const SkJson *subtrees) {
     for (SkJson entry = sk_json_first(params); entry.node; entry = sk_json_next(&entry)) {
         if (!parameters[entry.index].binding->used) {
-            sk_build_finding(builder, &entry, "this parameter is never used");
+            sk_build_warning(builder, &entry, "this parameter is never used");
         }
     }
     for (SkJson entry = sk_json_first(subtrees); entry.node; entry = sk_json_next(&entry)) {
         if (!sk_json_info(builder, entry.node)->is_brain) {
-            sk_build_finding(builder, &entry, "this subtree is never used");
+            sk_build_warning(builder, &entry, "this subtree is never used");
         }
     }
 }

@@ -120,7 +120,8 @@ static SkTerm *make_variable(SkBuilder *builder, const SkJson *at, SkVariableKin
     if (!number) {
         require_recall(builder, at);
     }
-    const uint32_t offset = sk_claim_lasting(builder, number ? sizeof(float) : sizeof(StoredThing));
+    const uint32_t offset =
+        sk_reserve_persistent_state(builder, number ? sizeof(float) : sizeof(StoredThing));
     return sk_make_reader(&builder->compiler, number ? &NUMBER_READERS[kind] : &THING_READERS[kind],
                           offset, start.tag);
 }
@@ -228,7 +229,7 @@ void sk_find_unused_variables(SkBuilder *builder, const SkJson *brain) {
     for (const SkBinding *name = builder->variable_names; name; name = name->outer) {
         const SkJson entry = sk_json_get(&table, name->name);
         if (entry.node && !name->used && !builder->document->user) {
-            sk_build_finding(builder, &entry, "this variable is never read");
+            sk_build_warning(builder, &entry, "this variable is never read");
         }
     }
 }

@@ -11,7 +11,7 @@ enum {
     CHILDREN = CHILD | SK_KEY_LIST,
     // For a node that resumes its running child directly, and finishes one child before it starts
     // the next.
-    RESUMES = SK_EXCLUSIVE | SK_MINDS_HOLDS | SK_STICKS
+    RESUMES = SK_EXCLUSIVE | SK_HANDLES_HOLDS | SK_KEEPS_RUNNING_CHILD
 };
 
 #define KEYS(...)                                                                                  \
@@ -43,26 +43,26 @@ static const SkMethod FORMS[] = {
     {COMPOSITE("sequence", "runs its children in turn, until one fails"), RESUMES, build_sequence,
      .tick = sk_tick_sequence},
     {COMPOSITE("selector", "runs its children in turn, until one succeeds"),
-     RESUMES | SK_SEEKS_SUCCESS, build_selector, .tick = sk_tick_selector},
+     RESUMES | SK_FALLS_BACK, build_selector, .tick = sk_tick_selector},
     {COMPOSITE("reactive_sequence", "a sequence that starts from its first child on every tick"), 0,
      build_reactive_sequence, .tick = sk_tick_reactive_sequence},
     {COMPOSITE("reactive_selector", "a selector that starts from its first child on every tick"),
-     SK_SEEKS_SUCCESS, build_reactive_selector, .tick = sk_tick_reactive_selector},
+     SK_FALLS_BACK, build_reactive_selector, .tick = sk_tick_reactive_selector},
     {COMPOSITE("sequence_with_memory",
                "a sequence that keeps its place when it fails or is halted"),
      RESUMES, sk_build_with_memory, .tick = sk_tick_with_memory},
     {COMPOSITE("selector_with_memory",
                "a selector that keeps its place when it succeeds or is halted"),
-     RESUMES | SK_SEEKS_SUCCESS, sk_build_with_memory, .tick = sk_tick_with_memory},
+     RESUMES | SK_FALLS_BACK, sk_build_with_memory, .tick = sk_tick_with_memory},
     {SHUFFLED("random_sequence", "a sequence in an order that is drawn, by weight, for each run"),
      RESUMES, sk_build_shuffled, .tick = sk_tick_shuffled},
     {SHUFFLED("random_selector", "a selector in an order that is drawn, by weight, for each run"),
-     RESUMES | SK_SEEKS_SUCCESS, sk_build_shuffled, .tick = sk_tick_shuffled},
+     RESUMES | SK_FALLS_BACK, sk_build_shuffled, .tick = sk_tick_shuffled},
     {"parallel", "runs all its children at once, until enough have succeeded or failed",
      KEYS({"parallel", CHILDREN, "its children", NULL},
           {"successes", SK_KEY_NUMBER, "how many must succeed; all by default", NULL},
           {"failures", SK_KEY_NUMBER, "how many make it fail; 1 by default", NULL}),
-     SK_MINDS_HOLDS, sk_build_parallel, .tick = sk_tick_parallel},
+     SK_HANDLES_HOLDS, sk_build_parallel, .tick = sk_tick_parallel},
     {COMPOSITE("if_then_else", "runs its first child, then the second if that succeeded, else the "
                                "third; without a third it fails"),
      RESUMES, sk_build_branches, .tick = sk_tick_if_then_else},
@@ -84,10 +84,10 @@ static const SkMethod FORMS[] = {
      RESUMES, sk_build_until_failure, .tick = sk_tick_mapping},
     {DECORATOR_WITH("retry", "runs its child again after each failure; succeeds when it succeeds",
                     "times", SK_KEY_NUMBER, "how many attempts in all; by default without end"),
-     RESUMES | SK_SEEKS_SUCCESS, sk_build_loop, .tick = sk_tick_loop},
+     RESUMES | SK_FALLS_BACK, sk_build_loop, .tick = sk_tick_loop},
     {DECORATOR_WITH("timeout", "halts its child and fails when the time is up; never at 0",
                     SECONDS),
-     SK_EXCLUSIVE | SK_MINDS_HOLDS | SK_TIMED, sk_build_timer, .tick = sk_tick_timeout},
+     SK_EXCLUSIVE | SK_HANDLES_HOLDS | SK_TIMED, sk_build_timer, .tick = sk_tick_timeout},
     {DECORATOR_WITH("delay", "waits, leaving the body free, and then runs its child", SECONDS),
      RESUMES | SK_TIMED, sk_build_timer, .tick = sk_tick_delay},
     {DECORATOR_WITH("cooldown", "fails for a time after its child has run and stopped", SECONDS),

@@ -26,5 +26,5 @@ void sk_halt_cooldown(const SkNode *node, SkRun *run);
 // The child status on which a composite or loop continues: failure for a selector, success for a
 // sequence.
 static inline SkStatus sk_continues_on(const SkNode *node) {
-    return node->method->traits & SK_SEEKS_SUCCESS ? SK_FAILURE : SK_SUCCESS;
+    return node->method->traits & SK_FALLS_BACK ? SK_FAILURE : SK_SUCCESS;
 }

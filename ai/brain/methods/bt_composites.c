@@ -18,7 +18,7 @@ void sk_build_ordered(SkBuilder *builder, SkNode *node, const SkJson *source) {
             // have changed.
             earlier.taken_count *= !(node->method->traits & SK_EXCLUSIVE) || !child->acts_inside;
         } else if (!can_reach_end) {
-            sk_build_finding(builder, &item, "can never run: an earlier step never succeeds");
+            sk_build_warning(builder, &item, "can never run: an earlier step never succeeds");
         }
         can_stop |= can_reach_end && (selects ? child->can_succeed : child->can_fail);
         can_reach_end &= selects ? child->can_fail : child->can_succeed;
@@ -85,13 +85,13 @@ SkTerm *sk_sequence_fails(SkBuilder *builder, const SkNode *node) {
 
 void sk_build_with_memory(SkBuilder *builder, SkNode *node, const SkJson *source) {
     uint32_t *index_at = SK_KEEP(builder, uint32_t, 1);
-    *index_at = sk_claim_lasting(builder, sizeof(int32_t));
+    *index_at = sk_reserve_persistent_state(builder, sizeof(int32_t));
     node->settings = index_at;
     sk_add_children(builder, source, node->method->name, NULL);
 }
 
 SkStatus sk_tick_with_memory(const SkNode *node, SkRun *run) {
-    int32_t *index = sk_lasting(run, *(const uint32_t *)node->settings);
+    int32_t *index = sk_persistent_state(run, *(const uint32_t *)node->settings);
     const SkStatus continue_on = sk_continues_on(node);
     for (; *index < node->child_count; ++*index) {
         const SkStatus status = sk_try(node->children[*index], run);
@@ -145,7 +145,7 @@ void sk_build_parallel(SkBuilder *builder, SkNode *node, const SkJson *source) {
     int count;
     const SkJson list = sk_read_list(builder, source, "parallel", SK_MAX_CHILDREN, &count);
     for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
-        sk_add_child(builder, &item, NULL)->apart = true;
+        sk_add_child(builder, &item, NULL)->concurrent = true;
     }
     ResultCounts *needed = SK_KEEP(builder, ResultCounts, 1);
     needed->successes = (uint16_t)sk_read_count(builder, source, "successes", 1, count, count);

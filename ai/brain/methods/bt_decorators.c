@@ -108,13 +108,15 @@ SkStatus sk_tick_delay(const SkNode *node, SkRun *run) {
 
 // The node's state says whether the child ran; a child that couldn't start causes no cooldown.
 void sk_build_cooldown(SkBuilder *builder, SkNode *node, const SkJson *source) {
-    wrap_timed(builder, node, source)->persistent_at = sk_claim_lasting(builder, sizeof(int32_t));
+    wrap_timed(builder, node, source)->persistent_at =
+        sk_reserve_persistent_state(builder, sizeof(int32_t));
     node->state_size = sizeof(bool);
 }
 
 SkStatus sk_tick_cooldown(const SkNode *node, SkRun *run) {
     const Decorator *decorator = node->settings;
-    const int32_t wait = *(int32_t *)sk_lasting(run, decorator->persistent_at) - sk_this_tick(run);
+    const int32_t wait =
+        *(int32_t *)sk_persistent_state(run, decorator->persistent_at) - sk_this_tick(run);
     if (wait > 0) {
         SK_NOTE(run, node->id, "cools down for %g s more", (double)sk_seconds(wait));
         return SK_FAILURE;
@@ -127,7 +129,7 @@ SkStatus sk_tick_cooldown(const SkNode *node, SkRun *run) {
 void sk_halt_cooldown(const SkNode *node, SkRun *run) {
     const Decorator *decorator = node->settings;
     if (*(bool *)sk_state(node, run)) {
-        *(int32_t *)sk_lasting(run, decorator->persistent_at) =
+        *(int32_t *)sk_persistent_state(run, decorator->persistent_at) =
             sk_this_tick(run) + decorator->amount;
     }
 }
@@ -141,13 +143,13 @@ void sk_build_once(SkBuilder *builder, SkNode *node, const SkJson *source) {
     const SkStatus passed_over = sk_continues_on(parent);
     const bool skips = sk_read_flag(builder, source, "then_skip", true);
     wrap(builder, node, source, skips ? passed_over : SK_SUCCESS, skips ? passed_over : SK_FAILURE)
-        ->persistent_at = sk_claim_lasting(builder, sizeof(SkStatus));
+        ->persistent_at = sk_reserve_persistent_state(builder, sizeof(SkStatus));
     node->can_succeed = node->can_fail = true;
 }
 
 SkStatus sk_tick_once(const SkNode *node, SkRun *run) {
     const Decorator *decorator = node->settings;
-    SkStatus *result = sk_lasting(run, decorator->persistent_at);
+    SkStatus *result = sk_persistent_state(run, decorator->persistent_at);
     if (*result == SK_RUNNING) {
         return *result = sk_try(node->children[0], run);
     }
@@ -163,7 +165,7 @@ void sk_build_chance(SkBuilder *builder, SkNode *node, const SkJson *source) {
         sk_read_number(builder, &probability, NULL, 0, 1, 1);
     }
     if (sk_is_never_above(&decorator->chance, 0)) {
-        sk_build_finding(builder, source, "can never run: its probability is never above 0");
+        sk_build_warning(builder, source, "can never run: its probability is never above 0");
     }
     node->can_fail = true;
     sk_describe(builder, "%s", decorator->chance.text);

@@ -18,7 +18,7 @@ const SkExpr *sk_add_weighted_children(SkBuilder *builder, const SkJson *source,
         weight->owner = child->id;
         sk_describe_edge(builder, child->outline_id, "weight %s", weight->text);
         if (sk_is_never_above(weight, 0)) {
-            sk_build_finding(builder, &item, "can never run: its weight is never above 0");
+            sk_build_warning(builder, &item, "can never run: its weight is never above 0");
         }
     }
     return weights;
@@ -27,11 +27,11 @@ const SkExpr *sk_add_weighted_children(SkBuilder *builder, const SkJson *source,
 void sk_check_fallback(SkBuilder *builder, SkFallbackCheck *earlier, const SkJson *at,
                        const SkExpr *condition, bool cannot_fail) {
     if (earlier->closed) {
-        sk_build_finding(builder, at, "can never run: an earlier one is always taken");
+        sk_build_warning(builder, at, "can never run: an earlier one is always taken");
     }
     for (int i = 0; i < earlier->taken_count && condition->term; i++) {
         if (sk_implies(condition->term, earlier->taken[i])) {
-            sk_build_finding(builder, at,
+            sk_build_warning(builder, at,
                              "can never run: whenever its \"if\" holds, an earlier one is taken");
         }
     }

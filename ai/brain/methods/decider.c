@@ -201,7 +201,7 @@ static const SkJob *read_job(SkBuilder *builder, DeciderBuild *build_state, SkNo
     job->node = node;
     job->index = build_state->scheduler->job_count++;
     build_state->jobs[job->index] = job;
-    node->apart = true;
+    node->concurrent = true;
     job->stop = sk_read_condition(builder, source, "stop");
     job->stop.owner = node->id;
     read_timing(builder, job, source);
@@ -294,7 +294,7 @@ static void build_decider(SkBuilder *builder, SkNode *node, const SkJson *source
     DeciderBuild *build_state = sk_alloc(1, sizeof *build_state);
     SkScheduler *scheduler = build_state->scheduler = SK_KEEP(builder, SkScheduler, 1);
     scheduler->node = node;
-    scheduler->labels_at = sk_claim_lasting(builder, sizeof(uint32_t));
+    scheduler->labels_at = sk_reserve_persistent_state(builder, sizeof(uint32_t));
     SkBinding *outside = builder->compiler.bindings;
     int count;
     const SkJson states = sk_read_list(builder, source, "states", MAX_LABELS, &count);
@@ -384,7 +384,8 @@ static SkTerm *only_carries_on(SkBuilder *builder, const SkNode *node, int child
 }
 
 static void halt(const SkNode *node, SkRun *run) {
-    *(uint32_t *)sk_lasting(run, ((const Branch *)node->settings)->scheduler->labels_at) = 0;
+    *(uint32_t *)sk_persistent_state(run, ((const Branch *)node->settings)->scheduler->labels_at) =
+        0;
 }
 
 #define BRANCH(key, text, function)                                                                \
@@ -419,7 +420,7 @@ const SkMethod SK_DECIDER = {.name = "decider",
                              .meaning = "a tree whose leaves hand jobs to a scheduler, where they "
                                         "run on between decisions; fails when it has none",
                              .keys = KEYS,
-                             .traits = SK_MINDS_HOLDS,
+                             .traits = SK_HANDLES_HOLDS,
                              .build = build_decider,
                              .tick = tick_decider,
                              .halt = halt,

@@ -73,7 +73,8 @@ static uint32_t labels_without(const SkScheduler *scheduler, const SkJob *except
 static void pause_job(const SkScheduler *scheduler, const SkJob *job, SkRun *run) {
     job_bits_of(scheduler, job, run)->started &= ~bit_of(job);
     if (job->labels) {
-        *(uint32_t *)sk_lasting(run, scheduler->labels_at) = labels_without(scheduler, job, run);
+        *(uint32_t *)sk_persistent_state(run, scheduler->labels_at) =
+            labels_without(scheduler, job, run);
     }
 }
 
@@ -112,7 +113,7 @@ static void start_if_due(const SkScheduler *scheduler, const SkJob *job, SkRun *
     if (!job->labels) {
         return;
     }
-    *(uint32_t *)sk_lasting(run, scheduler->labels_at) |= job->labels;
+    *(uint32_t *)sk_persistent_state(run, scheduler->labels_at) |= job->labels;
     EACH_JOB(other) {
         if (other != job && other->cancelled_by & job->labels) {
             SK_NOTE(run, other->node->id, "is cancelled by a state that appears");

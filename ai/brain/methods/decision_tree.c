@@ -13,7 +13,7 @@ static const SkNode *add_branch(SkBuilder *builder, const SkJson *source, const 
     if (condition->term && sk_is_always(condition, !taken_when)) {
         const SkJson at = sk_json_get(source, key);
         if (at.node) {
-            sk_build_finding(builder, &at, "can never run: the test is always %s",
+            sk_build_warning(builder, &at, "can never run: the test is always %s",
                              taken_when ? "false" : "true");
         }
     }
@@ -35,7 +35,7 @@ static void build_test(SkBuilder *builder, SkNode *node, const SkJson *source) {
          above = above->outer) {
         const SkTerm *term = test->condition.term;
         if (above->holds ? sk_implies(above->term, term) : sk_implies(term, above->term)) {
-            sk_build_finding(builder, source,
+            sk_build_warning(builder, source,
                              "its \"%s\" can never run: a test above it has settled this one",
                              above->holds ? "else" : "then");
         }
@@ -104,7 +104,7 @@ static void build_switch(SkBuilder *builder, SkNode *node, const SkJson *source)
                             exact ? bound : nextafterf(bound, -INFINITY)};
         for (int i = 0; i < item.index && builder->def->findings; i++) {
             if (branch->cases[i].low <= range.low && branch->cases[i].high >= range.high) {
-                sk_build_finding(builder, &item, "can never run: an earlier case takes its values");
+                sk_build_warning(builder, &item, "can never run: an earlier case takes its values");
             }
         }
         branch->cases[item.index] = range;
@@ -154,7 +154,7 @@ static void build_random(SkBuilder *builder, SkNode *node, const SkJson *source)
     node->settings = random;
     random->keep_ticks = sk_read_ticks(builder, source, "keep", 0);
     if (random->keep_ticks) {
-        random->draw_at = sk_claim_lasting(builder, sizeof(Draw));
+        random->draw_at = sk_reserve_persistent_state(builder, sizeof(Draw));
         sk_describe(builder, "kept for %g s", (double)sk_seconds(random->keep_ticks));
     }
     random->weights = sk_add_weighted_children(builder, source, "random", &count);
@@ -171,7 +171,8 @@ static int draw_child(const SkNode *node, SkRun *run) {
 
 static SkStatus tick_random(const SkNode *node, SkRun *run) {
     const Random *random = node->settings;
-    Draw unkept = {0}, *draw = random->keep_ticks ? sk_lasting(run, random->draw_at) : &unkept;
+    Draw unkept = {0},
+         *draw = random->keep_ticks ? sk_persistent_state(run, random->draw_at) : &unkept;
     if (sk_this_tick(run) >= draw->until || draw->child < 0) {
         *draw = (Draw){draw_child(node, run), sk_this_tick(run) + random->keep_ticks};
     } else {

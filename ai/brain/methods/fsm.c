@@ -110,7 +110,7 @@ static Transitions read_transitions(SkBuilder *builder, const SkJson *source, co
             sk_arena_format(builder->compiler.arena, "to %.64s if", to.node->valuestring);
         const bool never = sk_is_always(&end->condition, false);
         if (never) {
-            sk_build_finding(builder, &item, "can never be taken: its \"if\" is always false");
+            sk_build_warning(builder, &item, "can never be taken: its \"if\" is always false");
         }
         sk_check_fallback(builder, &earlier, &item, &end->condition, !on.node);
         end++;
@@ -121,7 +121,7 @@ static Transitions read_transitions(SkBuilder *builder, const SkJson *source, co
 static const SkNode *add_effects(SkBuilder *builder, const SkJson *source, const char *key) {
     SkNode *effects = sk_add_keyed_child(builder, source, key);
     if (effects) {
-        effects->apart = true;
+        effects->concurrent = true;
     }
     if (effects && effects->acts_inside) {
         const SkJson at = sk_json_get(source, key);
@@ -181,7 +181,7 @@ static void find_unreachable(SkBuilder *builder, const Machine *machine, const S
     }
     for (SkJson item = sk_json_first(states); item.node; item = sk_json_next(&item)) {
         if (!reached[item.index]) {
-            sk_build_finding(builder, &item,
+            sk_build_warning(builder, &item,
                              "this state is unreachable: nothing leads to it from \"%s\"",
                              machine->states[machine->initial].name);
         }
@@ -216,9 +216,9 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
     machine->count = count;
     node->can_succeed = node->can_fail = false;
     machine->initial = sk_read_reference(builder, &initial, &states, "state");
-    machine->entered_at = sk_claim_lasting(builder, sizeof(int32_t));
+    machine->entered_at = sk_reserve_persistent_state(builder, sizeof(int32_t));
     if (sk_read_flag(builder, source, "history", false)) {
-        machine->history_at = sk_claim_lasting(builder, sizeof(uint16_t));
+        machine->history_at = sk_reserve_persistent_state(builder, sizeof(uint16_t));
         sk_describe(builder, "with history");
     }
     SkTerm *clock = sk_make_reader(&builder->compiler, &STATE_TIME, machine->entered_at, 0);
@@ -262,7 +262,7 @@ SK_HOT const State *enter(const Machine *machine, MachineState *current, int32_t
                           SkRun *run) {
     const State *state = &machine->states[index];
     *current = (MachineState){.state = (uint16_t)(index + 1), .entering = state->enter};
-    *(int32_t *)sk_lasting(run, machine->entered_at) = sk_this_tick(run);
+    *(int32_t *)sk_persistent_state(run, machine->entered_at) = sk_this_tick(run);
     return state;
 }
 
@@ -310,7 +310,8 @@ static SkStatus handle_state_result(const SkNode *node, const State *state, bool
 }
 
 static const State *begin(const Machine *machine, MachineState *current, SkRun *run) {
-    const int left = machine->history_at ? *(uint16_t *)sk_lasting(run, machine->history_at) : 0;
+    const int left =
+        machine->history_at ? *(uint16_t *)sk_persistent_state(run, machine->history_at) : 0;
     return enter(machine, current, left ? left - 1 : machine->initial, run);
 }
 
@@ -341,7 +342,7 @@ static void halt(const SkNode *node, SkRun *run) {
     run_effects(state->exit, run);
     if (machine->history_at) {
         const bool finished = state->is_final && current->status != SK_RUNNING;
-        *(uint16_t *)sk_lasting(run, machine->history_at) = finished ? 0 : current->state;
+        *(uint16_t *)sk_persistent_state(run, machine->history_at) = finished ? 0 : current->state;
     }
 }
 
@@ -379,7 +380,7 @@ const SkMethod SK_FSM = {"fsm",
                          "a state machine: on each tick it takes one transition at most, and then "
                          "its state runs",
                          KEYS,
-                         SK_EXCLUSIVE | SK_MINDS_HOLDS,
+                         SK_EXCLUSIVE | SK_HANDLES_HOLDS,
                          build,
                          .tick = tick,
                          .halt = halt};

@@ -452,7 +452,7 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
     sk_build_root(builder, node, source);
     for (int i = outputs.count - 1; i >= 0; i--, binding = binding->outer) {
         if (!binding->used) {
-            sk_build_finding(builder, &outputs.variables[i].source, "this output is never used");
+            sk_build_warning(builder, &outputs.variables[i].source, "this output is never used");
         }
     }
     builder->compiler.bindings = outside;
@@ -469,6 +469,6 @@ static SkStatus tick(const SkNode *node, SkRun *run) {
 const SkMethod SK_FUZZY = {.name = "fuzzy",
                            .meaning = "fuzzy rules turn inputs into outputs, on which a node acts",
                            .keys = KEYS,
-                           .traits = SK_MINDS_HOLDS | SK_STICKS,
+                           .traits = SK_HANDLES_HOLDS | SK_KEEPS_RUNNING_CHILD,
                            .build = build,
                            .tick = tick};

@@ -185,7 +185,7 @@ static void read_goal(SkBuilder *builder, Goal *goal, const SkJson *source, cons
     sk_close_part(builder);
     find_relevant(goal, planner->steps, step_count);
     if (!goal->steps) {
-        sk_build_finding(builder, source, "can never be pursued: no action gives what it wants");
+        sk_build_warning(builder, source, "can never be pursued: no action gives what it wants");
     }
 }
 
@@ -219,7 +219,7 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
             }
         }
         if (!serves) {
-            sk_build_finding(builder, &item, "can never run: it leads to no goal");
+            sk_build_warning(builder, &item, "can never run: it leads to no goal");
         }
     }
     planner->goals = goals;
@@ -478,6 +478,6 @@ const SkMethod SK_GOAP = {.name = "goap",
                           .meaning = "plans the cheapest actions toward its most insistent goal; "
                                      "fails when it has none to pursue",
                           .keys = KEYS,
-                          .traits = SK_SEEKS_SUCCESS,
+                          .traits = SK_FALLS_BACK,
                           .build = build,
                           .tick = tick};

@@ -44,7 +44,7 @@ static void build_table(SkBuilder *builder, SkNode *node, const SkJson *source) 
                            "a rule has a weight only under \"match\": \"random\"; or give one rule "
                            "several \"outcomes\"");
         }
-        rule->apart = table->match == ALL;
+        rule->concurrent = table->match == ALL;
         if (table->match == FIRST) {
             sk_check_fallback(builder, &earlier, &item, &rule->guard,
                               !rule->can_fail_inside && !rule->can_succeed);
@@ -125,8 +125,8 @@ static const SkKey OUTCOME_KEYS[] = {
 
 static const SkMethod FORMS[] = {
     {"outcomes", "draws by weight among those that can start, and keeps to the draw until it ends",
-     OUTCOME_KEYS, SK_EXCLUSIVE | SK_MINDS_HOLDS | SK_STICKS | SK_SEEKS_SUCCESS, build_outcomes,
-     .tick = tick_outcomes},
+     OUTCOME_KEYS, SK_EXCLUSIVE | SK_HANDLES_HOLDS | SK_KEEPS_RUNNING_CHILD | SK_FALLS_BACK,
+     build_outcomes, .tick = tick_outcomes},
     {0},
 };
 
@@ -142,7 +142,7 @@ static const SkFastPathHooks HOOKS = {.stays = table_stays};
 const SkMethod SK_RULES = {.name = "rules",
                            .meaning = "a table of conditions and actions",
                            .keys = KEYS,
-                           .traits = SK_SEEKS_SUCCESS,
+                           .traits = SK_FALLS_BACK,
                            .build = build_table,
                            .tick = tick_table,
                            .forms = FORMS};

@@ -124,14 +124,15 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
         builder->compiler.bindings = outside;
         const SkJson cooldown = sk_parent_key(&item, "cooldown");
         option->cooldown = sk_read_ticks(builder, &cooldown, NULL, 0);
-        option->ready_at = option->cooldown ? sk_claim_lasting(builder, sizeof(int32_t)) : 0;
+        option->ready_at =
+            option->cooldown ? sk_reserve_persistent_state(builder, sizeof(int32_t)) : 0;
         utility->plain &= !option->cooldown && !option->target;
         node->skips_halt &= !option->cooldown;
         node->state_size = option->target ? sizeof(int32_t) : node->state_size;
         sk_describe_edge(builder, child->outline_id, "%sscore %s",
                          option->target ? "for each, " : "", option->score.total.text);
         if (sk_is_never_above(&option->score.total, 0)) {
-            sk_build_finding(builder, &item, "can never run: its score is never above 0");
+            sk_build_warning(builder, &item, "can never run: its score is never above 0");
         }
     }
 }
@@ -190,7 +191,8 @@ static float score_option(const SkNode *node, int index, OptionScores *scoring, 
     const Utility *utility = node->settings;
     const Option *option = &utility->options[index];
     const bool running = sk_is_running(node->children[index], run);
-    if (option->cooldown && sk_this_tick(run) < *(int32_t *)sk_lasting(run, option->ready_at)) {
+    if (option->cooldown &&
+        sk_this_tick(run) < *(int32_t *)sk_persistent_state(run, option->ready_at)) {
         SK_NOTE(run, option->score.total.owner, "is cooling down");
         return 0;
     }
@@ -201,7 +203,8 @@ static float score_option(const SkNode *node, int index, OptionScores *scoring, 
 static void cool_down(const SkNode *node, int index, SkRun *run) {
     const Option *option = &((const Utility *)node->settings)->options[index];
     if (option->cooldown) {
-        *(int32_t *)sk_lasting(run, option->ready_at) = sk_this_tick(run) + option->cooldown;
+        *(int32_t *)sk_persistent_state(run, option->ready_at) =
+            sk_this_tick(run) + option->cooldown;
     }
 }
 
@@ -396,7 +399,7 @@ const SkMethod SK_UTILITY = {"utility",
                              "runs the option with the best score, or the next best if it can't "
                              "start",
                              KEYS,
-                             SK_SEEKS_SUCCESS,
+                             SK_FALLS_BACK,
                              build,
                              .tick = tick,
                              .halt = halt};

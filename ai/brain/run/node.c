@@ -132,7 +132,7 @@ static SkStatus tick_method(const SkNode *node, SkRun *run) {
         return sk_tick_only_child(node, run);
     }
     const SkNode *child = node->holds_inside ? active_child_of(node, run, 0) : NULL;
-    if (!child || method->traits & SK_MINDS_HOLDS || !sk_is_held(child, run)) {
+    if (!child || method->traits & SK_HANDLES_HOLDS || !sk_is_held(child, run)) {
         return method->tick(node, run);
     }
     SK_NOTE(run, node->id, "keeps its choice, which is held");

@@ -60,7 +60,7 @@ SK_HOT void *sk_state_inline(const SkNode *node, const SkRun *run) {
 SK_HOT void *sk_lasting_inline(const SkRun *run, uint32_t offset) {
     return run->frame.memory + offset;
 }
-#define sk_lasting sk_lasting_inline
+#define sk_persistent_state sk_lasting_inline
 
 SK_HOT int32_t sk_this_tick_inline(const SkRun *run) {
     return run->frame.tick;

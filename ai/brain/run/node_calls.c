@@ -6,8 +6,8 @@ void *sk_state(const SkNode *node, const SkRun *run) {
     return sk_state_inline(node, run);
 }
 
-#undef sk_lasting
-void *sk_lasting(const SkRun *run, uint32_t offset) {
+#undef sk_persistent_state
+void *sk_persistent_state(const SkRun *run, uint32_t offset) {
     return sk_lasting_inline(run, offset);
 }
 

@@ -24,7 +24,7 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
     builder->compiler.needs |= SK_NEEDS_ALLIES;
     if (sk_add_keyed_child(builder, source, "brain")) {
         uint32_t *offset = SK_KEEP(builder, uint32_t, 1);
-        *offset = sk_claim_lasting(builder, sizeof(bool));
+        *offset = sk_reserve_persistent_state(builder, sizeof(bool));
         node->settings = offset;
     }
 }

@@ -14,7 +14,7 @@ typedef struct {
     size_t count, capacity;
     float (*constants)[SK_BATCH_SIZE];
     size_t constant_count, constant_capacity;
-    bool wants_loose;
+    bool wants_remembered;
 } Program;
 
 static SkLanesSource emit(Program *program, SkQueryStep step) {
@@ -77,7 +77,7 @@ static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
 static void emit_range_filter(Program *program, SkTerm *term, SkBounds accepted) {
     if (row_of(program, term) == SK_ZERO_UNLESS_REMEMBERED && accepted.low <= 0 &&
         accepted.high >= 0) {
-        program->wants_loose &= accepted.high > 0;
+        program->wants_remembered &= accepted.high > 0;
         return;
     }
     const SkLanesSource values = compute(program, term, 0);
@@ -108,7 +108,7 @@ static void emit_filter(Program *program, SkTerm *condition) {
 
 static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, SkTerm *filter) {
     Program program = {
-        .compiler = compiler, .batching = compiler->vocabulary->batching, .wants_loose = true};
+        .compiler = compiler, .batching = compiler->vocabulary->batching, .wants_remembered = true};
     emit_filter(&program, filter);
     const SkLanesSource keys =
         query->key ? compute(&program, (SkTerm *)query->key, 0) : constant(&program, 0);
@@ -121,7 +121,7 @@ static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, Sk
     for (int i = 0; i < query->tag_count; i++) {
         copy->tag_bits |= 1u << query->tags[i];
     }
-    copy->wants_loose = program.wants_loose;
+    copy->wants_remembered = program.wants_remembered;
     copy->steps = sk_arena_copy(compiler->arena, program.steps, program.count, sizeof(SkQueryStep));
     for (size_t i = 0; i < program.constant_count; i++) {
         memcpy(copy->constants[i], program.constants[i], sizeof *program.constants);

@@ -62,7 +62,7 @@ struct SkQuery {
 
     // The rest is for batches.
     uint32_t tag_bits;
-    bool wants_loose;
+    bool wants_remembered;
     const SkQueryStep *steps; // NULL for a query that doesn't suit them
     float constants[][SK_BATCH_SIZE];
 };
