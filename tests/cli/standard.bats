@@ -22,7 +22,7 @@ compare() {
 
 @test "healers, suppliers, scouts, cover and radio each earn their place" {
     local worse='score > 0.5 and p < 0.05'
-    compare arena --set objective=eliminate --ai bt --ai no-healer --games 300 --expect "$worse"
+    compare squares --ai bt --ai no-healer --games 40 --expect "$worse"
     compare rations --ai bt --ai no-suppliers --games 20 --expect "$worse"
     compare quarry --ai bt --ai no-scouts --games 200 --expect "$worse"
     compare last-stand --side blue --against bt --ai bt --ai 'bt(use_cover=0)' --games 40 \
