@@ -132,3 +132,15 @@ EOF
     [ "$(jq -cS '.params | map_values(.value)' tuned.json)" = "$(jq -cS .params out.json)" ]
     "$SKIRMISH" check tuned.json
 }
+
+@test "a named query that ignores place counts once against the limit on work" {
+    # check_place FILTER: a place query that uses the nearest such enemy in many of its terms.
+    check_place() {
+        jq -n --arg filter "$1" '{define: {threat: "nearest(enemy and \($filter))"},
+            do: "move_to(best_place(self, 4, \([range(8) | "distance(place, threat)"] | join(" + "))))"}' >b.json
+        "$SKIRMISH" check b.json
+    }
+    check_place 'it.damage > 0'
+    run check_place 'can_hit(it, place)'
+    [[ $status != 0 && $output == *'too large'* ]]
+}

@@ -296,13 +296,28 @@ static SkTerm *make_query(SkCompiler *compiler, const SkFunction *function, SkTe
     return query;
 }
 
+// The part of a term's cost that lies in queries over agents whose answer is the same for every
+// place. They are memoised, so `best_place` pays for them once.
+static int place_invariant_cost(const SkTerm *term) {
+    const bool query = is_query(term->function);
+    if (query && !(term->traits & (SK_READS_PLACE | SK_VOLATILE))) {
+        return term->cost - 1;
+    }
+    int cost = 0;
+    for (int i = 0; i < term->count && term->function != SK_PLACE_QUERIES; i++) {
+        cost += place_invariant_cost(term->operands[i]);
+    }
+    return query ? ASSUMED_CANDIDATES * cost : cost;
+}
+
 // Its score and its filter, which follow the centre and the radius, read a `place` of its own.
 static void prepare_place_query(SkCompiler *compiler, SkTerm *query) {
     SkTerm *const *operands = query->operands;
     query->traits &= ~(unsigned)SK_READS_PLACE;
     query->traits |= (operands[0]->traits | operands[1]->traits) & SK_READS_PLACE;
     for (int i = 2; i < query->count; i++) {
-        query->cost += (ASSUMED_PLACES - 1) * operands[i]->cost;
+        query->cost +=
+            (ASSUMED_PLACES - 1) * (operands[i]->cost - place_invariant_cost(operands[i]));
     }
     if (query->count > 3) {
         sk_compile_tests(compiler, operands[3]);
