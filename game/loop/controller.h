@@ -54,6 +54,7 @@ typedef struct {
 // The latest series of changes of action, each soon after the last.
 typedef struct {
     int32_t changes, changed_at;
+    int32_t since_shot; // changes since the last one that followed a shot
     int32_t counted_to; // the series' first tick, until it is long enough to count
     int32_t ticks;      // of all series that counted
 } SkDithering;

@@ -72,10 +72,15 @@ static inline void decide_for(SkGame *game, const int32_t *agents, int count) {
     }
 }
 
-static inline void count_action_change(SkAiState *ai_state, int32_t tick) {
-    SkDithering *dithering = &ai_state->dithering;
-    ai_state->action_changes++;
-    if (tick - dithering->changed_at >= SK_DITHER_GAP_TICKS || dithering->changes == 0) {
+static inline void count_action_change(SkController *controller, int32_t tick) {
+    SkDithering *dithering = &controller->ai_state->dithering;
+    controller->ai_state->action_changes++;
+    // Doing one other thing between two shots, such as stepping back, is not dithering.
+    const bool fired = SK_FIELD(controller->percept.self, fired_at) == tick - 1;
+    const bool between_shots = fired && dithering->since_shot == 1;
+    dithering->since_shot = fired ? 0 : dithering->since_shot + 1;
+    if (tick - dithering->changed_at >= SK_DITHER_GAP_TICKS || dithering->changes == 0 ||
+        between_shots) {
         dithering->changes = 1;
         dithering->counted_to = tick;
     } else if (++dithering->changes >= SK_DITHER_CHANGES) {
@@ -106,7 +111,7 @@ static inline void run_actions(SkGame *game, const int32_t *agents, int count) {
         if (action != ai_state->action) {
             ai_state->action = action;
             if (tick > 0) {
-                count_action_change(ai_state, tick);
+                count_action_change(controller, tick);
             }
         }
         actions[action].act(controller, &controller->decision.call);

@@ -75,3 +75,15 @@ alternate() {
     done
     [ "$(sqlite3 t.db 'SELECT total(dither_ticks) / sum(ticks) < 0.0005 FROM agents')" = 1 ]
 }
+
+@test "stepping aside between shots is not dithering, but wavering between them is" {
+    # between_shots COOLDOWN CONDITION: red's shots and dither ticks, if it attacks on that condition.
+    between_shots() {
+        scene '{"test": "'"$2"'", "then": {"do": "attack(nearest_enemy)"}, "else": {"do": "idle"}}' 10
+        "$SKIRMISH" run scene.json --games 1 --db t.db --quiet \
+            --set types.soldier.damage=0.1 --set types.soldier.cooldown="$1" >/dev/null
+        sqlite3 t.db "SELECT shots >= 10, dither_ticks > 0 FROM agents WHERE squad = 'red' AND game = 2"
+    }
+    [ "$(between_shots 0.5 'reloading == 0')" = '1|0' ]
+    [ "$(between_shots 0.5 'reloading < 0.05 or abs(reloading - 0.3) < 0.05')" = '1|1' ]
+}
