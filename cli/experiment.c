@@ -56,13 +56,15 @@ void cli_json_gain(cJSON *object, const char *key, Gain gain) {
     cJSON_AddNumberToObject(own, "p_holm", gain.p_holm);
 }
 
+static const double REDRAW_SECONDS = 0.1;
+
 // One progress bar over all of an experiment's batches.
 typedef struct {
     const CliArgs *args;
     LabStore *store;
     CliProgress bar;
     int64_t planned, played, reused;
-    double start;
+    double start, drawn_at;
     bool warned;
 } Session;
 
@@ -73,6 +75,19 @@ static void watch(void *context, const LabProgress *batch) {
     all.total = session->planned - session->reused - batch->reused;
     all.seconds = lab_clock() - session->start;
     cli_progress_watch(&session->bar, &all);
+}
+
+const char *cli_journal_folder(CliExperiment *experiment) {
+    return sk_arena_format(&experiment->document.arena, "%s-searches", experiment->args->db);
+}
+
+void cli_count_search_games(void *experiment, int64_t games, bool recalled) {
+    Session *session = ((CliExperiment *)experiment)->evaluator.context;
+    *(recalled ? &session->reused : &session->played) += games;
+    if (lab_clock() - session->drawn_at >= REDRAW_SECONDS) {
+        session->drawn_at = lab_clock();
+        watch(session, &(LabProgress){0});
+    }
 }
 
 static bool play(void *context, LabEpoch *epochs, size_t count, SkError *error) {

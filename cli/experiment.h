@@ -1,4 +1,4 @@
-// The driver of sweep, tune, draft and study: plan, say how many games that takes, play, show.
+// The driver of the experiment commands: plan, say how many games that takes, play, show.
 #pragma once
 
 #include "analysis/report/experiment_tables.h"
@@ -39,6 +39,10 @@ Texts cli_texts(const CliArgs *args, const CliOption *option, Texts otherwise);
 Texts cli_usual_brains(void);
 // --save, or else a file of this name in the experiment's folder. NULL if it can't be written.
 const char *cli_save_path(CliExperiment *experiment, const char *name, SkError *error);
+// The folder, beside the database, of the journals by which searches resume.
+const char *cli_journal_folder(CliExperiment *experiment);
+// Counts a search's unstored games in the progress bar. `experiment` is a CliExperiment.
+void cli_count_search_games(void *experiment, int64_t games, bool recalled);
 
 // "score" and "ci"
 void cli_json_score(cJSON *object, const Tally *tally);

@@ -18,7 +18,7 @@ _skirmish() {
         *,--log) words='all results' ;;
         *,--*) ;;
         list,*) words='epochs games scenarios brains lineups' ;;
-        run,* | compare,* | sweep,* | tune,* | draft,* | draw,* | check,*)
+        run,* | compare,* | sweep,* | tune,* | draft,* | evolve,* | draw,* | check,*)
             words=$(_skirmish_shipped "$program" scenarios)
             ;;
         esac

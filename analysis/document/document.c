@@ -41,6 +41,11 @@ Plot *document_plot(Document *document, PlotDef def) {
     return plot;
 }
 
+void document_drawing(Document *document, const char *name, const char *title, const char *svg) {
+    document_attach(document, sk_arena_format(&document->arena, "%s.svg", name), svg);
+    add_part(document, (Part){.kind = PART_DRAWING, .text = title, .name = name});
+}
+
 void document_pin(Document *document, const char *lineup) {
     name_list_add(&document->pinned, &document->arena, lineup);
     palette_add(&document->style.palette, &document->arena, lineup);

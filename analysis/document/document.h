@@ -10,7 +10,8 @@ typedef enum {
     PART_PARAGRAPH,
     PART_COMMAND,
     PART_TABLE,
-    PART_PLOT
+    PART_PLOT,
+    PART_DRAWING
 } PartKind;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     const char *text;
     Table *table;
     Plot *plot;
+    const char *name; // of a drawing's file, without ".svg"; `text` is its title
 } Part;
 
 // A file beside the document's own.
@@ -46,6 +48,8 @@ void document_say(Document *document, const char *format, ...) SK_PRINTF(2, 3);
 Table *document_table(Document *document, const char *name, const char *title,
                       const Column *columns, size_t column_count);
 Plot *document_plot(Document *document, PlotDef def);
+// Adds a picture, and attaches it as NAME.svg. `name` is never a user's text. `svg` is copied.
+void document_drawing(Document *document, const char *name, const char *title, const char *svg);
 // Adds a lineup to `pinned`, and gives it its colour in every plot.
 void document_pin(Document *document, const char *lineup);
 // `name` is never a user's text. The text is copied.

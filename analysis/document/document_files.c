@@ -99,6 +99,9 @@ static bool fill_markdown(Writer *writer, const Part *unused, FILE *out) {
             write_between(out, ESCAPE_MARKDOWN, "\n![", part->plot->def.title, "]");
             fprintf(out, "(%s.svg)\n", part->plot->def.name);
             write_between(out, ESCAPE_MARKDOWN, "\n", part->plot->def.note, "\n");
+        } else if (part->kind == PART_DRAWING) {
+            write_between(out, ESCAPE_MARKDOWN, "\n![", part->text, "]");
+            fprintf(out, "(%s.svg)\n", part->name);
         } else if (part->kind == PART_COMMAND) {
             write_between(out, ESCAPE_CODE, "\n    ", part->text, "\n");
         } else {
@@ -167,6 +170,8 @@ static bool write_html_part(Writer *writer, size_t index, FILE *out) {
     case PART_TABLE:
         write_html_table(part->table, out);
         break;
+    case PART_DRAWING:
+        return embed_plot(writer, &(PlotDef){.name = part->name, .title = part->text}, out);
     case PART_PLOT:
         write_between(out, ESCAPE_HTML, "<p class=note>", text_of(writer, part), "</p>\n");
         return !is_drawn(writer, part) || embed_plot(writer, &part->plot->def, out);

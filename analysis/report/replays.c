@@ -18,8 +18,7 @@ enum {
     LOGGED_COLUMN
 };
 
-// Gives the page's name.
-static const char *attach_replay(const ReportSource *source, int64_t game) {
+const char *attach_replay(const ReportSource *source, int64_t game) {
     SkError error = {0};
     char *page = NULL;
     size_t size = 0;

@@ -25,4 +25,6 @@ void fill_survival_plots(const ReportSource *source, SurvivalPlots plots);
 // Adds nothing if no agent dithers or is stuck to a notable degree.
 void add_symptoms(const ReportSource *source);
 void add_heat_maps(const ReportSource *source);
+// Attaches the page that replays a logged game, and gives its name.
+const char *attach_replay(const ReportSource *source, int64_t game);
 void add_games_to_watch(const ReportSource *source);

@@ -37,7 +37,7 @@ static void print_table(const Table *table) {
 void cli_print_document(const Document *document, size_t first) {
     for (size_t i = first; i < document->part_count; i++) {
         const Part *part = &document->parts[i];
-        if (part->kind == PART_PLOT) {
+        if (part->kind == PART_PLOT || part->kind == PART_DRAWING) {
             continue;
         }
         if (i > 0 && !(part->kind == PART_PARAGRAPH && part[-1].kind == PART_PARAGRAPH)) {

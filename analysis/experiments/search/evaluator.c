@@ -60,6 +60,13 @@ SkLoader *evaluator_loader(const Evaluator *evaluator, SkError *error) {
     return loader_for(evaluator, &(Trial){0}, error);
 }
 
+SkMatch *evaluator_load(const Evaluator *evaluator, SkLoader *loader, size_t scenario,
+                        const char *lineup, const char *opponent, SkSquad side, SkError *error) {
+    return sk_match_load(loader, evaluator->scenarios.items[scenario],
+                         side == SK_RED ? lineup : opponent, side == SK_RED ? opponent : lineup,
+                         error);
+}
+
 // Instances go through the scenarios first, and each round of them meets every opponent.
 static SkMatch *load(const Evaluator *evaluator, SkLoader *loader, const Trial *trial,
                      size_t instance, SkSquad side, SkError *error) {
@@ -67,9 +74,7 @@ static SkMatch *load(const Evaluator *evaluator, SkLoader *loader, const Trial *
     const size_t rival =
         (instance / evaluator->scenarios.count + scenario) % evaluator->opponents.count;
     const char *opponent = trial->opponent ? trial->opponent : evaluator->opponents.items[rival];
-    return sk_match_load(loader, evaluator->scenarios.items[scenario],
-                         side == SK_RED ? trial->lineup : opponent,
-                         side == SK_RED ? opponent : trial->lineup, error);
+    return evaluator_load(evaluator, loader, scenario, trial->lineup, opponent, side, error);
 }
 
 static SkSquad side_of(const Evaluator *evaluator, int seat) {
@@ -95,6 +100,18 @@ bool evaluator_find_brain(const Evaluator *evaluator, SkFiles *files, const char
     const cJSON text = {.type = cJSON_String, .valuestring = (char *)name};
     const SkJson at = sk_json_root(&text, "--ai");
     return sk_files_open(files, &at, SK_BRAIN_FILE, brain, error);
+}
+
+cJSON *evaluator_standalone_brain(const Evaluator *evaluator, const SkJson *source,
+                                  const SkMatch *match) {
+    const SkRole *role = &match->roles[match->scenario.squads[evaluator->side].first];
+    cJSON *definition = sk_match_document(match);
+    const cJSON *flat = cJSON_GetObjectItem(cJSON_GetObjectItem(definition, "brains"),
+                                            match->brains[role->brain].id);
+    cJSON *document =
+        cJSON_Duplicate(cJSON_HasObjectItem(flat, "subtrees") ? flat : source->node, true);
+    cJSON_Delete(definition);
+    return sk_allocated(document);
 }
 
 static bool check_instance(const Evaluator *evaluator, SkLoader *loader, const Trial *trial,

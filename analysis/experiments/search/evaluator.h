@@ -39,12 +39,19 @@ static inline int evaluator_seats(const Evaluator *evaluator) {
 int64_t evaluator_samples(const Evaluator *evaluator, int64_t games);
 // With the evaluator's settings, folder and extensions. NULL on errors.
 SkLoader *evaluator_loader(const Evaluator *evaluator, SkError *error);
+// One of the scenarios, with `lineup` on `side`. NULL on errors.
+SkMatch *evaluator_load(const Evaluator *evaluator, SkLoader *loader, size_t scenario,
+                        const char *lineup, const char *opponent, SkSquad side, SkError *error);
 // A scenario with this lineup on `side`, against the first opponent. NULL on errors.
 SkMatch *evaluator_match(const Evaluator *evaluator, size_t scenario, const char *lineup,
                          SkError *error);
 // The file of a brain, found as in the evaluator's first scenario. False on errors.
 bool evaluator_find_brain(const Evaluator *evaluator, SkFiles *files, const char *name,
                           SkJson *brain, SkError *error);
+// A copy of that file, with its notes; but one that uses others is flattened, so that it stands
+// alone wherever it is put. `match` is evaluator_match()'s for it. Release with cJSON_Delete().
+cJSON *evaluator_standalone_brain(const Evaluator *evaluator, const SkJson *source,
+                                  const SkMatch *match);
 
 // One lineup's part in a batch of games.
 typedef struct {
@@ -64,7 +71,8 @@ void evaluator_mark_search(const Evaluator *evaluator, const char *name, Trial *
                            SkArena *arena);
 // Loads each lineup in every scenario, and rejects what is wrong or affects nothing.
 bool evaluator_check(const Evaluator *evaluator, const Trial *trials, size_t count, SkError *error);
-// Plays what the database lacks, and adds the results to the tallies.
+// Plays what the database lacks, and adds the results to the tallies: a stratum for each instance
+// that has samples, scenario by scenario.
 bool evaluator_play(const Evaluator *evaluator, const Trial *trials, size_t count, SkError *error);
 
 // Seeds for a search. They never equal the held-out seeds that check its result.

@@ -16,6 +16,7 @@ static void end_stratum(Tally *tally, size_t end) {
 
 bool tally_read(Tally *tally, LabStore *store, const Seat *seats, int seat_count, SkError *error) {
     const size_t first = tally->scores.count;
+    tally->first_epoch = tally->first_epoch ? tally->first_epoch : seats->epoch.id;
     for (const Seat *seat = seats; seat < seats + seat_count; seat++) {
         LabResults *results = lab_results_open(store, &seat->epoch, 1, LAB_WITHOUT_AGENTS);
         uint64_t first_hash = 0;
@@ -47,6 +48,17 @@ Tally tally_reversed(const Tally *tally) {
         end_stratum(&reversed, tally->ends[i]);
     }
     return reversed;
+}
+
+Tally tally_strata(const Tally *tally, size_t first, size_t count) {
+    Tally part = {.varies = tally->varies, .reversed = tally->reversed};
+    for (size_t stratum = first; stratum < first + count; stratum++) {
+        for (size_t i = stratum ? tally->ends[stratum - 1] : 0; i < tally->ends[stratum]; i++) {
+            append(&part.scores, tally->scores.items[i]);
+        }
+        end_stratum(&part, part.scores.count);
+    }
+    return part;
 }
 
 void tally_free(Tally *tally) {

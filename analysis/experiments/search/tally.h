@@ -14,6 +14,7 @@ typedef struct {
     Floats scores; // one for each independent sample: a game, or a pair with the sides swapped
     size_t *ends;  // of each stratum of scores, which is one reading
     size_t strata, strata_capacity;
+    int64_t first_epoch; // that it read; 0 for none
     CostTotals costs;
     bool varies;   // unless each of its epochs has shown the same game over and over
     bool reversed; // it is the other side of another tally
@@ -23,6 +24,8 @@ typedef struct {
 bool tally_read(Tally *tally, LabStore *store, const Seat *seats, int seat_count, SkError *error);
 // The same tally from the opponent's side.
 Tally tally_reversed(const Tally *tally);
+// The scores of some of its strata.
+Tally tally_strata(const Tally *tally, size_t first, size_t count);
 void tally_free(Tally *tally);
 
 // Has no interval or p if every game was the same.

@@ -68,16 +68,6 @@ static bool choose_parameters(Tuning *tuning, const SkOutline *outline, SkError 
                      tuning->label);
 }
 
-// The author's file, with its notes; but one that uses others must stand alone wherever it is put.
-static cJSON *document_of(const SkJson *source, const SkMatch *match, const SkMatchBrain *brain) {
-    cJSON *definition = sk_match_document(match);
-    const cJSON *flat = cJSON_GetObjectItem(cJSON_GetObjectItem(definition, "brains"), brain->id);
-    cJSON *document =
-        cJSON_Duplicate(cJSON_HasObjectItem(flat, "subtrees") ? flat : source->node, true);
-    cJSON_Delete(definition);
-    return sk_allocated(document);
-}
-
 static bool read_brain(Tuning *tuning, SkError *error) {
     const Evaluator *evaluator = tuning->evaluator;
     const size_t name_length = strcspn(tuning->brain, "(");
@@ -97,7 +87,7 @@ static bool read_brain(Tuning *tuning, SkError *error) {
         const SkRole *role = &match->roles[match->scenario.squads[evaluator->side].first];
         const SkMatchBrain *brain = &match->brains[role->brain];
         tuning->label = sk_path_stem(source.file, &tuning->arena);
-        tuning->document = document_of(&source, match, brain);
+        tuning->document = evaluator_standalone_brain(evaluator, &source, match);
         ok = choose_parameters(tuning, sk_brain_outline(brain->brain), error);
     }
     sk_match_destroy(match);
