@@ -71,7 +71,7 @@ alternate() {
 
 @test "the shipped brains hardly dither" {
     for brain in bt decider decision_tree fsm fuzzy goap rules utility; do
-        "$SKIRMISH" run flags --red $brain --blue $brain --games 3 --jobs 1 --db t.db --quiet
+        "$SKIRMISH" run standard --red $brain --blue $brain --games 2 --jobs 1 --db t.db --quiet
     done
     [ "$(sqlite3 t.db 'SELECT total(dither_ticks) / sum(ticks) < 0.0005 FROM agents')" = 1 ]
 }

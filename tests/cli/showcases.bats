@@ -45,7 +45,7 @@ holds() {
     doing() {
         sql a.db "SELECT group_concat(action, ' ') FROM (
                       SELECT DISTINCT action FROM actions JOIN agents USING (game, agent)
-                      WHERE type = '$1' AND (tick + actions.ticks / 2) / 300 % 2 = $2
+                      WHERE type = '$1' AND (tick + actions.ticks / 2 - 1) / 300 % 2 = $2
                         AND action <> 'idle' AND tick % 300 + actions.ticks > 2 ORDER BY 1)"
     }
     [ "$(doing hen 0)" = wander ]

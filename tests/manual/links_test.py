@@ -21,6 +21,7 @@ def anchors(page: Path) -> set[str]:
 
 def links(page: Path) -> list[tuple[Path, str]]:
     found = LINK.findall(SPAN.sub("", without_blocks(page)))
+    found = [(path, anchor) for path, anchor in found if not path.startswith("https://")]
     return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
 
 
