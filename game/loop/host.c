@@ -17,7 +17,7 @@ SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena) {
     SkVocabulary vocabulary = sk_squad_vocabulary(scenario);
     sk_add_tactical_senses(&vocabulary, arena);
     sk_add_rule_senses(&vocabulary, scenario, arena);
-    sk_add_fast_paths(&vocabulary, arena);
+    sk_add_fast_paths(&vocabulary, scenario, arena);
     return (SkHost){.vocabulary = vocabulary,
                     .actions = SK_ACTIONS,
                     .action_count = SK_ACTION_COUNT,

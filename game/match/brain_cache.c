@@ -4,6 +4,7 @@
 #include "game/match/definition_parts.h"
 #include "sim/base/c_locale.h"
 #include "sim/base/name_table.h"
+#include "sim/expr/eval/batching.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -70,12 +71,14 @@ void sk_match_deallocate(SkMatch *match) {
     sk_brain_cache_release(brain_cache);
 }
 
-// A brain compiles alike for the same scenario and tags; a lineup can add to the latter.
+// A brain compiles alike for the same scenario and tags; a lineup can add to the latter, or leave
+// one unused.
 static const SkBrain **cache_entry(const SkMatch *match, const char *id, bool compact) {
     uint64_t hash = match->scenario_hash;
     for (int tag = 0; tag < match->scenario.tag_count; tag++) {
         const char *name = match->scenario.tag_names[tag];
         hash = XXH3_64bits_withSeed(name, strlen(name), hash);
+        hash += match->host.vocabulary.batching->is_unused_tag[tag];
     }
     SkBrainCache *brain_cache = match->brain_cache;
     char *key = sk_format("%s %d %" PRIx64, id, compact, hash);

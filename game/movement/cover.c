@@ -2,7 +2,6 @@
 #include "game/movement/cover.h"
 
 #include "game/movement/nodes.h"
-#include "sim/world/combat.h"
 
 #include <stdlib.h>
 
@@ -17,25 +16,14 @@ static bool behind_low_cover(const SkPercept *percept, SkCell cell, SkVec2 threa
     return sk_behind_cover(sk_terrain(percept), cell, sk_sub(threat, sk_node_centre(cell, 1)));
 }
 
-// Cover must be beside `front`, and a wall must hide `centre`.
-static bool is_covered(const SkPercept *percept, SkCell front, SkCell centre, SkVec2 threat) {
+bool sk_cell_is_covered(const SkPercept *percept, SkCell front, SkVec2 at, SkVec2 threat) {
     SkTerrain *terrain = sk_terrain(percept);
-    if (sk_wall_distance(terrain, front) != 1) {
-        return false;
+    if (behind_low_cover(percept, front, threat)) {
+        return true;
     }
     const SkCell source = sk_cell_of(percept, threat);
-    return behind_low_cover(percept, front, threat) ||
-           (sk_grid_open(&terrain->sight.clear, source.x, source.y) &&
-            !sk_in_sight(&terrain->sight, source, centre));
-}
-
-static SkCell front_cell(const SkPercept *percept, SkVec2 at, float radius, SkVec2 threat) {
-    return sk_cell_of(percept, sk_cover_point(at, radius, threat));
-}
-
-bool sk_body_is_covered(const SkPercept *percept, SkVec2 at, float radius, SkVec2 threat) {
-    return is_covered(percept, front_cell(percept, at, radius, threat), sk_cell_of(percept, at),
-                      threat);
+    return sk_grid_open(&terrain->sight.clear, source.x, source.y) &&
+           !sk_in_sight(&terrain->sight, source, sk_cell_of(percept, at));
 }
 
 static bool is_taken(const SkPercept *percept, SkVec2 spot, int size) {
@@ -70,7 +58,7 @@ static float cost_of(const SkController *controller, SkCell node, SkVec2 threat)
     }
     const float nearer = sk_max(sk_distance(here, threat) - sk_distance(spot, threat), 0);
     return sk_distance(here, spot) + nearer / 2 +
-           (behind_low_cover(percept, front_cell(percept, spot, radius, threat), threat)
+           (behind_low_cover(percept, sk_front_cell(percept, spot, radius, threat), threat)
                 ? 0
                 : WALL_PENALTY);
 }

@@ -46,6 +46,7 @@ typedef struct {
     SkCellRect *door_nodes; // those that each door blocks; NULL with fewer than two doors
     int door_count;
     SkLayerSearch prepared[2], detours[2]; // by whether the game is mirrored
+    struct SkPlaceSet *place_sets;         // the cache of `best_place`; NULL until it is asked
     SkArena arena;
 } SkNavLayer;
 

@@ -6,7 +6,7 @@
 #include "sim/expr/eval/batching.h"
 
 typedef struct {
-    SkBatching batching; // all but its `row_of`
+    SkBatching batching; // its evaluators and `matches`
     SkValue (*read_weakest)(void *host, const SkValue *arguments, uint32_t relation);
 } SkBatchReaders;
 

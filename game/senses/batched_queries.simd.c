@@ -32,7 +32,7 @@ SK_HOT bool offer_batch(SkLeast *least, Search search, SkBatch batch, bool may_c
         return false;
     }
     keys *= search.sign;
-    if (batch.lanes) {
+    if (batch.of.lanes) {
         sk_offer_batch(least, &batch, search.sign == 0 ? NULL : &keys);
     }
     return true;
@@ -43,9 +43,9 @@ static void offer_all(SkLeast *least, const SkPercept *percept, const Search *se
     for (int i = 0; i < all->batch_count; i++) {
         SkBatch batch = sk_gathered_batch(percept, all, i);
         if (search->sign == 0) {
-            batch.lanes &= sk_bits(sk_at_most(batch.distances2, sk_splat(least->distance2)));
+            batch.of.lanes &= sk_bits(sk_at_most(batch.distances2, sk_splat(least->distance2)));
         }
-        if (batch.lanes) {
+        if (batch.of.lanes) {
             offer_batch(least, *search, batch, true);
         }
     }
@@ -91,11 +91,11 @@ SK_HOT bool find_only_batch(const SkPercept *percept, SkRelation relation, uint3
     const int shift = bits ? __builtin_ctz(bits) & -SK_BLOCK : 0, slot = word->first_slot + shift;
     const SkBlock *block = sk_block_at(percept, slot);
     *batch = sk_batch_of(block, slot, bits >> shift, sk_distances2_to(percept, block));
-    if (batch->lanes >> SK_BLOCK) {
+    if (batch->of.lanes >> SK_BLOCK) {
         return false;
     }
     if (tags) {
-        batch->lanes &= sk_lanes_with(block, tags);
+        batch->of.lanes &= sk_lanes_with(block, tags);
     }
     return true;
 }
@@ -117,18 +117,64 @@ __attribute__((noinline)) static SkValue least_of_many(const SkTerm *term, SkFra
                                   : term->function->evaluate.value(term, frame);
 }
 
-SK_HOT SkValue least_of(const SkTerm *term, SkFrame *frame, float sign) {
-    const uint32_t tags = term->query->tag_bits;
-    const SkRelation relation = tags & TAG_OF[SK_ALLIES] ? SK_ALLIES : SK_ENEMIES;
-    SkLeast least = sk_none_offered();
+// Whether the filter passes the nearest enemy, or ally, which `nearest` then gives. Among more than
+// SK_CONSIDERED, a query may break ties otherwise than perception did.
+SK_HOT bool nearest_passes(const SkTerm *term, SkFrame *frame, SkRelation relation,
+                           const SkThing *thing) {
+    const SkPercept *percept = sk_percept_of(frame->subject.host);
+    const SkThing *outer = frame->it;
+    frame->it = thing;
+    const bool passes = !(term->query->tag_bits & ~SIDES) &&
+                        SK_FIELD(percept->self, knows[relation].count) <= SK_CONSIDERED &&
+                        sk_tests_hold(term->query->filter, frame);
+    frame->it = outer;
+    return passes;
+}
+
+SK_HOT SkRelation side_of(const SkQuery *query) {
+    return query->tag_bits & TAG_OF[SK_ALLIES] ? SK_ALLIES : SK_ENEMIES;
+}
+
+SK_HOT bool has_one_side(const SkQuery *query) {
+    return (query->tag_bits & SIDES) == TAG_OF[side_of(query)];
+}
+
+SK_HOT bool knows_none(const SkQuery *query, const SkFrame *frame) {
+    return has_one_side(query) &&
+           SK_FIELD(sk_percept_of(frame->subject.host)->self, knows[side_of(query)].count) == 0;
+}
+
+// False if it takes more than one batch.
+SK_HOT bool least_of_one_batch(const SkTerm *term, SkFrame *frame, float sign, bool may_call,
+                               SkLeast *least) {
+    const SkQuery *query = term->query;
     SkBatch batch;
-    if ((tags & SIDES) == TAG_OF[relation] &&
-        find_only_batch(sk_percept_of(frame->subject.host), relation, tags & ~SIDES,
-                        term->query->wants_remembered, &batch) &&
-        offer_batch(&least, (Search){term, frame, sign}, batch, false) && !least.tied) {
+    return has_one_side(query) &&
+           find_only_batch(sk_percept_of(frame->subject.host), side_of(query),
+                           query->tag_bits & ~SIDES, query->wants_remembered, &batch) &&
+           offer_batch(least, (Search){term, frame, sign}, batch, may_call) && !least->tied;
+}
+
+__attribute__((noinline)) static SkValue least_with_calls(const SkTerm *term, SkFrame *frame,
+                                                          float sign) {
+    const SkQuery *query = term->query;
+    SkLeast least = sk_none_offered();
+    if (query->calls && least_of_one_batch(term, frame, sign, true, &least)) {
         return (SkValue){.thing = least.thing};
     }
-    return least_of_many(term, frame, sign);
+    const SkThing thing = sk_nearest_of(sk_percept_of(frame->subject.host), side_of(query));
+    return sign == 0 && has_one_side(query) && nearest_passes(term, frame, side_of(query), &thing)
+               ? (SkValue){.thing = thing}
+               : least_of_many(term, frame, sign);
+}
+
+SK_HOT SkValue least_of(const SkTerm *term, SkFrame *frame, float sign) {
+    SkLeast least = sk_none_offered();
+    if (knows_none(term->query, frame) ||
+        (!term->query->calls && least_of_one_batch(term, frame, sign, false, &least))) {
+        return (SkValue){.thing = least.thing};
+    }
+    return least_with_calls(term, frame, sign);
 }
 
 static SkValue nearest(const SkTerm *term, SkFrame *frame) {
@@ -154,15 +200,15 @@ typedef struct {
 SK_HOT void tally_batch(Tally *totals, const SkQuery *query, SkFrame *frame, SkBatch batch) {
     SkFloats keys = sk_splat(0);
     sk_run_query(query, frame, &batch, &keys, true);
-    for (uint32_t left = batch.lanes & sk_bits(sk_known(keys)); totals->sums && left;
+    for (uint32_t left = batch.of.lanes & sk_bits(sk_known(keys)); totals->sums && left;
          left &= left - 1) {
         totals->total += keys[__builtin_ctz(left)];
     }
     int end = totals->count;
-    for (uint32_t left = batch.lanes; totals->lists && left; left &= left - 1) {
-        totals->things[end++] = sk_thing_in_batch(&batch, __builtin_ctz(left));
+    for (uint32_t left = batch.of.lanes; totals->lists && left; left &= left - 1) {
+        totals->things[end++] = sk_candidate(&batch.of, __builtin_ctz(left));
     }
-    totals->count += __builtin_popcount(batch.lanes);
+    totals->count += __builtin_popcount(batch.of.lanes);
 }
 
 SK_HOT void tally_remembered(Tally *totals, const SkTerm *term, SkFrame *frame,
@@ -192,6 +238,9 @@ SK_HOT bool knows_too_many(const SkPercept *percept, uint32_t tags) {
 SK_HOT bool tally_known(Tally *totals, const SkTerm *term, SkFrame *frame) {
     const SkQuery *query = term->query;
     const SkPercept *percept = sk_percept_of(frame->subject.host);
+    if (knows_none(query, frame)) {
+        return true;
+    }
     if ((totals->sums || totals->lists) && knows_too_many(percept, query->tag_bits)) {
         return false;
     }
@@ -258,6 +307,7 @@ SkBatchReaders SK_ISA_NAME(sk_batch_readers)(void) {
                                                     [SK_HIGHEST] = {.value = highest},
                                                     [SK_COUNT_OF] = {.number = count},
                                                     [SK_SUM_OF] = {.number = sum}},
+                            .batching.best_place.value = sk_best_place,
                             .batching.matches = matches,
                             .read_weakest = read_weakest};
 }

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "game/loop/controller.h"
+#include "sim/expr/eval/batching.h"
 
 // The body has `percept`, the sense's `arguments`, and the `data` of its row.
 #define SK_SENSE(name)                                                                             \
@@ -20,6 +21,27 @@
     static inline SkValue name##_from(const SkPercept *percept,                                    \
                                       __attribute__((unused)) const SkValue *arguments,            \
                                       __attribute__((unused)) uint32_t data)
+
+// A sense that gives a number for one or two things also gets `name##_batch`, the same body in a
+// loop over a query's candidates. List it with SK_BATCHED_FORM() in its file's SkBatchedSense
+// table.
+#define SK_BATCHED_SENSE(name)                                                                     \
+    static inline SkValue name##_from(const SkPercept *percept, const SkValue *arguments,          \
+                                      uint32_t data);                                              \
+    __attribute__((flatten)) static void name##_batch(                                             \
+        void *host, const SkValue *arguments, uint32_t data, const SkCandidates *candidates,       \
+        int position, float *out) {                                                                \
+        const SkValue first = arguments[0], second = arguments[1];                                 \
+        for (uint32_t left = candidates->lanes; left; left &= left - 1) {                          \
+            const int lane = __builtin_ctz(left);                                                  \
+            const SkValue it = {.thing = sk_candidate(candidates, lane)};                          \
+            out[lane] =                                                                            \
+                position ? name##_from(sk_percept_of(host), (SkValue[]){first, it}, data).number   \
+                         : name##_from(sk_percept_of(host), (SkValue[]){it, second}, data).number; \
+        }                                                                                          \
+    }                                                                                              \
+    SK_SENSE(name)
+#define SK_BATCHED_FORM(name) .read = (name), .read_batch = name##_batch
 
 static inline SkValue sk_as_thing(SkThing thing) {
     return (SkValue){.thing = thing};

@@ -28,14 +28,12 @@ SK_HOT const SkBlock *sk_block_at(const SkPercept *percept, int slot) {
 }
 
 SK_HOT SkFloats sk_distances2_to(const SkPercept *percept, const SkBlock *block) {
-    const SkFloats dx = SK_NOW(percept->self, x) - sk_load(block->now.x);
-    const SkFloats dy = SK_NOW(percept->self, y) - sk_load(block->now.y);
-    return dx * dx + dy * dy;
+    return sk_squared_distances(block->now.x, block->now.y, sk_position(percept->self));
 }
 
 SK_HOT SkBatch sk_batch_of(const SkBlock *block, int slot, uint32_t lanes, SkFloats distances2) {
-    return (SkBatch){block, block->now.x, block->now.y, block->derived.agent,
-                     slot,  lanes,        distances2};
+    return (SkBatch){
+        block, {block->now.x, block->now.y, block->derived.agent, slot, lanes}, distances2};
 }
 
 SK_HOT SkBatch sk_gathered_batch(const SkPercept *percept, const SkKnownBatches *all, int index) {

@@ -3,8 +3,12 @@
 
 #include "game/movement/nodes.h"
 
+#include <pthread.h>
+
 enum {
     WINDOW_SIDE = 2 * SK_MAX_PLACE_RADIUS + 1,
+    PLACE_WORDS = (SK_MAX_PLACES + 63) / 64,
+    CACHE_BITS = 11,
     MOST_ROUTE_PARTS = 64 // bounds the searches for one distance
 };
 
@@ -64,63 +68,104 @@ static Window connected(const Window *open, int reach) {
     return reached;
 }
 
-typedef struct {
-    Window unlisted;
-    SkCell centre;
-    int size, count;
-    SkVec2 *places;
-} PlaceList;
+// The offsets of all places in order of preference, which a mirrored game turns by 180 degrees so
+// that the order of equally near ones favours no side.
+static SkVec2 offsets[SK_MAX_PLACES];
+static int16_t ranks[WINDOW_SIDE][WINDOW_SIDE]; // 1 + the index in `offsets`
 
-static inline void list_once(PlaceList *list, int dx, int dy) {
-    uint32_t *row = &list->unlisted.rows[row_of(dy)];
-    if (*row & bit_of(dx)) {
-        *row &= ~bit_of(dx);
-        list->places[list->count++] =
-            sk_node_centre(sk_cell(list->centre.x + dx, list->centre.y + dy), list->size);
+static int16_t *rank_of(int dx, int dy) {
+    return &ranks[SK_MAX_PLACE_RADIUS + dy][SK_MAX_PLACE_RADIUS + dx];
+}
+
+static void rank_offsets(void) {
+    int16_t count = 0;
+    for (size_t index = 0; index < SK_COUNT(OCTANT); index++) {
+        const int x = OCTANT[index].x, y = OCTANT[index].y;
+        const int images[][2] = {{x, y},   {x, -y}, {y, x},   {-y, x},
+                                 {-x, -y}, {-x, y}, {-y, -x}, {y, -x}};
+        for (size_t image = 0; image < SK_COUNT(images); image++) {
+            const int dx = images[image][0], dy = images[image][1];
+            if (!*rank_of(dx, dy)) {
+                offsets[count] = (SkVec2){(float)dx, (float)dy};
+                *rank_of(dx, dy) = ++count;
+            }
+        }
     }
 }
 
-// Its goal wins ties, so that it doesn't turn back for an equal place as it walks round a wall.
-static void list_own_goal(PlaceList *list, const SkController *controller,
-                          const SkNavLayer *layer) {
+// The places round one node. An agent asks for the same ones until it leaves that node.
+typedef struct SkPlaceSet {
+    uint64_t key, doors;
+    uint64_t bits[PLACE_WORDS]; // by index in `offsets`
+} SkPlaceSet;
+
+static void find_places(const SkGrid *grid, SkCell centre, int radius2, int way, SkPlaceSet *set) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, rank_offsets);
+    const int reach = (int)sqrtf((float)radius2);
+    const Window open = open_within(grid, centre, radius2), reached = connected(&open, reach);
+    for (int dy = -reach; dy <= reach; dy++) {
+        for (uint32_t left = reached.rows[row_of(dy)]; left; left &= left - 1) {
+            const int dx = __builtin_ctz(left) - SK_MAX_PLACE_RADIUS;
+            const int index = *rank_of(way * dx, way * dy) - 1;
+            set->bits[index / 64] |= UINT64_C(1) << index % 64;
+        }
+    }
+}
+
+static SkPlaceSet places_round(SkNavLayer *layer, SkCell centre, int radius2, int way) {
+    if (!layer->place_sets) {
+        layer->place_sets = SK_NEW(&layer->arena, SkPlaceSet, 1 << CACHE_BITS);
+    }
+    const uint64_t key = (uint64_t)centre.x << 32 | (uint64_t)centre.y << 16 |
+                         (uint64_t)radius2 << 2 | (way < 0 ? 2 : 1);
+    SkPlaceSet *set = &layer->place_sets[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - CACHE_BITS)];
+    if (set->key != key || set->doors != layer->doors) {
+        *set = (SkPlaceSet){.key = key, .doors = layer->doors};
+        find_places(&layer->walkable, centre, radius2, way, set);
+    }
+    return *set;
+}
+
+// The index in `offsets` of the node that it is walking to, or -1.
+static int own_goal(const SkController *controller, const SkNavLayer *layer, SkCell centre,
+                    int way) {
     const SkPathProgress *path = &controller->ai_state->path;
     if (!path->planned || path->followed_until < sk_now(&controller->percept)) {
-        return;
+        return -1;
     }
     const SkCell goal = sk_node_at(controller, layer, path->last_goal);
-    const int dx = goal.x - list->centre.x, dy = goal.y - list->centre.y;
-    if (dx * dx + dy * dy <= SK_MAX_PLACE_RADIUS * SK_MAX_PLACE_RADIUS &&
-        sk_distance2(sk_node_centre(goal, layer->size), path->last_goal) == 0) {
-        list_once(list, dx, dy);
-    }
+    const int dx = goal.x - centre.x, dy = goal.y - centre.y;
+    return dx * dx + dy * dy <= SK_MAX_PLACE_RADIUS * SK_MAX_PLACE_RADIUS &&
+                   sk_distance2(sk_node_centre(goal, layer->size), path->last_goal) == 0
+               ? *rank_of(way * dx, way * dy) - 1
+               : -1;
 }
 
 int sk_list_places(void *host, SkVec2 centre, float radius, SkVec2 out[SK_MAX_PLACES]) {
     const SkController *controller = host;
-    const SkNavLayer *layer = sk_own_layer(controller);
-    const bool mirrored = sk_mirrored(&controller->percept);
-    PlaceList list = {.size = layer->size, .places = out};
-    if (!sk_nearest_node(controller, layer, centre, &list.centre)) {
+    SkNavLayer *layer = sk_own_layer(controller);
+    SkCell node;
+    if (!sk_nearest_node(controller, layer, centre, &node)) {
         return 0;
     }
-    const int radius2 = (int)(radius * radius);
-    const Window open = open_within(&layer->walkable, list.centre, radius2);
-    list.unlisted = connected(&open, (int)radius);
-    list_own_goal(&list, controller, layer);
-    const int way = mirrored ? -1 : 1; // so that the order of equally near ones favours no side
-    for (size_t index = 0; index < SK_COUNT(OCTANT); index++) {
-        const int x = way * OCTANT[index].x, y = way * OCTANT[index].y;
-        if (x * x + y * y > radius2) {
-            break;
-        }
-        for (int sign = 1; sign >= -1; sign -= 2) {
-            list_once(&list, sign * x, sign * y);
-            list_once(&list, sign * x, -sign * y);
-            list_once(&list, sign * y, sign * x);
-            list_once(&list, -sign * y, sign * x);
+    const int way = sk_mirrored(&controller->percept) ? -1 : 1;
+    SkPlaceSet set = places_round(layer, node, (int)(radius * radius), way);
+    const SkVec2 middle = sk_node_centre(node, layer->size);
+    int count = 0;
+    // Its goal wins ties, so that it doesn't turn back for an equal place as it walks round a wall.
+    const int goal = own_goal(controller, layer, node, way);
+    if (goal >= 0 && set.bits[goal / 64] >> goal % 64 & 1) {
+        set.bits[goal / 64] ^= UINT64_C(1) << goal % 64;
+        out[count++] = sk_add(middle, sk_scale(offsets[goal], (float)way));
+    }
+    for (int word = 0; word < PLACE_WORDS; word++) {
+        for (uint64_t left = set.bits[word]; left; left &= left - 1) {
+            const SkVec2 offset = offsets[64 * word + __builtin_ctzll(left)];
+            out[count++] = sk_add(middle, sk_scale(offset, (float)way));
         }
     }
-    return list.count;
+    return count;
 }
 
 bool sk_is_walkable(const SkController *controller, SkVec2 at) {

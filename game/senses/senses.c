@@ -4,6 +4,7 @@
 #include "game/movement/cover.h"
 #include "game/senses/batched_queries.h"
 #include "game/senses/define_sense.h"
+#include "game/senses/tactical_senses.h"
 #include "game/senses/weakest.h"
 #include "sim/rules/rules.h"
 #include "sim/world/combat.h"
@@ -22,13 +23,13 @@ SK_SENSE(read_ahead) {
         sk_point(sk_add(thing.at, sk_scale(sk_thing_facing(percept, thing), metres))));
 }
 
-SK_SENSE(read_visible) {
+SK_BATCHED_SENSE(read_visible) {
     const SkThing thing = arguments[0].thing;
     return sk_as_truth(thing.id != SK_NOTHING && sk_is_current(thing) &&
                        sk_sees_point(percept, thing.at));
 }
 
-SK_SENSE(read_in_range) {
+SK_BATCHED_SENSE(read_in_range) {
     const SkThing thing = arguments[0].thing;
     const float reach =
         sk_reach(SK_STAT(percept->self, range), percept->self, SK_STAT_OF(percept, thing, radius));
@@ -170,11 +171,47 @@ static int32_t row_of(const SkMember *member) {
                                       : SK_NO_ROW;
 }
 
-void sk_add_fast_paths(SkVocabulary *vocabulary, SkArena *arena) {
+static const SkBatchedSense BATCHED_SENSES[] = {
+    {SK_BATCHED_FORM(read_visible), .zero_if_remembered = true},
+    {SK_BATCHED_FORM(read_in_range)},
+    {0},
+};
+
+static const SkBatchedSense *find_form(const SkBatchedSense *table, const SkSense *sense) {
+    while (table->read && table->read != sense->read) {
+        table++;
+    }
+    return table->read ? table : NULL;
+}
+
+static const SkBatchedSense *batched_form(const SkSense *sense) {
+    const SkBatchedSense *basic = find_form(BATCHED_SENSES, sense);
+    return basic ? basic : find_form(SK_BATCHED_TACTICAL_SENSES, sense);
+}
+
+static const bool *find_unused_tags(const SkScenario *scenario, SkArena *arena) {
+    bool *unused = SK_NEW(arena, bool, scenario->tag_count);
+    for (int tag = SK_TAG_ENEMY + 1; tag < scenario->tag_count; tag++) {
+        unused[tag] = !scenario->rules.prop_count || !scenario->rules.is_prop_tag[tag];
+    }
+    for (int agent = 0; agent < scenario->agent_count; agent++) {
+        for (int index = 0; index < scenario->agents[agent].tag_count; index++) {
+            unused[scenario->agents[agent].tags[index]] = false;
+        }
+    }
+    return unused;
+}
+
+void sk_add_fast_paths(SkVocabulary *vocabulary, const SkScenario *scenario, SkArena *arena) {
     // A query is one long chain of dependent steps, which the mask registers of AVX-512 lengthen.
     const SkIsa widest = sk_isa(), isa = widest == SK_ISA_AVX512 ? SK_ISA_AVX2 : widest;
     SkBatchReaders readers = SK_ISA_PICK(isa, sk_batch_readers)();
     readers.batching.row_of = row_of;
+    readers.batching.batched_form = batched_form;
+    readers.batching.is_unused_tag = find_unused_tags(scenario, arena);
+    readers.batching.read_self = read_self;
+    readers.batching.own_tags_at = offsetof(SkBlock, derived.tags);
+    readers.batching.own_tag_mask = ~(1u << SK_TAG_ALLY | 1u << SK_TAG_ENEMY);
     vocabulary->batching = sk_arena_copy(arena, &readers.batching, 1, sizeof readers.batching);
     SkSense *senses =
         sk_arena_copy(arena, vocabulary->senses, vocabulary->sense_count, sizeof *senses);

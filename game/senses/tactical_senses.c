@@ -45,15 +45,15 @@ static bool can_see(const SkPercept *percept, SkThing viewer, SkThing thing) {
            has_line(percept, viewer, thing);
 }
 
-SK_SENSE(read_line_of_sight) {
+SK_BATCHED_SENSE(read_line_of_sight) {
     return sk_as_truth(has_line(percept, arguments[0].thing, arguments[1].thing));
 }
 
-SK_SENSE(read_can_see) {
+SK_BATCHED_SENSE(read_can_see) {
     return sk_as_truth(can_see(percept, arguments[0].thing, arguments[1].thing));
 }
 
-SK_SENSE(read_can_hit) {
+SK_BATCHED_SENSE(read_can_hit) {
     const SkThing from = arguments[0].thing, to = arguments[1].thing;
     const SkThing shooter = occupant(percept, from), target = occupant(percept, to);
     const float distance2 = sk_distance2(from.at, to.at);
@@ -66,7 +66,7 @@ SK_SENSE(read_can_hit) {
                        SK_LAST_KNOWN(percept, shooter, ammo) >= 1 && has_line(percept, from, to));
 }
 
-SK_SENSE(read_covered) {
+SK_BATCHED_SENSE(read_covered) {
     const SkThing thing = arguments[0].thing, threat = arguments[1].thing;
     return sk_as_truth(
         is_on_map(percept, thing) && threat.id != SK_NOTHING &&
@@ -97,7 +97,7 @@ SK_SENSE(read_target_of) {
     return sk_as_thing(least.thing);
 }
 
-SK_SENSE(read_passage_width) {
+SK_BATCHED_SENSE(read_passage_width) {
     const SkThing thing = arguments[0].thing;
     return sk_as_number(thing.id == SK_NOTHING ? NAN
                         : is_on_map(percept, thing)
@@ -139,6 +139,12 @@ static const SkSense SENSES[] = {
      "metres along the route that it would walk; infinite if there is none"},
     {"passage_width", "t", SK_NUMBER, read_passage_width, 0, 0, "passage_width(thing)",
      "metres across the floor there at its narrowest, up to 10; 0 off the floor"},
+};
+
+const SkBatchedSense SK_BATCHED_TACTICAL_SENSES[] = {
+    {SK_BATCHED_FORM(read_line_of_sight)}, {SK_BATCHED_FORM(read_can_see)},
+    {SK_BATCHED_FORM(read_can_hit)},       {SK_BATCHED_FORM(read_covered)},
+    {SK_BATCHED_FORM(read_passage_width)}, {0},
 };
 
 void sk_add_tactical_senses(SkVocabulary *vocabulary, SkArena *arena) {

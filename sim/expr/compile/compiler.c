@@ -349,7 +349,11 @@ SkTerm *sk_make_call(SkCompiler *compiler, const SkFunction *function, SkTerm *c
         return sk_make_constant(compiler, term->type, sk_term_value(term, &empty_frame),
                                 term->traits);
     }
-    return intern(compiler, term);
+    term = intern(compiler, term);
+    if (function == SK_PLACE_QUERIES && !term->query) {
+        sk_compile_place_query(compiler, term);
+    }
+    return term;
 }
 
 SkTerm *sk_make_operation(SkCompiler *compiler, SkOperator op, SkTerm *left, SkTerm *right) {

@@ -3,6 +3,12 @@
 // test ends in a tail call to the next.
 #include "sim/expr/compile/conditions.h"
 
+#include "sim/expr/eval/queries.h"
+
+enum {
+    MAX_CHEAP_COST = 16
+};
+
 #define BRANCH(passes)                                                                             \
     if (passes) {                                                                                  \
         return sk_tests_hold(test->next[true], frame);                                             \
@@ -24,6 +30,11 @@ static bool fact_within(const SkTest *test, SkFrame *frame) {
 
 static bool fact_nonzero(const SkTest *test, SkFrame *frame) {
     BRANCH(fabsf(sk_fact(frame, test->fact)) > 0);
+}
+
+// `other_fact` is a bit.
+static bool fact_has_bit(const SkTest *test, SkFrame *frame) {
+    BRANCH(*(const uint32_t *)((const char *)frame->subject.facts + test->fact) & test->other_fact);
 }
 
 // In these two, `low` and `high` are the factors of the two facts.
@@ -148,6 +159,18 @@ static bool is_scaled_fact(const SkTerm *term, float *scale, uint32_t *fact) {
     return term->form == SK_FACT && isnormal(*scale);
 }
 
+// For `is(self, tag)`, the tag's bit among the agent's facts, if it has one; else 0.
+static uint32_t own_tag_bit(const SkTerm *term) {
+    if (term->function != sk_find_function("is") || !sk_is_sense_call(term->operands[0])) {
+        return 0;
+    }
+    const SkBatching *batching = term->vocabulary->batching;
+    const int32_t tag = term->operands[1]->value.tag;
+    return batching && term->operands[0]->sense->read == batching->read_self && tag < 32
+               ? batching->own_tag_mask & 1u << tag
+               : 0;
+}
+
 // Picks the most specialised test for a term that isn't logic.
 static SkTest select_test(const SkTerm *term) {
     SkBounds accepted;
@@ -162,6 +185,11 @@ static SkTest select_test(const SkTerm *term) {
         is_scaled_fact(term->operands[1], &test.high, &test.other_fact)) {
         return test;
     }
+    if (own_tag_bit(term)) {
+        return (SkTest){.run = fact_has_bit,
+                        .fact = term->vocabulary->batching->own_tags_at,
+                        .other_fact = own_tag_bit(term)};
+    }
     if (term->function == sk_find_function("exists")) {
         return (SkTest){.run = thing_exists, .term = term->operands[0]};
     }
@@ -175,6 +203,57 @@ static SkTest select_test(const SkTerm *term) {
                     .term = term};
 }
 
+// Whether the term is worked out from the agent's facts alone, with no call to the host.
+static bool is_cheap(const SkTerm *term) {
+    if (term->form != SK_COMPUTED || own_tag_bit(term)) {
+        return true;
+    }
+    if (sk_is_sense_call(term)) {
+        return term->sense->read == sk_read_fixed;
+    }
+    bool cheap = term->cost <= MAX_CHEAP_COST && !(term->traits & (SK_COSTLY | SK_VOLATILE));
+    for (int i = 0; i < term->count && cheap; i++) {
+        cheap = is_cheap(term->operands[i]);
+    }
+    return cheap;
+}
+
+static const SkTest *compile_jumps(SkCompiler *compiler, const SkTerm *term, const SkTest *on_true,
+                                   const SkTest *on_false);
+
+// One run of `and`, or of `or`.
+typedef struct {
+    SkCompiler *compiler;
+    SkOperator op;
+    const SkTest *decided; // where to go once an operand settles it
+    bool reorders;
+} Chain;
+
+// Compiles the chain's operands that move to its front, or else those that don't, to run before
+// `rest`.
+static const SkTest *compile_operands(const Chain *chain, const SkTerm *term, bool front,
+                                      const SkTest *rest) {
+    if (sk_term_is(term, chain->op)) {
+        rest = compile_operands(chain, term->operands[1], front, rest);
+        return compile_operands(chain, term->operands[0], front, rest);
+    }
+    if ((chain->reorders && is_cheap(term)) != front) {
+        return rest;
+    }
+    return chain->op == SK_OP_AND ? compile_jumps(chain->compiler, term, rest, chain->decided)
+                                  : compile_jumps(chain->compiler, term, chain->decided, rest);
+}
+
+// Cheap operands go first, unless that would change which random numbers are drawn.
+static const SkTest *compile_chain(SkCompiler *compiler, const SkTerm *term, const SkTest *on_true,
+                                   const SkTest *on_false) {
+    const bool all = sk_term_is(term, SK_OP_AND);
+    const Chain chain = {compiler, all ? SK_OP_AND : SK_OP_OR, all ? on_false : on_true,
+                         !(term->traits & SK_DRAWS)};
+    return compile_operands(&chain, term, true,
+                            compile_operands(&chain, term, false, all ? on_true : on_false));
+}
+
 // Tests are made last first, so a jump's target always exists.
 static const SkTest *compile_jumps(SkCompiler *compiler, const SkTerm *term, const SkTest *on_true,
                                    const SkTest *on_false) {
@@ -185,6 +264,9 @@ static const SkTest *compile_jumps(SkCompiler *compiler, const SkTerm *term, con
     if (sk_is_sense_call(term) && term->sense->read == sk_read_fixed) {
         return term->data ? on_true : on_false;
     }
+    if (term->function == sk_find_function("exists") && sk_is_empty_query(operands[0])) {
+        return on_false;
+    }
     if (on_true == on_false && !(term->traits & SK_DRAWS)) {
         return on_true;
     }
@@ -192,9 +274,7 @@ static const SkTest *compile_jumps(SkCompiler *compiler, const SkTerm *term, con
         return compile_jumps(compiler, operands[0], on_false, on_true);
     }
     if (sk_term_is(term, SK_OP_AND) || sk_term_is(term, SK_OP_OR)) {
-        const SkTest *second = compile_jumps(compiler, operands[1], on_true, on_false);
-        return sk_term_is(term, SK_OP_AND) ? compile_jumps(compiler, operands[0], second, on_false)
-                                           : compile_jumps(compiler, operands[0], on_true, second);
+        return compile_chain(compiler, term, on_true, on_false);
     }
     SkTest test = select_test(term);
     test.next[true] = on_true;

@@ -14,7 +14,8 @@ typedef struct {
     size_t count, capacity;
     float (*constants)[SK_BATCH_SIZE];
     size_t constant_count, constant_capacity;
-    bool wants_remembered;
+    const SkFunction *candidate; // `it` or `place`
+    bool wants_remembered, calls;
 } Program;
 
 static SkLanesSource emit(Program *program, SkQueryStep step) {
@@ -34,14 +35,53 @@ static SkLanesSource constant(Program *program, float number) {
     return (SkLanesSource){SK_IN_QUERY, (uint32_t)(offsetof(SkQuery, constants) + index * size)};
 }
 
-static bool is_of_candidate(const SkTerm *term) {
-    return term->count == 1 && sk_term_is(term->operands[0], SK_OP_IT);
+static bool varies(const Program *program, const SkTerm *term) {
+    return term->traits & program->candidate->traits & (SK_READS_IT | SK_READS_PLACE);
+}
+
+static bool is_of_candidate(const Program *program, const SkTerm *term) {
+    return term->count == 1 && term->operands[0]->function == program->candidate;
+}
+
+// Which of one or two operands is the candidate, if the other doesn't depend on that; else -1.
+static int candidate_position(const Program *program, const SkTerm *term) {
+    for (int i = 0; i < term->count && term->count <= SK_MAX_BATCHED_ARGUMENTS; i++) {
+        if (term->operands[i]->function == program->candidate &&
+            (term->count == 1 || !varies(program, term->operands[!i]))) {
+            return i;
+        }
+    }
+    return -1;
 }
 
 static int32_t row_of(const Program *program, const SkTerm *term) {
-    return is_of_candidate(term) && sk_term_is(term, SK_OP_MEMBER)
+    return program->candidate != &SK_PLACE && is_of_candidate(program, term) &&
+                   sk_term_is(term, SK_OP_MEMBER)
                ? program->batching->row_of(term->member)
                : SK_NO_ROW;
+}
+
+static const SkBatchedSense *batched_form(const Program *program, const SkTerm *term) {
+    return sk_is_sense_call(term) && candidate_position(program, term) >= 0
+               ? program->batching->batched_form(term->sense)
+               : NULL;
+}
+
+// The step that loads a term which isn't taken apart.
+static SkQueryStep load(const Program *program, const SkTerm *term) {
+    const int position = candidate_position(program, term);
+    if (position >= 0 && term->function == sk_find_function("distance")) {
+        return term->count == 1 ? (SkQueryStep){.operation = SK_LOAD_DISTANCE}
+                                : (SkQueryStep){.operation = SK_LOAD_DISTANCE_TO,
+                                                .term = term->operands[!position]};
+    }
+    const SkBatchedSense *form = batched_form(program, term);
+    return (SkQueryStep){.operation = form                    ? SK_LOAD_SENSE
+                                      : varies(program, term) ? SK_LOAD_EACH
+                                                              : SK_LOAD_COMMON,
+                         .form = form,
+                         .position = position,
+                         .term = term};
 }
 
 // Emits steps that compute the term, using the registers from `target` on.
@@ -53,25 +93,26 @@ static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
     if (term->form == SK_CONSTANT || row == SK_ZERO_UNLESS_REMEMBERED) {
         return constant(program, term->form == SK_CONSTANT ? term->value.number : 0);
     }
-    const bool varies = term->traits & SK_READS_IT;
     for (SkOperator op = SK_OP_ADD; op <= SK_OP_DIVIDE; op++) {
-        if (varies && sk_term_is(term, op) && target + 1 < SK_QUERY_REGISTERS) {
+        if (varies(program, term) && sk_term_is(term, op) && target + 1 < SK_QUERY_REGISTERS) {
             SkQueryStep step = {.operation = SK_LANES_ADD + (op - SK_OP_ADD), .target = target};
             step.a = compute(program, term->operands[0], target);
             step.b = compute(program, term->operands[1], target + 1);
             return emit(program, step);
         }
     }
+    if (varies(program, term) && term->function == sk_find_function("abs")) {
+        const SkLanesSource values = compute(program, term->operands[0], target);
+        return emit(program,
+                    (SkQueryStep){.operation = SK_LANES_ABS, .target = target, .a = values});
+    }
     if (sk_is_logic(term)) {
         sk_compile_tests(program->compiler, term);
     }
-    const bool is_distance =
-        is_of_candidate(term) && term->function == sk_find_function("distance");
-    return emit(program, (SkQueryStep){.operation = is_distance ? SK_LOAD_DISTANCE
-                                                    : varies    ? SK_LOAD_EACH
-                                                                : SK_LOAD_COMMON,
-                                       .target = target,
-                                       .term = term});
+    SkQueryStep step = load(program, term);
+    step.target = target;
+    program->calls |= step.operation != SK_LOAD_DISTANCE && term->form == SK_COMPUTED;
+    return emit(program, step);
 }
 
 static void emit_range_filter(Program *program, SkTerm *term, SkBounds accepted) {
@@ -84,32 +125,58 @@ static void emit_range_filter(Program *program, SkTerm *term, SkBounds accepted)
     emit(program, (SkQueryStep){.operation = SK_KEEP_WITHIN, .a = values, .accepted = accepted});
 }
 
-static void emit_filter(Program *program, SkTerm *condition) {
+static void emit_conjunct(Program *program, SkTerm *condition) {
     SkBounds accepted;
     SkTerm *compared = sk_compared_with_constant(condition, &accepted);
     const bool strict = sk_term_is(condition, SK_OP_BELOW);
-    if (sk_term_is(condition, SK_OP_AND)) {
-        emit_filter(program, condition->operands[0]);
-        emit_filter(program, condition->operands[1]);
-    } else if (compared) {
+    if (compared) {
         emit_range_filter(program, compared, accepted);
-    } else if (sk_is_range_sense(condition) && is_of_candidate(condition)) {
+    } else if (sk_is_range_sense(condition) && is_of_candidate(program, condition)) {
         emit(program, (SkQueryStep){.operation = SK_KEEP_IN_RANGE, .term = condition});
     } else if (strict || sk_term_is(condition, SK_OP_AT_MOST)) {
         SkQueryStep step = {.operation = strict ? SK_KEEP_BELOW : SK_KEEP_AT_MOST};
         step.a = compute(program, condition->operands[0], 0);
         step.b = compute(program, condition->operands[1], 1);
         emit(program, step);
+    } else if (sk_term_is(condition, SK_OP_NOT)) {
+        const SkLanesSource values = compute(program, condition->operands[0], 0);
+        emit(program, (SkQueryStep){.operation = SK_KEEP_FALSE, .a = values});
     } else if (condition->form != SK_CONSTANT || !sk_is_truthy(condition->value.number)) {
+        const SkBatchedSense *form = batched_form(program, condition);
+        program->wants_remembered &= !form || !form->zero_if_remembered;
         const SkLanesSource values = compute(program, condition, 0);
         emit(program, (SkQueryStep){.operation = SK_KEEP_TRUE, .a = values});
     }
 }
 
-static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, SkTerm *filter) {
-    Program program = {
-        .compiler = compiler, .batching = compiler->vocabulary->batching, .wants_remembered = true};
-    emit_filter(&program, filter);
+// Emits those of the filter's conjuncts whose steps call a function, or else those whose don't.
+static void emit_filter(Program *program, SkTerm *condition, bool calling) {
+    if (sk_term_is(condition, SK_OP_AND)) {
+        emit_filter(program, condition->operands[0], calling);
+        emit_filter(program, condition->operands[1], calling);
+        return;
+    }
+    const Program before = *program;
+    program->calls = false;
+    emit_conjunct(program, condition);
+    if (program->calls != calling) {
+        program->count = before.count;
+        program->constant_count = before.constant_count;
+    }
+    program->calls |= before.calls;
+}
+
+// `filter` may be NULL.
+static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, SkTerm *filter,
+                                  const SkFunction *candidate) {
+    Program program = {.compiler = compiler,
+                       .batching = compiler->vocabulary->batching,
+                       .candidate = candidate,
+                       .wants_remembered = true};
+    if (filter) {
+        emit_filter(&program, filter, false);
+        emit_filter(&program, filter, true);
+    }
     const SkLanesSource keys =
         query->key ? compute(&program, (SkTerm *)query->key, 0) : constant(&program, 0);
     emit(&program, (SkQueryStep){.operation = SK_QUERY_END, .a = keys});
@@ -122,6 +189,7 @@ static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, Sk
         copy->tag_bits |= 1u << query->tags[i];
     }
     copy->wants_remembered = program.wants_remembered;
+    copy->calls = program.calls;
     copy->steps = sk_arena_copy(compiler->arena, program.steps, program.count, sizeof(SkQueryStep));
     for (size_t i = 0; i < program.constant_count; i++) {
         memcpy(copy->constants[i], program.constants[i], sizeof *program.constants);
@@ -142,6 +210,16 @@ static bool can_use_batches(const SkTerm *term, const SkQuery *query) {
                      vocabulary->can_batch(vocabulary->context, query->tags, query->tag_count));
 }
 
+static SkValue find_nothing(const SkTerm *term, SkFrame *frame) {
+    (void)term, (void)frame;
+    return (SkValue){.thing = sk_nothing()};
+}
+
+static float count_none(const SkTerm *term, SkFrame *frame) {
+    (void)term, (void)frame;
+    return 0;
+}
+
 void sk_compile_query(SkCompiler *compiler, SkTerm *term) {
     const int tag_count = (int)term->data, first_tag = term->count - tag_count;
     SkTerm *filter = term->operands[first_tag - 1], *key = first_tag > 1 ? term->operands[0] : NULL;
@@ -154,14 +232,37 @@ void sk_compile_query(SkCompiler *compiler, SkTerm *term) {
         query.tags[i] = term->operands[first_tag + i]->value.tag;
     }
     if (can_use_batches(term, &query)) {
-        term->query = copy_with_program(compiler, &query, filter);
+        term->query = copy_with_program(compiler, &query, filter, &SK_OPERATORS[SK_OP_IT]);
         term->evaluate = term->vocabulary->batching->evaluators[term->function - SK_QUERIES];
     } else {
         compiler->work += sizeof query;
         term->query = sk_arena_copy(compiler->arena, &query, 1, sizeof query);
         term->evaluate = term->function->evaluate;
     }
+    if (sk_is_empty_query(term)) {
+        term->evaluate = term->type == SK_NUMBER ? (SkEvaluator){.number = count_none}
+                                                 : (SkEvaluator){.value = find_nothing};
+    }
     if (compiler->vocabulary->query_needs) {
         term->needs |= compiler->vocabulary->query_needs(query.tags, tag_count);
+    }
+}
+
+void sk_compile_place_query(SkCompiler *compiler, SkTerm *term) {
+    SkTerm *score = term->operands[SK_PLACE_SCORE];
+    SkTerm *filter = term->count > SK_PLACE_FILTER ? term->operands[SK_PLACE_FILTER] : NULL;
+    // A filter that costs more than the score is asked only about a place that would take the lead.
+    SkQuery query = {.filter = filter ? filter->test : sk_final_test(true),
+                     .key = score,
+                     .filters_last = filter && filter->cost > score->cost};
+    if (term->vocabulary->batching && !(term->traits & SK_DRAWS)) {
+        // With a constant score, every place would take the lead until one passes.
+        query.filters_last &= score->form != SK_CONSTANT;
+        term->query =
+            copy_with_program(compiler, &query, query.filters_last ? NULL : filter, &SK_PLACE);
+        term->evaluate = term->vocabulary->batching->best_place;
+    } else {
+        compiler->work += sizeof query;
+        term->query = sk_arena_copy(compiler->arena, &query, 1, sizeof query);
     }
 }

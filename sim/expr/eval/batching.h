@@ -22,10 +22,46 @@ enum {
     SK_ZERO_UNLESS_REMEMBERED = -2 // above zero only for remembered entities, which are in no row
 };
 
+enum {
+    SK_BATCH_SIZE = 8,
+    SK_MAX_BATCHED_ARGUMENTS = 2
+};
+
+// Entities or points. Each row has SK_BATCH_SIZE readable items, of which those in `lanes` count.
+typedef struct {
+    const float *x, *y;
+    const int32_t *ids;
+    int32_t first_detail; // that of lane 0; the others' count up from it
+    uint32_t lanes;       // a bit for each
+} SkCandidates;
+
+SK_HOT SkThing sk_candidate(const SkCandidates *candidates, int lane) {
+    return (SkThing){{candidates->x[lane], candidates->y[lane]},
+                     candidates->ids[lane],
+                     candidates->first_detail + lane};
+}
+
+// The batched form of a sense that takes things and gives a number.
+typedef struct {
+    SkValue (*read)(void *host, const SkValue *arguments, uint32_t data); // the sense's
+    // Fills `out` in the candidates' lanes. The candidate stands for argument number `position`.
+    void (*read_batch)(void *host, const SkValue *arguments, uint32_t data,
+                       const SkCandidates *candidates, int position, float out[SK_BATCH_SIZE]);
+    bool zero_if_remembered;
+} SkBatchedSense;
+
 typedef struct SkBatching {
-    SkEvaluator evaluators[SK_QUERY_KIND_COUNT];
+    SkEvaluator evaluators[SK_QUERY_KIND_COUNT], best_place;
     // As sk_query_matches().
     int (*matches)(const SkTerm *query, SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]);
     // An offset from a batch's `rows`, or one of the above.
     int32_t (*row_of)(const SkMember *member);
+    // NULL for a sense that has none.
+    const SkBatchedSense *(*batched_form)(const SkSense *sense);
+    // By tag: whether no entity ever has it.
+    const bool *is_unused_tag;
+    // The sense that gives the agent itself, and the fact that has a bit for each of its tags among
+    // `own_tag_mask`.
+    SkValue (*read_self)(void *host, const SkValue *arguments, uint32_t data);
+    uint32_t own_tags_at, own_tag_mask;
 } SkBatching;

@@ -1,41 +1,35 @@
 // The query `best_place`: the point with the highest score among those that the host lists.
-#include "sim/expr/eval/functions.h"
-
-enum {
-    CENTRE,
-    RADIUS,
-    SCORE,
-    FILTER
-};
+#include "sim/expr/eval/queries.h"
 
 static SkValue place(const SkTerm *term, SkFrame *frame) {
     (void)term;
     return (SkValue){.thing = sk_point(frame->place)};
 }
 
-static bool passes(const SkTerm *filter, SkFrame *frame) {
-    return !filter || sk_tests_hold(filter->test, frame);
+int sk_list_query_places(const SkTerm *query, SkFrame *frame, SkVec2 out[SK_MAX_PLACES]) {
+    const SkThing centre = sk_term_thing(query->operands[SK_PLACE_CENTRE], frame);
+    const float radius = sk_operand(query, SK_PLACE_RADIUS, frame);
+    return centre.id == SK_NOTHING || !(radius >= 0)
+               ? 0
+               : query->vocabulary->places(frame->subject.host, centre.at,
+                                           sk_min(radius, SK_MAX_PLACE_RADIUS), out);
 }
 
 // The host lists places in order of preference, so a later one must score strictly higher.
-static SkThing best_of(const SkTerm *term, SkFrame *frame, const SkVec2 *places, int count) {
-    const SkTerm *score = term->operands[SCORE];
-    const SkTerm *filter = term->count > FILTER ? term->operands[FILTER] : NULL;
-    // A filter that costs more than the score is asked only about a place that would take the lead.
-    const bool filter_last = filter && filter->cost > score->cost;
+static SkThing best_of(const SkQuery *query, SkFrame *frame, const SkVec2 *places, int count) {
     SkThing best = sk_nothing();
     float highest = 0;
     for (int i = 0; i < count; i++) {
         frame->place = places[i];
-        if (!filter_last && !passes(filter, frame)) {
+        if (!query->filters_last && !sk_tests_hold(query->filter, frame)) {
             continue;
         }
-        const float value = sk_term_number(score, frame);
+        const float value = sk_term_number(query->key, frame);
         const bool leads = best.id == SK_NOTHING ? !isnan(value) : value > highest;
-        if (leads && (!filter_last || passes(filter, frame))) {
+        if (leads && (!query->filters_last || sk_tests_hold(query->filter, frame))) {
             best = sk_point(places[i]);
             highest = value;
-            if (score->form == SK_CONSTANT) {
+            if (query->key->form == SK_CONSTANT) {
                 break;
             }
         }
@@ -44,16 +38,10 @@ static SkThing best_of(const SkTerm *term, SkFrame *frame, const SkVec2 *places,
 }
 
 static SkValue best_place(const SkTerm *term, SkFrame *frame) {
-    const SkThing centre = sk_term_thing(term->operands[CENTRE], frame);
-    const float radius = sk_operand(term, RADIUS, frame);
-    if (centre.id == SK_NOTHING || !(radius >= 0)) {
-        return (SkValue){.thing = sk_nothing()};
-    }
     SkVec2 places[SK_MAX_PLACES];
-    const int count = term->vocabulary->places(frame->subject.host, centre.at,
-                                               sk_min(radius, SK_MAX_PLACE_RADIUS), places);
+    const int count = sk_list_query_places(term, frame, places);
     const SkVec2 outer = frame->place;
-    const SkThing best = best_of(term, frame, places, count);
+    const SkThing best = best_of(term->query, frame, places, count);
     frame->place = outer;
     return (SkValue){.thing = best};
 }

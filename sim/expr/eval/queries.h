@@ -10,7 +10,6 @@
 
 enum {
     SK_MAX_QUERY_TAGS = 8,
-    SK_BATCH_SIZE = 8,
     SK_QUERY_REGISTERS = 8
 };
 
@@ -33,21 +32,33 @@ typedef enum {
     SK_KEEP_BELOW,
     SK_KEEP_AT_MOST,
     SK_KEEP_TRUE,
+    SK_KEEP_FALSE,
     SK_KEEP_IN_RANGE, // `term` is the vocabulary's `reach`
     // These fill a register.
     SK_LANES_ADD,
     SK_LANES_SUBTRACT,
     SK_LANES_MULTIPLY,
     SK_LANES_DIVIDE,
+    SK_LANES_ABS,
     SK_LOAD_DISTANCE,
-    SK_LOAD_COMMON, // `term`, which is the same for all candidates
-    SK_LOAD_EACH    // `term`, for one candidate at a time
+    SK_LOAD_DISTANCE_TO, // from the thing `term`
+    SK_LOAD_SENSE,       // `term`, by its batched form
+    SK_LOAD_COMMON,      // `term`, which is the same for all candidates
+    SK_LOAD_EACH         // `term`, for one candidate at a time
 } SkQueryOperation;
 
 typedef struct {
     SkQueryOperation operation;
     uint32_t target;
-    SkLanesSource a, b;
+    union {
+        struct {
+            SkLanesSource a, b;
+        };
+        struct {
+            const SkBatchedSense *form;
+            int position; // of the candidate among its arguments
+        };
+    };
     union {
         SkBounds accepted;
         const SkTerm *term;
@@ -63,12 +74,23 @@ struct SkQuery {
     // The rest is for batches.
     uint32_t tag_bits;
     bool wants_remembered;
+    bool calls;               // some step always calls a function
+    bool filters_last;        // for `best_place`: the steps leave out the filter
     const SkQueryStep *steps; // NULL for a query that doesn't suit them
     float constants[][SK_BATCH_SIZE];
 };
 
+// Whether the term is a query for a tag that nothing has.
+static inline bool sk_is_empty_query(const SkTerm *term) {
+    const SkBatching *batching = term->query ? term->vocabulary->batching : NULL;
+    bool empty = false;
+    for (int i = 0; batching && i < term->query->tag_count; i++) {
+        empty |= batching->is_unused_tag[term->query->tags[i]];
+    }
+    return empty;
+}
+
 // The functions below evaluate one candidate at a time.
-// As sk_query_matches().
 
 // As sk_query_matches().
 int sk_list_matches(const SkTerm *query, SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]);
@@ -80,3 +102,14 @@ void sk_offer_things(SkLeast *least, const SkTerm *query, SkFrame *frame, const 
                      int count);
 // Moves those that pass the filter to the front, and gives their number.
 int sk_filter_things(const SkTerm *query, SkFrame *frame, SkThing *things, int count);
+
+// The operands of `best_place`.
+enum {
+    SK_PLACE_CENTRE,
+    SK_PLACE_RADIUS,
+    SK_PLACE_SCORE,
+    SK_PLACE_FILTER
+};
+
+// The candidates of a `best_place`, in order of preference. Returns their number.
+int sk_list_query_places(const SkTerm *query, SkFrame *frame, SkVec2 out[SK_MAX_PLACES]);

@@ -10,21 +10,11 @@ _Static_assert((int)SK_BATCH_SIZE == (int)SK_LANES, "a batch fills one vector");
 // The analyser can't see that a program loads each register before it reads it.
 // NOLINTBEGIN(clang-analyzer-core.uninitialized.*,clang-analyzer-core.CallAndMessage)
 
-// A batch of candidates. Each row has SK_BATCH_SIZE readable items, of which those in `lanes`
-// count.
 typedef struct {
-    const void *rows;
-    const float *x, *y;
-    const int32_t *ids;
-    int32_t first_detail; // that of lane 0; the others' count up from it
-    uint32_t lanes;       // a bit for each
-    SkFloats distances2;  // from the agent
+    const void *rows; // NULL for places
+    SkCandidates of;
+    SkFloats distances2; // from the agent
 } SkBatch;
-
-SK_HOT SkThing sk_thing_in_batch(const SkBatch *batch, int lane) {
-    return (SkThing){
-        {batch->x[lane], batch->y[lane]}, batch->ids[lane], batch->first_detail + lane};
-}
 
 SK_HOT SkInts sk_known(SkFloats a) {
     return sk_at_most(a, a);
@@ -56,12 +46,39 @@ SK_HOT SkFloats sk_evaluate_lanes(const SkTerm *term, SkFrame *frame, const SkBa
     const SkThing *outer = frame->it;
     float values[SK_LANES] = {0};
     for (; lanes; lanes &= lanes - 1) {
-        const SkThing it = sk_thing_in_batch(batch, __builtin_ctz(lanes));
-        frame->it = &it;
+        const SkThing candidate = sk_candidate(&batch->of, __builtin_ctz(lanes));
+        if (batch->rows) {
+            frame->it = &candidate;
+        } else {
+            frame->place = candidate.at;
+        }
         values[__builtin_ctz(lanes)] = sk_term_number(term, frame);
     }
     frame->it = outer;
     return sk_load(values);
+}
+
+SK_HOT SkFloats sk_squared_distances(const float *x, const float *y, SkVec2 from) {
+    const SkFloats dx = from.x - sk_load(x), dy = from.y - sk_load(y);
+    return dx * dx + dy * dy;
+}
+
+SK_HOT SkFloats sk_distances_to(const SkBatch *batch, SkThing thing) {
+    return thing.id == SK_NOTHING
+               ? sk_splat(INFINITY)
+               : sk_square_roots(sk_squared_distances(batch->of.x, batch->of.y, thing.at));
+}
+
+SK_HOT void sk_read_sense(const SkQueryStep *step, SkFrame *frame, SkCandidates candidates,
+                          float out[SK_LANES]) {
+    const SkTerm *term = step->term;
+    SkValue arguments[SK_MAX_BATCHED_ARGUMENTS] = {0};
+    if (term->count > 1) {
+        arguments[!step->position].thing = sk_term_thing(term->operands[!step->position], frame);
+    }
+    sk_store(out, sk_splat(0));
+    step->form->read_batch(frame->subject.host, arguments, term->data, &candidates, step->position,
+                           out);
 }
 
 // Narrows the batch to the candidates that pass the filter and, if any do, sets their keys. Without
@@ -73,34 +90,37 @@ SK_HOT bool sk_run_query(const SkQuery *query, SkFrame *frame, SkBatch *batch, S
         [SK_IN_QUERY] = query, [SK_IN_REGISTERS] = registers, [SK_IN_BATCH] = batch->rows};
 #define FETCH(source)                                                                              \
     sk_load((const float *)((const char *)places[(source).place] + (source).offset))
-    for (const SkQueryStep *step = query->steps; batch->lanes; step++) {
+    for (const SkQueryStep *step = query->steps; batch->of.lanes; step++) {
         switch (step->operation) {
         case SK_QUERY_END:
             *keys = FETCH(step->a);
             return true;
         case SK_KEEP_WITHIN:
-            batch->lanes &= sk_bits(sk_within(FETCH(step->a), step->accepted));
+            batch->of.lanes &= sk_bits(sk_within(FETCH(step->a), step->accepted));
             break;
         case SK_KEEP_BELOW:
-            batch->lanes &= sk_bits(sk_below(FETCH(step->a), FETCH(step->b)));
+            batch->of.lanes &= sk_bits(sk_below(FETCH(step->a), FETCH(step->b)));
             break;
         case SK_KEEP_AT_MOST:
-            batch->lanes &= sk_bits(sk_at_most(FETCH(step->a), FETCH(step->b)));
+            batch->of.lanes &= sk_bits(sk_at_most(FETCH(step->a), FETCH(step->b)));
             break;
         case SK_KEEP_TRUE:
-            batch->lanes &= sk_true_lanes(FETCH(step->a));
+            batch->of.lanes &= sk_true_lanes(FETCH(step->a));
+            break;
+        case SK_KEEP_FALSE:
+            batch->of.lanes &= ~sk_true_lanes(FETCH(step->a));
             break;
         case SK_KEEP_IN_RANGE: {
             const SkRangeSense *reach = &step->term->vocabulary->reach;
             const uint32_t sure = sk_lanes_within(batch, sk_fact(frame, reach->sure_at));
             const uint32_t open =
-                batch->lanes & ~sure & sk_lanes_within(batch, sk_outer_range(reach, frame));
-            batch->lanes &= sure;
+                batch->of.lanes & ~sure & sk_lanes_within(batch, sk_outer_range(reach, frame));
+            batch->of.lanes &= sure;
             if (SK_RARELY(open)) {
                 if (!may_call) {
                     return false;
                 }
-                batch->lanes |= sk_true_lanes(sk_evaluate_lanes(step->term, frame, batch, open));
+                batch->of.lanes |= sk_true_lanes(sk_evaluate_lanes(step->term, frame, batch, open));
             }
             break;
         }
@@ -116,6 +136,22 @@ SK_HOT bool sk_run_query(const SkQuery *query, SkFrame *frame, SkBatch *batch, S
         case SK_LANES_DIVIDE:
             sk_store(registers[step->target], sk_quotients(FETCH(step->a), FETCH(step->b)));
             break;
+        case SK_LANES_ABS:
+            sk_store(registers[step->target], sk_magnitudes(FETCH(step->a)));
+            break;
+        case SK_LOAD_DISTANCE_TO:
+            if (!may_call) {
+                return false;
+            }
+            sk_store(registers[step->target],
+                     sk_distances_to(batch, sk_term_thing(step->term, frame)));
+            break;
+        case SK_LOAD_SENSE:
+            if (!may_call) {
+                return false;
+            }
+            sk_read_sense(step, frame, batch->of, registers[step->target]);
+            break;
         case SK_LOAD_DISTANCE:
             sk_store(registers[step->target], sk_square_roots(batch->distances2));
             break;
@@ -130,7 +166,7 @@ SK_HOT bool sk_run_query(const SkQuery *query, SkFrame *frame, SkBatch *batch, S
                 return false;
             }
             sk_store(registers[step->target],
-                     sk_evaluate_lanes(step->term, frame, batch, batch->lanes));
+                     sk_evaluate_lanes(step->term, frame, batch, batch->of.lanes));
             break;
         default:
             __builtin_unreachable();
@@ -149,7 +185,7 @@ SK_HOT float sk_keep_least(SkFloats values, SkInts *mask) {
 
 // As sk_takes_lead(), for all the batch. Without `keys`, all are 0.
 SK_HOT void sk_offer_batch(SkLeast *least, const SkBatch *batch, const SkFloats *keys) {
-    SkInts mask = sk_mask(batch->lanes);
+    SkInts mask = sk_mask(batch->of.lanes);
     float key = 0;
     if (keys) {
         mask &= sk_at_most(*keys, sk_splat(least->key));
@@ -162,8 +198,63 @@ SK_HOT void sk_offer_batch(SkLeast *least, const SkBatch *batch, const SkFloats 
     const uint32_t lanes = sk_bits(mask);
     if (lanes && sk_takes_lead(least, key, distance2)) {
         least->tied = lanes & (lanes - 1);
-        least->thing = sk_thing_in_batch(batch, __builtin_ctz(lanes));
+        least->thing = sk_candidate(&batch->of, __builtin_ctz(lanes));
     }
+}
+
+// Of the batch's places that pass the filter, the first with the highest key; or -1. It asks the
+// filter about as few as it can.
+SK_HOT int sk_best_lane(const SkQuery *query, SkFrame *frame, const SkBatch *batch, SkFloats keys) {
+    for (uint32_t left = batch->of.lanes; left;) {
+        SkInts mask = sk_mask(left);
+        sk_keep_least(-keys, &mask);
+        const int lane = __builtin_ctz(sk_bits(mask));
+        frame->place = sk_candidate(&batch->of, lane).at;
+        if (!query->filters_last || sk_tests_hold(query->filter, frame)) {
+            return lane;
+        }
+        left &= ~(1u << lane);
+    }
+    return -1;
+}
+
+// As the evaluator in place_query.c.
+static inline SkValue sk_best_place(const SkTerm *term, SkFrame *frame) {
+    static const int32_t POINTS[SK_LANES] = {SK_POINT, SK_POINT, SK_POINT, SK_POINT,
+                                             SK_POINT, SK_POINT, SK_POINT, SK_POINT};
+    const SkQuery *query = term->query;
+    SkVec2 places[SK_MAX_PLACES + SK_LANES];
+    const int count = sk_list_query_places(term, frame, places);
+    memset(places + count, 0, SK_LANES * sizeof *places);
+    const SkVec2 outer = frame->place, here = sk_own_position(term->vocabulary, frame);
+    SkThing best = sk_nothing();
+    float highest = 0;
+    // With a constant score, the first place is likely to be the last tick's answer, and to pass.
+    int size = query->key->form == SK_CONSTANT ? 1 : SK_LANES;
+    for (int first = 0; first < count; first += size, size = SK_LANES) {
+        float x[SK_LANES], y[SK_LANES];
+        for (int lane = 0; lane < SK_LANES; lane++) {
+            x[lane] = places[first + lane].x;
+            y[lane] = places[first + lane].y;
+        }
+        SkBatch batch = {NULL,
+                         {x, y, POINTS, 0, sk_lanes_between(first, 0, count) & ((1u << size) - 1)},
+                         sk_squared_distances(x, y, here)};
+        SkFloats keys = sk_splat(0);
+        sk_run_query(query, frame, &batch, &keys, true);
+        batch.of.lanes &=
+            sk_bits(best.id == SK_NOTHING ? sk_known(keys) : sk_below(sk_splat(highest), keys));
+        const int lane = sk_best_lane(query, frame, &batch, keys);
+        if (lane >= 0) {
+            best = sk_point(places[first + lane]);
+            highest = keys[lane];
+            if (query->key->form == SK_CONSTANT) {
+                break;
+            }
+        }
+    }
+    frame->place = outer;
+    return (SkValue){.thing = best};
 }
 
 // NOLINTEND(clang-analyzer-core.uninitialized.*,clang-analyzer-core.CallAndMessage)

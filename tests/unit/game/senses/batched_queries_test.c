@@ -1,6 +1,7 @@
 // The SIMD queries, against a vocabulary that has only the scalar ones.
 #include "game/senses/rule_senses.h"
 #include "game/senses/senses.h"
+#include "game/senses/tactical_senses.h"
 #include "sim/expr/eval/term.h"
 #include "sim/rules/rules.h"
 #include "tests/unit/support/playing.h"
@@ -10,7 +11,8 @@
 #include "tests/unit/support/each_isa.h"
 
 static const char *const SIDES[] = {
-    "ally", "enemy", "soldier", "ally and soldier", "enemy and tank", "ally and enemy", "true"};
+    "ally",           "enemy",          "soldier", "ally and soldier",
+    "enemy and tank", "ally and enemy", "true",    "enemy and mine"};
 static const char *const FILTERS[] = {"true",
                                       "it.age == 0",
                                       "it.age <= 0.5",
@@ -19,6 +21,14 @@ static const char *const FILTERS[] = {"true",
                                       "not in_range(it)",
                                       "in_range(nearest_enemy) or in_range(nearest_ally)",
                                       "it.supplies",
+                                      "visible(it)",
+                                      "not visible(it)",
+                                      "it.damage > 0",
+                                      "can_hit(self, it)",
+                                      "can_see(it, nearest_ally)",
+                                      "not covered(it, self)",
+                                      "distance(it, nearest_enemy) < 6",
+                                      "exists(nearest(mine)) or is(self, tank) or ammo < 20",
                                       "it.ammo < 0.9 * it.max_ammo",
                                       "it.health <= health",
                                       "distance(it) > 5",
@@ -27,6 +37,8 @@ static const char *const FILTERS[] = {"true",
 static const char *const KEYS[] = {"it.health",
                                    "1",
                                    "it.age",
+                                   "covered(self, it) - abs(distance(base, it) - 20)",
+                                   "best_place(it, 1, -distance(place)).x",
                                    "it.health / (1 + it.damage)",
                                    "it.ammo / it.max_ammo",
                                    "it.health - 2 * distance(it)",
@@ -34,6 +46,25 @@ static const char *const KEYS[] = {"it.health",
                                    "sqrt(it.health - 70)",
                                    "nearest_enemy.health + it.x",
                                    "it.damage > 0 and it.ammo > 5"};
+
+static const char *const PLACE_SCORES[] = {
+    "0",
+    "distance(place)",
+    "-abs(distance(place, nearest_enemy) - range)",
+    "2 * covered(place, enemy_base) - covered(nearest_ally, place)",
+    "passage_width(place)",
+    "sqrt(place.x - self.x)",
+    "count(ally and distance(it, place) < 3)",
+    "place.health",
+    "-distance(either(place, base), self)"};
+static const char *const PLACE_FILTERS[] = {
+    "true",
+    "visible(place)",
+    "not in_range(place)",
+    "enemies > 1",
+    "covered(place, nearest_enemy) and can_hit(place, nearest_enemy)",
+    "line_of_sight(base, place) or place.y > self.y",
+    "not exists(nearest(ally and distance(it, place) < 2))"};
 
 #define ANY(table) (table)[sk_pcg_below(rng, SK_COUNT(table))]
 
@@ -55,6 +86,13 @@ static const char *random_question(SkPcg *rng, const char *filter, SkArena *aren
     return sk_pcg_below(rng, 3)
                ? sk_arena_format(arena, "%s.x + 100 * %s.y + %s.health", thing, thing, thing)
                : ANY(numbers);
+}
+
+static const char *random_place_question(SkPcg *rng, SkArena *arena) {
+    const char *score = ANY(PLACE_SCORES), *filter = ANY(PLACE_FILTERS);
+    const char *place =
+        sk_arena_format(arena, "best_place(self, %u, %s, %s)", sk_pcg_below(rng, 5), score, filter);
+    return sk_arena_format(arena, "%s.x + 100 * %s.y", place, place);
 }
 
 static const SkExpr *compile(const SkVocabulary *vocabulary, const char *text, SkArena *arena) {
@@ -96,6 +134,7 @@ static void compare_over_a_game(Play play, int ticks) {
     for (int tick = 0; tick < ticks && sk_game_step(play.game); tick++) {
         SkArena arena = {0};
         SkVocabulary plain = sk_squad_vocabulary(&play.match->scenario);
+        sk_add_tactical_senses(&plain, &arena);
         sk_add_rule_senses(&plain, &play.match->scenario, &arena);
         for (int round = 0; round < 3000 / ticks; round++) {
             const uint32_t living = (uint32_t)play.world->progress->living_count;
@@ -108,7 +147,8 @@ static void compare_over_a_game(Play play, int ticks) {
             assert_int_equal(batched.count, listed.count);
             assert_memory_equal(batched.things, listed.things,
                                 (size_t)listed.count * sizeof(SkThing));
-            const char *question = random_question(&rng, filter, &arena);
+            const char *question = sk_pcg_below(&rng, 4) ? random_question(&rng, filter, &arena)
+                                                         : random_place_question(&rng, &arena);
             const float answer = ask(&plain, question, controller, &arena);
             if (ask(&play.match->host.vocabulary, question, controller, &arena) != answer) {
                 fail_msg("tick %d, agent %d: %s", tick, controller->percept.agent, question);
