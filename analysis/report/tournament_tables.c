@@ -11,6 +11,53 @@ enum {
     WIDEST_MATRIX_LABELS = 60 // in all; beyond it, ranks head the columns
 };
 
+// Whether a lineup is shown to beat one that stands above it, as one in every cycle does.
+static bool contradicts_ratings(const Tournament *tournament) {
+    const Standing *standings = tournament->standings;
+    for (size_t low = 1; low < tournament->lineup_count; low++) {
+        for (size_t high = 0; high < low; high++) {
+            if (beats_significantly(tournament, standings[low].lineup, standings[high].lineup)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void add_nash_averages(Document *document, const Tournament *tournament) {
+    static const Column COLUMNS[] = {{.title = "lineup"},
+                                     {"Nash average", COLUMN_PERCENT, 1, false},
+                                     {"95% interval", COLUMN_PERCENT, 1, true},
+                                     {"weight", COLUMN_PERCENT, 0, false},
+                                     {"weight interval", COLUMN_PERCENT, 0, true}};
+    NashAverage averages[MOST_LINEUPS];
+    if (!contradicts_ratings(tournament) || !tournament_nash(tournament, averages)) {
+        return;
+    }
+    Table *table = document_table(document, "nash", "Nash averages", COLUMNS, SK_COUNT(COLUMNS));
+    table->note = "A lineup beats one that is rated above it, so strength is not one number here. "
+                  "The weights give the mix of lineups that none of them beats. A Nash average is "
+                  "the score against that mix: 50% at best, and unmoved by copies of a lineup.";
+    // The best first, and equals as in the standings.
+    size_t order[MOST_LINEUPS];
+    for (size_t rank = 0; rank < tournament->lineup_count; rank++) {
+        const size_t lineup = tournament->standings[rank].lineup;
+        size_t place = rank;
+        for (; place > 0 && averages[order[place - 1]].score < averages[lineup].score; place--) {
+            order[place] = order[place - 1];
+        }
+        order[place] = lineup;
+    }
+    for (size_t rank = 0; rank < tournament->lineup_count; rank++) {
+        const NashAverage *average = &averages[order[rank]];
+        table_string(table, tournament->lineups[order[rank]]);
+        table_number(table, average->score);
+        table_interval(table, average->score_interval.low, average->score_interval.high);
+        table_number(table, average->weight);
+        table_interval(table, average->weight_interval.low, average->weight_interval.high);
+    }
+}
+
 void add_standings(Document *document, const Tournament *tournament) {
     static const Column COLUMNS[] = {{"#", COLUMN_FIXED, 0, false},
                                      {.title = "lineup"},
@@ -35,6 +82,7 @@ void add_standings(Document *document, const Tournament *tournament) {
         table_interval(table, standing->rating.interval.low, standing->rating.interval.high);
         add_cost_cells(table, standing->cost);
     }
+    add_nash_averages(document, tournament);
 }
 
 static void add_matrix(Document *document, const Tournament *tournament) {

@@ -130,9 +130,13 @@ double scores_needed(const Spread *spread, double gap, double level) {
     }
 }
 
-double elo_of_score(double score, size_t count) {
+double bounded_score(double score, size_t count) {
     const double least = PSEUDO_COUNT / ((double)count + 2 * PSEUDO_COUNT);
-    const double bounded = fmin(fmax(score, least), 1 - least);
+    return fmin(fmax(score, least), 1 - least);
+}
+
+double elo_of_score(double score, size_t count) {
+    const double bounded = bounded_score(score, count);
     return 400 * log10(bounded / (1 - bounded));
 }
 

@@ -34,7 +34,9 @@ double scores_needed(const Spread *spread, double gap, double level);
 // least that a pair can give.
 #define PSEUDO_COUNT 0.125
 
-// Finite, as a score is taken to be no nearer to 0 or 1 than PSEUDO_COUNT over `count` results.
+// The score, but no nearer to 0 or 1 than PSEUDO_COUNT over `count` results.
+double bounded_score(double score, size_t count);
+// Finite, as it is that of the bounded score.
 double elo_of_score(double score, size_t count);
 double score_of_elo(double elo);
 

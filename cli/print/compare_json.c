@@ -76,7 +76,18 @@ static void add_matchups_json(cJSON *array, const Tournament *tournament) {
     }
 }
 
+static cJSON *nash_json(const NashAverage *average) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddNumberToObject(object, "score", average->score);
+    json_add_interval(object, "ci", average->score_interval);
+    cJSON_AddNumberToObject(object, "weight", average->weight);
+    json_add_interval(object, "weight_ci", average->weight_interval);
+    return object;
+}
+
 static void add_standings_json(cJSON *array, const Tournament *tournament) {
+    NashAverage averages[MOST_LINEUPS];
+    const bool has_nash = tournament_nash(tournament, averages);
     for (size_t rank = 0; rank < tournament->lineup_count; rank++) {
         const Standing *standing = &tournament->standings[rank];
         cJSON *object = json_append_object(array);
@@ -85,6 +96,8 @@ static void add_standings_json(cJSON *array, const Tournament *tournament) {
         json_add_interval(object, "ci", standing->estimate.interval);
         cJSON_AddNumberToObject(object, "elo", standing->rating.elo);
         json_add_interval(object, "elo_ci", standing->rating.interval);
+        cJSON_AddItemToObject(
+            object, "nash", has_nash ? nash_json(&averages[standing->lineup]) : cJSON_CreateNull());
         cJSON_AddNumberToObject(object, "decision_ns", standing->cost.mean);
         cJSON_AddNumberToObject(object, "p99_tick_ns", standing->cost.tick_p99);
     }

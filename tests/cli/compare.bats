@@ -207,3 +207,25 @@ write_weak() {
     refused 'did you mean "score"' arena --expect 'scor > 0.5'
     refused 'did you mean "utility"' arena --ai bt --ai utilty
 }
+
+@test "a cycle gets Nash averages, which copies of a lineup don't move" {
+    # Three duellists know each other by a stat, and each holds its fire against the one that beats it.
+    local shape beats
+    for shape in 1 2 3; do
+        beats=$((shape % 3 + 1))
+        echo "{\"default\": {\"brain\": \"duellist\", \"with\": {\"beats\": $beats}}, \"set\": {\"all.memory\": $shape}}" >"s$shape.json"
+    done
+    echo '{"params": {"beats": 1}, "method": "bt", "root": {"reactive_selector": [
+           {"if": "nearest_enemy.memory == beats or nearest_enemy.memory == memory", "do": "attack(nearest_enemy)"},
+           {"do": "idle"}]}}' >duellist.json
+    local command=("$SKIRMISH" compare duel --ai s1 --ai s2 --ai s3 --ai again:s2 --games 40 --db n.db --quiet)
+    "${command[@]}" --json | jq -e '(.standings[0] | .lineup == "s1" and .elo > 50) and
+        all(.standings[].nash; .score == 0.5 and .ci[1] == 0.5) and
+        ([.standings[] | {(.lineup): (.nash.weight * 6 | . * 1000 | round / 1000)}] | add) == {s1: 2, s2: 1, s3: 2, again: 1}'
+    "${command[@]}" | grep -A3 'Nash averages'
+    "$SKIRMISH" report --db n.db --out out
+    [ "$(grep -c '^"s[123]",0.5,' out/nash.csv)" = 3 ]
+    run -0 "$SKIRMISH" compare duel --ai s1 --ai s2 --ai again:s2 --games 40 --db n.db
+    [[ $output != *Nash* ]]
+    "$SKIRMISH" compare duel --against s1 --ai s2 --ai s3 --games 4 --db n.db --json | jq -e 'all(.standings[]; .nash == null)'
+}

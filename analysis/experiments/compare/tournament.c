@@ -272,3 +272,26 @@ bool tournament_finding(const Tournament *tournament, size_t a, size_t b, Findin
     }
     return false;
 }
+
+bool tournament_nash(const Tournament *tournament, NashAverage averages[MOST_LINEUPS]) {
+    const size_t lineups = tournament->lineup_count;
+    if (lineups < 3 || tournament->opponent ||
+        tournament->head_to_head_count < lineups * (lineups - 1) / 2) {
+        return false;
+    }
+    SkArena scratch = {0};
+    const Lucks lucks = list_lucks(tournament);
+    Contest *contests = SK_NEW(&scratch, Contest, tournament->matchup_count);
+    bool deterministic = true;
+    for (size_t m = 0; m < tournament->matchup_count; m++) {
+        contests[m] = contest_of(&tournament->matchups[m], &lucks, &scratch);
+        deterministic &= tournament->matchups[m].finding.deterministic;
+    }
+    nash_averages(contests, tournament->matchup_count, lucks.count, averages, lineups);
+    for (size_t i = 0; deterministic && i < lineups; i++) {
+        averages[i].score_interval = averages[i].weight_interval = (Interval){MISSING, MISSING};
+    }
+    free(lucks.values);
+    sk_arena_free(&scratch);
+    return true;
+}

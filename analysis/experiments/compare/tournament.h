@@ -3,7 +3,7 @@
 
 #include "analysis/experiments/compare/matchup.h"
 #include "analysis/experiments/compare/squad_changes.h"
-#include "analysis/stats/ratings.h"
+#include "analysis/stats/nash.h"
 
 enum {
     MOST_LINEUPS = 32
@@ -73,6 +73,8 @@ void tournament_free(Tournament *tournament);
 Finding finding_reversed(Finding finding);
 // The finding from `a`'s side. False if the two never met.
 bool tournament_finding(const Tournament *tournament, size_t a, size_t b, Finding *finding);
+// One for each lineup. False unless three or more have all met each other in swapped pairs.
+bool tournament_nash(const Tournament *tournament, NashAverage averages[MOST_LINEUPS]);
 
 static inline bool is_significant(const Finding *finding) {
     return finding->p_holm < SIGNIFICANCE;

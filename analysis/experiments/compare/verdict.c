@@ -89,7 +89,7 @@ static void say_head_to_head(Writer *writer, size_t a, size_t b, Finding finding
     }
 }
 
-static bool beats_significantly(const Tournament *tournament, size_t a, size_t b) {
+bool beats_significantly(const Tournament *tournament, size_t a, size_t b) {
     Finding finding;
     return tournament_finding(tournament, a, b, &finding) && finding.estimate.score > 0.5 &&
            (is_significant(&finding) || finding.deterministic);
