@@ -3,6 +3,7 @@
 #pragma once
 
 #include <skirmish/base.h>
+#include <skirmish/batch.h>
 #include <skirmish/brain.h>
 #include <skirmish/env.h>
 #include <skirmish/host.h>

@@ -1,5 +1,6 @@
 // Steps a game whose agents the caller controls, and evaluates their observations.
 
+#include "game/env/texts.h"
 #include "game/loop/game_internal.h"
 #include "game/loop/inspect.h"
 #include "sim/base/c_locale.h"
@@ -26,14 +27,6 @@ struct SkEnv {
     SkArena arena;
 };
 
-static int count_texts(const char *const *texts) {
-    int count = 0;
-    while (texts && texts[count]) {
-        count++;
-    }
-    return count;
-}
-
 static ExternalAction *external_action_of(const SkEnv *env, int agent) {
     return (ExternalAction *)(env->external_actions + (size_t)agent * env->external_action_size);
 }
@@ -59,7 +52,7 @@ static bool override_decision(void *context, SkController *controller) {
 }
 
 static void compile_actions(SkEnv *env, const char *const *texts, SkError *error) {
-    env->action_count = count_texts(texts);
+    env->action_count = sk_count_texts(texts);
     env->actions = SK_NEW(&env->arena, const SkBrain *, env->action_count);
     size_t largest = 0;
     for (int i = 0; i < env->action_count; i++) {
@@ -76,7 +69,7 @@ static void compile_actions(SkEnv *env, const char *const *texts, SkError *error
 }
 
 static void compile_observations(SkEnv *env, const char *const *texts, SkError *error) {
-    env->observation_count = count_texts(texts);
+    env->observation_count = sk_count_texts(texts);
     env->observations = SK_NEW(&env->arena, const SkExpr *, env->observation_count);
     for (int i = 0; i < env->observation_count; i++) {
         cJSON *node = sk_allocated(cJSON_CreateString(texts[i]));
@@ -91,7 +84,7 @@ SkEnv *sk_env_create(const SkEnvDef *def, SkError *error) {
     SK_C_LOCALE_SCOPE;
     SkEnv *env = sk_alloc(1, sizeof *env);
     SkError faults = {0};
-    SkLoader *loader = sk_loader_create(def->settings, count_texts(def->settings), &faults);
+    SkLoader *loader = sk_loader_create(def->settings, sk_count_texts(def->settings), &faults);
     env->match = loader ? sk_match_load(loader, def->scenario, def->red, def->blue, &faults) : NULL;
     if (env->match) {
         sk_loader_check_used(loader, &faults);

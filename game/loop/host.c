@@ -2,6 +2,7 @@
 #include "game/loop/host.h"
 
 #include "game/actions/actions.h"
+#include "game/policy/playback.h"
 #include "game/senses/rule_senses.h"
 #include "game/senses/senses.h"
 #include "game/senses/tactical_senses.h"
@@ -13,6 +14,9 @@ const SkSteeringRow SK_STEERINGS[] = {
 };
 const size_t SK_STEERING_COUNT = SK_COUNT(SK_STEERINGS);
 
+// The methods that need this game, and not just any host.
+static const SkMethod *const METHODS[] = {&SK_PLAYBACK};
+
 SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena) {
     SkVocabulary vocabulary = sk_squad_vocabulary(scenario);
     sk_add_tactical_senses(&vocabulary, arena);
@@ -21,5 +25,7 @@ SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena) {
     return (SkHost){.vocabulary = vocabulary,
                     .actions = SK_ACTIONS,
                     .action_count = SK_ACTION_COUNT,
-                    .post = sk_radio_post};
+                    .post = sk_radio_post,
+                    .methods = METHODS,
+                    .method_count = SK_COUNT(METHODS)};
 }

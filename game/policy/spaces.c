@@ -8,12 +8,6 @@ static SkPolicyTarget *target_of(const SkSpaces *spaces, const SkFrame *frame) {
     return (SkPolicyTarget *)(frame->memory + spaces->target_at);
 }
 
-// A network must never be given NaN or an infinity.
-static float finite_value(const SkTerm *term, SkFrame *frame) {
-    const float value = sk_term_number(term, frame), largest = 1e6f;
-    return isnan(value) ? 0 : sk_clamp(value, -largest, largest);
-}
-
 static void write_observation(const SkSpaces *spaces, SkFrame *frame, const SkPolicyView *view,
                               float *out) {
     memset(out, 0, (size_t)spaces->observation_size * sizeof *out);
@@ -22,11 +16,11 @@ static void write_observation(const SkSpaces *spaces, SkFrame *frame, const SkPo
         if (item->part) {
             item->part->write(sk_percept_of(frame->subject.host), view, out);
         } else if (item->kind == SK_SLOT_KINDS) {
-            *out = finite_value(item->term, frame);
+            *out = sk_finite(sk_term_number(item->term, frame));
         } else {
             for (int slot = 0; slot < view->filled[item->kind]; slot++) {
                 target_of(spaces, frame)->thing = view->things[item->kind][slot];
-                out[slot] = finite_value(item->term, frame);
+                out[slot] = sk_finite(sk_term_number(item->term, frame));
             }
         }
         out += item->width * item->repeats;
@@ -93,15 +87,24 @@ bool sk_policy_is_due(const SkSpaces *spaces, SkRun *run) {
     return sk_step_is_over(spaces, state, tick);
 }
 
+SkChoice sk_choice_of(const SkSpaces *spaces, const SkPolicyView *view, int action) {
+    const SkActionItem *item = &spaces->actions[spaces->item_of_action[action]];
+    const int slot = action - item->first;
+    const bool is_filled = item->kind != SK_SLOT_KINDS && slot < view->filled[item->kind];
+    return (SkChoice){action, .target = is_filled ? view->things[item->kind][slot] : sk_nothing()};
+}
+
 void sk_choose_action(const SkSpaces *spaces, SkRun *run, const SkPolicyView *view, int action) {
-    const int index = spaces->item_of_action[action];
+    const SkChoice choice = sk_choice_of(spaces, view, action);
+    sk_start_choice(spaces, run, &choice);
+}
+
+void sk_start_choice(const SkSpaces *spaces, SkRun *run, const SkChoice *choice) {
+    const int action = choice->action, index = spaces->item_of_action[action];
+    const int running = sk_running_child(spaces->node, run);
     const SkActionItem *item = &spaces->actions[index];
-    const int slot = action - item->first, running = sk_running_child(spaces->node, run);
-    const bool has_slots = item->kind != SK_SLOT_KINDS;
-    const SkThing thing = has_slots && slot < view->filled[item->kind]
-                              ? view->things[item->kind][slot]
-                              : sk_nothing();
-    const bool starts = item->child && (!has_slots || thing.id != SK_NOTHING);
+    const SkThing thing = choice->target;
+    const bool starts = item->child && (item->kind == SK_SLOT_KINDS || thing.id != SK_NOTHING);
     SkPolicyTarget *target = target_of(spaces, &run->frame);
     // The same action on the same target carries on.
     if (running >= 0 && (!starts || spaces->node->children[running] != item->child ||

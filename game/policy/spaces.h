@@ -70,8 +70,22 @@ void sk_observe(const SkSpaces *spaces, SkFrame *frame, SkPolicyView *view, floa
 bool sk_policy_is_due(const SkSpaces *spaces, SkRun *run);
 // `view` is of this tick. The action's target stays the same thing until the next choice.
 void sk_choose_action(const SkSpaces *spaces, SkRun *run, const SkPolicyView *view, int action);
+// The same in two halves, for a choice that is made before the tick.
+typedef struct {
+    int32_t action;
+    SkThing target;
+    int32_t valid_until; // for the caller to set: the tick after that of the view
+} SkChoice;
+SkChoice sk_choice_of(const SkSpaces *spaces, const SkPolicyView *view, int action);
+void sk_start_choice(const SkSpaces *spaces, SkRun *run, const SkChoice *choice);
 // Once the action has ended, or if it could not start, the agent stands until the next choice.
 SkStatus sk_run_chosen_action(const SkSpaces *spaces, SkRun *run);
+
+// A network must never be given NaN or an infinity.
+static inline float sk_finite(float value) {
+    const float largest = 1e6f;
+    return isnan(value) ? 0 : sk_clamp(value, -largest, largest);
+}
 
 // Between spaces.c and spaces_build.c.
 

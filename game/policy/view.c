@@ -228,11 +228,6 @@ static const char *const OBJECTIVE[] = {
     "x",        "y",       "distance",  "inside",    "score",   "enemy_score", "time_left",
     "carrying", "hunting", "defending", "survivors", "enemies", NULL};
 
-// Scores have no common scale, so this brings any of them between -1 and 1.
-static float squashed(float score) {
-    return score / (fabsf(score) + 10);
-}
-
 static void write_objective(const SkPercept *percept, const SkPolicyView *view, float *out) {
     const SkScenario *scenario = sk_scenario(percept);
     const SkBody self = percept->self;
@@ -240,15 +235,15 @@ static void write_objective(const SkPercept *percept, const SkPolicyView *view, 
     const SkVec2 at = place.thing.id == SK_NOTHING ? sk_position(self) : place.thing.at;
     out = put_place(out, percept, view->forward, at);
     *out++ = sk_distance2(at, sk_position(self)) <= place.radius * place.radius;
-    *out++ = squashed(sk_squad_score(percept, percept->squad));
-    *out++ = squashed(sk_squad_score(percept, sk_rival(percept->squad)));
+    *out++ = sk_squashed(sk_squad_score(percept, percept->squad));
+    *out++ = sk_squashed(sk_squad_score(percept, sk_rival(percept->squad)));
     *out++ = 1 - share((float)sk_now(percept), (float)scenario->time_limit);
     *out++ = SK_FIELD(self, carrying) > 0;
     *out++ = SK_FIELD(self, derived.hunting);
     *out++ = SK_FIELD(self, derived.defending);
     *out++ =
         share((float)sk_living_squad_size(percept), (float)scenario->squads[percept->squad].count);
-    *out = squashed(SK_FIELD(self, knows[SK_ENEMIES].count));
+    *out = sk_squashed(SK_FIELD(self, knows[SK_ENEMIES].count));
 }
 
 const SkObservationPart SK_OBSERVATION_PARTS[] = {

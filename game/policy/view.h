@@ -46,3 +46,8 @@ enum {
 };
 
 extern const SkObservationPart SK_OBSERVATION_PARTS[SK_OBSERVATION_PART_COUNT];
+
+// Scores have no common scale, so this brings any of them between -1 and 1.
+static inline float sk_squashed(float score) {
+    return score / (fabsf(score) + 10);
+}

@@ -1,0 +1,23 @@
+// The `playback` method: a policy whose choices were made elsewhere. They are listed in the brain,
+// or handed in step by step by the batched environment.
+#pragma once
+
+#include "game/policy/spaces.h"
+
+extern const SkMethod SK_PLAYBACK;
+
+typedef struct {
+    int32_t count;
+    uint16_t *actions; // by step
+} SkChoiceList;
+
+// A node's `settings`.
+typedef struct {
+    const SkSpaces *spaces;
+    const SkChoiceList *lists; // by agent of the squad
+    int list_count;
+    uint32_t next_at; // of an SkChoice in the agent's persistent state, used if there are no lists
+} SkPlayback;
+
+// Of a brain whose root has this method; else NULL.
+const SkPlayback *sk_playback_of(const SkBrain *brain);
