@@ -1,0 +1,141 @@
+"""ParallelEnv: one game, by PettingZoo's parallel API."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ._library import SkirmishError
+from .batch import Batch, Episode, Floats, Name, Opponent, Options, View
+from .vector import box
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+# PettingZoo is optional, but its wrappers accept only its own subclasses.
+_Base: Any = object
+if find_spec("pettingzoo"):
+    from pettingzoo import ParallelEnv as _Base
+
+Observations = dict[str, Floats]
+Infos = dict[str, dict[str, Any]]
+
+
+class ParallelEnv(_Base):  # type: ignore[misc]
+    """An agent that will respawn stays in `agents`, with only action 0; any other death ends it."""
+
+    metadata: dict[str, Any] = {"name": "skirmish_v0", "render_modes": []}
+    render_mode = None
+
+    def __init__(
+        self, scenario: Name, opponent: Opponent = None, **options: "Unpack[Options]"
+    ) -> None:
+        self._batch = batch = Batch(scenario, opponent, 1, 1, False, options)
+        # TorchRL groups agents by what stands before the number.
+        squads = [name.partition(".")[0] for name in batch.agent_names]
+        first = {squad: squads.index(squad) for squad in set(squads)}
+        self.possible_agents = [f"{squad}_{row - first[squad]}" for row, squad in enumerate(squads)]
+        self.agents: list[str] = []
+        self.agent_names = dict(zip(self.possible_agents, batch.agent_names, strict=True))
+        self.observation_names = batch.observation_names
+        self.action_names = batch.action_names
+        self.spaces = batch.spaces
+        self._rows = {agent: row for row, agent in enumerate(self.possible_agents)}
+        self._state: Floats | None = None
+
+    @cached_property
+    def observation_spaces(self) -> dict[str, Any]:
+        return {agent: box(len(self.observation_names)) for agent in self.possible_agents}
+
+    @cached_property
+    def action_spaces(self) -> dict[str, Any]:
+        from gymnasium.spaces import Discrete
+
+        return {agent: Discrete(len(self.action_names)) for agent in self.possible_agents}
+
+    @cached_property
+    def state_space(self) -> Any:
+        return box(self._batch.state_size)
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    @property
+    def episode(self) -> Episode | None:
+        """The last game that ended."""
+        return self._batch.episodes[0]
+
+    def _show(self, view: View, agents: list[str]) -> tuple[Observations, Infos]:
+        self._state = view.states[0]
+        observations, masks = view.observations[0], view.masks[0].view(np.int8)
+        alive, rows = view.alive[0].tolist(), self._rows
+        return (
+            {agent: observations[rows[agent]] for agent in agents},
+            {
+                agent: {"action_mask": masks[rows[agent]], "alive": alive[rows[agent]]}
+                for agent in agents
+            },
+        )
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observations, Infos]:
+        view = self._batch.reset(seed)
+        stays = (view.alive | view.respawning)[0]
+        self.agents = [agent for agent, row in self._rows.items() if stays[row]]
+        return self._show(view, self.agents)
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        agents, rows = self.agents, self._rows
+        if not agents:
+            raise SkirmishError("no game is in play; reset first")
+        if not actions.keys() <= rows.keys():
+            raise ValueError(f"no agent {next(name for name in actions if name not in rows)!r}")
+        chosen = [0] * len(rows)
+        try:
+            for agent in agents:
+                chosen[rows[agent]] = actions[agent]
+        except KeyError:
+            raise ValueError(f"{agent} has no action") from None
+        step = self._batch.step([chosen])
+        rewards = step.rewards[0]
+        stays = (step.view.alive | step.view.respawning)[0].tolist()
+        # The last to die are paid for the rest of a game that goes on without them.
+        while not step.ended and not any(stays):
+            step = self._batch.step([chosen])
+            rewards = rewards + step.rewards[0]
+        paid, over, cut = rewards.tolist(), bool(step.terminated[0]), bool(step.truncated[0])
+        self.agents = [] if step.ended else [agent for agent in agents if stays[rows[agent]]]
+        observations, infos = self._show(step.view, agents)
+        return (
+            observations,
+            {agent: paid[rows[agent]] for agent in agents},
+            {agent: over or not stays[rows[agent]] for agent in agents},
+            {agent: cut and stays[rows[agent]] for agent in agents},
+            infos,
+        )
+
+    def state(self) -> Floats:
+        if self._state is None:
+            raise SkirmishError("no game is in play; reset first")
+        return self._state
+
+    def render(self) -> None:
+        """Draws nothing; save_replay() shows a game."""
+
+    def save_replay(self, html: Name, db: Name | None = None) -> None:
+        """Writes a page that shows `episode`, and keeps the game in `db` if given."""
+        self._batch.save_replay(html, 0, db)
+
+    def close(self) -> None:
+        self._batch.close()
+
+
+parallel_env = ParallelEnv
