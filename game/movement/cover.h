@@ -10,6 +10,10 @@ static inline SkCell sk_front_cell(const SkPercept *percept, SkVec2 at, float ra
     return sk_cell_of(percept, sk_cover_point(at, radius, threat));
 }
 
+static inline bool sk_is_beside_obstacle(const SkPercept *percept, SkCell cell) {
+    return sk_wall_distance(sk_terrain(percept), cell) == 1;
+}
+
 // For a `front` that is beside an obstacle: whether low cover shields it, or a wall hides `at`.
 bool sk_cell_is_covered(const SkPercept *percept, SkCell front, SkVec2 at, SkVec2 threat);
 
@@ -17,8 +21,7 @@ bool sk_cell_is_covered(const SkPercept *percept, SkCell front, SkVec2 at, SkVec
 static inline bool sk_body_is_covered(const SkPercept *percept, SkVec2 at, float radius,
                                       SkVec2 threat) {
     const SkCell front = sk_front_cell(percept, at, radius, threat);
-    return sk_wall_distance(sk_terrain(percept), front) == 1 &&
-           sk_cell_is_covered(percept, front, at, threat);
+    return sk_is_beside_obstacle(percept, front) && sk_cell_is_covered(percept, front, at, threat);
 }
 
 // A good covered node near the agent that no ally is known to stand on.

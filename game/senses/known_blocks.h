@@ -33,7 +33,7 @@ SK_HOT SkFloats sk_distances2_to(const SkPercept *percept, const SkBlock *block)
 
 SK_HOT SkBatch sk_batch_of(const SkBlock *block, int slot, uint32_t lanes, SkFloats distances2) {
     return (SkBatch){
-        block, {block->now.x, block->now.y, block->derived.agent, slot, lanes}, distances2};
+        block, {block->now.x, block->now.y, block->derived.agent, slot, lanes}, NAN, distances2};
 }
 
 SK_HOT SkBatch sk_gathered_batch(const SkPercept *percept, const SkKnownBatches *all, int index) {

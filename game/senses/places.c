@@ -4,10 +4,10 @@
 #include "game/movement/nodes.h"
 
 #include <pthread.h>
+#include <string.h>
 
 enum {
     WINDOW_SIDE = 2 * SK_MAX_PLACE_RADIUS + 1,
-    PLACE_WORDS = (SK_MAX_PLACES + 63) / 64,
     CACHE_BITS = 11,
     MOST_ROUTE_PARTS = 64 // bounds the searches for one distance
 };
@@ -70,7 +70,9 @@ static Window connected(const Window *open, int reach) {
 
 // The offsets of all places in order of preference, which a mirrored game turns by 180 degrees so
 // that the order of equally near ones favours no side.
-static SkVec2 offsets[SK_MAX_PLACES];
+static struct {
+    float x[64 * SK_PLACE_WORDS], y[64 * SK_PLACE_WORDS];
+} offsets[2];                                   // by whether it is mirrored
 static int16_t ranks[WINDOW_SIDE][WINDOW_SIDE]; // 1 + the index in `offsets`
 
 static int16_t *rank_of(int dx, int dy) {
@@ -86,7 +88,8 @@ static void rank_offsets(void) {
         for (size_t image = 0; image < SK_COUNT(images); image++) {
             const int dx = images[image][0], dy = images[image][1];
             if (!*rank_of(dx, dy)) {
-                offsets[count] = (SkVec2){(float)dx, (float)dy};
+                offsets[true].x[count] = -(offsets[false].x[count] = (float)dx);
+                offsets[true].y[count] = -(offsets[false].y[count] = (float)dy);
                 *rank_of(dx, dy) = ++count;
             }
         }
@@ -96,7 +99,7 @@ static void rank_offsets(void) {
 // The places round one node. An agent asks for the same ones until it leaves that node.
 typedef struct SkPlaceSet {
     uint64_t key, doors;
-    uint64_t bits[PLACE_WORDS]; // by index in `offsets`
+    uint64_t bits[SK_PLACE_WORDS]; // by index in `offsets`
 } SkPlaceSet;
 
 static void find_places(const SkGrid *grid, SkCell centre, int radius2, int way, SkPlaceSet *set) {
@@ -113,7 +116,7 @@ static void find_places(const SkGrid *grid, SkCell centre, int radius2, int way,
     }
 }
 
-static SkPlaceSet places_round(SkNavLayer *layer, SkCell centre, int radius2, int way) {
+static const SkPlaceSet *places_round(SkNavLayer *layer, SkCell centre, int radius2, int way) {
     if (!layer->place_sets) {
         layer->place_sets = SK_NEW(&layer->arena, SkPlaceSet, 1 << CACHE_BITS);
     }
@@ -124,7 +127,7 @@ static SkPlaceSet places_round(SkNavLayer *layer, SkCell centre, int radius2, in
         *set = (SkPlaceSet){.key = key, .doors = layer->doors};
         find_places(&layer->walkable, centre, radius2, way, set);
     }
-    return *set;
+    return set;
 }
 
 // The index in `offsets` of the node that it is walking to, or -1.
@@ -142,27 +145,37 @@ static int own_goal(const SkController *controller, const SkNavLayer *layer, SkC
                : -1;
 }
 
-int sk_list_places(void *host, SkVec2 centre, float radius, SkVec2 out[SK_MAX_PLACES]) {
+bool sk_find_places(void *host, SkVec2 centre, float radius, SkPlaces *out) {
     const SkController *controller = host;
     SkNavLayer *layer = sk_own_layer(controller);
     SkCell node;
     if (!sk_nearest_node(controller, layer, centre, &node)) {
-        return 0;
+        return false;
     }
     const int way = sk_mirrored(&controller->percept) ? -1 : 1;
-    SkPlaceSet set = places_round(layer, node, (int)(radius * radius), way);
-    const SkVec2 middle = sk_node_centre(node, layer->size);
-    int count = 0;
+    memcpy(out->bits, places_round(layer, node, (int)(radius * radius), way)->bits,
+           sizeof out->bits);
+    out->centre = sk_node_centre(node, layer->size);
+    out->x = offsets[way < 0].x;
+    out->y = offsets[way < 0].y;
     // Its goal wins ties, so that it doesn't turn back for an equal place as it walks round a wall.
+    // Otherwise the centre is first.
     const int goal = own_goal(controller, layer, node, way);
-    if (goal >= 0 && set.bits[goal / 64] >> goal % 64 & 1) {
-        set.bits[goal / 64] ^= UINT64_C(1) << goal % 64;
-        out[count++] = sk_add(middle, sk_scale(offsets[goal], (float)way));
+    out->first = goal >= 0 && out->bits[goal / 64] >> goal % 64 & 1 ? goal : 0;
+    out->bits[out->first / 64] ^= UINT64_C(1) << out->first % 64;
+    return true;
+}
+
+int sk_list_places(void *host, SkVec2 centre, float radius, SkVec2 out[SK_MAX_PLACES]) {
+    SkPlaces places;
+    if (!sk_find_places(host, centre, radius, &places)) {
+        return 0;
     }
-    for (int word = 0; word < PLACE_WORDS; word++) {
-        for (uint64_t left = set.bits[word]; left; left &= left - 1) {
-            const SkVec2 offset = offsets[64 * word + __builtin_ctzll(left)];
-            out[count++] = sk_add(middle, sk_scale(offset, (float)way));
+    int count = 0;
+    out[count++] = sk_place_at(&places, places.first);
+    for (int word = 0; word < SK_PLACE_WORDS; word++) {
+        for (uint64_t left = places.bits[word]; left; left &= left - 1) {
+            out[count++] = sk_place_at(&places, 64 * word + __builtin_ctzll(left));
         }
     }
     return count;

@@ -4,6 +4,7 @@
 #include "game/movement/cover.h"
 #include "game/senses/batched_queries.h"
 #include "game/senses/define_sense.h"
+#include "game/senses/places.h"
 #include "game/senses/tactical_senses.h"
 #include "game/senses/weakest.h"
 #include "sim/rules/rules.h"
@@ -172,8 +173,8 @@ static int32_t row_of(const SkMember *member) {
 }
 
 static const SkBatchedSense BATCHED_SENSES[] = {
-    {SK_BATCHED_FORM(read_visible), .zero_if_remembered = true},
-    {SK_BATCHED_FORM(read_in_range)},
+    {SK_BATCHED_FORM(read_visible), .is_boolean = true, .zero_if_remembered = true},
+    {SK_BATCHED_FORM(read_in_range), .is_boolean = true},
     {0},
 };
 
@@ -206,6 +207,7 @@ void sk_add_fast_paths(SkVocabulary *vocabulary, const SkScenario *scenario, SkA
     // A query is one long chain of dependent steps, which the mask registers of AVX-512 lengthen.
     const SkIsa widest = sk_isa(), isa = widest == SK_ISA_AVX512 ? SK_ISA_AVX2 : widest;
     SkBatchReaders readers = SK_ISA_PICK(isa, sk_batch_readers)();
+    readers.batching.places = sk_find_places;
     readers.batching.row_of = row_of;
     readers.batching.batched_form = batched_form;
     readers.batching.is_unused_tag = find_unused_tags(scenario, arena);

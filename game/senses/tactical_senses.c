@@ -73,6 +73,25 @@ SK_BATCHED_SENSE(read_covered) {
         sk_body_is_covered(percept, thing.at, SK_STAT_OF(percept, thing, radius), threat.at));
 }
 
+// Most places are beside no obstacle, so those are dropped first, without a branch for each.
+static void read_covered_places(void *host, const SkValue *arguments, uint32_t data,
+                                const SkCandidates *candidates, int position, float *out) {
+    const SkPercept *percept = sk_percept_of(host);
+    SkCandidates beside = *candidates;
+    if (position == 0 && candidates->ids[0] == SK_POINT) {
+        SkCell cells[SK_BATCH_SIZE];
+        for (int lane = 0; lane < SK_BATCH_SIZE; lane++) {
+            cells[lane] = sk_cell_of(percept, sk_candidate(candidates, lane).at);
+        }
+        for (int lane = 0; lane < SK_BATCH_SIZE; lane++) {
+            beside.lanes &= ~((uint32_t)!sk_is_beside_obstacle(percept, cells[lane]) << lane);
+        }
+    }
+    if (beside.lanes) {
+        read_covered_batch(host, arguments, data, &beside, position, out);
+    }
+}
+
 SK_SENSE(read_target_of) {
     const SkThing shooter = arguments[0].thing;
     if (shooter.id < 0) {
@@ -142,9 +161,12 @@ static const SkSense SENSES[] = {
 };
 
 const SkBatchedSense SK_BATCHED_TACTICAL_SENSES[] = {
-    {SK_BATCHED_FORM(read_line_of_sight)}, {SK_BATCHED_FORM(read_can_see)},
-    {SK_BATCHED_FORM(read_can_hit)},       {SK_BATCHED_FORM(read_covered)},
-    {SK_BATCHED_FORM(read_passage_width)}, {0},
+    {SK_BATCHED_FORM(read_line_of_sight), .is_boolean = true},
+    {SK_BATCHED_FORM(read_can_see), .is_boolean = true},
+    {SK_BATCHED_FORM(read_can_hit), .is_boolean = true},
+    {read_covered, read_covered_places, .is_boolean = true},
+    {SK_BATCHED_FORM(read_passage_width)},
+    {0},
 };
 
 void sk_add_tactical_senses(SkVocabulary *vocabulary, SkArena *arena) {

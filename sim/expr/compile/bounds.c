@@ -9,10 +9,6 @@ enum {
 
 static const SkBounds ANYTHING = {-INFINITY, INFINITY};
 
-static bool is_call(const SkTerm *term, const char *name) {
-    return term->function && strcmp(term->function->name, name) == 0;
-}
-
 static float product(float a, float b) {
     return a == 0 || b == 0 ? 0 : a * b;
 }
@@ -39,10 +35,11 @@ SkBounds sk_bounds(const SkTerm *term) {
     } else if (sk_term_is(term, SK_OP_ADD) || sk_term_is(term, SK_OP_SUBTRACT) ||
                sk_term_is(term, SK_OP_MULTIPLY)) {
         bounds = arithmetic_bounds(term);
-    } else if (is_call(term, "if")) {
+    } else if (sk_term_calls(term, "if")) {
         const SkBounds a = sk_bounds(term->operands[1]), b = sk_bounds(term->operands[2]);
         bounds = (SkBounds){sk_min(a.low, b.low), sk_max(a.high, b.high)};
-    } else if (is_call(term, "distance") || is_call(term, "count") || is_call(term, "abs")) {
+    } else if (sk_term_calls(term, "distance") || sk_term_calls(term, "count") ||
+               sk_term_calls(term, "abs")) {
         bounds.low = 0;
     } else if (term->traits & SK_BOOLEAN ||
                (term->function &&

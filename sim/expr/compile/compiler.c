@@ -94,19 +94,20 @@ static bool is_query(const SkFunction *function) {
 }
 
 // Counts `times` more uses of the term and of its operands, and gives a costly term a memo slot at
-// its second use.
-static void count_uses(SkCompiler *compiler, SkTerm *term, int times) {
+// its second use. `in_loop` says that its user is evaluated for each candidate of a query, which
+// makes any function worth a slot.
+static void count_uses(SkCompiler *compiler, SkTerm *term, int times, bool in_loop) {
     const int before = term->uses;
     if (before >= 2) {
         return;
     }
     // A method may try an action before it runs it, and a place is too costly to choose twice.
     term->uses += term->function == SK_PLACE_QUERIES ? 2 : times;
+    const bool varies = term->traits & (SK_READS_IT | SK_READS_PLACE);
     // A function of a thing in the facts is as quick to recompute as to look up.
     const bool cheap = sk_takes_fact_thing(term) && (term->function || sk_is_range_sense(term));
-    const bool memoisable =
-        (term->traits & (SK_COSTLY | SK_READS_IT | SK_READS_PLACE | SK_VOLATILE)) == SK_COSTLY &&
-        !cheap;
+    const bool costly = term->traits & SK_COSTLY || (in_loop && term->depth > 1);
+    const bool memoisable = costly && !cheap && !varies && !(term->traits & SK_VOLATILE);
     if (term->uses >= 2 && memoisable && term_table(compiler)->memo_count < SK_MEMO_SLOTS) {
         term->memo_bit = UINT64_C(1) << term_table(compiler)->memo_count++;
         term->memo_slot = (size_t)term_table(compiler)->memo_count;
@@ -117,14 +118,14 @@ static void count_uses(SkCompiler *compiler, SkTerm *term, int times) {
     }
     for (int i = 0; i < term->count && times > 0; i++) {
         const bool repeats = is_query(term->function) || term->function == SK_PLACE_QUERIES;
-        count_uses(compiler, term->operands[i], repeats ? 2 : times);
+        count_uses(compiler, term->operands[i], repeats ? 2 : times, varies);
     }
 }
 
 void sk_memoise(SkCompiler *compiler, SkTerm *term) {
     if (term->uses == 0) {
         term->uses = 1; // its operands are counted already, by whoever else evaluates them
-        count_uses(compiler, term, term->traits & SK_VOLATILE ? 0 : 1);
+        count_uses(compiler, term, term->traits & SK_VOLATILE ? 0 : 1, false);
     }
 }
 
@@ -255,7 +256,7 @@ static SkTerm *fold_logic(SkCompiler *compiler, const SkTerm *term) {
 
 // Moves the `is(it, tag)` conjuncts of a filter into `tags`. Returns the rest, or NULL.
 static SkTerm *extract_tags(SkCompiler *compiler, SkTerm *filter, SkTerm **tags, int *count) {
-    if (filter->function == sk_find_function("is") && sk_term_is(filter->operands[0], SK_OP_IT) &&
+    if (sk_term_calls(filter, "is") && sk_term_is(filter->operands[0], SK_OP_IT) &&
         *count < SK_MAX_QUERY_TAGS) {
         tags[(*count)++] = filter->operands[1];
         return NULL;
@@ -414,7 +415,7 @@ void sk_finish_value(SkCompiler *compiler, SkTerm *term) {
         sk_compile_tests(compiler, term);
     }
     compiler->needs |= term->needs;
-    count_uses(compiler, term, 1);
+    count_uses(compiler, term, 1, false);
 }
 
 const SkTest *sk_finish_condition(SkCompiler *compiler, SkTerm *term) {

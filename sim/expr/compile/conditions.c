@@ -132,7 +132,7 @@ static SkTest within(const SkTerm *term, SkBounds accepted) {
                    .term = term};
     if (term->form == SK_FACT) {
         test.run = accepted.high == INFINITY ? fact_at_least : fact_within;
-    } else if (sk_takes_fact_thing(term) && term->function == sk_find_function("distance")) {
+    } else if (sk_takes_fact_thing(term) && sk_term_calls(term, "distance")) {
         test.run = fact_thing_distance_within;
     } else if (term->function && term->count == 0 && term->traits & SK_DRAWS) {
         const float first = ceilf(sk_clamp(accepted.low, 0, 1) * 0x1p24f);
@@ -161,7 +161,7 @@ static bool is_scaled_fact(const SkTerm *term, float *scale, uint32_t *fact) {
 
 // For `is(self, tag)`, the tag's bit among the agent's facts, if it has one; else 0.
 static uint32_t own_tag_bit(const SkTerm *term) {
-    if (term->function != sk_find_function("is") || !sk_is_sense_call(term->operands[0])) {
+    if (!sk_term_calls(term, "is") || !sk_is_sense_call(term->operands[0])) {
         return 0;
     }
     const SkBatching *batching = term->vocabulary->batching;
@@ -190,7 +190,7 @@ static SkTest select_test(const SkTerm *term) {
                         .fact = term->vocabulary->batching->own_tags_at,
                         .other_fact = own_tag_bit(term)};
     }
-    if (term->function == sk_find_function("exists")) {
+    if (sk_term_calls(term, "exists")) {
         return (SkTest){.run = thing_exists, .term = term->operands[0]};
     }
     return (SkTest){.run = term->form == SK_FACT                        ? fact_nonzero
@@ -264,7 +264,7 @@ static const SkTest *compile_jumps(SkCompiler *compiler, const SkTerm *term, con
     if (sk_is_sense_call(term) && term->sense->read == sk_read_fixed) {
         return term->data ? on_true : on_false;
     }
-    if (term->function == sk_find_function("exists") && sk_is_empty_query(operands[0])) {
+    if (sk_term_calls(term, "exists") && sk_is_empty_query(operands[0])) {
         return on_false;
     }
     if (on_true == on_false && !(term->traits & SK_DRAWS)) {

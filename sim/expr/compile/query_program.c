@@ -7,6 +7,11 @@
 
 #include <stdlib.h>
 
+enum {
+    // Registers from this one on keep the senses that load_senses() has read.
+    FIRST_KEPT_REGISTER = 8
+};
+
 typedef struct {
     SkCompiler *compiler;
     const SkBatching *batching;
@@ -16,13 +21,19 @@ typedef struct {
     size_t constant_count, constant_capacity;
     const SkFunction *candidate; // `it` or `place`
     bool wants_remembered, calls;
+    const SkTerm *kept[SK_QUERY_REGISTERS - FIRST_KEPT_REGISTER];
+    uint32_t kept_count;
 } Program;
+
+static SkLanesSource in_register(uint32_t number) {
+    return (SkLanesSource){SK_IN_REGISTERS, number * (uint32_t)sizeof(float[SK_BATCH_SIZE])};
+}
 
 static SkLanesSource emit(Program *program, SkQueryStep step) {
     program->steps =
         sk_reserve(program->steps, &program->capacity, program->count + 1, sizeof step);
     program->steps[program->count++] = step;
-    return (SkLanesSource){SK_IN_REGISTERS, step.target * (uint32_t)sizeof(float[SK_BATCH_SIZE])};
+    return in_register(step.target);
 }
 
 static SkLanesSource constant(Program *program, float number) {
@@ -70,7 +81,7 @@ static const SkBatchedSense *batched_form(const Program *program, const SkTerm *
 // The step that loads a term which isn't taken apart.
 static SkQueryStep load(const Program *program, const SkTerm *term) {
     const int position = candidate_position(program, term);
-    if (position >= 0 && term->function == sk_find_function("distance")) {
+    if (position >= 0 && sk_term_calls(term, "distance")) {
         return term->count == 1 ? (SkQueryStep){.operation = SK_LOAD_DISTANCE}
                                 : (SkQueryStep){.operation = SK_LOAD_DISTANCE_TO,
                                                 .term = term->operands[!position]};
@@ -84,24 +95,36 @@ static SkQueryStep load(const Program *program, const SkTerm *term) {
                          .term = term};
 }
 
+static int find_kept(const Program *program, const SkTerm *term) {
+    for (uint32_t i = 0; i < program->kept_count; i++) {
+        if (program->kept[i] == term) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
 // Emits steps that compute the term, using the registers from `target` on.
 static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
     const int32_t row = row_of(program, term);
     if (row >= 0) {
         return (SkLanesSource){SK_IN_BATCH, (uint32_t)row};
     }
+    if (find_kept(program, term) >= 0) {
+        return in_register(FIRST_KEPT_REGISTER + (uint32_t)find_kept(program, term));
+    }
     if (term->form == SK_CONSTANT || row == SK_ZERO_UNLESS_REMEMBERED) {
         return constant(program, term->form == SK_CONSTANT ? term->value.number : 0);
     }
     for (SkOperator op = SK_OP_ADD; op <= SK_OP_DIVIDE; op++) {
-        if (varies(program, term) && sk_term_is(term, op) && target + 1 < SK_QUERY_REGISTERS) {
+        if (varies(program, term) && sk_term_is(term, op) && target + 1 < FIRST_KEPT_REGISTER) {
             SkQueryStep step = {.operation = SK_LANES_ADD + (op - SK_OP_ADD), .target = target};
             step.a = compute(program, term->operands[0], target);
             step.b = compute(program, term->operands[1], target + 1);
             return emit(program, step);
         }
     }
-    if (varies(program, term) && term->function == sk_find_function("abs")) {
+    if (varies(program, term) && sk_term_calls(term, "abs")) {
         const SkLanesSource values = compute(program, term->operands[0], target);
         return emit(program,
                     (SkQueryStep){.operation = SK_LANES_ABS, .target = target, .a = values});
@@ -113,6 +136,57 @@ static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
     step.target = target;
     program->calls |= step.operation != SK_LOAD_DISTANCE && term->form == SK_COMPUTED;
     return emit(program, step);
+}
+
+// Branch and bound for `best_place`. A score such as `2 * covered(place, threat) - distance(place)`
+// has an upper bound in which each sense is at its best, 0 or 1. Rounding is monotonic, so that
+// holds for floats too. A sense is read only for the places whose bound is above the best score so
+// far.
+
+// Whether the term rises with its operand (1), falls (-1), or may do either (0).
+static int slope(const SkTerm *term, int operand) {
+    if (sk_term_is(term, SK_OP_ADD) || sk_term_is(term, SK_OP_SUBTRACT)) {
+        return operand == 1 && sk_term_is(term, SK_OP_SUBTRACT) ? -1 : 1;
+    }
+    const SkTerm *factor = sk_term_is(term, SK_OP_MULTIPLY) ? term->operands[!operand] : NULL;
+    return !factor || factor->form != SK_CONSTANT || !isnormal(factor->value.number) ? 0
+           : factor->value.number > 0                                                ? 1
+                                                                                     : -1;
+}
+
+// The first sense in the term that is true or false, can be bounded, and has not been read; or
+// NULL.
+static SkTerm *first_unread(const Program *program, SkTerm *term) {
+    const SkBatchedSense *form = batched_form(program, term);
+    SkTerm *found = form && form->is_boolean && find_kept(program, term) < 0 ? term : NULL;
+    for (int i = 0; i < term->count && !found; i++) {
+        found = slope(term, i) ? first_unread(program, term->operands[i]) : NULL;
+    }
+    return found;
+}
+
+// The term with its unread senses at their best: for the upper bound if `way` is 1, the lower if
+// -1.
+static SkTerm *bound(const Program *program, SkTerm *term, int way) {
+    if (!way || !first_unread(program, term)) {
+        return term;
+    }
+    if (!term->function) {
+        return sk_make_number(program->compiler, way > 0);
+    }
+    SkTerm *const operands[] = {bound(program, term->operands[0], way * slope(term, 0)),
+                                bound(program, term->operands[1], way * slope(term, 1))};
+    return sk_make_call(program->compiler, term->function, operands, 2);
+}
+
+static void load_senses(Program *program, SkTerm *score) {
+    for (SkTerm *sense;
+         program->kept_count < SK_COUNT(program->kept) && (sense = first_unread(program, score));) {
+        const SkLanesSource bounds = compute(program, bound(program, score, 1), 0);
+        emit(program, (SkQueryStep){.operation = SK_KEEP_CONTENDERS, .a = bounds});
+        compute(program, sense, FIRST_KEPT_REGISTER + program->kept_count);
+        program->kept[program->kept_count++] = sense;
+    }
 }
 
 static void emit_range_filter(Program *program, SkTerm *term, SkBounds accepted) {
@@ -176,6 +250,9 @@ static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, Sk
     if (filter) {
         emit_filter(&program, filter, false);
         emit_filter(&program, filter, true);
+    }
+    if (candidate == &SK_PLACE) {
+        load_senses(&program, (SkTerm *)query->key);
     }
     const SkLanesSource keys =
         query->key ? compute(&program, (SkTerm *)query->key, 0) : constant(&program, 0);

@@ -47,13 +47,32 @@ typedef struct {
     // Fills `out` in the candidates' lanes. The candidate stands for argument number `position`.
     void (*read_batch)(void *host, const SkValue *arguments, uint32_t data,
                        const SkCandidates *candidates, int position, float out[SK_BATCH_SIZE]);
-    bool zero_if_remembered;
+    bool is_boolean, zero_if_remembered;
 } SkBatchedSense;
+
+enum {
+    SK_PLACE_WORDS = (SK_MAX_PLACES + 63) / 64
+};
+
+// The vocabulary's `places`, as a set of offsets from a centre. `first` comes before all in `bits`,
+// and those are in order of preference.
+typedef struct {
+    SkVec2 centre;
+    const float *x, *y; // 64 * SK_PLACE_WORDS offsets
+    int first;
+    uint64_t bits[SK_PLACE_WORDS];
+} SkPlaces;
+
+static inline SkVec2 sk_place_at(const SkPlaces *places, int index) {
+    return (SkVec2){places->centre.x + places->x[index], places->centre.y + places->y[index]};
+}
 
 typedef struct SkBatching {
     SkEvaluator evaluators[SK_QUERY_KIND_COUNT], best_place;
     // As sk_query_matches().
     int (*matches)(const SkTerm *query, SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]);
+    // False if there are none.
+    bool (*places)(void *host, SkVec2 centre, float radius, SkPlaces *out);
     // An offset from a batch's `rows`, or one of the above.
     int32_t (*row_of)(const SkMember *member);
     // NULL for a sense that has none.

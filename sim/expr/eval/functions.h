@@ -44,6 +44,11 @@ static inline bool sk_term_is(const SkTerm *term, SkOperator op) {
     return term->function == &SK_OPERATORS[op];
 }
 
+// Whether the term calls the built-in function of this name.
+static inline bool sk_term_calls(const SkTerm *term, const char *name) {
+    return term->function && strcmp(term->function->name, name) == 0;
+}
+
 static inline bool sk_is_logic(const SkTerm *term) {
     return sk_term_is(term, SK_OP_AND) || sk_term_is(term, SK_OP_OR) || sk_term_is(term, SK_OP_NOT);
 }

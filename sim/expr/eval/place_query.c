@@ -6,13 +6,12 @@ static SkValue place(const SkTerm *term, SkFrame *frame) {
     return (SkValue){.thing = sk_point(frame->place)};
 }
 
-int sk_list_query_places(const SkTerm *query, SkFrame *frame, SkVec2 out[SK_MAX_PLACES]) {
-    const SkThing centre = sk_term_thing(query->operands[SK_PLACE_CENTRE], frame);
-    const float radius = sk_operand(query, SK_PLACE_RADIUS, frame);
-    return centre.id == SK_NOTHING || !(radius >= 0)
-               ? 0
-               : query->vocabulary->places(frame->subject.host, centre.at,
-                                           sk_min(radius, SK_MAX_PLACE_RADIUS), out);
+bool sk_place_circle(const SkTerm *query, SkFrame *frame, SkVec2 *centre, float *radius) {
+    const SkThing thing = sk_term_thing(query->operands[SK_PLACE_CENTRE], frame);
+    const float asked = sk_operand(query, SK_PLACE_RADIUS, frame);
+    *centre = thing.at;
+    *radius = sk_min(asked, SK_MAX_PLACE_RADIUS);
+    return thing.id != SK_NOTHING && asked >= 0;
 }
 
 // The host lists places in order of preference, so a later one must score strictly higher.
@@ -38,8 +37,11 @@ static SkThing best_of(const SkQuery *query, SkFrame *frame, const SkVec2 *place
 }
 
 static SkValue best_place(const SkTerm *term, SkFrame *frame) {
-    SkVec2 places[SK_MAX_PLACES];
-    const int count = sk_list_query_places(term, frame, places);
+    SkVec2 centre, places[SK_MAX_PLACES];
+    float radius;
+    const int count = sk_place_circle(term, frame, &centre, &radius)
+                          ? term->vocabulary->places(frame->subject.host, centre, radius, places)
+                          : 0;
     const SkVec2 outer = frame->place;
     const SkThing best = best_of(term->query, frame, places, count);
     frame->place = outer;

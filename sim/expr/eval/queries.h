@@ -10,7 +10,7 @@
 
 enum {
     SK_MAX_QUERY_TAGS = 8,
-    SK_QUERY_REGISTERS = 8
+    SK_QUERY_REGISTERS = 12
 };
 
 // A vector operand: eight floats at an offset from one of these.
@@ -33,7 +33,8 @@ typedef enum {
     SK_KEEP_AT_MOST,
     SK_KEEP_TRUE,
     SK_KEEP_FALSE,
-    SK_KEEP_IN_RANGE, // `term` is the vocabulary's `reach`
+    SK_KEEP_CONTENDERS, // `a` is an upper bound of the keys
+    SK_KEEP_IN_RANGE,   // `term` is the vocabulary's `reach`
     // These fill a register.
     SK_LANES_ADD,
     SK_LANES_SUBTRACT,
@@ -111,5 +112,5 @@ enum {
     SK_PLACE_FILTER
 };
 
-// The candidates of a `best_place`, in order of preference. Returns their number.
-int sk_list_query_places(const SkTerm *query, SkFrame *frame, SkVec2 out[SK_MAX_PLACES]);
+// Evaluates the centre and the radius of a `best_place`. False if either is unknown.
+bool sk_place_circle(const SkTerm *query, SkFrame *frame, SkVec2 *centre, float *radius);

@@ -13,6 +13,7 @@ _Static_assert((int)SK_BATCH_SIZE == (int)SK_LANES, "a batch fills one vector");
 typedef struct {
     const void *rows; // NULL for places
     SkCandidates of;
+    float highest;       // for places: the best key so far, or NaN
     SkFloats distances2; // from the agent
 } SkBatch;
 
@@ -109,6 +110,9 @@ SK_HOT bool sk_run_query(const SkQuery *query, SkFrame *frame, SkBatch *batch, S
             break;
         case SK_KEEP_FALSE:
             batch->of.lanes &= ~sk_true_lanes(FETCH(step->a));
+            break;
+        case SK_KEEP_CONTENDERS:
+            batch->of.lanes &= ~sk_bits(sk_at_most(FETCH(step->a), sk_splat(batch->highest)));
             break;
         case SK_KEEP_IN_RANGE: {
             const SkRangeSense *reach = &step->term->vocabulary->reach;
@@ -218,43 +222,56 @@ SK_HOT int sk_best_lane(const SkQuery *query, SkFrame *frame, const SkBatch *bat
     return -1;
 }
 
-// As the evaluator in place_query.c.
-static inline SkValue sk_best_place(const SkTerm *term, SkFrame *frame) {
+typedef struct {
+    SkThing thing;
+    float key; // NaN while there is none
+} SkBestPlace;
+
+// Offers the batch of places from index `start` on. True once no later place could be better.
+SK_HOT bool sk_offer_places(SkBestPlace *best, const SkTerm *term, SkFrame *frame,
+                            const SkPlaces *places, int start, uint32_t lanes) {
     static const int32_t POINTS[SK_LANES] = {SK_POINT, SK_POINT, SK_POINT, SK_POINT,
                                              SK_POINT, SK_POINT, SK_POINT, SK_POINT};
-    const SkQuery *query = term->query;
-    SkVec2 places[SK_MAX_PLACES + SK_LANES];
-    const int count = sk_list_query_places(term, frame, places);
-    memset(places + count, 0, SK_LANES * sizeof *places);
-    const SkVec2 outer = frame->place, here = sk_own_position(term->vocabulary, frame);
-    SkThing best = sk_nothing();
-    float highest = 0;
-    // With a constant score, the first place is likely to be the last tick's answer, and to pass.
-    int size = query->key->form == SK_CONSTANT ? 1 : SK_LANES;
-    for (int first = 0; first < count; first += size, size = SK_LANES) {
-        float x[SK_LANES], y[SK_LANES];
-        for (int lane = 0; lane < SK_LANES; lane++) {
-            x[lane] = places[first + lane].x;
-            y[lane] = places[first + lane].y;
-        }
-        SkBatch batch = {NULL,
-                         {x, y, POINTS, 0, sk_lanes_between(first, 0, count) & ((1u << size) - 1)},
-                         sk_squared_distances(x, y, here)};
-        SkFloats keys = sk_splat(0);
-        sk_run_query(query, frame, &batch, &keys, true);
-        batch.of.lanes &=
-            sk_bits(best.id == SK_NOTHING ? sk_known(keys) : sk_below(sk_splat(highest), keys));
-        const int lane = sk_best_lane(query, frame, &batch, keys);
-        if (lane >= 0) {
-            best = sk_point(places[first + lane]);
-            highest = keys[lane];
-            if (query->key->form == SK_CONSTANT) {
-                break;
-            }
+    float x[SK_LANES], y[SK_LANES];
+    sk_store(x, places->centre.x + sk_load(places->x + start));
+    sk_store(y, places->centre.y + sk_load(places->y + start));
+    SkBatch batch = {NULL,
+                     {x, y, POINTS, 0, lanes},
+                     best->key,
+                     sk_squared_distances(x, y, sk_own_position(term->vocabulary, frame))};
+    SkFloats keys = sk_splat(NAN);
+    sk_run_query(term->query, frame, &batch, &keys, true);
+    batch.of.lanes &= sk_bits(sk_known(keys) & ~sk_at_most(keys, sk_splat(best->key)));
+    const int lane = sk_best_lane(term->query, frame, &batch, keys);
+    if (lane >= 0) {
+        *best = (SkBestPlace){sk_point(sk_place_at(places, start + lane)), keys[lane]};
+    }
+    return lane >= 0 && term->query->key->form == SK_CONSTANT;
+}
+
+// As the evaluator in place_query.c. The first place goes alone: it is likely to be the last tick's
+// answer, and its score then rules out most others.
+static inline SkValue sk_best_place(const SkTerm *term, SkFrame *frame) {
+    SkBestPlace best = {sk_nothing(), NAN};
+    SkVec2 centre;
+    float radius;
+    SkPlaces places;
+    if (!sk_place_circle(term, frame, &centre, &radius) ||
+        !term->vocabulary->batching->places(frame->subject.host, centre, radius, &places)) {
+        return (SkValue){.thing = best.thing};
+    }
+    const SkVec2 outer = frame->place;
+    bool done = sk_offer_places(&best, term, frame, &places, places.first & -SK_LANES,
+                                1u << places.first % SK_LANES);
+    for (int word = 0; word < SK_PLACE_WORDS; word++) {
+        int start = 64 * word;
+        for (uint64_t left = places.bits[word]; left && !done;
+             left >>= SK_LANES, start += SK_LANES) {
+            done = sk_offer_places(&best, term, frame, &places, start, (uint8_t)left);
         }
     }
     frame->place = outer;
-    return (SkValue){.thing = best};
+    return (SkValue){.thing = best.thing};
 }
 
 // NOLINTEND(clang-analyzer-core.uninitialized.*,clang-analyzer-core.CallAndMessage)
