@@ -26,7 +26,7 @@ LANGUAGE := -std=c17 -D_GNU_SOURCE -I. -Iinclude -I$(BUILD)/generated -pthread
 # Only what include/skirmish/ declares is exported.
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(EXACT_FLOATS) -fvisibility=hidden $(OPTIMIZE) $(DEBUG) $(CFLAGS)
 LINK = $(CC) -pthread $(OPTIMIZE) $(CFLAGS) $(LDFLAGS)
-ENGINE_LIBS := -lcjson -lxxhash -lm -ldl
+ENGINE_LIBS := -lcjson -lxxhash -lresolv -lm -ldl
 LDLIBS := -lsqlite3 -lzstd -lz -lgsl -lgslcblas $(ENGINE_LIBS)
 
 # A *.simd.c file is compiled once for each instruction set; see sim/base/math/isa.h.

@@ -63,7 +63,7 @@ static bool find_file(void *context, const SkJson *use, SkJson *brain, SkError *
 static const SkBrain *compile(Loader *loader, SkBrainText root, const SkHost *host, SkArena *arena,
                               SkError *error) {
     SK_C_LOCALE_SCOPE;
-    const SkBrainLibrary library = {loader, loader->texts ? find_text : find_file};
+    const SkBrainLibrary library = {loader, .find = loader->texts ? find_text : find_file};
     SkBrainDef def = {.host = host, .library = &library};
     const SkBrain *brain = open_document(loader, root.name, root.text, &def.source, error)
                                ? sk_brain_compile(&def, arena, error)

@@ -58,9 +58,10 @@ static const SkBrain *compile_as_written(const char *name, const char *scenario,
     char *file = sk_arena_format(&files.arena, "%.*s", (int)strcspn(name, "("), name);
     const cJSON text = {.type = cJSON_String, .valuestring = file};
     const SkJson at = sk_json_root(&text, "BRAIN");
-    SkBrainDef def = {.host = &match->host, .library = &(SkBrainLibrary){&files, sk_library_find}};
+    const SkBrainLibrary library = sk_library_of_files(&files);
+    SkBrainDef def = {.host = &match->host, .library = &library};
     SkError unwanted = {0};
-    const SkBrain *brain = sk_library_find(&files, &at, &def.source, &unwanted)
+    const SkBrain *brain = sk_files_open(&files, &at, SK_BRAIN_FILE, &def.source, &unwanted)
                                ? sk_brain_compile(&def, &match->arena, &unwanted)
                                : NULL;
     sk_files_free(&files);

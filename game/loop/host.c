@@ -2,6 +2,7 @@
 #include "game/loop/host.h"
 
 #include "game/actions/actions.h"
+#include "game/policy/neural.h"
 #include "game/policy/playback.h"
 #include "game/senses/rule_senses.h"
 #include "game/senses/senses.h"
@@ -15,7 +16,7 @@ const SkSteeringRow SK_STEERINGS[] = {
 const size_t SK_STEERING_COUNT = SK_COUNT(SK_STEERINGS);
 
 // The methods that need this game, and not just any host.
-static const SkMethod *const METHODS[] = {&SK_PLAYBACK};
+static const SkMethod *const METHODS[] = {&SK_NEURAL, &SK_PLAYBACK};
 
 SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena) {
     SkVocabulary vocabulary = sk_squad_vocabulary(scenario);

@@ -9,13 +9,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool sk_library_find(void *files, const SkJson *name, SkJson *brain, SkError *error) {
+static bool find_brain(void *files, const SkJson *name, SkJson *brain, SkError *error) {
     return sk_files_open(files, name, SK_BRAIN_FILE, brain, error);
+}
+
+static const char *find_weights(void *files, const SkJson *name, SkError *error) {
+    return sk_files_find(files, name, SK_WEIGHTS_FILE, error);
+}
+
+SkBrainLibrary sk_library_of_files(SkFiles *files) {
+    return (SkBrainLibrary){files, find_brain, find_weights};
 }
 
 static cJSON *flatten(const SkLibrary *library, const SkJson *source, const SkJson *with,
                       SkError *findings) {
-    const SkBrainLibrary finder = {library->files, sk_library_find};
+    const SkBrainLibrary finder = sk_library_of_files(library->files);
     cJSON *program = sk_program_with_brain(source, with);
     const SkBrainDef def = {.source = program ? sk_json_root(program, with->file) : *source,
                             .with = with && !program ? *with : (SkJson){0},
@@ -85,7 +93,7 @@ void sk_library_add(SkLibrary *library, const SkLineup *lineup) {
     for (int i = 0; i < sk_lineup_brain_count(lineup) && error->count < SK_MAX_MESSAGES; i++) {
         SkBrainUse *use = sk_lineup_brain(lineup, i);
         SkJson source;
-        if (use && sk_library_find(library->files, sk_brain_use_name(use), &source, error)) {
+        if (use && find_brain(library->files, sk_brain_use_name(use), &source, error)) {
             use->id = identify(library, &source, use);
         }
     }

@@ -23,8 +23,8 @@ typedef struct {
     uint64_t scenario;
 } SkLibrary;
 
-// An SkBrainLibrary's `find`, whose context is an SkFiles.
-bool sk_library_find(void *files, const SkJson *name, SkJson *brain, SkError *error);
+// Finds the brains and the weights that a brain names.
+SkBrainLibrary sk_library_of_files(SkFiles *files);
 // Sets the `id` of each of the lineup's brains that has no errors.
 void sk_library_add(SkLibrary *library, const SkLineup *lineup);
 // `with` and `findings` may be NULL. NULL on errors. The result belongs to the reader.

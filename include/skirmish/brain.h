@@ -13,6 +13,8 @@ typedef struct {
     void *context;
     // The document and its file, which both outlive the compilation. `name` is a string node.
     bool (*find)(void *context, const SkJson *name, SkJson *brain, SkError *error);
+    // May be NULL. The path of a file of weights, which outlives the compilation; NULL on errors.
+    const char *(*find_data)(void *context, const SkJson *name, SkError *error);
 } SkBrainLibrary;
 
 typedef struct {

@@ -21,7 +21,7 @@ set_target_properties(skirmish::skirmish PROPERTIES
 add_library(skirmish::static STATIC IMPORTED)
 set_target_properties(skirmish::static PROPERTIES
   IMPORTED_LOCATION "${_skirmish_lib}/libskirmish.a"
-  INTERFACE_LINK_LIBRARIES "skirmish::plugin;cjson;xxhash;m;${CMAKE_DL_LIBS};Threads::Threads")
+  INTERFACE_LINK_LIBRARIES "skirmish::plugin;cjson;xxhash;resolv;m;${CMAKE_DL_LIBS};Threads::Threads")
 
 unset(_skirmish_lib)
 unset(_skirmish_prefix)

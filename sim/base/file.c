@@ -1,4 +1,4 @@
-// Reads a text file into memory.
+// Reads a file into memory.
 #include "sim/base/file.h"
 
 #include <errno.h>
@@ -29,7 +29,7 @@ static char *read_bytes(FILE *file, size_t *size) {
     return bytes;
 }
 
-char *sk_read_text(const char *path, SkError *error) {
+char *sk_read_bytes(const char *path, size_t *size, SkError *error) {
     FILE *file = fopen(path, "rb");
     if (!file) {
         sk_reject(error, "%s: cannot open: %s", path, strerror(errno));
@@ -38,23 +38,35 @@ char *sk_read_text(const char *path, SkError *error) {
     if (read_observer) {
         read_observer(fileno(file));
     }
-    size_t size = 0;
-    char *text = read_bytes(file, &size);
+    *size = 0;
+    char *bytes = read_bytes(file, size);
     const int cause = ferror(file) ? errno : 0;
     fclose(file);
     if (cause) {
         sk_reject(error, "%s: cannot read: %s", path, strerror(cause));
-    } else if (size > SK_MAX_FILE_BYTES) {
+    } else if (*size > SK_MAX_FILE_BYTES) {
         sk_reject(error, "%s: larger than the limit of %d MB", path, SK_MAX_FILE_BYTES >> 20);
-    } else if (memchr(text, 0, size)) {
+    } else {
+        bytes[*size] = 0;
+        return bytes;
+    }
+    free(bytes);
+    return NULL;
+}
+
+char *sk_read_text(const char *path, SkError *error) {
+    size_t size;
+    char *text = sk_read_bytes(path, &size, error);
+    if (!text) {
+        return NULL;
+    }
+    if (memchr(text, 0, size)) {
         sk_reject(error, "%s: holds zero bytes, as UTF-16 and binary files do; save it as UTF-8",
                   path);
-    } else {
-        text[size] = 0;
-        const size_t mark = strlen(BYTE_ORDER_MARK);
-        return strncmp(text, BYTE_ORDER_MARK, mark) ? text
-                                                    : memmove(text, text + mark, size + 1 - mark);
+        free(text);
+        return NULL;
     }
-    free(text);
-    return NULL;
+    const size_t mark = strlen(BYTE_ORDER_MARK);
+    return strncmp(text, BYTE_ORDER_MARK, mark) ? text
+                                                : memmove(text, text + mark, size + 1 - mark);
 }

@@ -81,10 +81,7 @@ static bool may_hold_path(const char *text) {
     return strcasestr(text, "\\u002f");
 }
 
-static void try_match(const char *scenario, const char *red) {
-    if (may_hold_path(scenario) || (red && may_hold_path(red))) {
-        return;
-    }
+static void play_if_sound(const char *scenario, const char *red) {
     SkError error = {0};
     SkLoader *loader = sk_loader_create(NULL, 0, &error);
     SkMatch *match = sk_match_load(loader, scenario, red, NULL, &error);
@@ -94,6 +91,12 @@ static void try_match(const char *scenario, const char *red) {
         sk_match_destroy(match);
     }
     sk_loader_destroy(loader);
+}
+
+static void try_match(const char *scenario, const char *red) {
+    if (!may_hold_path(scenario) && !(red && may_hold_path(red))) {
+        play_if_sound(scenario, red);
+    }
 }
 
 static void fuzz_scenario(const char *text, size_t size) {
@@ -251,16 +254,28 @@ static void fuzz_nav(const char *text, size_t size) {
     sk_nav_destroy(nav);
 }
 
+// As the safetensors file of a network with two inputs and two outputs.
+static void fuzz_weights(const char *bytes, size_t size) {
+    SkArena arena = {0};
+    const int file = memfd_create("weights", 0);
+    require(write(file, bytes, size) == (ssize_t)size, "the input can be written", NULL);
+    const char *brain = sk_arena_format(
+        &arena,
+        "{\"method\": \"neural\", \"weights\": \"/proc/self/fd/%d\", \"activation\": \"relu\","
+        " \"pick\": \"draw\", \"spaces\": {\"observations\": [\"health\", \"-1000000\"],"
+        " \"actions\": [{\"do\": \"wander\"}, {\"do\": \"attack(nearest_enemy)\"}]}}",
+        file);
+    play_if_sound(FIELD, brain);
+    sk_arena_free(&arena);
+    close(file);
+}
+
 const FuzzTarget FUZZ_TARGETS[] = {
-    {"expression", fuzz_expression},
-    {"brain", fuzz_brain},
-    {"scenario", fuzz_scenario},
-    {"map", fuzz_map},
-    {"lineup", fuzz_lineup},
-    {"track", fuzz_track},
-    {"reply", fuzz_reply},
-    {"nav", fuzz_nav},
-    {0},
+    {"expression", fuzz_expression}, {"brain", fuzz_brain},
+    {"scenario", fuzz_scenario},     {"map", fuzz_map},
+    {"lineup", fuzz_lineup},         {"track", fuzz_track},
+    {"reply", fuzz_reply},           {"nav", fuzz_nav},
+    {"weights", fuzz_weights},       {0},
 };
 
 void fuzz_run(const FuzzTarget *target, const void *bytes, size_t size) {

@@ -14,9 +14,10 @@ typedef struct {
     bool is_brain;  // the root of a file or a subtree
     bool is_broken; // a brain with errors, which are reported only once
     bool has_finding;
-    SkJson found;        // for a `use`: the file that the library gave
-    const cJSON *target; // for a `use`: the brain
-    const void *entries; // for a table: its keys, sorted
+    SkJson found;         // for a `use`: the file that the library gave
+    const cJSON *target;  // for a `use`: the brain
+    const char *data_url; // for a file's name: what a flattened brain has in its place
+    const void *entries;  // for a table: its keys, sorted
     size_t entry_count;
     int flat_number; // for a brain, once sk_brain_flatten() has written it
 } SkJsonInfo;

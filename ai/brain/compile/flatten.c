@@ -67,8 +67,9 @@ static cJSON *copy_object(Flattener *flattener, const cJSON *json) {
             continue;
         }
         const SkJsonInfo *info = sk_find_json_info(&flattener->builder, member.node);
-        cJSON *value =
-            info && info->target ? hoist(flattener, info->target) : copy(flattener, member.node);
+        cJSON *value = info && info->target     ? hoist(flattener, info->target)
+                       : info && info->data_url ? sk_allocated(cJSON_CreateString(info->data_url))
+                                                : copy(flattener, member.node);
         cJSON_AddItemToObject(result, member.key, value);
         for (char *c = value->string; is_record && *c; c++) {
             *c = (char)tolower((unsigned char)*c);

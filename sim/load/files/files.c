@@ -25,6 +25,7 @@ static const struct {
     [SK_BRAIN_FILE] = {"brain", "scenarios/brains/", ".json"},
     [SK_SUITE_FILE] = {"suite", "scenarios/", ".json"},
     [SK_TYPES_FILE] = {"types", "scenarios/", ".json"},
+    [SK_WEIGHTS_FILE] = {"weights", "scenarios/brains/", ".safetensors"},
     [SK_LINEUP_FILE] = {"lineup", "scenarios/lineups/", ".json"},
 };
 

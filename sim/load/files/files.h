@@ -9,9 +9,10 @@ typedef enum {
     SK_MAP_FILE,
     SK_SCENARIO_FILE,
     SK_BRAIN_FILE,
-    SK_SUITE_FILE, // a list of scenarios
-    SK_TYPES_FILE, // the built-in types
-    SK_LINEUP_FILE // a brain file is accepted in its place
+    SK_SUITE_FILE,   // a list of scenarios
+    SK_TYPES_FILE,   // the built-in types
+    SK_WEIGHTS_FILE, // of a `neural` brain
+    SK_LINEUP_FILE   // a brain file is accepted in its place
 } SkFileKind;
 
 // The search path and the cache. Zero-initialised, it is empty.

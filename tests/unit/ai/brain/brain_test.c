@@ -142,7 +142,7 @@ static bool find_in_brains(void *brains, const SkJson *name, SkJson *brain, SkEr
 // Of the brain "main" among the brains. Release with free().
 static char *flat_text(const char *brains_json, const char *with_json, SkError *error) {
     cJSON *brains = toy_json(brains_json), *with = toy_json(with_json);
-    const SkBrainLibrary library = {brains, find_in_brains};
+    const SkBrainLibrary library = {brains, .find = find_in_brains};
     const SkBrainDef def = {.source = sk_json_root(cJSON_GetObjectItem(brains, "main"), "main"),
                             .with = sk_json_root(with, "lineup"),
                             .host = &TOY_HOST,
