@@ -3,6 +3,7 @@
 #include "analysis/design/hill_climb.h"
 
 #include "analysis/design/grammars/mutation.h"
+#include "analysis/design/grammars/naming.h"
 #include "analysis/design/race.h"
 
 #include <stdlib.h>
@@ -174,7 +175,8 @@ static void keep_best_climbers(Climb *climb, size_t count) {
 }
 
 static bool offer_best(Climb *climb) {
-    cJSON *named = name_brain(&climb->mutator, find_climber(climb, 1)->window.champion.brain);
+    cJSON *named = name_brain(climb->mutator.grammar, climb->search->vocabulary,
+                              find_climber(climb, 1)->window.champion.brain);
     const bool ok = search_offer(climb->search, named, climb->error);
     cJSON_Delete(named);
     return ok;
@@ -235,7 +237,9 @@ cJSON *hill_climb(const DesignMethod *method, Search *search, SkError *error) {
     } while (ok && !search->start && climb->climber_count < MOST_CLIMBERS &&
              search->budget >= GAMES_PER_CLIMBER * (int64_t)(climb->climber_count + 1));
     ok = ok && climb_hills(climb) && prune(climb, RACE_TO_MATCH) && prune(climb, RACE_TO_SIMPLIFY);
-    cJSON *brain = ok ? name_brain(&climb->mutator, climb->climbers->window.champion.brain) : NULL;
+    cJSON *brain = ok ? name_brain(climb->mutator.grammar, climb->search->vocabulary,
+                                   climb->climbers->window.champion.brain)
+                      : NULL;
     for (size_t i = 0; i < climb->climber_count; i++) {
         window_free(&climb->climbers[i].window);
     }

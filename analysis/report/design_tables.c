@@ -5,6 +5,7 @@
 #include "analysis/inspect/brain_graph.h"
 #include "analysis/report/experiment_tables.h"
 #include "analysis/report/sections.h"
+#include "lab/output/save_json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -129,7 +130,7 @@ void add_design(const ReportSource *source, const Design *design) {
     add_game(source, design);
     add_pool(document, design);
     cJSON *vocabulary = vocabulary_document(&design->vocabulary);
-    char *text = sk_allocated(cJSON_Print(vocabulary));
+    char *text = readable_json(vocabulary);
     document_attach(document, "vocabulary.json", text);
     free(text);
     cJSON_Delete(vocabulary);

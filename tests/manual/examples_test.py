@@ -25,7 +25,7 @@ NODE = re.compile(r'\{"(do|if|use|sequence|repeat)"')
 EXPRESSION = re.compile(r"[a-z].* [<>]=? \w|(\w+\()*(nearest|count|lowest|highest)\(")
 
 TOO_SLOW = re.compile(r"make demo|skirmish (bench|study)")
-SEARCH = re.compile(r"skirmish (tune|draft)")
+SEARCH = re.compile(r"skirmish (tune|draft|evolve)")
 # What needs root, a cluster or a browser, and the file that runs it.
 RUN_ELSEWHERE = {
     r"(sudo )?make (install|uninstall|deb)": "tests/checks/package",

@@ -15,8 +15,11 @@ static bool is_left_alone(const cJSON *value) {
 
 static void collect(cJSON *container, const char *keys, bool owners, Sites *sites) {
     for (cJSON *value = container->child; value; value = value->next) {
-        bool found = !owners && has_key(value, keys);
-        for (const cJSON *member = value->child; owners && member; member = member->next) {
+        // An item of a list keeps the key that it once had in an object.
+        const bool keyed = cJSON_IsObject(container);
+        bool found = !owners && keyed && has_key(value, keys);
+        const cJSON *member = owners && cJSON_IsObject(value) ? value->child : NULL;
+        for (; member; member = member->next) {
             found |= has_key(member, keys) && !has_key(value, "states|params");
         }
         if (!is_left_alone(value)) {

@@ -1,7 +1,7 @@
-// Mutations of conditions, actions and numbers, and the simplifications and names of a brain.
+// Mutations of conditions, actions and numbers, and the simplifications of a brain.
 #include "analysis/design/grammars/mutation.h"
 
-#include "sim/base/name_table.h"
+#include "analysis/design/grammars/naming.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -110,6 +110,8 @@ cJSON *adopt_brain(Mutator *mutator, const cJSON *brain) {
     cJSON *copy = sk_allocated(cJSON_Duplicate(brain, true));
     set_text(copy, "note", NULL);
     set_text(copy, "$schema", NULL);
+    spell_out_targets(copy, &mutator->drawer.arena);
+    drop_unused(copy);
     const char *method = text_at(copy, "method");
     return method && strcasecmp(method, mutator->method) == 0 ? copy : brain_around(mutator, copy);
 }
@@ -317,54 +319,4 @@ cJSON *mutate_brain(Mutator *mutator, const cJSON *brain) {
         tidied(mutator, child);
     }
     return child;
-}
-
-static const char *name_of_action(const Vocabulary *vocabulary, const char *action,
-                                  SkArena *arena) {
-    const char *name = strcmp(action, "attack(it)") == 0
-                           ? "attack the best target"
-                           : phrase_name(vocabulary, KIND_ACTION, action, arena);
-    return name ? name : sk_arena_format(arena, "%.*s", (int)strcspn(action, "("), action);
-}
-
-static void order_keys(cJSON *node) {
-    static const char FIRST[] = "name|if|for_each|score|considerations|weight";
-    for (int pass = 0; pass < 2; pass++) {
-        cJSON *member = node->child;
-        for (int left = cJSON_GetArraySize(node); left > 0; left--) {
-            cJSON *next = member->next;
-            if (!mentions(pass ? FIRST : "name", member->string)) {
-                cJSON_AddItemToArray(node, cJSON_DetachItemViaPointer(node, member));
-            }
-            member = next;
-        }
-    }
-}
-
-cJSON *name_brain(Mutator *mutator, const cJSON *brain) {
-    SkArena *arena = &mutator->drawer.arena;
-    cJSON *copy = sk_allocated(cJSON_Duplicate(brain, true));
-    const Sites leaves = find_nodes(copy, "do"), given = find_values(copy, "name");
-    SkNames names = {0};
-    for (int i = 0; i < given.count; i++) {
-        if (cJSON_IsString(given.items[i].value)) {
-            sk_names_add(&names, given.items[i].value->valuestring, arena);
-        }
-    }
-    for (int i = 0; i < leaves.count; i++) {
-        cJSON *leaf = leaves.items[i].value;
-        if (text_at(leaf, "do") && !text_at(leaf, "name")) {
-            const char *plain =
-                name_of_action(mutator->drawer.vocabulary, text_at(leaf, "do"), arena);
-            const char *name = plain;
-            for (int number = 2; !sk_names_claim(&names, name, arena); number++) {
-                name = sk_arena_format(arena, "%s %d", plain, number);
-            }
-            if (!mutator->grammar->name || !mutator->grammar->name(copy, leaf, name)) {
-                set_text(leaf, "name", name);
-            }
-        }
-        order_keys(leaf);
-    }
-    return copy;
 }

@@ -1,4 +1,4 @@
-// The edits that all grammars share: growing, mutating, simplifying and naming a brain.
+// The edits that all grammars share: growing, mutating and simplifying a brain.
 // Those that give a brain give a new one; release it with cJSON_Delete().
 #pragma once
 
@@ -23,5 +23,3 @@ int count_simplifications(const cJSON *brain);
 cJSON *simplify_brain(Mutator *mutator, const cJSON *brain, int way);
 // The nodes that act.
 Sites find_leaves(cJSON *brain);
-// Names the leaves that have no name, and puts each node's name and condition first.
-cJSON *name_brain(Mutator *mutator, const cJSON *brain);

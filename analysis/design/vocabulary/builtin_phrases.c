@@ -5,6 +5,8 @@
 #define PHRASE_KIND_ROW(kind, name, probe) {name, probe},
 const PhraseKindRow PHRASE_KINDS[KIND_COUNT] = {EACH_PHRASE_KIND(PHRASE_KIND_ROW)};
 
+const char OBJECTIVE_PHRASE[] = "is(objective, {prop})";
+
 const Phrase BUILTIN_PHRASES[] = {
     {KIND_RULE, 3, "-> attack({enemy})", NULL},
     {KIND_RULE, 1.5, "{condition} -> attack({enemy})", NULL},
@@ -14,6 +16,9 @@ const Phrase BUILTIN_PHRASES[] = {
     {KIND_RULE, 0.5, "-> {move}", NULL},
     {KIND_RULE, 2.5, "{situation} -> {move}", NULL},
     {KIND_RULE, 2, "{condition} -> {action}", NULL},
+    {KIND_RULE, 1.5, "{mission} -> attack({enemy})", NULL},
+    {KIND_RULE, 1.5, "{mission} and {situation} -> {move}", NULL},
+    {KIND_RULE, 1, "{mission} -> {action}", NULL},
 
     {KIND_ACTION, 2, "attack({enemy})", "attack $"},
     {KIND_ACTION, 2, "{retreat}", "$"},
@@ -63,6 +68,7 @@ const Phrase BUILTIN_PHRASES[] = {
     {KIND_CONDITION, 4, "{danger}", NULL},
     {KIND_CONDITION, 2, "not {danger}", NULL},
     {KIND_CONDITION, 6, "{situation}", NULL},
+    {KIND_CONDITION, 3, "{mission}", NULL},
 
     {KIND_DANGER, 4, "reloading > {0.1..0.8}", NULL},
     {KIND_DANGER, 2, "health < {0.2..0.9} * max_health", NULL},
@@ -99,13 +105,14 @@ const Phrase BUILTIN_PHRASES[] = {
     {KIND_SITUATION, 0.6, "score > enemy_score", NULL},
     {KIND_SITUATION, 0.6, "score < enemy_score", NULL},
     {KIND_SITUATION, 1.5, "carrying", NULL},
-    {KIND_SITUATION, 1.5, "hunting", NULL},
-    {KIND_SITUATION, 1.5, "not hunting", NULL},
-    {KIND_SITUATION, 1.2, "defending", NULL},
-    {KIND_SITUATION, 0.5, "not defending", NULL},
-    {KIND_SITUATION, 0.8, "attacking", NULL},
-    {KIND_SITUATION, 1, "is(objective, {prop})", NULL},
     {KIND_SITUATION, 0.5, "ready({ability})", NULL},
+
+    {KIND_MISSION, 3, "hunting", NULL},
+    {KIND_MISSION, 1.5, "not hunting", NULL},
+    {KIND_MISSION, 1.2, "defending", NULL},
+    {KIND_MISSION, 0.7, "not defending", NULL},
+    {KIND_MISSION, 0.8, "attacking", NULL},
+    {KIND_MISSION, 1.5, OBJECTIVE_PHRASE, NULL},
 
     {KIND_CURVE, 2, "linear(health / max_health, {0.5..1.0}, {0.0..0.4})", NULL},
     {KIND_CURVE, 1, "linear(health / max_health, {0.0..0.4}, {0.5..1.0})", NULL},

@@ -193,7 +193,7 @@ static void add_tags(const Builder *builder) {
 // Drops the words for what none of the scenarios has.
 static void drop_idle_words(const Builder *builder) {
     bool heals = false, supplies = false, melee = false, carries = false, flags = false;
-    bool attacker = false, hunts = false, always_hunts = true;
+    bool attacker = false, hunts = false, always_hunts = true, objectives_differ = false;
     for (size_t i = 0; i < builder->match_count; i++) {
         const SkScenario *scenario = &builder->matches[i]->scenario;
         for (int agent = 0; agent < scenario->agent_count; agent++) {
@@ -203,6 +203,8 @@ static void drop_idle_words(const Builder *builder) {
             melee |= stats->damage > 0 && stats->range <= SK_MELEE_RANGE;
         }
         const SkObjective *objective = SK_OBJECTIVES[scenario->rules.objective.row].rules;
+        objectives_differ |=
+            scenario->rules.objective.row != builder->matches[0]->scenario.rules.objective.row;
         carries |= objective->offers != NULL;
         flags |= objective->place_tag == SK_TAG_FLAG;
         attacker |= scenario->rules.objective.attacker >= 0;
@@ -212,13 +214,11 @@ static void drop_idle_words(const Builder *builder) {
     const struct {
         bool matters;
         const char *words[2];
-    } groups[] = {{heals, {"heal", "heal_amount"}},
-                  {supplies, {"resupply", "supply_amount"}},
-                  {melee, {"under_melee", "under_ranged"}},
-                  {carries, {"carrying", "deliver"}},
-                  {flags, {"own_flag", "enemy_flag"}},
-                  {attacker, {"attacking", "defending"}},
-                  {hunts && !always_hunts, {"hunting", "hunting"}}};
+    } groups[] = {
+        {heals, {"heal", "heal_amount"}},          {supplies, {"resupply", "supply_amount"}},
+        {melee, {"under_melee", "under_ranged"}},  {carries, {"carrying", "deliver"}},
+        {flags, {"own_flag", "enemy_flag"}},       {attacker, {"attacking", "defending"}},
+        {hunts && !always_hunts, {"hunting", ""}}, {objectives_differ, {OBJECTIVE_PHRASE, ""}}};
     for (size_t i = 0; i < 2 * SK_COUNT(groups); i++) {
         if (!groups[i / 2].matters) {
             drop_word(builder->vocabulary, groups[i / 2].words[i % 2]);

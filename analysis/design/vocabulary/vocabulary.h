@@ -17,6 +17,7 @@
     X(KIND_CONDITION, "condition", "")                                                             \
     X(KIND_DANGER, "danger", "")                                                                   \
     X(KIND_SITUATION, "situation", "")                                                             \
+    X(KIND_MISSION, "mission", "")                                                                 \
     X(KIND_CURVE, "curve", "")                                                                     \
     X(KIND_TARGET_CURVE, "target_curve", "sum")                                                    \
     X(KIND_THING, "thing", "exists")                                                               \
@@ -51,6 +52,8 @@ typedef struct {
 
 extern const Phrase BUILTIN_PHRASES[];
 extern const size_t BUILTIN_PHRASE_COUNT;
+// The text of the one that tells objectives apart.
+extern const char OBJECTIVE_PHRASE[];
 
 // A zeroed one is empty.
 typedef struct {

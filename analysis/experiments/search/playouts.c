@@ -7,6 +7,7 @@
 #include "lab/runner/thread_pool.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
@@ -30,11 +31,11 @@ struct Playouts {
 typedef struct {
     Playouts *playouts;
     const Playout *games;
-    const SkMatch **matches;
     Outcome *outcomes;
     size_t count;
     atomic_size_t next, threads;
-    atomic_bool stop, failed;
+    atomic_bool stop;
+    pthread_mutex_t lock; // of the matches, the loader and `error`
     SkError *error;
 } Batch;
 
@@ -126,6 +127,7 @@ static Outcome outcome_of(const LabGameRunner *runner, SkSquad side) {
                      enemy_health,     isnan(points) ? 0 : points, (float)game.result.agent_ticks};
 }
 
+// One thread loads a match while the others play.
 static void work(void *context) {
     Batch *batch = context;
     LabGameRunner *runners = batch->playouts->runners +
@@ -133,16 +135,25 @@ static void work(void *context) {
     for (size_t next; !batch->stop && (next = batch->next++) < batch->count;) {
         const Fixture *fixture = &batch->games[next].fixture;
         LabGameRunner *runner = &runners[fixture->scenario];
-        if (runner->match != batch->matches[next]) {
-            lab_game_runner_start(runner, batch->matches[next], false);
+        pthread_mutex_lock(&batch->lock);
+        const SkMatch *match = match_of(batch->playouts, &batch->games[next], batch->error);
+        pthread_mutex_unlock(&batch->lock);
+        if (!match) {
+            batch->stop = true;
+            return;
+        }
+        if (runner->match != match) {
+            lab_game_runner_start(runner, match, false);
         }
         sk_game_reset_to_moment(runner->game, fixture->seed, 1);
         while (!atomic_load_explicit(&batch->stop, memory_order_relaxed) &&
                sk_game_step(runner->game)) {
         }
         const SkError *failure = sk_game_failure(runner->game);
-        if (failure && !atomic_exchange(&batch->failed, true)) {
+        if (failure) {
+            pthread_mutex_lock(&batch->lock);
             sk_error_append(batch->error, failure);
+            pthread_mutex_unlock(&batch->lock);
             batch->stop = true;
         }
         batch->outcomes[next] = outcome_of(runner, fixture->side);
@@ -164,14 +175,11 @@ static bool play_batch(Batch *batch, SkError *error) {
     if (!playouts->loader) {
         playouts->loader = evaluator_loader(playouts->def.evaluator, error);
     }
-    bool ok = playouts->loader != NULL;
-    for (size_t i = 0; ok && i < batch->count; i++) {
-        ok = (batch->matches[i] = match_of(playouts, &batch->games[i], error)) != NULL;
-    }
+
     const int jobs = playouts->def.jobs;
     const LabThreadPool pool = {batch->count < (size_t)jobs ? (int)batch->count : jobs, work, watch,
                                 batch};
-    return ok && lab_thread_pool_run(&pool, error) && !batch->stop;
+    return playouts->loader && lab_thread_pool_run(&pool, error) && !batch->stop;
 }
 
 bool playouts_play(Playouts *playouts, const Playout *games, size_t count, bool *recalled,
@@ -183,9 +191,10 @@ bool playouts_play(Playouts *playouts, const Playout *games, size_t count, bool 
     }
     Batch batch = {playouts,
                    games,
-                   sk_alloc(count, sizeof(SkMatch *)),
+
                    sk_alloc(count, sizeof(Outcome)),
                    count,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
                    .error = error};
     const size_t size = count * sizeof(Outcome);
     *recalled = journal_recall(playouts->journal, key, batch.outcomes, size);
@@ -196,7 +205,7 @@ bool playouts_play(Playouts *playouts, const Playout *games, size_t count, bool 
     for (size_t i = 0; i < count; i++) {
         *games[i].outcome = batch.outcomes[i];
     }
-    free(batch.matches);
+
     free(batch.outcomes);
     return ok;
 }
