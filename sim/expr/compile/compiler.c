@@ -72,14 +72,23 @@ __attribute__((noinline)) static SkValue fill_value(const SkTerm *term, SkFrame 
     return *memo = term->compute.value(term, frame);
 }
 
+// Marks the term's memo slot as filled. Returns true if it wasn't, and the caller must fill it.
+static bool claims_memo(const SkTerm *term, SkFrame *frame) {
+    if (frame->known & term->memo_bit) {
+        return false;
+    }
+    frame->known |= term->memo_bit;
+    return true;
+}
+
 static float memo_number(const SkTerm *term, SkFrame *frame) {
     float *memo = &frame->memo[term->memo_slot].number;
-    return sk_claims_memo(term, frame) ? fill_number(term, frame, memo) : *memo;
+    return claims_memo(term, frame) ? fill_number(term, frame, memo) : *memo;
 }
 
 static SkValue memo_value(const SkTerm *term, SkFrame *frame) {
     SkValue *memo = &frame->memo[term->memo_slot];
-    if (sk_claims_memo(term, frame)) {
+    if (claims_memo(term, frame)) {
         return fill_value(term, frame, memo);
     }
     return *memo;
@@ -105,12 +114,12 @@ static void count_uses(SkCompiler *compiler, SkTerm *term, int times, bool in_lo
     term->uses += term->function == SK_PLACE_QUERIES ? 2 : times;
     const bool varies = term->traits & (SK_READS_IT | SK_READS_PLACE);
     // A function of a thing in the facts is as quick to recompute as to look up.
-    const bool cheap = sk_takes_fact_thing(term) && (term->function || sk_is_range_sense(term));
+    const bool cheap = sk_takes_fact_thing(term) && term->function;
     const bool costly = term->traits & SK_COSTLY || (in_loop && term->depth > 1);
     const bool memoisable = costly && !cheap && !varies && !(term->traits & SK_VOLATILE);
     if (term->uses >= 2 && memoisable && term_table(compiler)->memo_count < SK_MEMO_SLOTS) {
-        term->memo_bit = UINT64_C(1) << term_table(compiler)->memo_count++;
-        term->memo_slot = (size_t)term_table(compiler)->memo_count;
+        term->memo_slot = (size_t)term_table(compiler)->memo_count++;
+        term->memo_bit = UINT64_C(1) << term->memo_slot;
         term->compute = term->evaluate;
         term->evaluate = term->type == SK_NUMBER ? (SkEvaluator){.number = memo_number}
                                                  : (SkEvaluator){.value = memo_value};
@@ -334,7 +343,7 @@ SkTerm *sk_make_call(SkCompiler *compiler, const SkFunction *function, SkTerm *c
     SkTerm *term = &buffer.term;
     init_term(&buffer, function->result, function->traits, operands, count);
     term->function = function;
-    term->evaluate = sk_evaluator_of(function, operands);
+    term->evaluate = function->evaluate;
     term->vocabulary = compiler->vocabulary;
     term->form = sk_term_is(term, SK_OP_IT) ? SK_CANDIDATE : SK_COMPUTED;
     if (sk_is_logic(term)) {

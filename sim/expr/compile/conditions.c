@@ -62,45 +62,12 @@ static bool term_within(const SkTest *test, SkFrame *frame) {
     BRANCH(is_within(test, test->term->evaluate.number(test->term, frame)));
 }
 
-__attribute__((noinline)) static bool term_nonzero(const SkTest *test, SkFrame *frame) {
+static bool term_nonzero(const SkTest *test, SkFrame *frame) {
     BRANCH(fabsf(test->term->evaluate.number(test->term, frame)) > 0);
-}
-
-// The tests from here on inline common terms, to save a call.
-
-static bool plain_sense_nonzero(const SkTest *test, SkFrame *frame) {
-    const SkTerm *term = test->term;
-    float *memo = &frame->memo[term->memo_slot].number;
-    if (sk_claims_memo(term, frame)) {
-        *memo = term->sense->read(frame->subject.host, NULL, term->data).number;
-    }
-    BRANCH(fabsf(*memo) > 0);
-}
-
-static bool fact_thing_in_range(const SkTest *test, SkFrame *frame) {
-    const SkVocabulary *vocabulary = test->term->vocabulary;
-    const SkThing thing = sk_ready_thing(test->term->operands[0], frame);
-    const float distance2 = sk_distance2(thing.at, sk_own_position(vocabulary, frame));
-    const float inner = sk_fact(frame, vocabulary->reach.sure_at);
-    if (thing.id != SK_NOTHING && distance2 <= inner * inner) {
-        return sk_tests_hold(test->next[true], frame);
-    }
-    const float outer = sk_outer_range(&vocabulary->reach, frame);
-    return SK_RARELY(thing.id != SK_NOTHING && distance2 <= outer * outer)
-               ? term_nonzero(test, frame)
-               : sk_tests_hold(test->next[false], frame);
 }
 
 static bool thing_exists(const SkTest *test, SkFrame *frame) {
     BRANCH(sk_term_thing(test->term, frame).id != SK_NOTHING);
-}
-
-static bool fact_thing_distance_within(const SkTest *test, SkFrame *frame) {
-    const SkThing thing = sk_ready_thing(test->term->operands[0], frame);
-    BRANCH(is_within(test,
-                     thing.id == SK_NOTHING
-                         ? INFINITY
-                         : sk_distance(sk_own_position(test->term->vocabulary, frame), thing.at)));
 }
 
 static bool terms_below(const SkTest *test, SkFrame *frame) {
@@ -132,8 +99,6 @@ static SkTest within(const SkTerm *term, SkBounds accepted) {
                    .term = term};
     if (term->form == SK_FACT) {
         test.run = accepted.high == INFINITY ? fact_at_least : fact_within;
-    } else if (sk_takes_fact_thing(term) && sk_term_calls(term, "distance")) {
-        test.run = fact_thing_distance_within;
     } else if (term->function && term->count == 0 && term->traits & SK_DRAWS) {
         const float first = ceilf(sk_clamp(accepted.low, 0, 1) * 0x1p24f);
         const float end =
@@ -193,12 +158,9 @@ static SkTest select_test(const SkTerm *term) {
     if (sk_term_calls(term, "exists")) {
         return (SkTest){.run = thing_exists, .term = term->operands[0]};
     }
-    return (SkTest){.run = term->form == SK_FACT                        ? fact_nonzero
-                           : sk_is_sense_call(term) && term->count == 0 ? plain_sense_nonzero
-                           : sk_is_range_sense(term) && sk_takes_fact_thing(term)
-                               ? fact_thing_in_range
-                           : strict ? terms_below
-                                    : term_nonzero,
+    return (SkTest){.run = term->form == SK_FACT ? fact_nonzero
+                           : strict              ? terms_below
+                                                 : term_nonzero,
                     .fact = term->data,
                     .term = term};
 }

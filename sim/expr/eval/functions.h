@@ -35,8 +35,6 @@ extern const SkFunction *const SK_FUNCTION_TABLES[];
 // The candidate of `best_place`.
 extern const SkFunction SK_PLACE;
 
-// The function's evaluator; for arithmetic, the one specialised for these operands' forms.
-SkEvaluator sk_evaluator_of(const SkFunction *function, SkTerm *const *operands);
 // In any letter case; NULL if there is none.
 const SkFunction *sk_find_function(const char *name);
 

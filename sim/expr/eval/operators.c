@@ -35,45 +35,24 @@ static float compare_things(const SkTerm *term, SkFrame *frame) {
     return sk_as_number(known && same == sk_term_is(term, SK_OP_SAME_THING));
 }
 
-SK_HOT float calculate(SkOperator op, float left, float right) {
-    switch (op) {
-    case SK_OP_ADD:
-        return left + right;
-    case SK_OP_SUBTRACT:
-        return left - right;
-    case SK_OP_MULTIPLY:
-        return SK_RARELY(isnan(left * right)) && !isnan(left) && !isnan(right) ? 0 : left * right;
-    default:
-        return SK_RARELY(right == 0) && !isnan(left) ? 0 : left / right;
-    }
+static float add(const SkTerm *term, SkFrame *frame) {
+    const float left = sk_operand(term, 0, frame);
+    return left + sk_operand(term, 1, frame);
 }
 
-// Arithmetic is specialised for each pair of operand forms, so no form is tested at run time.
-#define EACH_RIGHT(X, op, left)                                                                    \
-    X(op, left, SK_COMPUTED) X(op, left, SK_FACT) X(op, left, SK_CONSTANT)
-#define EACH_FORM(X, op)                                                                           \
-    EACH_RIGHT(X, op, SK_COMPUTED) EACH_RIGHT(X, op, SK_FACT) EACH_RIGHT(X, op, SK_CONSTANT)
-#define EACH_ARITHMETIC(X)                                                                         \
-    EACH_FORM(X, SK_OP_ADD)                                                                        \
-    EACH_FORM(X, SK_OP_SUBTRACT) EACH_FORM(X, SK_OP_MULTIPLY) EACH_FORM(X, SK_OP_DIVIDE)
+static float subtract(const SkTerm *term, SkFrame *frame) {
+    const float left = sk_operand(term, 0, frame);
+    return left - sk_operand(term, 1, frame);
+}
 
-#define DEFINE(op, left, right)                                                                    \
-    static float op##_##left##_##right(const SkTerm *term, SkFrame *frame) {                       \
-        const float first = sk_number_in_form(term->operands[0], left, frame);                     \
-        return calculate(op, first, sk_number_in_form(term->operands[1], right, frame));           \
-    }
-EACH_ARITHMETIC(DEFINE)
+static float multiply(const SkTerm *term, SkFrame *frame) {
+    const float left = sk_operand(term, 0, frame), right = sk_operand(term, 1, frame);
+    return SK_RARELY(isnan(left * right)) && !isnan(left) && !isnan(right) ? 0 : left * right;
+}
 
-#define LIST(op, left, right) [(op)-SK_OP_ADD][left][right] = {op##_##left##_##right},
-
-SkEvaluator sk_evaluator_of(const SkFunction *function, SkTerm *const *operands) {
-    static const SkEvaluator arithmetic[][SK_CANDIDATE][SK_CANDIDATE] = {EACH_ARITHMETIC(LIST)};
-    for (SkOperator op = SK_OP_ADD; op <= SK_OP_DIVIDE; op++) {
-        if (function == &SK_OPERATORS[op]) {
-            return arithmetic[op - SK_OP_ADD][operands[0]->form][operands[1]->form];
-        }
-    }
-    return function->evaluate;
+static float divide(const SkTerm *term, SkFrame *frame) {
+    const float left = sk_operand(term, 0, frame), right = sk_operand(term, 1, frame);
+    return SK_RARELY(right == 0) && !isnan(left) ? 0 : left / right;
 }
 
 static float coordinate(const SkTerm *term, SkFrame *frame) {
@@ -108,10 +87,10 @@ const SkFunction SK_OPERATORS[SK_OP_COUNT] = {
     [SK_OP_UNEQUAL] = OPERATOR("!=", "nn", SK_BOOLEAN, unequal),
     [SK_OP_SAME_THING] = OPERATOR("==", "tt", SK_BOOLEAN, compare_things),
     [SK_OP_OTHER_THING] = OPERATOR("!=", "tt", SK_BOOLEAN, compare_things),
-    [SK_OP_ADD] = OPERATOR("+", "nn", 0, NULL),
-    [SK_OP_SUBTRACT] = OPERATOR("-", "nn", 0, NULL),
-    [SK_OP_MULTIPLY] = OPERATOR("*", "nn", 0, NULL),
-    [SK_OP_DIVIDE] = OPERATOR("/", "nn", 0, NULL),
+    [SK_OP_ADD] = OPERATOR("+", "nn", 0, add),
+    [SK_OP_SUBTRACT] = OPERATOR("-", "nn", 0, subtract),
+    [SK_OP_MULTIPLY] = OPERATOR("*", "nn", 0, multiply),
+    [SK_OP_DIVIDE] = OPERATOR("/", "nn", 0, divide),
     [SK_OP_X] = OPERATOR("x", "t", 0, coordinate),
     [SK_OP_Y] = OPERATOR("y", "t", 0, coordinate),
     [SK_OP_MEMBER] = OPERATOR(".", "t", SK_SITUATIONAL | SK_COSTLY, member),

@@ -23,8 +23,8 @@ typedef struct {
     unsigned char *memory; // where variables live
     int32_t tick;
     const SkThing *it;
-    SkVec2 place;                    // the candidate of `best_place`
-    SkValue memo[SK_MEMO_SLOTS + 1]; // slot 0 is scratch for terms without a slot
+    SkVec2 place; // the candidate of `best_place`
+    SkValue memo[SK_MEMO_SLOTS];
 } SkFrame;
 
 typedef struct SkTerm SkTerm;
@@ -133,15 +133,10 @@ SK_HOT float sk_fact(const SkFrame *frame, uint32_t offset) {
     return *(const float *)((const char *)frame->subject.facts + offset);
 }
 
-// `form` is the term's.
-SK_HOT float sk_number_in_form(const SkTerm *term, SkTermForm form, SkFrame *frame) {
-    return form == SK_COMPUTED ? term->evaluate.number(term, frame)
-           : form == SK_FACT   ? sk_fact(frame, term->data)
-                               : term->value.number;
-}
-
 SK_HOT float sk_term_number(const SkTerm *term, SkFrame *frame) {
-    return sk_number_in_form(term, term->form, frame);
+    return term->form == SK_COMPUTED ? term->evaluate.number(term, frame)
+           : term->form == SK_FACT   ? sk_fact(frame, term->data)
+                                     : term->value.number;
 }
 
 SK_HOT SkThing sk_ready_thing(const SkTerm *term, const SkFrame *frame) {
@@ -174,15 +169,6 @@ static inline SkValue sk_term_value(const SkTerm *term, SkFrame *frame) {
     SkValue value = {.thing = {.id = 0}};
     sk_term_store(term, frame, &value);
     return value;
-}
-
-// Marks the term's memo slot as filled. Returns true if it wasn't, and the caller must fill it.
-SK_HOT bool sk_claims_memo(const SkTerm *term, SkFrame *frame) {
-    if (frame->known & term->memo_bit) {
-        return false;
-    }
-    frame->known |= term->memo_bit;
-    return true;
 }
 
 SK_HOT bool sk_tests_hold(const SkTest *test, SkFrame *frame) {
