@@ -1,12 +1,18 @@
-// The line-of-sight cache: its shadow table, its creation, and updates when walls change.
+// The line-of-sight cache: its shadow table, its lists of walls, its creation,
+// and updates when walls change.
 #include "sim/map/line_of_sight.h"
 
 #include <pthread.h>
-#include <string.h>
 
 // A constant table, computed on first use.
 static SkShadows shadows;
 static pthread_once_t shadows_known = PTHREAD_ONCE_INIT;
+
+static void add_shadow(SkQuadrant *to, const SkQuadrant *shadow) {
+    for (int row = 0; row < SK_WINDOW; row++) {
+        to->rows[row] |= shadow->rows[row];
+    }
+}
 
 static void compute_shadows(void) {
     for (int down = 0; down < SK_WINDOW; down++) {
@@ -17,25 +23,66 @@ static void compute_shadows(void) {
                 const int last = y + 1 < down ? (y + 1) * across / down + 1 : across;
                 for (int x = first; x <= last && x <= across; x++) {
                     const uint32_t hides = sk_line_meets(SK_RAY, sk_cell(across, down), x, y);
-                    shadows.behind[y][x].rows[down] |= hides << across;
+                    shadows.below[y * SK_WINDOW + x].rows[down] |= hides << across;
+                    shadows.above[y * SK_WINDOW + x].rows[down] |= hides << across;
                 }
             }
         }
     }
+    for (int i = 0; i < SK_WINDOW; i++) {
+        for (int j = 1, back = SK_WINDOW - 2; j < SK_WINDOW; j++, back--) {
+            add_shadow(&shadows.below[i * SK_WINDOW + j], &shadows.below[i * SK_WINDOW + j - 1]);
+            add_shadow(&shadows.above[i * SK_WINDOW + back],
+                       &shadows.above[i * SK_WINDOW + back + 1]);
+        }
+    }
+    for (int j = 1, back = SK_WINDOW - 2; j < SK_WINDOW; j++, back--) {
+        for (int i = 0; i < SK_WINDOW; i++) {
+            add_shadow(&shadows.below[back * SK_WINDOW + i],
+                       &shadows.below[(back + 1) * SK_WINDOW + i]);
+            add_shadow(&shadows.above[j * SK_WINDOW + i], &shadows.above[(j - 1) * SK_WINDOW + i]);
+        }
+    }
 }
 
-// The first wall that a ray meets shares a side with a clear cell, so no other casts a new shadow.
-static void mark_edges(SkSightCache *sight, SkCellRect cells) {
+static void add_wall(SkWallTile *tile, SkCellRect wall) {
+    const int batch = tile->count / SK_WALL_BATCH, first = tile->count++ % SK_WALL_BATCH;
+    // Filling the rest of the batch too leaves nothing unset for a vector to load.
+    for (int lane = first; lane < SK_WALL_BATCH; lane++) {
+        tile->batches[batch].left[lane] = (int16_t)wall.left;
+        tile->batches[batch].right[lane] = (int16_t)wall.right;
+        tile->batches[batch].top[lane] = (int16_t)wall.top;
+        tile->batches[batch].bottom[lane] = (int16_t)wall.bottom;
+    }
+}
+
+// Covers a tile's walls greedily: each run in a row is extended down as far as it is all wall.
+// Rectangles may overlap, and each begins a run, so there are at most SK_MOST_TILE_WALLS.
+void sk_list_walls(SkSightCache *sight, int column, int row) {
     const SkGrid *clear = &sight->clear;
-    for (int y = cells.top; y <= cells.bottom; y++) {
-        uint64_t *edges = sight->edges + (size_t)y * sight->edge_words;
-        const uint8_t *row = clear->open + sk_grid_index(clear, 0, y), *end = row + cells.right + 1;
-        for (const uint8_t *wall = row + cells.left; (wall = memchr(wall, 0, (size_t)(end - wall)));
-             wall++) {
-            const int x = (int)(wall - row);
-            const bool is_edge = sk_grid_open(clear, x - 1, y) || sk_grid_open(clear, x + 1, y) ||
-                                 sk_grid_open(clear, x, y - 1) || sk_grid_open(clear, x, y + 1);
-            edges[(x + SK_WINDOW) / 64] |= (uint64_t)is_edge << (x + SK_WINDOW) % 64;
+    const SkCell corner = sk_cell(column * SK_TILE, row * SK_TILE);
+    SkWallTile *tile = &sight->tiles[row * sight->tile_columns + column];
+    sight->listed[row * sight->tile_columns + column] = true;
+    uint32_t walls[SK_TILE + 1] = {0}, covered[SK_TILE] = {0};
+    for (int y = 0; y < SK_TILE && corner.y + y < clear->height; y++) {
+        const uint8_t *open = clear->open + sk_grid_index(clear, corner.x, corner.y + y);
+        for (int x = 0; x < SK_TILE && corner.x + x < clear->width; x++) {
+            walls[y] |= (uint32_t)!open[x] << x;
+        }
+    }
+    tile->count = 0;
+    for (int top = 0; top < SK_TILE; top++) {
+        for (uint32_t left = walls[top], run; left; left &= ~run) {
+            run = left & ~(left + (left & -left));
+            if (run & ~covered[top]) {
+                int end = top;
+                for (; (walls[end] & run) == run; end++) {
+                    covered[end] |= run;
+                }
+                add_wall(tile, (SkCellRect){corner.x + __builtin_ctz(run),
+                                            corner.x + 31 - __builtin_clz(run), corner.y + top,
+                                            corner.y + end - 1});
+            }
         }
     }
 }
@@ -52,7 +99,7 @@ SkSightCache sk_sight_create(const SkGrid *clear, int span, SkArena *arena) {
     SkSightCache sight = {.clear = *clear,
                           .shadows = &shadows,
                           .fill = SK_ISA_PICK(sk_isa(), sk_fill_window),
-                          .edge_words = (size_t)clear->width / 64 + 2,
+                          .tile_columns = (clear->width + SK_TILE - 1) / SK_TILE,
                           .columns = span_for(clear->width, span),
                           .last_column = span_for(clear->width, span) - 1,
                           .last_row = span_for(clear->height, span) - 1};
@@ -62,20 +109,18 @@ SkSightCache sk_sight_create(const SkGrid *clear, int span, SkArena *arena) {
         sk_arena_alloc_unset(arena, (size_t)places + 2 * (size_t)margin, sizeof(SkSightWindow));
     sight.windows += margin;
     sight.owners = SK_NEW(arena, int32_t, places);
-    sight.edges = SK_NEW(arena, uint64_t, sight.edge_words * (size_t)clear->height);
-    mark_edges(&sight, (SkCellRect){0, clear->width - 1, 0, clear->height - 1});
+    const int tiles = sight.tile_columns * ((clear->height + SK_TILE - 1) / SK_TILE);
+    sight.tiles = sk_arena_alloc_unset(arena, (size_t)tiles, sizeof(SkWallTile));
+    sight.listed = SK_NEW(arena, bool, tiles);
     return sight;
 }
 
 void sk_sight_update(SkSightCache *sight, SkCellRect changed) {
-    const SkCellRect edges = sk_rect_expanded(&sight->clear, changed, 1, 1);
-    for (int y = edges.top; y <= edges.bottom; y++) {
-        uint64_t *row = sight->edges + (size_t)y * sight->edge_words;
-        for (int bit = edges.left + SK_WINDOW; bit <= edges.right + SK_WINDOW; bit++) {
-            row[bit / 64] &= ~(UINT64_C(1) << bit % 64);
+    for (int row = changed.top / SK_TILE; row <= changed.bottom / SK_TILE; row++) {
+        for (int column = changed.left / SK_TILE; column <= changed.right / SK_TILE; column++) {
+            sight->listed[row * sight->tile_columns + column] = false;
         }
     }
-    mark_edges(sight, edges);
     const SkCellRect observers = sk_rect_expanded(&sight->clear, changed, SK_WINDOW, SK_WINDOW);
     const int last_column = sight->last_column;
     for (int y = observers.top; y <= observers.bottom; y++) {

@@ -32,17 +32,37 @@ static inline int32_t sk_sight_code(int x, int y) {
     return y * SK_WINDOW_SIDE + x;
 }
 
-// The cells that a wall at each offset hides. The same for every map.
+// For each offset, the cells whose rays meet a cell that lies no farther along and no nearer down
+// (`below`), or the reverse (`above`). A ray that does both for opposite corners of a rectangle
+// meets the rectangle. The same for every map.
 typedef struct {
-    SkQuadrant behind[SK_WINDOW][SK_WINDOW];
+    _Alignas(64) SkQuadrant below[SK_WINDOW * SK_WINDOW],
+        above[SK_WINDOW * SK_WINDOW]; // row by row
 } SkShadows;
+
+enum {
+    SK_TILE = SK_WINDOW,
+    SK_MOST_TILE_WALLS = SK_TILE * SK_TILE / 2,
+    SK_WALL_BATCH = 8
+};
+
+// The walls of a square of the map, as rectangles with their edges included. They are listed when a
+// window first needs them.
+typedef struct {
+    int32_t count;
+    struct {
+        int16_t left[SK_WALL_BATCH], right[SK_WALL_BATCH], top[SK_WALL_BATCH],
+            bottom[SK_WALL_BATCH];
+    } batches[SK_MOST_TILE_WALLS / SK_WALL_BATCH];
+} SkWallTile;
 
 // The cache of windows. One thread uses it.
 typedef struct SkSightCache {
     SkGrid clear;
     const SkShadows *shadows;
-    uint64_t *edges; // a bit for each wall beside a clear cell; rows are padded by a window
-    size_t edge_words;
+    SkWallTile *tiles; // row by row
+    bool *listed;      // by tile
+    int tile_columns;
     SkSightWindow *windows; // direct-mapped by cell coordinates
     int32_t *owners;        // for each, sk_window_owner() of the cell that it holds
     int columns, last_column, last_row;
@@ -53,6 +73,8 @@ typedef struct SkSightCache {
 SkSightCache sk_sight_create(const SkGrid *clear, int span, SkArena *arena);
 // Drops the windows that are outdated now that these cells of `clear` have changed.
 void sk_sight_update(SkSightCache *sight, SkCellRect changed);
+// Lists the walls of the tile in this column and row of tiles.
+void sk_list_walls(SkSightCache *sight, int column, int row);
 SK_ISA_DECLARE(void, sk_fill_window, (SkSightCache * sight, int32_t owner, int32_t place))
 
 static inline int32_t sk_window_place(const SkSightCache *sight, int x, int y) {

@@ -95,6 +95,17 @@ static void cached_sight_matches_rays_both_ways(void **state) {
     const float densities[] = {0.005f, 0.03f, 0.1f, 0.5f};
     for (size_t round = 0; round < SK_COUNT(densities); round++) {
         const SkGrid grid = random_grid(&rng, 131, 40, densities[round], &arena);
+        // Solid walls too, as shadows are cast by rectangles.
+        for (int wall = 0; wall < 12; wall++) {
+            const SkCell corner = random_cell(&rng, &grid);
+            const int width = 1 + (int)sk_pcg_below(&rng, 12),
+                      height = 1 + (int)sk_pcg_below(&rng, 6);
+            for (int y = corner.y; y < corner.y + height && y < grid.height; y++) {
+                for (int x = corner.x; x < corner.x + width && x < grid.width; x++) {
+                    grid.open[sk_grid_index(&grid, x, y)] = 0;
+                }
+            }
+        }
         // The small span makes cells evict each other's windows.
         SkSightCache sight = sk_sight_create(&grid, 8, &arena);
         for (int trial = 0; trial < 300; trial++) {
