@@ -61,6 +61,7 @@ static inline void decide_for(SkGame *game, const int32_t *agents, int count) {
             if (index + PREFETCH_AHEAD < count) {
                 const int later = agents[index + PREFETCH_AHEAD];
                 prefetch_controller(game, later);
+                prefetch(&game->ai_states[later].path, offsetof(SkPathProgress, route));
                 prefetch(game->brain_states + (size_t)later * game->brain_stride, 1);
             }
             controller->thinker.tick = tick;

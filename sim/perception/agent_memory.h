@@ -33,16 +33,63 @@ static inline uint32_t sk_entries_with(const int32_t *row, int32_t value) {
            sk_bits(sk_ints_equal(sk_load_ints(row + SK_LANES), sk_splat_int(value))) << SK_LANES;
 }
 
-static inline void sk_remember(SkMemory *memory, int32_t *used, SkBody lost, int32_t tick) {
-    int entry = __builtin_ctz(~(uint32_t)*used);
-    if (entry == SK_REMEMBERED) {
-        const SkFloats ticks[] = {
-            __builtin_convertvector(sk_load_ints(memory->tick), SkFloats),
-            __builtin_convertvector(sk_load_ints(memory->tick + SK_LANES), SkFloats)};
-        entry = __builtin_ctz(
-            sk_entries_with(memory->tick, (int32_t)sk_min_lane(sk_mins(ticks[0], ticks[1]))[0]));
+// A crowd's memories don't fit the processor's cache, and lie in an order that it can't predict.
+SK_INLINE void sk_prefetch_memories(const SkWorld *world, int index, SkRelation relation) {
+    for (uint32_t lanes = world->lanes[index].alive; lanes; lanes &= lanes - 1) {
+        sk_prefetch(
+            sk_memory(world, world->blocks[index].derived.agent[__builtin_ctz(lanes)], relation),
+            sizeof(SkMemory));
     }
-    *used |= 1 << entry;
+}
+
+// For each of a block's agents, the slots that it has found, or lost, in this tick.
+typedef struct {
+    SkSlotMask *words; // the lanes' lists, interleaved; no word is empty
+    SkIntRow word_counts, slot_counts;
+} SkChanges;
+
+SK_INLINE void sk_add_changes(SkChanges *changes, int word, SkInts bits) {
+    const SkInts counts = sk_load_ints(changes->word_counts);
+#pragma GCC unroll 8
+    for (int lane = 0; lane < SK_BLOCK; lane++) {
+        changes->words[counts[lane] * SK_BLOCK + lane] = (SkSlotMask){word, (uint32_t)bits[lane]};
+    }
+    sk_store_ints(changes->word_counts, counts - ~sk_ints_equal(bits, sk_splat_int(0)));
+    sk_store_ints(changes->slot_counts, sk_load_ints(changes->slot_counts) + sk_popcounts(bits));
+}
+
+// Takes the first slot off a lane's list, without a branch.
+SK_INLINE int sk_take_change(SkSlotMask **list, uint32_t *taken) {
+    const uint32_t left = (*list)->bits & ~*taken, more = left & (left - 1);
+    const int slot = (*list)->word * SK_SLOTS_PER_WORD + __builtin_ctz(left);
+    *taken = ~more & -(uint32_t)(more != 0);
+    *list += (ptrdiff_t)(more == 0) * SK_BLOCK;
+    return slot;
+}
+
+// Removes from memory the agents that are perceived again.
+static __attribute__((noinline)) void sk_note_found(const SkWorld *world, SkBlock *block,
+                                                    SkRelation relation, const SkChanges *found) {
+    const SkSlotGroup *slot_groups = world->scratch->slot_groups;
+    int32_t *used = block->knows[relation].remembered;
+    for (uint32_t lanes =
+             sk_nonzero(sk_load_ints(found->slot_counts)) & sk_nonzero(sk_load_ints(used));
+         lanes; lanes &= lanes - 1) {
+        const int lane = __builtin_ctz(lanes);
+        const SkMemory *memory = sk_memory(world, block->derived.agent[lane], relation);
+        SkSlotMask *list = found->words + lane;
+        uint32_t taken = 0, entries = 0;
+        for (int left = found->slot_counts[lane]; left > 0; left--) {
+            const unsigned slot = (unsigned)sk_take_change(&list, &taken);
+            entries |= sk_entries_with(
+                memory->agent,
+                slot_groups[slot / SK_SLOTS_PER_WORD].agent[slot % SK_SLOTS_PER_WORD]);
+        }
+        used[lane] &= ~(int32_t)entries;
+    }
+}
+
+SK_INLINE void sk_remember(SkMemory *memory, int entry, SkBody lost, int32_t tick) {
     memory->tick[entry] = tick;
     memory->agent[entry] = sk_agent_of(lost);
     memory->x[entry] = SK_FIELD(lost, before.x);
@@ -52,35 +99,50 @@ static inline void sk_remember(SkMemory *memory, int32_t *used, SkBody lost, int
     memory->carrying[entry] = SK_FIELD(lost, carrying_before);
 }
 
-// Removes from memory the agents that are perceived again.
-static __attribute__((noinline)) void sk_note_found(const SkWorld *world, SkBlock *block,
-                                                    SkRelation relation, int first_slot,
-                                                    SkInts found) {
-    int32_t *used = block->knows[relation].remembered;
-    for (uint32_t lanes = sk_nonzero(found) & sk_nonzero(sk_load_ints(used)); lanes;
-         lanes &= lanes - 1) {
-        const int lane = __builtin_ctz(lanes);
-        const SkMemory *memory = sk_memory(world, block->derived.agent[lane], relation);
-        for (uint32_t bits = (uint32_t)found[lane]; bits; bits &= bits - 1) {
-            const SkBody other = sk_slot_body(world->blocks, first_slot + __builtin_ctz(bits));
-            used[lane] &= ~(int32_t)sk_entries_with(memory->agent, sk_agent_of(other));
-        }
+// The entries in the order that they are given up: the free ones, then the oldest, and of equals
+// the first.
+SK_INLINE void sk_order_entries(const SkMemory *memory, uint32_t used, int32_t *order) {
+    const SkInts lanes = {0, 1, 2, 3, 4, 5, 6, 7};
+    const SkInts low = ((sk_load_ints(memory->tick) + 1) & sk_mask(used)) * SK_REMEMBERED + lanes;
+    const SkInts high =
+        ((sk_load_ints(memory->tick + SK_LANES) + 1) & sk_mask(used >> SK_LANES)) * SK_REMEMBERED +
+        lanes + SK_LANES;
+    int32_t keys[SK_REMEMBERED];
+    sk_store_ints(keys, low);
+    sk_store_ints(keys + SK_LANES, high);
+#pragma GCC unroll 16
+    for (int entry = 0; entry < SK_REMEMBERED; entry++) {
+        const SkInts key = sk_splat_int(keys[entry]);
+        order[__builtin_popcount(sk_bits(sk_ints_below(low, key))) +
+              __builtin_popcount(sk_bits(sk_ints_below(high, key)))] = entry;
     }
 }
 
+// Call this after the agents that were found again have freed their entries. Of more than a memory
+// holds, each further one replaces the first entry, so only the last of them need be stored.
 static __attribute__((noinline)) void sk_note_lost(const SkWorld *world, SkBlock *block,
-                                                   SkRelation relation, int first_slot,
-                                                   SkInts lost) {
+                                                   SkRelation relation, const SkChanges *lost) {
     int32_t *used = block->knows[relation].remembered;
-    for (uint32_t lanes = sk_nonzero(lost) & sk_nonzero(sk_load_ints(block->derived.memory_ticks));
+    const int32_t tick = world->progress->tick - 1;
+    for (uint32_t lanes = sk_nonzero(sk_load_ints(lost->slot_counts)) &
+                          sk_nonzero(sk_load_ints(block->derived.memory_ticks));
          lanes; lanes &= lanes - 1) {
-        const int lane = __builtin_ctz(lanes);
+        const int lane = __builtin_ctz(lanes), count = lost->slot_counts[lane];
         SkMemory *memory = sk_memory(world, block->derived.agent[lane], relation);
-        for (uint32_t bits = (uint32_t)lost[lane]; bits; bits &= bits - 1) {
-            const SkBody other = sk_slot_body(world->blocks, first_slot + __builtin_ctz(bits));
-            if (sk_alive(other)) {
-                sk_remember(memory, &used[lane], other, world->progress->tick - 1);
-            }
+        SkSlotMask *list = lost->words + lane;
+        uint32_t taken = 0, entries = (uint32_t)used[lane];
+        int32_t order[SK_REMEMBERED];
+        sk_order_entries(memory, entries, order);
+        for (int index = 0; index < count && index < SK_REMEMBERED; index++) {
+            sk_remember(memory, order[index],
+                        sk_slot_body(world->blocks, sk_take_change(&list, &taken)), tick);
+            entries |= 1u << order[index];
+        }
+        used[lane] = (int32_t)entries;
+        if (count > SK_REMEMBERED) {
+            const SkSlotMask last = lost->words[(lost->word_counts[lane] - 1) * SK_BLOCK + lane];
+            const int slot = (last.word + 1) * SK_SLOTS_PER_WORD - 1 - __builtin_clz(last.bits);
+            sk_remember(memory, 0, sk_slot_body(world->blocks, slot), tick);
         }
     }
 }
@@ -116,10 +178,12 @@ static inline void sk_forget(const SkWorld *world, int index, SkRelation relatio
     for (uint32_t lanes = world->newly_dead_count ? some : 0; lanes; lanes &= lanes - 1) {
         const size_t lane = sk_lowest_bit(lanes);
         const SkMemory *memory = sk_memory(world, block->derived.agent[lane], relation);
-        for (int newly_dead = 0; newly_dead < world->newly_dead_count; newly_dead++) {
-            rows->remembered[lane] &=
-                ~(int32_t)sk_entries_with(memory->agent, world->newly_dead[newly_dead]);
+        uint32_t dead = 0;
+        for (uint32_t used = (uint32_t)rows->remembered[lane]; used; used &= used - 1) {
+            const size_t entry = sk_lowest_bit(used);
+            dead |= (uint32_t)world->scratch->just_died[memory->agent[entry]] << entry;
         }
+        rows->remembered[lane] &= ~(int32_t)dead;
     }
 }
 

@@ -3,14 +3,22 @@
 // everyone is a candidate, so the loops over words vanish.
 #pragma once
 
-#include "sim/base/math/simd.h"
+#include "sim/base/math/wide_simd.h"
 #include "sim/perception/perception_scratch.h"
 
 #define SK_INLINE static inline __attribute__((always_inline))
 
 enum {
-    SK_WORDS_WITHOUT_BOXES = 2 // up to here, a scan beats box tests
+    SK_WORDS_WITHOUT_BOXES = 2, // up to here, a scan beats box tests
+    SK_CROWD_WORDS = 5          // a block that deals with this many slot groups stands in a crowd
 };
+
+SK_INLINE void sk_prefetch(const void *memory, size_t size) {
+#pragma GCC unroll 16
+    for (size_t offset = 0; offset < size; offset += 64) {
+        __builtin_prefetch((const char *)memory + offset);
+    }
+}
 
 // From each of a block's agents to one point.
 typedef struct {
@@ -21,6 +29,14 @@ SK_INLINE SkOffsets sk_offsets_to(const SkBlock *block, const SkSlotGroup *slot_
     const SkFloats x = slot_group->x[bit] - sk_load(block->now.x);
     const SkFloats y = slot_group->y[bit] - sk_load(block->now.y);
     return (SkOffsets){x, y, x * x + y * y};
+}
+
+// From each of a block's agents to a box: no more than to any point in it.
+SK_INLINE SkFloats sk_distances2_to_box(const SkBlock *block, SkBox box) {
+    SkFloats x = sk_load(block->now.x), y = sk_load(block->now.y);
+    x -= sk_mins(sk_maxes(x, sk_splat(box.low_x)), sk_splat(box.high_x));
+    y -= sk_mins(sk_maxes(y, sk_splat(box.low_y)), sk_splat(box.high_y));
+    return x * x + y * y;
 }
 
 SK_INLINE int sk_word_of(bool large, int block) {
@@ -43,7 +59,7 @@ SK_INLINE float sk_greatest(const SkBlock *block, const float *row) {
         sk_choose(sk_load_ints(block->alive), -sk_load(row), sk_splat(INFINITY)))[0];
 }
 
-SK_INLINE void sk_copy_block_to_group(const SkBlock *restrict block,
+SK_INLINE void sk_copy_block_to_group(bool large, const SkBlock *restrict block,
                                       SkSlotGroup *restrict slot_group, size_t first,
                                       const SkSightCache *restrict sight) {
     sk_store(slot_group->x + first, sk_load(block->now.x));
@@ -54,6 +70,9 @@ SK_INLINE void sk_copy_block_to_group(const SkBlock *restrict block,
     SK_EACH(lane, SK_BLOCK) {
         const int x = block->cell_x[lane], y = block->cell_y[lane];
         const size_t bit = first + (size_t)lane;
+        if (large) {
+            slot_group->sight_code[bit] = sk_sight_code(x, y);
+        }
         slot_group->place[bit] = sk_window_place(sight, x, y);
         slot_group->owner[bit] = sk_window_owner(x, y);
         slot_group->origin[bit] = sk_window_origin(sight, x, y);
@@ -77,7 +96,7 @@ SK_INLINE void sk_update_slot_groups(const SkWorld *world, bool large) {
                 alive |= (uint32_t)lanes.alive << first;
                 fired |= (uint32_t)lanes.fired << first;
                 moved |= (uint32_t)lanes.moved << first;
-                sk_copy_block_to_group(&world->blocks[index], slot_group, first,
+                sk_copy_block_to_group(large, &world->blocks[index], slot_group, first,
                                        &world->terrain->sight);
             }
         }
@@ -121,6 +140,7 @@ static inline void sk_update_boxes(const SkWorld *world) {
             all = (SkBox){sk_min(all.low_x, box.low_x), sk_min(all.low_y, box.low_y),
                           sk_max(all.high_x, box.high_x), sk_max(all.high_y, box.high_y)};
         }
+        scratch->slot_groups[word].box = all;
         sk_set_box(scratch->slot_group_boxes, word, all);
     }
     for (int index = 0; index * SK_BLOCK < words; index++) {
@@ -137,6 +157,7 @@ static inline void sk_update_boxes(const SkWorld *world) {
 // A block's box, and a squared distance from it.
 typedef struct {
     SkFloats low_x, low_y, high_x, high_y, range2;
+    bool whole_groups; // a group's slots are not tested one by one
 } SkRangeQuery;
 
 SK_INLINE uint32_t sk_boxes_in_range(const SkRangeQuery *reach, const SkBoxRows *boxes) {
@@ -162,22 +183,25 @@ SK_INLINE uint32_t sk_slots_in_range(const SkRangeQuery *reach, const SkSlotGrou
     return bits;
 }
 
+SK_INLINE SkRangeQuery sk_range_query(SkBox box, float range2) {
+    return (SkRangeQuery){sk_splat(box.low_x),  sk_splat(box.low_y),       sk_splat(box.high_x),
+                          sk_splat(box.high_y), sk_splat(range2 * 1.001f), false};
+}
+
 // Appends one word's members that are in range to a list of `count`, and returns the new count.
 SK_INLINE int sk_list_word(const SkPerceptionScratch *scratch, const SkRangeQuery *reach,
                            const uint32_t *members, int word, int count) {
     const SkSlotGroup *slot_group = &scratch->slot_groups[word];
-    const uint32_t bits = members[word] & slot_group->alive & sk_slots_in_range(reach, slot_group);
+    const uint32_t bits = members[word] & slot_group->alive &
+                          (reach->whole_groups ? UINT32_MAX : sk_slots_in_range(reach, slot_group));
     scratch->near[count] = (SkSlotMask){word, bits};
     return count + (bits != 0);
 }
 
-// Lists in `scratch->near` the living members of a slot set that may be within `range` of one of
-// the block's agents. Returns the list's length.
-static inline int sk_list_candidates(const SkPerceptionScratch *scratch, int block,
-                                     SkSlotSet slot_set, float range) {
-    const SkBox own = scratch->boxes[block];
-    const SkRangeQuery reach = {sk_splat(own.low_x), sk_splat(own.low_y), sk_splat(own.high_x),
-                                sk_splat(own.high_y), sk_splat(range * range * 1.001f)};
+// Lists in `scratch->near` the living members of a slot set that may be in range. Returns the
+// list's length.
+SK_INLINE int sk_list_in_range(const SkPerceptionScratch *scratch, SkSlotSet slot_set,
+                               SkRangeQuery reach) {
     int count = 0;
     if (slot_set.end_word - slot_set.first_word <= SK_WORDS_WITHOUT_BOXES) {
         for (int word = slot_set.first_word; word < slot_set.end_word; word++) {
@@ -204,6 +228,12 @@ static inline int sk_list_candidates(const SkPerceptionScratch *scratch, int blo
         }
     }
     return count;
+}
+
+static inline int sk_list_candidates(const SkPerceptionScratch *scratch, int block,
+                                     SkSlotSet slot_set, float range) {
+    return sk_list_in_range(scratch, slot_set,
+                            sk_range_query(scratch->boxes[block], range * range));
 }
 
 // The candidates for a block, word by word. They last until the next are found.

@@ -47,11 +47,15 @@ typedef struct {
     SkInts only;
 } SkSetBuilder;
 
+SK_INLINE void sk_use_word(SkPerceptionScratch *scratch, int word) {
+    scratch->used_words[(unsigned)word / 64] |= UINT64_C(1) << (unsigned)word % 64;
+}
+
 SK_INLINE void sk_gather_word(SkSetBuilder *builder, bool large, int word, SkInts bits) {
     if (large) {
         int32_t *row = builder->scratch->gathered[word];
         sk_store_ints(row, sk_load_ints(row) | bits);
-        builder->scratch->used_words[(unsigned)word / 64] |= UINT64_C(1) << (unsigned)word % 64;
+        sk_use_word(builder->scratch, word);
     } else {
         builder->only |= bits;
     }

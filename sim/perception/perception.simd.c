@@ -3,6 +3,7 @@
 #include "sim/base/math/ticks.h"
 #include "sim/perception/agent_memory.h"
 #include "sim/perception/contact_search.h"
+#include "sim/perception/crowd_vision.h"
 #include "sim/perception/hearing_and_radio.h"
 #include "sim/perception/vision.h"
 #include "sim/world/combat.h"
@@ -19,46 +20,104 @@ SK_INLINE uint32_t changed_for(const SkPerceptionPass *pass, int index) {
     return world->scratch->slot_groups[0].moved;
 }
 
+// Writes a word for each slot group that a block's agents may see into, and returns their list.
+SK_INLINE SkCandidates look_at_groups(const SkPerceptionPass *pass, int index, SkSetWord *words) {
+    const SkWorld *world = pass->world;
+    const SkPerceptionScratch *scratch = world->scratch;
+    const SkBlock *block = &world->blocks[index];
+    const bool far_sighted = pass->own->longest_view > SK_WINDOW_RANGE;
+    SkRangeQuery reach =
+        sk_range_query(scratch->boxes[index], sk_greatest(block, block->derived.view2));
+    reach.whole_groups = true;
+    const SkCandidates near = {scratch->near, 0, sk_list_in_range(scratch, *pass->targets, reach)};
+    if (near.count >= SK_CROWD_WORDS) {
+        sk_see_crowd(world, index, near, far_sighted, words);
+    } else if (near.count) {
+        const SkObservers observers = sk_observers(world, index);
+        for (int at = 0; at < near.count; at++) {
+            SkSlotMask slots = near.list[at];
+            slots.bits &= sk_slots_in_range(&reach, &scratch->slot_groups[slots.word]);
+            sk_store_ints(words[at].bits, sk_see(world, &observers, slots, far_sighted));
+        }
+    }
+    return near;
+}
+
 // Records what a block's agents see, and so can report. In a small game, only the slots in `asked`
 // are tested, and those in `kept` stay as they were. Returns the lanes that see anyone.
 SK_INLINE uint32_t look(const SkPerceptionPass *pass, bool large, int index, uint32_t asked,
                         uint32_t kept) {
     SkWorld *world = pass->world;
-    const SkBlock *block = &world->blocks[index];
     SkSparseSets *seen = &world->scratch->seen[pass->relation];
     SkSetWord *word = sk_open_set(world, large, seen, index);
-    const SkCandidates near = sk_find_candidates(world->scratch, large, index, *pass->targets,
-                                                 sk_greatest(block, block->stats.view_distance));
-    const SkObservers observers = sk_observers(world, index);
     SkInts any = {0};
-    for (int at = 0; at < near.count; at++) {
-        SkSlotMask slots = sk_candidates_at(near, large, at);
-        slots.bits &= large ? UINT32_MAX : asked;
-        SkInts bits = sk_see(world, &observers, slots, pass->own->longest_view > SK_WINDOW_RANGE);
-        if (!large) {
-            bits |= sk_load_ints(word->bits) & (int32_t)kept;
+    if (large) {
+        const SkSetWord *all = word;
+        const SkCandidates near = look_at_groups(pass, index, word);
+        for (int at = 0; at < near.count; at++) {
+            const SkInts bits = sk_load_ints(all[at].bits);
+            word = sk_put_word(true, word, near.list[at].word, bits);
+            any |= bits;
         }
-        word = sk_put_word(large, word, slots.word, bits);
-        any |= bits;
+    } else {
+        const SkObservers observers = sk_observers(world, index);
+        any = sk_see(world, &observers,
+                     (SkSlotMask){0, pass->targets->members[0] &
+                                         world->scratch->slot_groups[0].alive & asked},
+                     pass->own->longest_view > SK_WINDOW_RANGE) |
+              (sk_load_ints(word->bits) & (int32_t)kept);
+        sk_put_word(false, word, 0, any);
     }
     sk_close_set(large, seen, index, word);
     return sk_nonzero(any);
 }
 
-// Call this after the agents that were found again have freed their memory entries.
-SK_INLINE void remember_lost(const SkPerceptionPass *pass, int index, int first_slot, SkInts bits,
-                             SkInts before) {
-    SkBlock *block = &pass->world->blocks[index];
-    const SkInts lost = before & ~bits & sk_load_ints(block->alive);
-    if (pass->time_has_passed && sk_any(lost)) {
-        sk_note_lost(pass->world, block, pass->relation, first_slot, lost);
+// One block's knowledge while it is brought up to date.
+typedef struct {
+    SkKnownSummary summary;
+    bool in_crowd;
+    SkFloats nearest_within2; // in a crowd, a bound on the summary's distance
+    SkInts count;             // in a crowd, where the summary is given only some
+    SkChanges found, lost;
+} Update;
+
+// The squared distance to the last tick's nearest, where that is still known: the nearest is no
+// farther.
+SK_INLINE SkFloats bound_nearest(const SkPerceptionPass *pass, int index) {
+    const SkPerceptionScratch *scratch = pass->world->scratch;
+    const SkBlock *block = &pass->world->blocks[index];
+    SkRow x, y;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < SK_BLOCK; lane++) {
+        unsigned slot = (unsigned)block->knows[pass->relation].nearest.detail[lane];
+        slot = slot < (unsigned)pass->world->model->block_count * SK_BLOCK ? slot : 0;
+        const unsigned word = slot / SK_SLOTS_PER_WORD, bit = slot % SK_SLOTS_PER_WORD;
+        const bool known = ((uint32_t)scratch->gathered[word][lane] >> bit & 1) &
+                           (slot != (unsigned)(index * SK_BLOCK + lane));
+        x[lane] = known ? scratch->slot_groups[word].x[bit] : INFINITY;
+        y[lane] = scratch->slot_groups[word].y[bit];
     }
+    const SkFloats dx = sk_load(x) - sk_load(block->now.x), dy = sk_load(y) - sk_load(block->now.y);
+    return dx * dx + dy * dy;
 }
 
-// Compares one word of a block's new set with the last tick's, and updates memory and the summary.
-// Returns the word without dead observers and self.
+// Of one word's known slots, those that may be the nearest to one of the block's agents.
+SK_INLINE uint32_t may_be_nearest(const SkWorld *world, int index, const SkSlotGroup *slot_group,
+                                  SkInts bits, const Update *update) {
+    const SkFloats bound = sk_mins(update->nearest_within2, update->summary.distance2);
+    bits &= sk_at_most(sk_distances2_to_box(&world->blocks[index], slot_group->box), bound);
+    if (!sk_any(bits)) {
+        return 0;
+    }
+    const SkFloats used = sk_choose(sk_ints_equal(bits, sk_splat_int(0)), sk_splat(0), bound);
+    const SkRangeQuery reach = sk_range_query(world->scratch->boxes[index], -sk_min_lane(-used)[0]);
+    return sk_union(bits) & sk_slots_in_range(&reach, slot_group);
+}
+
+// Compares one word of a block's new set with the last tick's, and adds it to the summary. Returns
+// the word without dead observers and self.
 SK_INLINE SkInts update_known_word(const SkPerceptionPass *pass, bool large, int index, int number,
-                                   SkInts bits, SkInts before, SkKnownSummary *summary) {
+                                   SkInts bits, SkInts before, Update *update) {
     SkWorld *world = pass->world;
     SkBlock *block = &world->blocks[index];
     const SkSlotGroup *slot_group = &world->scratch->slot_groups[number];
@@ -66,41 +125,60 @@ SK_INLINE SkInts update_known_word(const SkPerceptionPass *pass, bool large, int
     if (pass->relation == SK_ALLIES && number == sk_word_of(large, index)) {
         bits &= ~sk_own_bits(index);
     }
-    if (pass->time_has_passed && sk_any(bits & ~before)) {
-        sk_note_found(world, block, pass->relation, number * SK_SLOTS_PER_WORD, bits & ~before);
+    if (pass->time_has_passed && (update->in_crowd || sk_any(bits ^ before))) {
+        sk_add_changes(&update->found, number, bits & ~before);
+        sk_add_changes(&update->lost, number,
+                       before & ~bits & sk_load_ints(block->alive) & (int32_t)slot_group->alive);
     }
-    for (uint32_t known = sk_union(bits); known; known &= known - 1) {
+    uint32_t known = sk_union(bits);
+    if (update->in_crowd) {
+        update->count += sk_popcounts(bits);
+        known = may_be_nearest(world, index, slot_group, bits, update);
+    }
+    for (; known; known &= known - 1) {
         const size_t bit = sk_lowest_bit(known);
-        sk_add_to_summary(summary, sk_has_bit(bits, bit),
+        sk_add_to_summary(&update->summary, sk_has_bit(bits, bit),
                           sk_offsets_to(block, slot_group, bit).distance2, slot_group, bit);
     }
     return bits;
 }
 
-SK_INLINE void update_known_words(const SkPerceptionPass *pass, int index,
-                                  SkKnownSummary *summary) {
+SK_INLINE void update_known_words(const SkPerceptionPass *pass, int index, Update *update) {
     SkPerceptionScratch *scratch = pass->world->scratch;
     SkSparseSets *next = &scratch->spare[pass->relation];
     SkSetWord *word = sk_open_set(pass->world, true, next, index);
     SkSetWordRange last = sk_words_of(true, &pass->world->known[pass->relation], index);
     last.end = pass->time_has_passed ? last.end : last.first;
-    const SkSetWord *before = last.first, *now = word;
-    for (int group = pass->targets->first_word / 64; group * 64 < pass->targets->end_word;
-         group++) {
-        for (uint64_t *used = &scratch->used_words[group]; *used; *used &= *used - 1) {
-            const int number = group * 64 + __builtin_ctzll(*used);
-            word = sk_put_word(
-                true, word, number,
-                update_known_word(
-                    pass, true, index, number, sk_load_ints(scratch->gathered[number]),
-                    sk_bits_for(&before, last.end, number * SK_SLOTS_PER_WORD), summary));
-            sk_store_ints(scratch->gathered[number], (SkInts){0});
-        }
-    }
-    for (before = last.first; before < last.end; before++) {
-        remember_lost(pass, index, before->first_slot, sk_bits_for(&now, word, before->first_slot),
+    for (const SkSetWord *before = last.first; before < last.end; before++) {
+        sk_use_word(scratch, sk_word_number(true, before));
+        sk_store_ints(scratch->known_before[sk_word_number(true, before)],
                       sk_load_ints(before->bits));
     }
+    const int first_group = pass->targets->first_word / 64,
+              end_group = (pass->targets->end_word + 63) / 64;
+    int words = 0;
+    for (int group = first_group; group < end_group; group++) {
+        words += __builtin_popcountll(scratch->used_words[group]);
+    }
+    update->in_crowd = words >= SK_CROWD_WORDS;
+    if (update->in_crowd) {
+        sk_prefetch_memories(pass->world, index, pass->relation);
+        update->nearest_within2 = bound_nearest(pass, index);
+    }
+    for (int group = first_group; group < end_group; group++) {
+        for (uint64_t used = scratch->used_words[group]; used; used &= used - 1) {
+            const int number = group * 64 + __builtin_ctzll(used);
+            word =
+                sk_put_word(true, word, number,
+                            update_known_word(pass, true, index, number,
+                                              sk_load_ints(scratch->gathered[number]),
+                                              sk_load_ints(scratch->known_before[number]), update));
+            sk_store_ints(scratch->gathered[number], (SkInts){0});
+            sk_store_ints(scratch->known_before[number], (SkInts){0});
+        }
+        scratch->used_words[group] = 0;
+    }
+    update->summary.count = update->in_crowd ? update->count : update->summary.count;
     sk_close_set(true, next, index, word);
 }
 
@@ -114,19 +192,24 @@ SK_INLINE void update_knowledge(const SkPerceptionPass *pass, bool large, int in
     if (pass->own->longest_hearing > 0 && world->scratch->anyone_fired) {
         sk_hear_shots(pass, large, index, &builder);
     }
-    sk_forget(world, index, pass->relation);
-    SkKnownSummary summary = sk_empty_summary();
+    Update update = {.summary = sk_empty_summary(),
+                     .found.words = world->scratch->found,
+                     .lost.words = world->scratch->lost};
     if (large) {
-        update_known_words(pass, index, &summary);
+        update_known_words(pass, index, &update);
     } else {
         SkSetWord *word = &world->known[pass->relation].words[index];
-        const SkInts before = sk_load_ints(word->bits);
-        const SkInts bits =
-            update_known_word(pass, false, index, 0, builder.only, before, &summary);
-        sk_put_word(false, word, 0, bits);
-        remember_lost(pass, index, 0, bits, before);
+        sk_put_word(false, word, 0,
+                    update_known_word(pass, false, index, 0, builder.only, sk_load_ints(word->bits),
+                                      &update));
     }
-    sk_finish_summary(world, index, pass->relation, &summary);
+    sk_forget(world, index, pass->relation);
+    if (sk_any(sk_load_ints(update.found.slot_counts) | sk_load_ints(update.lost.slot_counts))) {
+        const SkChanges found = update.found, lost = update.lost;
+        sk_note_found(world, &world->blocks[index], pass->relation, &found);
+        sk_note_lost(world, &world->blocks[index], pass->relation, &lost);
+    }
+    sk_finish_summary(world, index, pass->relation, &update.summary);
 }
 
 // Returns whether any of the squad sees anyone.
@@ -225,12 +308,20 @@ SK_INLINE bool sense_selves(SkWorld *world) {
     return active || sk_any(remembered);
 }
 
+SK_INLINE void mark_newly_dead(const SkWorld *world, bool marked) {
+    for (int index = 0; index < world->newly_dead_count; index++) {
+        world->scratch->just_died[world->newly_dead[index]] = marked;
+    }
+}
+
 SK_INLINE void sense_others(SkWorld *world, bool large, bool time_has_passed) {
     sk_update_slot_groups(world, large);
     sk_find_contacts(world, large);
+    mark_newly_dead(world, true);
     for (SkSquad squad = 0; squad < world->model->team_count; squad++) {
         sense_squad(world, large, squad, time_has_passed);
     }
+    mark_newly_dead(world, false);
     for (SkRelation relation = 0; large && relation < SK_RELATION_COUNT; relation++) {
         const SkSparseSets last = world->known[relation];
         world->known[relation] = world->scratch->spare[relation];

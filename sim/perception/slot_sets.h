@@ -46,12 +46,3 @@ SK_INLINE void sk_leave_set_empty(bool large, SkSparseSets *sets, int block) {
         sets->starts[block + 1] = sets->starts[block];
     }
 }
-
-// Moves a cursor on through a block's words to that slot's, if there is one.
-SK_INLINE SkInts sk_bits_for(const SkSetWord **cursor, const SkSetWord *end, int first_slot) {
-    while (*cursor < end && (*cursor)->first_slot < first_slot) {
-        ++*cursor;
-    }
-    return *cursor < end && (*cursor)->first_slot == first_slot ? sk_load_ints((*cursor)->bits)
-                                                                : (SkInts){0};
-}

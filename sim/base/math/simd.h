@@ -196,6 +196,13 @@ static inline uint32_t sk_union(SkInts a) {
     return (uint32_t)(a[0] | a[1]);
 }
 
+// How many bits each lane has set.
+static inline SkInts sk_popcounts(SkInts a) {
+    SkWords sums = (SkWords)a - ((SkWords)a >> 1 & 0x55555555);
+    sums = (sums & 0x33333333) + (sums >> 2 & 0x33333333);
+    return (SkInts)(((sums + (sums >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24);
+}
+
 // The mask of the lanes that have this bit set.
 static inline SkInts sk_bit_in_lanes(SkInts a, int bit) {
     return (SkInts)((SkWords)a << (31 - bit)) >> 31;

@@ -198,6 +198,9 @@ static void crowds_follow_the_rules(void **state) {
     }
     // Enough agents for several groups of boxes.
     assert_true(check_battle(1, 290, 110, 4).remembered > 0);
+    // So dense that most blocks deal with at least SK_CROWD_WORDS slot groups.
+    const Oracle dense = check_battle(2, 190, 34, 8);
+    assert_true(dense.remembered > 0 && dense.crowded_out > 0);
 }
 
 // The large-game code orders slots by place, so it is compared here on one and the same state.
