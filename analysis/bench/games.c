@@ -1,14 +1,21 @@
 // `bench games`: whole games, timed as one `skirmish run` process from start to exit.
+#include "analysis/bench/large_brains.h"
 #include "analysis/bench/process_timer.h"
+#include "lab/output/output.h"
 #include "lab/store/sql.h"
 
 #include <sched.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
+    LARGE_BRAIN_SEED = 1,
     SHORTER = 10 // times: a warm-up against a run, and --quick against the full suite
 };
 
 static const char DATABASE[] = "games.db";
+// A brain of this name and then a method's is generated.
+#define LARGE "large-"
 
 typedef struct {
     const char *scenario;
@@ -35,6 +42,20 @@ static const Workload WORKLOADS[] = {
     {"arena", "fuzzy", "results", 600, 3},
     {"arena", "goap", "results", 600, 3},
     {"arena", "decider", "results", 600, 3},
+    {"arena", "tactician", "results", 200, 3},
+    {"arena", LARGE "bt", "results", 300, 3},
+    {"arena", LARGE "fsm", "results", 300, 3},
+    {"arena", LARGE "decision_tree", "results", 300, 3},
+    {"arena", LARGE "utility", "results", 300, 3},
+    {"arena", LARGE "rules", "results", 300, 3},
+    {"arena", LARGE "fuzzy", "results", 300, 3},
+    {"arena", LARGE "goap", "results", 300, 3},
+    {"arena", LARGE "decider", "results", 300, 3},
+    {"battle", "bt", "results", 40, 3},
+    {"battle", "tactician", "results", 20, 3},
+    {"battle", LARGE "bt", "results", 20, 3},
+    {"yardstick-100v100", "bt", "results", 10, 3},
+    {"yardstick-1000v1000", "bt", "results", 1, 3},
 };
 
 typedef struct {
@@ -69,7 +90,21 @@ static int scaled_down(int games) {
     return (games - 1) / SHORTER + 1;
 }
 
+// Commands run in the timer's folder, so they find the brain there by its name.
+static bool write_large_brain(const ProcessTimer *timer, const char *name) {
+    const char *path = PROCESS_TIMER_FORMAT(timer, "%s/%s.json", timer->folder, name);
+    char *text = large_brain_text(name + strlen(LARGE), LARGE_BRAIN_SEED);
+    const LabOutput output = {.purpose = "generated brains", .overwrite = true};
+    const bool written = lab_write_output(output, path, text, strlen(text), timer->bench->error);
+    free(text);
+    return written;
+}
+
 static bool measure(const ProcessTimer *timer, Workload workload, int jobs, Outcome *outcome) {
+    if (workload.brain && strncmp(workload.brain, LARGE, strlen(LARGE)) == 0 &&
+        !write_large_brain(timer, workload.brain)) {
+        return false;
+    }
     const int games = timer->bench->quick ? scaled_down(workload.games) : workload.games;
     const char *lineups = workload.brain ? PROCESS_TIMER_FORMAT(timer, " --red %s --blue %s",
                                                                 workload.brain, workload.brain)
@@ -98,7 +133,7 @@ static bool measure_workloads(const ProcessTimer *timer) {
     table->note =
         "CPU time of a whole `skirmish run --jobs 1`, with its start-up and its database. "
         "Idle agents are cheap, so a rate counts only when under 5% of games end on the "
-        "time limit.";
+        "time limit. A `large-` brain is one generated list of 30 rules, written in that method.";
     Plot *plot = document_plot(document, (PlotDef){.name = "games",
                                                    .script = "bars",
                                                    .title = "Speed of whole games",
@@ -168,4 +203,6 @@ static bool run(Bench *bench) {
 }
 
 const BenchSuite BENCH_GAMES = {
-    .name = "games", .meaning = "whole games: the yardsticks and the shipped brains", .run = run};
+    .name = "games",
+    .meaning = "whole games: the yardsticks, the shipped brains and large ones",
+    .run = run};

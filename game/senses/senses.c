@@ -190,15 +190,22 @@ static const SkBatchedSense *batched_form(const SkSense *sense) {
     return basic ? basic : find_form(SK_BATCHED_TACTICAL_SENSES, sense);
 }
 
+static void mark_used(bool *unused, const int32_t *tags, int tag_count) {
+    for (int index = 0; index < tag_count; index++) {
+        unused[tags[index]] = false;
+    }
+}
+
 static const bool *find_unused_tags(const SkScenario *scenario, SkArena *arena) {
     bool *unused = SK_NEW(arena, bool, scenario->tag_count);
     for (int tag = SK_TAG_ENEMY + 1; tag < scenario->tag_count; tag++) {
-        unused[tag] = !scenario->rules.prop_count || !scenario->rules.is_prop_tag[tag];
+        unused[tag] = true;
     }
     for (int agent = 0; agent < scenario->agent_count; agent++) {
-        for (int index = 0; index < scenario->agents[agent].tag_count; index++) {
-            unused[scenario->agents[agent].tags[index]] = false;
-        }
+        mark_used(unused, scenario->agents[agent].tags, scenario->agents[agent].tag_count);
+    }
+    for (int prop = 0; prop < scenario->rules.prop_count; prop++) {
+        mark_used(unused, scenario->rules.props[prop].tags, scenario->rules.props[prop].tag_count);
     }
     return unused;
 }

@@ -358,7 +358,7 @@ static SkStatus tick_by_score(const SkNode *node, SkRun *run) {
 
 static bool holds_a_job(const SkNode *node, const SkRun *run) {
     for (int i = 0; node->holds_inside && i < node->child_count; i++) {
-        if (sk_is_held(node->children[i], run)) {
+        if (sk_is_running(node->children[i], run) && sk_is_held(node->children[i], run)) {
             return true;
         }
     }

@@ -149,6 +149,13 @@ static void asks_the_host_as_little_as_it_can(void **state) {
     const SkSubject subject = toy_thinker(toy).subject;
     sk_expr_true(compile(toy, "a < 0 and twice(a) or a > 0 or twice(b)"), &subject);
     assert_int_equal(toy->sense_reads, 0);
+    assert_false(
+        sk_expr_true(compile(toy, "twice(a) > 0 and count(ally) < 9 and a < 0"), &subject));
+    assert_true(sk_expr_true(compile(toy, "twice(a) < 0 or a > 0"), &subject));
+    assert_int_equal(toy->sense_reads + toy->queries, 0);
+    const uint64_t before = toy->random.state;
+    sk_expr_true(compile(toy, "random() < 0.5 and a < 0"), &subject);
+    assert_true(toy->random.state != before);
     const SkExpr *repeats =
         compile(toy, "twice(a) + twice(a) * count(it.x < twice(a)) + count(it.x < twice(a))");
     sk_expr_number(repeats, &subject);
