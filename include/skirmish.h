@@ -6,6 +6,7 @@
 #include <skirmish/batch.h>
 #include <skirmish/brain.h>
 #include <skirmish/env.h>
+#include <skirmish/forward.h>
 #include <skirmish/host.h>
 #include <skirmish/math.h>
 #include <skirmish/method.h>

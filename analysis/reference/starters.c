@@ -2,6 +2,7 @@
 #include "analysis/reference/starters.h"
 
 #include "ai/brain/method.h"
+#include "game/loop/host.h"
 #include "sim/base/build_info.h"
 #include "sim/base/file.h"
 
@@ -38,7 +39,7 @@ char *starter_text(const char *file, const char *name, SkError *error) {
 char *starter_brain(const char *method, const char *name, SkError *error) {
     SkHint hint = {.typed = method};
     const SkMethod *known;
-    for (size_t i = 0; (known = sk_method_at(NULL, i)); i++) {
+    for (size_t i = 0; (known = sk_method_at(&SK_WRITTEN_METHODS, i)); i++) {
         if (strcasecmp(method, known->name) == 0) {
             char *file = sk_format("brains/%s.json", known->name);
             char *text = starter_text(file, name, error);

@@ -3,6 +3,7 @@
 #include "game/env/texts.h"
 #include "game/loop/game_internal.h"
 #include "game/loop/inspect.h"
+#include "game/search/forward_model.h"
 #include "sim/base/c_locale.h"
 
 #include <skirmish/env.h>
@@ -166,13 +167,11 @@ bool sk_env_step(SkEnv *env) {
 }
 
 SkEnvAgent sk_env_agent(const SkEnv *env, int agent) {
-    if (!is_agent(env, agent)) {
-        return (SkEnvAgent){0};
-    }
-    const SkAgentDef *def = &env->match->scenario.agents[agent];
-    SkBody body = sk_body(env->game->world, agent);
-    return (SkEnvAgent){def->name, (int)def->squad, sk_alive(body) ? SK_NOW(body, health) : 0,
-                        sk_position(body)};
+    return sk_describe_agent(env->game, agent);
+}
+
+SkForwardModel *sk_env_forward_model(SkEnv *env, int squad) {
+    return squad == SK_RED || squad == SK_BLUE ? sk_forward_model(env->game, (SkSquad)squad) : NULL;
 }
 
 SkEnvOutcome sk_env_outcome(const SkEnv *env) {

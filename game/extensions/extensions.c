@@ -88,8 +88,8 @@ typedef struct {
 
 // Built-in names that are newer than SK_PLUGIN_VERSION. A plug-in's row hides the built-in one.
 static const char *const LATER_NAMES[] = {
-    "best_place",    "can_hit",       "can_see", "covered",   "line_of_sight",
-    "passage_width", "path_distance", "strafe",  "target_of", "walkable"};
+    "best_place",    "can_hit", "can_see", "covered",   "line_of_sight", "passage_width",
+    "path_distance", "search",  "strafe",  "target_of", "walkable"};
 
 static void inspect_row(Inspection *inspection, const char *kind, const char *name, bool complete,
                         const char *required) {

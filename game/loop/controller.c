@@ -57,6 +57,7 @@ static SkController *make_controller(SkGame *game, int agent) {
     controller->brain = game->match->brains[controller->ai_state->brain].brain;
     controller->think = sk_think_of(controller->role->think, controller->brain);
     controller->radio = game->radio;
+    controller->game = game;
     controller->thinker =
         (SkThinker){.subject = {.host = controller, .random = &controller->ai_state->brain_rng},
                     .state = game->brain_states + (size_t)agent * game->brain_stride};

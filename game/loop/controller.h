@@ -98,6 +98,7 @@ typedef struct {
     SkDecision decision;
     SkThink think;
     SkRadio *radio;
+    SkGame *game;         // for its forward model alone
     bool asks_program;    // its brain is an outside program, and thought in this tick
     SkVec2 blunder_state; // the action state of a blunder, which lasts one tick
 } SkController;

@@ -91,8 +91,17 @@ SkGame *sk_game_create_watched(const SkMatch *match) {
     return create(match, true, true, false);
 }
 
+SkGame *sk_game_create_playout(const SkMatch *match) {
+    SkGame *game = create(match, false, true, false);
+    game->is_playout = true;
+    return game;
+}
+
 void sk_game_destroy(SkGame *game) {
     if (game) {
+        for (SkSquad squad = 0; squad < SK_TEAM_COUNT; squad++) {
+            sk_game_destroy(game->playouts[squad]);
+        }
         sk_game_destroy(game->past);
         sk_program_host_destroy(game->program_host);
         sk_route_cache_destroy(game->route_cache);

@@ -42,10 +42,16 @@ struct SkGame {
     uint64_t seed, number; // as asked for
     SkGame *past;          // plays the first `past_ticks` of a fork; else NULL
     int32_t past_ticks;
+    // By squad, once it has searched: its forward model, and the game in which that plays.
+    struct SkForwardModel *forward_models[SK_TEAM_COUNT];
+    SkGame *playouts[SK_TEAM_COUNT];
+    bool is_playout;
     SkArena arena;
 };
 
 // game.c
+// A game for a forward model. It tracks allies, whatever brains it is given.
+SkGame *sk_game_create_playout(const SkMatch *match);
 // Sets the state of tick 0, even in a fork.
 void sk_start_game(SkGame *game, uint64_t seed, uint64_t number);
 

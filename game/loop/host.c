@@ -4,6 +4,7 @@
 #include "game/actions/actions.h"
 #include "game/policy/neural.h"
 #include "game/policy/playback.h"
+#include "game/search/search_method.h"
 #include "game/senses/rule_senses.h"
 #include "game/senses/senses.h"
 #include "game/senses/tactical_senses.h"
@@ -16,7 +17,10 @@ const SkSteeringRow SK_STEERINGS[] = {
 const size_t SK_STEERING_COUNT = SK_COUNT(SK_STEERINGS);
 
 // The methods that need this game, and not just any host.
-static const SkMethod *const METHODS[] = {&SK_NEURAL, &SK_PLAYBACK};
+static const SkMethod *const METHODS[] = {&SK_SEARCH, &SK_NEURAL, &SK_PLAYBACK};
+
+static const SkMethod *const WRITTEN[] = {&SK_SEARCH};
+const SkHost SK_WRITTEN_METHODS = {.methods = WRITTEN, .method_count = SK_COUNT(WRITTEN)};
 
 SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena) {
     SkVocabulary vocabulary = sk_squad_vocabulary(scenario);

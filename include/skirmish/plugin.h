@@ -6,6 +6,7 @@
 // it is handed.
 #pragma once
 
+#include <skirmish/forward.h>
 #include <skirmish/method.h>
 
 SK_BEGIN_API

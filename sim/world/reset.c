@@ -65,7 +65,7 @@ void sk_world_seed_streams(SkWorld *world, uint64_t seed, uint64_t number) {
     }
 }
 
-void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number) {
+void sk_world_reset_alike(SkWorld *world, const SkProgress *other, uint64_t seed, uint64_t number) {
     const SkScenario *scenario = world->model->scenario;
     const GameSeed game_seed = {seed, number};
     // Memories are not cleared: they are large, and written before they are read.
@@ -73,14 +73,12 @@ void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number) {
     world->event_count = world->interaction_count = world->newly_dead_count =
         world->respawned_count = 0;
 
-    SkPcg game_rng = rng_for(game_seed, 0, SK_RNG_GAME);
-    SkProgress *progress = world->progress;
-    progress->winner = SK_UNDECIDED;
-    progress->mirrored = sk_pcg_below(&game_rng, 2);
-    progress->handedness = sk_pcg_below(&game_rng, 2) ? 1 : -1;
-    progress->favoured = sk_pcg_below(&game_rng, 2) ? SK_RED : SK_BLUE;
-    progress->doors = sk_doors_at_start(scenario);
-    progress->map_seed = scenario->varied_maps ? sk_draw_map_seed(&game_rng) : 0;
+    *world->progress = (SkProgress){.winner = SK_UNDECIDED,
+                                    .mirrored = other->mirrored,
+                                    .handedness = other->handedness,
+                                    .favoured = other->favoured,
+                                    .doors = sk_doors_at_start(scenario),
+                                    .map_seed = other->map_seed};
     sk_select_terrain(world);
 
     SkPcg spawn_rng[SK_TEAM_COUNT];
@@ -89,7 +87,7 @@ void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number) {
         shuffle_slots(world, squad, rng_for(game_seed, squad, SK_RNG_SLOTS));
     }
     sk_spawn(world->generated_map ? &world->generated_map->spawn : &world->model->spawn, spawn_rng,
-             progress->mirrored, world->taken, world->places);
+             other->mirrored, world->taken, world->places);
     for (int agent = 0; agent < scenario->agent_count; agent++) {
         spawn_agent(world, agent, game_seed);
     }
@@ -98,5 +96,15 @@ void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number) {
     if (world->rules) {
         sk_rules_reset(world);
     }
+}
+
+void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number) {
+    SkPcg game_rng = rng_for((GameSeed){seed, number}, 0, SK_RNG_GAME);
+    SkProgress drawn = {0};
+    drawn.mirrored = sk_pcg_below(&game_rng, 2);
+    drawn.handedness = sk_pcg_below(&game_rng, 2) ? 1 : -1;
+    drawn.favoured = sk_pcg_below(&game_rng, 2) ? SK_RED : SK_BLUE;
+    drawn.map_seed = world->model->scenario->varied_maps ? sk_draw_map_seed(&game_rng) : 0;
+    sk_world_reset_alike(world, &drawn, seed, number);
     world->sense(world, false);
 }

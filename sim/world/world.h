@@ -158,6 +158,9 @@ void sk_world_destroy(SkWorld *world);
 // Both leave perception up to date. The second copies in another world's `state`.
 void sk_world_reset(SkWorld *world, uint64_t seed, uint64_t number);
 void sk_world_restore(SkWorld *world, const void *state);
+// As sk_world_reset(), but on the map of the game that `other` is of, with its sides and
+// tie-breaks. Perception is not brought up to date.
+void sk_world_reset_alike(SkWorld *world, const SkProgress *other, uint64_t seed, uint64_t number);
 // Seeds the random streams that are used during play. A fork calls it to reseed them.
 void sk_world_seed_streams(SkWorld *world, uint64_t seed, uint64_t number);
 

@@ -12,9 +12,10 @@ validate() {
     /usr/bin/jsonschema "${@/#/--instance=}" "$ROOT/analysis/reference/schemas/$kind.json"
 }
 
-@test "every method has a starter without findings, which beats the random brain" {
+@test "every written method has a starter without findings, which beats the random brain" {
     local methods method
-    methods=$(jq -r '.definitions.any_node.properties.method.enum[]' "$ROOT/analysis/reference/schemas/brain.json")
+    methods=$(jq -r '.definitions.any_node.properties.method.enum - ["neural", "playback"] | .[]' \
+        "$ROOT/analysis/reference/schemas/brain.json")
     [ "$(wc -l <<<"$methods")" -ge 8 ]
     for method in $methods; do
         "$SKIRMISH" new brain "my_$method" --method "$method"

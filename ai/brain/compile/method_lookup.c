@@ -34,11 +34,12 @@ static const SkMethod *read_method(SkBuilder *builder, const SkJson *key) {
     if (!sk_json_string(key, &name, builder->compiler.error)) {
         return NULL;
     }
-    const SkMethod *method;
-    for (size_t i = 0; (method = builder->methods.items[i]); i++) {
-        if (strcasecmp(name, method->name) == 0) {
-            return method;
-        }
+    const SkMethod *method, *found = NULL;
+    for (size_t i = 0; (method = builder->methods.items[i]); i++) { // a later one hides an earlier
+        found = strcasecmp(name, method->name) == 0 ? method : found;
+    }
+    if (found) {
+        return found;
     }
     SkHint hint = {.typed = name};
     for (size_t i = 0; (method = builder->methods.items[i]); i++) {

@@ -2,6 +2,7 @@
 #include "ai/brain/methods/utility_considerations.h"
 #include "analysis/reference/schema.h"
 #include "analysis/reference/starters.h"
+#include "game/loop/host.h"
 #include "sim/expr/eval/functions.h"
 #include "web/server/studio/calls.h"
 
@@ -62,7 +63,7 @@ static void add_kinds(Call *call) {
         add_kind(call, forms, *form, "");
     }
     const SkMethod *method;
-    for (size_t i = 0; (method = sk_method_at(NULL, i)); i++) {
+    for (size_t i = 0; (method = sk_method_at(&SK_WRITTEN_METHODS, i)); i++) {
         add_kind(call, methods, method, method->name);
         for (const SkMethod *form = method->forms; form && form->name; form++) {
             add_kind(call, forms, form, method->name);
