@@ -9,11 +9,11 @@ typedef struct {
     cJSON *brain;
     char *lineup;
     BrainSize size;
-    int parts;         // its leaves, clauses and the like
     uint64_t mutation; // the seed that made it from its parent
     Outcome *outcomes; // by fixture of the window
-    bool won;          // its last race
-    double merit;      // by how much
+    double merit;      // by how much it won its last race
+    int parts;         // its leaves, clauses and the like
+    bool won;
 } Candidate;
 
 // A champion and its window: the fixtures that it has played, newest first.
