@@ -93,7 +93,7 @@ evolve() {
 @test "a vocabulary file narrows and extends the search, and the page's own file changes nothing" {
     make_range
     local command=(range --method rules --against sleep --budget 400 --games 20)
-    echo '{"without": ["attack"]}' >v.json
+    echo '{"note": "Unarmed.", "without": ["attack"]}' >v.json
     evolve "${command[@]}" --vocabulary v.json | jq -e '.score == 0.5'
     echo '{"replace": {"enemy": [{"text": "highest(it.x + {1..9}, enemy)", "name": "the east"}]}}' >v.json
     evolve "${command[@]}" --vocabulary v.json | jq -e 'any(.parts[]; .name == "attack the east")'
@@ -138,6 +138,7 @@ evolve() {
 {"add": {"enemy": ["{enemy}"]}}|--method bt|can't hold {enemy}
 {"add": {"action": ["use({ability})"]}}|--method bt|nothing in these scenarios fills
 {"add": {"rule": ["attack(nearest_enemy)"]}}|--method bt|CONDITION -> ACTION
+{"add": {"move": [{"text": "idle", "name": ""}]}}|--method bt|name: it is empty
 {"without": ["flnak"]}|--method bt|no phrase has the word "flnak"
 {"replace": {"action": []}}|--method bt|leaves no action
 END

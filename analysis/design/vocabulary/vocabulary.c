@@ -313,6 +313,9 @@ static bool read_phrase(const Builder *builder, PhraseKind kind, const SkJson *a
         !sk_json_string(&name, &phrase.name, error) || !check_holes(&phrase, &text, error)) {
         return false;
     }
+    if (phrase.name && !*phrase.name) {
+        return sk_json_reject(&name, error, "it is empty; write a name, or leave this key out");
+    }
     if (vocabulary->count >= MOST_PHRASES) {
         return sk_json_reject(at, error, "a vocabulary has at most %d phrases", MOST_PHRASES);
     }
@@ -359,7 +362,7 @@ static bool is_known_word(const SkMatch *match, const char *word) {
 }
 
 static bool read_document(const Builder *builder, const SkJson *root, SkError *error) {
-    static const char *const KEYS[] = {"add", "replace", "without", NULL};
+    static const char *const KEYS[] = {"add", "replace", "without", "note", NULL};
     const char *kinds[KIND_COUNT + 1] = {0};
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         kinds[kind] = PHRASE_KINDS[kind].name;
