@@ -53,7 +53,7 @@ void sk_write_batch_view(const SkBatch *batch, int index, const SkBatchView *vie
         const bool alive = view->alive[row] = sk_alive(controller->percept.self);
         view->respawning[row] =
             !alive && world->rules &&
-            world->rules->agent_states[first + learner].returns_at > world->progress->tick;
+            world->rules->agent_states[first + learner].returns_at >= world->progress->tick;
         if (alive) {
             SkFrame frame;
             sk_frame_begin(&frame, &controller->thinker.subject, controller->thinker.state,

@@ -41,23 +41,40 @@ SK_HOT bool would_run(const SkActionItem *item, SkFrame *frame) {
     return sk_evaluate_action(item->child->settings, frame, &call) == SK_RUNNING;
 }
 
+// Returns whether any is allowed.
+static bool mask_slots(const SkSpaces *spaces, const SkActionItem *item, SkFrame *frame,
+                       const SkPolicyView *view, uint8_t *restrict mask) {
+    const SkThing *things = view->things[item->kind];
+    const int filled = view->filled[item->kind];
+    if (filled == 0 || (!item->guard_reads_target && !guard_holds(item->child, frame))) {
+        return false;
+    }
+    bool any = false;
+    if (!item->guard_reads_target && !item->dry_runs) {
+        for (int slot = 0; slot < filled; slot++) {
+            any |= mask[slot] = things[slot].id != SK_NOTHING;
+        }
+        return any;
+    }
+    for (int slot = 0; slot < filled; slot++) {
+        target_of(spaces, frame)->thing = things[slot];
+        any |= mask[slot] = things[slot].id != SK_NOTHING &&
+                            (!item->guard_reads_target || guard_holds(item->child, frame)) &&
+                            would_run(item, frame);
+    }
+    return any;
+}
+
 static void write_mask(const SkSpaces *spaces, SkFrame *frame, const SkPolicyView *view,
-                       uint8_t *mask) {
-    SkPolicyTarget *target = target_of(spaces, frame);
+                       uint8_t *restrict mask) {
     bool any = false;
     memset(mask, 0, (size_t)spaces->action_count);
     for (int index = 0; index < spaces->action_item_count; index++) {
         const SkActionItem *item = &spaces->actions[index];
-        if (item->kind == SK_SLOT_KINDS) {
-            any |= mask[item->first] =
-                item->child && guard_holds(item->child, frame) && would_run(item, frame);
-        } else if (item->guard_reads_target || guard_holds(item->child, frame)) {
-            for (int slot = 0; slot < view->filled[item->kind]; slot++) {
-                target->thing = view->things[item->kind][slot];
-                any |= mask[item->first + slot] =
-                    (!item->guard_reads_target || guard_holds(item->child, frame)) &&
-                    would_run(item, frame) & (target->thing.id != SK_NOTHING);
-            }
+        if (item->kind != SK_SLOT_KINDS) {
+            any |= mask_slots(spaces, item, frame, view, mask + item->first);
+        } else if (item->child) {
+            any |= mask[item->first] = guard_holds(item->child, frame) && would_run(item, frame);
         }
     }
     mask[0] |= !any;

@@ -242,7 +242,7 @@ static void add_action(Reader *reader, const SkJson *source) {
     append_action(reader,
                   (SkActionItem){child, kind,
                                  .guard_reads_target = guard && guard->traits & SK_VOLATILE,
-                                 .dry_runs = can_dry_run(child)},
+                                 .dry_runs = kind != SK_DIRECTION_SLOTS && can_dry_run(child)},
                   action_name(source));
 }
 
@@ -305,7 +305,7 @@ static bool read_items(Reader *reader, const char *key, int most,
     for (SkJson item = sk_json_first(&list); item.node; item = sk_json_next(&item)) {
         add(reader, &item);
     }
-    return list.node;
+    return sk_json_get(reader->source, key).node;
 }
 
 static int checked_size(const Reader *reader, const char *what, size_t count, int most) {

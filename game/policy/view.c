@@ -1,6 +1,8 @@
 // Fills a policy's slots, and writes the default parts of its observation.
 #include "game/policy/view.h"
 
+#include "sim/expr/eval/term.h"
+
 // The units in which features are given, which keep most of them from -1 to 1.
 #define PER_METRE 0.1f
 #define PER_HEALTH 0.01f
@@ -70,29 +72,48 @@ static int fill_props(const SkPercept *percept, int slots, SkThing out[SK_MAX_SL
     return count;
 }
 
-// How many steps away the first blocked cell is; WALL_REACH or more if there is none nearer.
-static int steps_to_wall(const SkTerrain *terrain, SkCell from, int room, const int8_t step[2]) {
-    int run = room;
-    for (int probe = 2; probe < WALL_REACH + 1; probe++) {
-        const int x = from.x + run * step[0], y = from.y + run * step[1];
-        run += sk_grid_holds(&terrain->floor, x, y) ? sk_wall_distance(terrain, sk_cell(x, y)) : 0;
+// How many steps away the first blocked cell is, or WALL_REACH if there is none nearer. Inlined, so
+// that a cell far from the map's edges needs no check of bounds.
+SK_HOT int steps_to_wall(const SkGrid *floor, SkCell from, const int8_t step[2], bool inland) {
+    const uint8_t *cell = floor->open + sk_grid_index(floor, from.x, from.y);
+    const ptrdiff_t stride = (ptrdiff_t)step[1] * floor->width + step[0];
+    int steps = 1, open = 1;
+#pragma GCC unroll 4
+    for (int run = 1; run < WALL_REACH; run++) {
+        open &= (inland || sk_grid_holds(floor, from.x + run * step[0], from.y + run * step[1])) &&
+                cell[run * stride];
+        steps += open;
     }
-    return run;
+    return steps;
+}
+
+SK_HOT void find_walls(const SkGrid *floor, SkCell from, bool inland, int steps[SK_DIRECTIONS]) {
+#pragma GCC unroll 8
+    for (int index = 0; index < SK_DIRECTIONS; index++) {
+        steps[index] = steps_to_wall(floor, from, STEPS[index], inland);
+    }
 }
 
 static void fill_directions(const SkPercept *percept, int first, int ticks, SkPolicyView *view) {
-    const SkTerrain *terrain = sk_terrain(percept);
+    const SkGrid *floor = &sk_terrain(percept)->floor;
     const SkCell cell = sk_body_cell(percept->self);
-    const int room = sk_wall_distance(terrain, cell);
+    const int margin = WALL_REACH - 1;
+    int steps[SK_DIRECTIONS];
+    if (sk_grid_holds(floor, cell.x - margin, cell.y - margin) &&
+        sk_grid_holds(floor, cell.x + margin, cell.y + margin)) {
+        find_walls(floor, cell, true, steps);
+    } else {
+        find_walls(floor, cell, false, steps);
+    }
+    const SkVec2 here = sk_position(percept->self);
     const float beyond_a_step = SK_STAT(percept->self, speed) * sk_seconds(ticks) + 1;
-    for (int index = 0; index < SK_DIRECTIONS; index++) {
-        const int8_t *step = STEPS[(first + index) % SK_DIRECTIONS];
-        const int run = room >= WALL_REACH ? room : steps_to_wall(terrain, cell, room, step);
-        view->walls[index] = (float)(run < WALL_REACH ? WALL_REACH - run : 0) / (WALL_REACH - 1);
+    for (unsigned index = 0; index < SK_DIRECTIONS; index++) {
+        const unsigned row = ((unsigned)first + index) % SK_DIRECTIONS;
+        view->walls[index] = (float)(WALL_REACH - steps[row]) * (1.0f / (WALL_REACH - 1));
         SkThing *point = &view->things[SK_DIRECTION_SLOTS][index];
-        *point = sk_point(sk_add(sk_position(percept->self),
-                                 sk_scale((SkVec2){step[0], step[1]}, beyond_a_step)));
-        point->id = run == 1 ? SK_NOTHING : SK_POINT;
+        *point =
+            sk_point(sk_add(here, sk_scale((SkVec2){STEPS[row][0], STEPS[row][1]}, beyond_a_step)));
+        point->id = steps[row] == 1 ? SK_NOTHING : SK_POINT;
     }
 }
 
