@@ -12,7 +12,7 @@
 # make deb      the same as a Debian package
 # make pins     record the hashes of today's games; docs/development/reliability.md has this and the slow checks:
 #               fuzz, check-kills, check-memory, check-cluster, check-arm64, check-package,
-#               check-manual, check-additions, check-browsers
+#               check-manual, check-additions, check-browsers, check-ppo
 BUILD ?= build
 OPTIMIZE ?= -O3
 DEBUG ?= -g
@@ -46,6 +46,8 @@ TEST_SOURCES := $(call sources,tests/unit) tests/fuzz/targets.c
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter %_test.c,$(TEST_SOURCES)))
 TEST_SUPPORT := $(call objects,$(filter-out %_test.c,$(TEST_SOURCES)))
 WEB_TESTS ?= $(wildcard tests/web/*.test.js)
+PYTHON_TESTS ?= tests/python/run
+PYTHON_TOOLS := build/conda/python
 NODE_TOOLS := web/node_modules/.package-lock.json
 
 # Builds on every core, unless the caller has chosen a number.
@@ -68,10 +70,16 @@ demo:
 	$(BUILD)/skirmish report
 	@ls results/report/win-rate.svg results/report/timing.svg
 
+# $(call pip_install,TOOLS) installs the Python package for tests. Its build inherits this one's
+# options, and so only links.
+pip_install = rm -rf $(BUILD)/site && $(1)/bin/python -m pip install --quiet --no-index --no-deps \
+              --no-build-isolation --root-user-action ignore --target $(BUILD)/site .
+
 test:
-	@.ci/setup build plots test $(if $(WEB_TESTS),web)
+	@.ci/setup build plots test $(if $(WEB_TESTS),web) $(if $(PYTHON_TESTS),python)
 	+@$(SUBMAKE) test-programs $(if $(WEB_TESTS),$(NODE_TOOLS))
-	@SKIRMISH=$(abspath $(BUILD)/skirmish) tests/run $(WEB_TESTS) $(UNIT_TESTS) \
+	$(if $(PYTHON_TESTS),@$(call pip_install,$(PYTHON_TOOLS)))
+	@SKIRMISH=$(abspath $(BUILD)/skirmish) tests/run $(WEB_TESTS) $(PYTHON_TESTS) $(UNIT_TESTS) \
 	  $(wildcard tests/manual/*_test.py tests/cli/*.bats)
 
 $(NODE_TOOLS): web/package-lock.json
@@ -83,7 +91,7 @@ unit-tests: $(UNIT_TESTS)
 	@tests/run $^
 
 lint:
-	@.ci/setup build test web lint
+	@.ci/setup build test web lint python
 	+@$(SUBMAKE) $(BUILD)/skirmish $(NODE_TOOLS)
 	@.ci/check-circles $(LIBRARY_OBJECTS) $(CLI_OBJECTS) \
 	  $(shell find sim ai game lab analysis web/server cli tests -name '*.h')

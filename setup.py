@@ -10,7 +10,7 @@ from pathlib import Path
 from setuptools import Distribution, setup
 from setuptools.command.build_py import build_py
 
-SHIPPED = ["bin/skirmish", "lib/libskirmish.so", "share/skirmish"]
+BINARIES = ["bin/skirmish", "lib/libskirmish.so"]
 
 
 class BuildWithMake(build_py):
@@ -20,12 +20,15 @@ class BuildWithMake(build_py):
         shutil.rmtree(native, ignore_errors=True)
         with tempfile.TemporaryDirectory() as stage:
             make = ["make", f"-j{os.cpu_count()}", "install", "PREFIX=/usr", f"DESTDIR={stage}"]
-            subprocess.run(make, check=True, env={"DEBUG": ""} | dict(os.environ))
+            subprocess.run(make, check=True)
             # A wheel can't hold symbolic links, so these follow them.
-            for name in SHIPPED:
+            for name in [*BINARIES, "share/skirmish"]:
                 source, target = Path(stage, "usr", name), native / name
                 target.parent.mkdir(parents=True, exist_ok=True)
                 (shutil.copytree if source.is_dir() else shutil.copy)(source, target)
+        subprocess.run(
+            ["strip", "--strip-debug", *(native / name for name in BINARIES)], check=True
+        )
 
 
 class PlatformDistribution(Distribution):

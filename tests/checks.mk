@@ -4,7 +4,7 @@ KILLS ?= 100
 GAMES ?= 10000000
 
 .PHONY: pins fuzz check-kills check-memory check-cluster check-arm64 check-package
-.PHONY: check-browsers check-manual check-additions
+.PHONY: check-browsers check-manual check-additions check-ppo
 check-kills check-memory check-cluster check-manual check-browsers: export SKIRMISH = $(abspath $(BUILD)/skirmish)
 
 $(BUILD)/hashes: $(BUILD)/tests/pins/hashes.o $(ENGINE_OBJECTS)
@@ -46,13 +46,19 @@ check-package:
 	+tests/checks/package
 
 check-manual: $(BUILD)/skirmish $(BUILD)/product.a
-	@.ci/setup plots test readers
-	/usr/bin/python3 -B tests/manual/examples_test.py --slow
+	@.ci/setup plots test readers python
+	@$(call pip_install,$(PYTHON_TOOLS))
+	PYTHONPATH=$(abspath $(BUILD)/site) /usr/bin/python3 -B tests/manual/examples_test.py --slow
 
 check-browsers: $(BUILD)/skirmish
 	@.ci/setup plots test web browsers
 	+@$(SUBMAKE) $(NODE_TOOLS)
 	node --test tests/web/other_browsers.js
+
+check-ppo:
+	@.ci/setup build plots test ppo
+	@$(call pip_install,build/conda/ppo)
+	PYTHONPATH=$(abspath $(BUILD)/site) tests/checks/ppo $(abspath build/conda/ppo/bin/python)
 
 check-additions:
 	@.ci/setup build test

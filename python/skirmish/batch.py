@@ -196,7 +196,7 @@ class Batch:
             fail(error.kind, text_of(error.text))
         self._handle = ffi.gc(handle, lib.sk_batch_destroy)
         self._lock = threading.Lock()
-        self._scenario = os.fspath(scenario)
+        self.scenario = os.fspath(scenario)
         self._opponents: list[str | None] = [os.fspath(name) for name in opponents] or [None]
         self._restarts = restarts
 
@@ -295,7 +295,7 @@ class Batch:
         assert episode is not None
         with tempfile.TemporaryDirectory() as folder:
             database = Path(folder, "episode.db") if db is None else db
-            run = ["run", self._scenario, "--db", database, "--seed", episode.seed]
+            run: list[object] = ["run", self.scenario, "--db", database, "--seed", episode.seed]
             run += ["--games", episode.number, "--shard", f"{episode.number}/{episode.number}"]
             for squad in SQUADS:
                 brain = Path(folder, f"{squad}-policy.json")

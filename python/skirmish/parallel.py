@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 # PettingZoo is optional, but its wrappers accept only its own subclasses.
 _Base: Any = object
 if find_spec("pettingzoo"):
-    from pettingzoo import ParallelEnv as _Base
+    import pettingzoo
+
+    _Base = pettingzoo.ParallelEnv
 
 Observations = dict[str, Floats]
 Infos = dict[str, dict[str, Any]]
@@ -41,7 +43,7 @@ class ParallelEnv(_Base):  # type: ignore[misc]
         self.agent_names = dict(zip(self.possible_agents, batch.agent_names, strict=True))
         self.observation_names = batch.observation_names
         self.action_names = batch.action_names
-        self.spaces = batch.spaces
+        self.scenario, self.spaces = batch.scenario, batch.spaces
         self._rows = {agent: row for row, agent in enumerate(self.possible_agents)}
         self._state: Floats | None = None
 
