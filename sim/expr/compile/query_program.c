@@ -165,24 +165,31 @@ static SkTerm *first_unread(const Program *program, SkTerm *term) {
     return found;
 }
 
-// The term with its unread senses at their best: for the upper bound if `way` is 1, the lower if
-// -1.
-static SkTerm *bound(const Program *program, SkTerm *term, int way) {
-    if (!way || !first_unread(program, term)) {
-        return term;
+// As compute(), with the unread senses at their best: for the upper bound if `way` is 1, the lower
+// if -1.
+static SkLanesSource compute_bound(Program *program, SkTerm *term, int way, uint32_t target) {
+    if (!way || !first_unread(program, term) || target + 1 >= FIRST_KEPT_REGISTER) {
+        return compute(program, term, target);
     }
-    if (!term->function) {
-        return sk_make_number(program->compiler, way > 0);
+    SkTerm *const *operands = term->operands;
+    if (sk_is_sense_call(term)) {
+        return constant(program, sk_as_number(way > 0));
     }
-    SkTerm *const operands[] = {bound(program, term->operands[0], way * slope(term, 0)),
-                                bound(program, term->operands[1], way * slope(term, 1))};
-    return sk_make_call(program->compiler, term->function, operands, 2);
+    if (sk_term_is(term, SK_OP_MULTIPLY) && sk_is_sense_call(operands[1])) {
+        const float weight = operands[0]->value.number;
+        return constant(program, way > 0 ? sk_max(weight, 0) : sk_min(weight, 0));
+    }
+    const ptrdiff_t op = term->function - &SK_OPERATORS[SK_OP_ADD];
+    SkQueryStep step = {.operation = (SkQueryOperation)(SK_LANES_ADD + op), .target = target};
+    step.a = compute_bound(program, operands[0], way * slope(term, 0), target);
+    step.b = compute_bound(program, operands[1], way * slope(term, 1), target + 1);
+    return emit(program, step);
 }
 
 static void load_senses(Program *program, SkTerm *score) {
     for (SkTerm *sense;
          program->kept_count < SK_COUNT(program->kept) && (sense = first_unread(program, score));) {
-        const SkLanesSource bounds = compute(program, bound(program, score, 1), 0);
+        const SkLanesSource bounds = compute_bound(program, score, 1, 0);
         emit(program, (SkQueryStep){.operation = SK_KEEP_CONTENDERS, .a = bounds});
         compute(program, sense, FIRST_KEPT_REGISTER + program->kept_count);
         program->kept[program->kept_count++] = sense;
