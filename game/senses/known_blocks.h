@@ -6,7 +6,7 @@
 #include "sim/perception/percept.h"
 
 enum {
-    SK_MOST_BATCHES = 64,
+    SK_MOST_BATCHES = 256,
     SK_MOST_GUESSES = 24
 };
 

@@ -88,21 +88,19 @@ SK_INLINE void sk_update_slot_groups(const SkWorld *world, bool large) {
     scratch->anyone_fired = false;
     for (int word = 0, index = 0; word < words; word++) {
         SkSlotGroup *slot_group = &scratch->slot_groups[word];
-        uint32_t alive = 0, fired = 0, moved = 0;
+        uint32_t alive = 0, fired = 0;
         for (unsigned first = 0; index < count && first < SK_SLOTS_PER_WORD;
              index++, first += SK_BLOCK) {
             const SkLaneBits lanes = world->lanes[index];
             if (lanes.alive) {
                 alive |= (uint32_t)lanes.alive << first;
                 fired |= (uint32_t)lanes.fired << first;
-                moved |= (uint32_t)lanes.moved << first;
                 sk_copy_block_to_group(large, &world->blocks[index], slot_group, first,
                                        &world->terrain->sight);
             }
         }
         slot_group->alive = alive;
         slot_group->fired = fired;
-        slot_group->moved = moved;
         scratch->anyone_fired |= fired != 0;
     }
 }

@@ -9,17 +9,6 @@
 #include "sim/world/combat.h"
 #include "sim/world/phases.h"
 
-// The slots to look at again. In a small game, a block that hasn't moved or turned needs only those
-// that have moved.
-SK_INLINE uint32_t changed_for(const SkPerceptionPass *pass, int index) {
-    const SkWorld *world = pass->world;
-    if (!pass->time_has_passed || world->progress->perception_dirty ||
-        world->lanes[index].moved | world->lanes[index].turned) {
-        return UINT32_MAX;
-    }
-    return world->scratch->slot_groups[0].moved;
-}
-
 // Writes a word for each slot group that a block's agents may see into, and returns their list.
 SK_INLINE SkCandidates look_at_groups(const SkPerceptionPass *pass, int index, SkSetWord *words) {
     const SkWorld *world = pass->world;
@@ -44,9 +33,8 @@ SK_INLINE SkCandidates look_at_groups(const SkPerceptionPass *pass, int index, S
 }
 
 // Records what a block's agents see, and so can report. In a small game, only the slots in `asked`
-// are tested, and those in `kept` stay as they were. Returns the lanes that see anyone.
-SK_INLINE uint32_t look(const SkPerceptionPass *pass, bool large, int index, uint32_t asked,
-                        uint32_t kept) {
+// are tested. Returns the lanes that see anyone.
+SK_INLINE uint32_t look(const SkPerceptionPass *pass, bool large, int index, uint32_t asked) {
     SkWorld *world = pass->world;
     SkSparseSets *seen = &world->scratch->seen[pass->relation];
     SkSetWord *word = sk_open_set(world, large, seen, index);
@@ -61,11 +49,9 @@ SK_INLINE uint32_t look(const SkPerceptionPass *pass, bool large, int index, uin
         }
     } else {
         const SkObservers observers = sk_observers(world, index);
-        any = sk_see(world, &observers,
-                     (SkSlotMask){0, pass->targets->members[0] &
-                                         world->scratch->slot_groups[0].alive & asked},
-                     pass->own->longest_view > SK_WINDOW_RANGE) |
-              (sk_load_ints(word->bits) & (int32_t)kept);
+        asked &= pass->targets->members[0] & world->scratch->slot_groups[0].alive;
+        any = sk_see(world, &observers, (SkSlotMask){0, asked},
+                     pass->own->longest_view > SK_WINDOW_RANGE);
         sk_put_word(false, word, 0, any);
     }
     sk_close_set(large, seen, index, word);
@@ -223,9 +209,7 @@ SK_INLINE bool look_all(const SkPerceptionPass *pass, bool large, uint32_t asked
     for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
         in_word = sk_first_bit(index) ? in_word : 0;
         if (world->lanes[index].alive) {
-            const uint32_t changed =
-                !large && pass->relation == SK_ENEMIES ? changed_for(pass, index) : UINT32_MAX;
-            in_word |= look(pass, large, index, asked & changed, ~changed) << sk_first_bit(index);
+            in_word |= look(pass, large, index, asked) << sk_first_bit(index);
         } else {
             sk_leave_set_empty(large, seen, index);
         }

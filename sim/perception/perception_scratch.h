@@ -22,8 +22,8 @@ typedef struct {
     int32_t place[SK_SLOTS_PER_WORD], owner[SK_SLOTS_PER_WORD];
     int32_t origin[SK_SLOTS_PER_WORD], skew[SK_SLOTS_PER_WORD];
     int32_t slot[SK_SLOTS_PER_WORD], agent[SK_SLOTS_PER_WORD];
-    uint32_t alive, fired, moved; // as in SkLaneBits
-    SkBox box;                    // around the living, in a large game
+    uint32_t alive, fired; // as in SkLaneBits
+    SkBox box;             // around the living, in a large game
 } SkSlotGroup;
 
 // Eight boxes; an empty one has its low edges at infinity.
