@@ -3,18 +3,18 @@
 #include "game/search/forward_model.h"
 #include "sim/base/c_locale.h"
 
-#include <stdlib.h>
-
 typedef const SkBrain *Compile(SkGame *real, const char *text, SkError *error);
 
 static const SkBrain *compile_brain(SkGame *real, const char *name, SkError *error) {
     SkFiles files = {0};
     const SkBrainLibrary library = sk_library_of_files(&files);
     SkBrainDef def = {.host = &real->match->host, .library = &library};
-    const char *path = sk_files_find_typed(&files, name, SK_BRAIN_FILE, error);
-    const SkBrain *brain = path && sk_files_read(&files, path, &def.source, error)
+    cJSON *text = sk_allocated(cJSON_CreateString(name));
+    const SkJson at = sk_json_root(text, "brain");
+    const SkBrain *brain = library.find(library.context, &at, &def.source, error)
                                ? sk_brain_compile(&def, &real->arena, error)
                                : NULL;
+    cJSON_Delete(text);
     sk_files_free(&files);
     return brain;
 }
