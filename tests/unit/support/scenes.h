@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/rules/rules.h"
+#include "tests/unit/support/near.h"
 #include "tests/unit/support/playing.h"
 
 // The text of a squad at `x`, with one brain. `agents` is the inside of a list, `more` ends with a
@@ -43,4 +44,4 @@ static inline float ask(Play *play, int agent, const char *expression) {
 }
 
 #define assert_asks(play, agent, expression, value)                                                \
-    assert_float_equal(ask(play, agent, expression), value, 1e-4f)
+    assert_near(ask(play, agent, expression), value, 1e-4f)

@@ -1,5 +1,6 @@
 // Each decision method, tested by the actions that small brains take tick by tick; see toy_play().
 #include "ai/brain/methods/goap_planner.h"
+#include "tests/unit/support/near.h"
 #include "tests/unit/support/toy_host.h"
 
 // `world` has a letter for each tick: the one of a, b and c that is 1, or "." for none, or "*" for
@@ -215,12 +216,12 @@ static void fuzzy_outputs_match_their_definitions(void **state) {
         area += height;
         moment += height * x;
     }
-    assert_float_equal(fuzzy_output("centroid", 7, 0.25f), (moment / area), 0.01);
-    assert_float_equal(fuzzy_output("weighted_average", 7, 0.25f),
-                       ((small * 2 + large * 9) / (small + large)), 1e-5);
-    assert_float_equal(fuzzy_output("mean_of_maxima", 7, 0.25f), ((5.6 + 11.2) / 2), 1e-5);
-    assert_float_equal(fuzzy_output("centroid", 50, 0), -1, 0);
-    assert_float_equal(fuzzy_output("weighted_average", -INFINITY, NAN), 2, 0);
+    assert_near(fuzzy_output("centroid", 7, 0.25f), (moment / area), 0.01);
+    assert_near(fuzzy_output("weighted_average", 7, 0.25f),
+                ((small * 2 + large * 9) / (small + large)), 1e-5);
+    assert_near(fuzzy_output("mean_of_maxima", 7, 0.25f), ((5.6 + 11.2) / 2), 1e-5);
+    assert_near(fuzzy_output("centroid", 50, 0), -1, 0);
+    assert_near(fuzzy_output("weighted_average", -INFINITY, NAN), 2, 0);
 }
 
 static float cheapest_plan(const SkPlanningProblem *problem, int step_count) {

@@ -1,6 +1,7 @@
 // Nash averages: games with known equilibria, random games, copies, and the intervals' coverage.
 #include "analysis/stats/nash.h"
 #include "sim/base/memory.h"
+#include "tests/unit/support/near.h"
 
 #include <gsl/gsl_rng.h>
 #include <math.h>
@@ -12,12 +13,6 @@
 enum {
     MOST = 32
 };
-
-static void assert_near(double found, double expected, double tolerance) {
-    if (!(fabs(found - expected) <= tolerance)) {
-        fail_msg("%.9f is not within %g of %.9f", found, tolerance, expected);
-    }
-}
 
 // `upper` holds the payoffs above the diagonal, row by row.
 static void fill(const double *upper, size_t n, double *payoffs) {

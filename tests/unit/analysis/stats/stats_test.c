@@ -6,19 +6,13 @@
 #include "analysis/stats/wilcoxon.h"
 #include "sim/base/math/pcg.h"
 #include "sim/base/memory.h"
+#include "tests/unit/support/near.h"
 
 #include <math.h>
 #include <setjmp.h>
 #include <stdbool.h>
 
 #include <cmocka.h>
-
-#define assert_near(value, expected, margin)                                                       \
-    do {                                                                                           \
-        if (!(fabs((value) - (expected)) <= (margin))) {                                           \
-            fail_msg("%s is %.12g, not %.12g", #value, (double)(value), (double)(expected));       \
-        }                                                                                          \
-    } while (0)
 
 static Scores of_counts(const size_t counts[5]) {
     Scores scores = {0};

@@ -1,4 +1,5 @@
 // Each action does what its row says.
+#include "tests/unit/support/near.h"
 #include "tests/unit/support/playing.h"
 
 #include <stdlib.h>
@@ -76,7 +77,7 @@ static void attack_closes_in_then_stands(void **state) {
     Play play = play_duel(OPEN_ROWS, SEES_ALL, "attack(nearest_enemy)", 25, "", "idle");
     assert_int_equal(play_ticks(&play, 48, SK_EVENT_HIT), 0);
     assert_int_equal(play_ticks(&play, 30, SK_EVENT_HIT), 3);
-    assert_float_equal(apart(&play), 7.8f, 0.25f);
+    assert_near(apart(&play), 7.8f, 0.25f);
     assert_true(sk_length(sk_velocity(play_body(&play, 0))) == 0);
     play_close(&play);
 }
@@ -101,8 +102,8 @@ static void orbit_flank_and_follow_keep_their_distance(void **state) {
     play_ticks(&play, 60, SK_EVENT_HIT);
     for (int tick = 0; tick < 200; tick++) {
         sk_game_step(play.game);
-        assert_float_equal(sk_distance(sk_position(play_body(&play, 0)), (SkVec2){12, 8}), 5, 0.3f);
-        assert_float_equal(sk_length(sk_velocity(play_body(&play, 0))), 3, 0.01f);
+        assert_near(sk_distance(sk_position(play_body(&play, 0)), (SkVec2){12, 8}), 5, 0.3f);
+        assert_near(sk_length(sk_velocity(play_body(&play, 0))), 3, 0.01f);
     }
     play_close(&play);
 
@@ -113,7 +114,7 @@ static void orbit_flank_and_follow_keep_their_distance(void **state) {
     play = play_duel(WIDE_ROWS, SEES_ALL, "follow(nearest_enemy, 3)", 9, "'speed': 2",
                      "move_to(point(28, 13))");
     play_ticks(&play, 200, SK_EVENT_HIT);
-    assert_float_equal(apart(&play), 2.9f, 0.2f);
+    assert_near(apart(&play), 2.9f, 0.2f);
     play_close(&play);
 }
 

@@ -1,4 +1,5 @@
 // Brains in the squad game: when they think, what they tell each other, and what they can ask.
+#include "tests/unit/support/near.h"
 #include "tests/unit/support/playing.h"
 
 #include <stdlib.h>
@@ -111,7 +112,7 @@ static void a_squad_variable_shows_on_the_next_tick_within_range(void **state) {
     for (int phase = 0; phase < 3; phase++) {
         play_ticks(&play, phase < 2 ? 1 : 5, SK_EVENT_HIT);
         for (int agent = 0; agent < 4; agent++) {
-            assert_float_equal(shown(&play, agent), expected[phase][agent], 1e-3);
+            assert_near(shown(&play, agent), expected[phase][agent], 1e-3);
         }
     }
     play_close(&play);
@@ -147,7 +148,7 @@ static void a_message_wakes_another_brain_in_range(void **state) {
     play_ticks(&play, 3, SK_EVENT_HIT);
     assert_int_equal(shown(&play, 1), 0);
     play_ticks(&play, 1, SK_EVENT_HIT);
-    assert_float_equal(shown(&play, 1), 1.5f, 1e-3);
+    assert_near(shown(&play, 1), 1.5f, 1e-3);
     assert_true(shown(&play, 0) == 0 && shown(&play, 2) == 0);
     play_close(&play);
 }

@@ -1,5 +1,6 @@
 // The forward model: what a sample holds, and that it predicts a game with no fog or luck exactly.
 #include "game/search/forward_model.h"
+#include "tests/unit/support/near.h"
 #include "tests/unit/support/scenes.h"
 
 #include <stdlib.h>
@@ -29,7 +30,7 @@ static void with_no_fog_or_luck_it_predicts_the_game(void **state) {
         for (int agent = 0; agent < 2; agent++) {
             const SkEnvAgent real = sk_describe_agent(play.game, agent);
             assert_true(sk_forward_agent(model, agent).health == real.health);
-            assert_float_equal(sk_forward_agent(model, agent).at.x, real.at.x, 1e-4f);
+            assert_near(sk_forward_agent(model, agent).at.x, real.at.x, 1e-4f);
         }
     }
     // Red needs 7 shots of 15, and takes as many of 10.

@@ -2,6 +2,7 @@
 #include "lab/runner/play.h"
 #include "lab/store/read/playback.h"
 #include "lab/store/read/results.h"
+#include "tests/unit/support/near.h"
 #include "tests/unit/support/playing.h"
 
 #include <stdio.h>
@@ -56,9 +57,9 @@ static void assert_same_agent(const SkAgentResult *read, const SkAgentResult *pl
     assert_int_equal(read->stuck_ticks, played->stuck_ticks);
     assert_int_equal(read->dither_ticks, played->dither_ticks);
     assert_int_equal(read->action_changes, played->action_changes);
-    assert_float_equal(read->damage_dealt, played->damage_dealt, 1e-3f);
-    assert_float_equal(read->damage_taken, played->damage_taken, 1e-3f);
-    assert_float_equal(read->healing_given, played->healing_given, 1e-3f);
+    assert_near(read->damage_dealt, played->damage_dealt, 1e-3f);
+    assert_near(read->damage_taken, played->damage_taken, 1e-3f);
+    assert_near(read->healing_given, played->healing_given, 1e-3f);
 }
 
 static void results_cover_exactly_what_was_asked(void **state) {
@@ -123,8 +124,8 @@ static void assert_next_action(LabQuery *row, const SkMatch *match, const SkSpan
         assert_string_equal(lab_text_at(row, 7), sk_brain_node_method(brain->brain, span->node));
         assert_string_equal(lab_text_at(row, 8), sk_brain_node_name(brain->brain, span->node));
     }
-    assert_float_equal(lab_real_at(row, 9), span->at.x, 0.008f);
-    assert_float_equal(lab_real_at(row, 10), span->at.y, 0.008f);
+    assert_near(lab_real_at(row, 9), span->at.x, 0.008f);
+    assert_near(lab_real_at(row, 10), span->at.y, 0.008f);
 }
 
 static void assert_next_event(LabQuery *row, const SkMatch *match, const SkEvent *event) {
@@ -133,7 +134,7 @@ static void assert_next_event(LabQuery *row, const SkMatch *match, const SkEvent
     assert_string_equal(lab_text_at(row, 1), SK_EVENT_NAMES[event->kind]);
     assert_string_equal(lab_text_at(row, 2), agent_name(match, event->agent));
     assert_string_equal(lab_text_at(row, 3), agent_name(match, event->target));
-    assert_float_equal(lab_real_at(row, 4), event->amount, 1e-3f);
+    assert_near(lab_real_at(row, 4), event->amount, 1e-3f);
 }
 
 static void assert_frame(LabPlayback *playback, const SkGame *game) {
@@ -141,8 +142,8 @@ static void assert_frame(LabPlayback *playback, const SkGame *game) {
     sk_game_poses(game, poses);
     const LabFrame *frame = lab_playback_frame(playback, sk_game_result(game).ticks, &(SkError){0});
     for (int i = 0; i < AGENTS; i++) {
-        assert_float_equal((float)frame->poses[i].x / 64, poses[i].at.x, 0.008f);
-        assert_float_equal((float)frame->poses[i].y / 64, poses[i].at.y, 0.008f);
+        assert_near((float)frame->poses[i].x / 64, poses[i].at.x, 0.008f);
+        assert_near((float)frame->poses[i].y / 64, poses[i].at.y, 0.008f);
         assert_true(frame->poses[i].vitals.health == poses[i].health);
     }
 }

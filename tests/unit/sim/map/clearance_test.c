@@ -2,6 +2,7 @@
 #include "sim/base/math/pcg.h"
 #include "sim/map/terrain.h"
 #include "sim/motion/wall_collision.h"
+#include "tests/unit/support/near.h"
 #include "tests/unit/support/playing.h"
 
 #include <stdlib.h>
@@ -148,7 +149,7 @@ static void a_fast_body_stops_at_a_thin_wall(void **state) {
     const SkGrid grid = {8, 1, open};
     const SkSlide slid = sk_slide(&grid, (SkVec2){0.5f, 0.5f}, (SkVec2){7.5f, 0.5f}, 0.1f);
     assert_true(slid.touched);
-    assert_float_equal(slid.at.x, 1.9f, 0.002f);
+    assert_near(slid.at.x, 1.9f, 0.002f);
 }
 
 static void nearest_open_is_nearest(void **state) {
@@ -167,7 +168,7 @@ static void nearest_open_is_nearest(void **state) {
         }
         SkCell found;
         assert_true(sk_nearest_open(&grid, at, trial % 2, &found));
-        assert_float_equal(sk_distance(sk_node_centre(found, 1), at), least, 0);
+        assert_near(sk_distance(sk_node_centre(found, 1), at), least, 0);
     }
     sk_arena_free(&arena);
 }

@@ -1,4 +1,5 @@
 // The objectives: how each is scored and won.
+#include "tests/unit/support/near.h"
 #include "tests/unit/support/scenes.h"
 
 #include <stdlib.h>
@@ -12,8 +13,8 @@ static void assert_ends(Play *play, SkWinner winner, const char *reason, float r
     const SkGameResult result = play_out(play, 1, 1);
     assert_int_equal(result.winner, winner);
     assert_string_equal(result.reason, reason);
-    assert_float_equal(result.scores[SK_RED], red, 1e-4f);
-    assert_float_equal(result.scores[SK_BLUE], blue, 1e-4f);
+    assert_near(result.scores[SK_RED], red, 1e-4f);
+    assert_near(result.scores[SK_BLUE], blue, 1e-4f);
     play_close(play);
 }
 

@@ -1,4 +1,5 @@
 // Props, abilities and triggers in play.
+#include "tests/unit/support/near.h"
 #include "tests/unit/support/scenes.h"
 
 #define ALONE "'objective': 'survive',"
@@ -26,7 +27,7 @@ static void a_charge_doubles_the_damage_while_it_lasts(void **state) {
     play_ticks(&play, 1, SK_EVENT_HIT);
     assert_asks(&play, 0, "boosted", 2);
     assert_int_equal(play_ticks(&play, 40, SK_EVENT_HIT), 4);
-    assert_float_equal(health_of(&play, 1), 100 - 20 - 20 - 10 - 10, 0);
+    assert_near(health_of(&play, 1), 100 - 20 - 20 - 10 - 10, 0);
     play_close(&play);
 }
 
@@ -41,7 +42,7 @@ static void a_blast_spares_those_without_its_tags(void **state) {
     assert_int_equal(play_ticks(&play, 1, SK_EVENT_HIT), 2);
     const float expected[] = {100, 70, 100, 70, 100};
     for (int agent = 0; agent < 5; agent++) {
-        assert_float_equal(health_of(&play, agent), expected[agent], 0);
+        assert_near(health_of(&play, agent), expected[agent], 0);
     }
     assert_asks(&play, 1, "under_ranged and not under_melee", 1);
     play_close(&play);

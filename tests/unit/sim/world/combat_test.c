@@ -1,5 +1,6 @@
 // The rules of combat, aid and doors, in games small enough to work out by hand.
 #include "sim/world/combat.h"
+#include "tests/unit/support/near.h"
 #include "tests/unit/support/playing.h"
 
 #include <stdlib.h>
@@ -69,7 +70,7 @@ static void shots_cost_ammunition(void **state) {
     (void)state;
     Play play = play_duel(OPEN_ROWS, "'ammo': 3", FIRE, 8, "", "idle");
     assert_int_equal(play_ticks(&play, 100, SK_EVENT_HIT), 3);
-    assert_float_equal(SK_NOW(play_body(&play, 1), health), 64, 0);
+    assert_near(SK_NOW(play_body(&play, 1), health), 64, 0);
     assert_string_equal(play_action(&play, 0), "idle");
     play_close(&play);
 }
@@ -135,12 +136,12 @@ static void aid_closes_in_and_stops_when_full(void **state) {
     (void)state;
     Play play = aid_game("'type': 'healer'", "heal", "'health': 50", "'damage': 0");
     assert_int_equal(play_ticks(&play, 100, SK_EVENT_HEAL), 3);
-    assert_float_equal(SK_NOW(play_body(&play, 1), health), 100, 0);
-    assert_float_equal(SK_NOW(play_body(&play, 0), supplies), 9, 0);
+    assert_near(SK_NOW(play_body(&play, 1), health), 100, 0);
+    assert_near(SK_NOW(play_body(&play, 0), supplies), 9, 0);
     play_close(&play);
     play = aid_game("'type': 'supplier', 'supplies': 2", "resupply", "'ammo': 1", "'damage': 0");
     assert_int_equal(play_ticks(&play, 100, SK_EVENT_SUPPLY), 2);
-    assert_float_equal(SK_NOW(play_body(&play, 1), ammo), 17, 0);
+    assert_near(SK_NOW(play_body(&play, 1), ammo), 17, 0);
     play_close(&play);
 }
 
@@ -177,7 +178,7 @@ static void healing_and_damage_are_summed_before_death(void **state) {
     Play play =
         aid_game("'type': 'healer', 'at': [9, 2.5]", "heal", "'health': 5", "'accuracy': 1");
     assert_int_equal(play_ticks(&play, 1, SK_EVENT_DEATH), 0);
-    assert_float_equal(SK_NOW(play_body(&play, 1), health), 5 + 20 - 12, 0);
+    assert_near(SK_NOW(play_body(&play, 1), health), 5 + 20 - 12, 0);
     play_close(&play);
 }
 
@@ -197,7 +198,7 @@ static void doors_change_sight_and_routes(void **state) {
     assert_int_equal(play_ticks(&play, 1, SK_EVENT_OPEN), 1);
     assert_true(SK_FIELD(walker, knows[SK_ENEMIES].count) == 1);
     play_ticks(&play, 100, SK_EVENT_OPEN);
-    assert_float_equal(SK_NOW(walker, x), 5.5f, 0.26f);
+    assert_near(SK_NOW(walker, x), 5.5f, 0.26f);
     assert_int_equal(play_ticks(&play, 70, SK_EVENT_SHUT), 1);
     assert_true(distance_to_walls(&play.world->terrain->floor, sk_position(walker)) > 0.398);
     play_close(&play);
