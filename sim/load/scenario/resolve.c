@@ -147,6 +147,11 @@ static void give_stats(SkReader *reader, const SkTraits *traits, SkAgentDef *age
     }
 }
 
+int sk_spec_default_pathfinder(const SkReader *reader, const SkScenarioSpec *spec) {
+    const bool maps_vary = sk_spec_has_recipe(spec) && !spec->recipe.seed;
+    return maps_vary ? reader->unprepared_pathfinder : 0;
+}
+
 static void give_traits(Resolver *resolver, const SkTraits *traits, SkAgentDef *agent) {
     SkReader *reader = resolver->reader;
     for (int index = 0; index < SK_TRAIT_COUNT; index++) {
@@ -156,8 +161,7 @@ static void give_traits(Resolver *resolver, const SkTraits *traits, SkAgentDef *
     give_tags(resolver, traits->of[SK_TRAIT_TAGS], traits->of[SK_TRAIT_ABILITIES], agent);
     const SkTrait *pathfinder = traits->of[SK_TRAIT_PATHFINDER];
     const SkTrait *steering = traits->of[SK_TRAIT_STEERING];
-    const bool maps_vary = sk_spec_has_recipe(resolver->spec) && !resolver->spec->recipe.seed;
-    const int default_pathfinder = maps_vary ? reader->unprepared_pathfinder : 0;
+    const int default_pathfinder = sk_spec_default_pathfinder(reader, resolver->spec);
     agent->pathfinder =
         sk_choice_name(reader->pathfinders, pathfinder ? pathfinder->choice : default_pathfinder);
     agent->steering = sk_choice_name(reader->steerings, steering ? steering->choice : 0);

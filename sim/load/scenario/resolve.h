@@ -14,6 +14,8 @@ typedef struct {
 bool sk_spec_resolve(SkReader *reader, const SkScenarioSpec *spec,
                      const SkSquadChanges *const changes[SK_TEAM_COUNT], SkArena *arena,
                      SkScenario *scenario);
+// The choice of an agent that names no pathfinder.
+int sk_spec_default_pathfinder(const SkReader *reader, const SkScenarioSpec *spec);
 // Adds the tags of the spec and the changes to a table of names; `changes` may be NULL.
 void sk_gather_tags(SkReader *reader, const SkScenarioSpec *spec, const SkSquadChanges *changes,
                     SkNames *tags);

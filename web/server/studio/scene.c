@@ -6,6 +6,7 @@
 #include "sim/expr/eval/functions.h"
 #include "sim/load/files/canonical_json.h"
 #include "sim/load/scenario/map_recipe.h"
+#include "sim/load/scenario/resolve.h"
 #include "sim/load/scenario/types.h"
 #include "web/server/studio/calls.h"
 
@@ -70,6 +71,15 @@ static void add_symbols(Call *call, cJSON *symbols) {
         }
         cJSON_Delete(rows);
     }
+}
+
+// What an agent gets where nothing says otherwise.
+static void add_usual_traits(cJSON *traits, const SkMatchSpec *spec) {
+    const SkReader *reader = &spec->reader;
+    cJSON_AddStringToObject(
+        traits, "pathfinder",
+        sk_choice_name(reader->pathfinders, sk_spec_default_pathfinder(reader, &spec->plan)));
+    cJSON_AddStringToObject(traits, "steering", sk_choice_name(reader->steerings, 0));
 }
 
 static void add_types(cJSON *types, SkFiles *files, SkMatchSpec *spec) {
@@ -159,7 +169,10 @@ static void add_agents(cJSON *agents, const SkMatchSpec *spec, const SkScenario 
 static void add_default_places(cJSON *places, const SkScenario *scenario) {
     const SkObjective *objective = SK_OBJECTIVES[scenario->rules.objective.row].rules;
     SkPropDef props[SK_SQUAD_COUNT] = {{.squad = SK_NONE}, {.squad = SK_NONE}};
-    const int count = objective->default_places ? objective->default_places(scenario, props) : 0;
+    const bool has_places =
+        !objective->has_places || objective->has_places(&scenario->rules.objective);
+    const int count =
+        has_places && objective->default_places ? objective->default_places(scenario, props) : 0;
     for (const SkPropDef *prop = props; prop < props + count; prop++) {
         const int32_t tag = scenario->rules.builtin_tags[objective->place_tag];
         cJSON *place = add_object(places);
@@ -252,6 +265,7 @@ static void add_level(Call *call, SkLoader *loader, const char *path, const SkJs
                           sk_write_float(resolved.scenario.rules.objective.win_at));
     add_lineups(cJSON_AddObjectToObject(call->reply, "lineups"), &spec);
     add_types(cJSON_AddArrayToObject(call->reply, "types"), &loader->files, &spec);
+    add_usual_traits(cJSON_AddObjectToObject(call->reply, "usualTraits"), &spec);
     add_words(cJSON_AddArrayToObject(call->reply, "words"), &resolved.host);
     sk_arena_free(&resolved.arena);
     sk_reader_free(&spec.reader);

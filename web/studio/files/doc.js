@@ -29,6 +29,8 @@ export class Doc {
   problems = [];
   /** The files that it extends, the nearest first. @type {Json[]} */
   layers = [];
+  /** Adds to an edit what must go with it. @type {(before: Json, after: Json) => Json} */
+  complete = (_, after) => after;
   /** Why the file on disk is not the one that was loaded or saved. @type {"" | "changed" | "unreadable" | "missing"} */
   onDisk = "";
   /** @type {unknown} */
@@ -102,6 +104,7 @@ export class Doc {
       throw error;
     }
     if (this.root === before) return;
+    this.root = this.complete(before, this.root);
     if (!gesture || gesture !== this.#gesture)
       this.past = [...this.past.slice(-MOST_UNDOS), before];
     this.#gesture = gesture;

@@ -4,6 +4,7 @@ import { same } from "#studio/files/json.js";
 import { folderOf, isShipped, stem } from "#studio/files/paths.js";
 import { call } from "#studio/files/server.js";
 import { hasUncommittedText } from "#studio/forms/refill.js";
+import { notice } from "#studio/forms/widgets.js";
 
 /** @typedef {{path: string, kind: string, version: string}} Listed */
 
@@ -95,6 +96,14 @@ export async function filesMentioning(words, except) {
     if (words.every((word) => split(text).includes(split(word)))) found.push(path);
   }
   return found;
+}
+
+/** Tells which other files still hold a name that one has given up. @param {string[]} words the last is the name @param {string} path */
+export async function warnOfUsers(words, path) {
+  const users = await filesMentioning(words, path);
+  if (users.length) {
+    notice(`"${words.at(-1)}" is still named in ${users.join(", ")}; change it there too.`);
+  }
 }
 
 /** The folder's files of these kinds, then the shipped ones. @param {...string} kinds */

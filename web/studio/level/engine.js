@@ -1,8 +1,8 @@
 // What the level editor asks the engine: the resolved level, and the names of agents.
 import { drafts } from "#studio/files/folder.js";
-import { entries, fromPlain, get, inline } from "#studio/files/json.js";
+import { entries, fromPlain, get, inline, set } from "#studio/files/json.js";
 import { callNow } from "#studio/files/server.js";
-import { layersInEffect } from "#studio/level/layers.js";
+import { keepingDefaults, layersInEffect } from "#studio/level/layers.js";
 
 /** @import { GameMap } from "#shared/terrain.js" */
 /** @import { Doc } from "#studio/files/doc.js" */
@@ -23,6 +23,7 @@ import { layersInEffect } from "#studio/level/layers.js";
  * @property {string} [source] the value of `map` that it was made from
  * @property {Record<string, string | undefined>} [symbols] the usual one for each that rows may hold
  * @property {{name: string, builtIn: boolean, parent?: string, traits: Record<string, any>}[]} [types]
+ * @property {Record<string, string>} [usualTraits] those of an agent whose type leaves them out
  * @property {number} [winAt] the objective's
  * @property {ResolvedAgent[]} [agents]
  * @property {Record<string, {brains: Record<string, string>, hasRoster: boolean} | undefined>} [lineups]
@@ -35,7 +36,12 @@ export function takeScene(doc, { errors, layers, ...scene }, last) {
   /** @type {Record<string, number> | undefined} */
   let stats;
   for (const agent of scene.agents) stats = agent.stats ??= stats;
-  doc.layers = layersInEffect(doc.root, layers.map(fromPlain));
+  const extended = layers.map(fromPlain);
+  doc.layers = layersInEffect(doc.root, extended);
+  doc.complete = (before, after) => {
+    const level = set(before, ["objective"], get(after, ["objective"]));
+    return keepingDefaults(after, layersInEffect(level, extended));
+  };
   doc.report(errors);
   const map = doc.get(["map"]);
   scene.source = map instanceof Map ? inline(map) : undefined;

@@ -1,10 +1,11 @@
 // The panels of the level as a whole: its map, objective and squads, and its types of agents.
 import { element } from "#shared/dom.js";
 import { agentIcon } from "#shared/figures.js";
+import { warnOfUsers } from "#studio/files/folder.js";
 import { freeKey, get, record, same } from "#studio/files/json.js";
 import { briefRows, fieldRows } from "#studio/forms/form.js";
 import { scenarioField } from "#studio/forms/tables.js";
-import { ask, button, hint, labelled, row, section } from "#studio/forms/widgets.js";
+import { ask, button, guarded, hint, labelled, row, section } from "#studio/forms/widgets.js";
 import { brainRow, levelForm, squadPanel, without } from "#studio/level/fields.js";
 import { append, SQUADS, squadsOf } from "#studio/level/pieces.js";
 import { changeRosters } from "#studio/level/roster.js";
@@ -19,14 +20,17 @@ import {
 } from "#studio/level/types.js";
 
 /** @import { Child } from "#shared/dom.js" */
+/** @import { Form } from "#studio/forms/form.js" */
 /** @import { LevelEditor } from "#studio/level/editor.js" */
 
 /** The keys that other panels and the map's tools edit, and those that only commands write. */
 const ELSEWHERE = [
   "map",
   "objective",
+  "default_objective",
   "types",
   "props",
+  "default_props",
   "doors",
   ...SQUADS,
   "$schema",
@@ -52,20 +56,34 @@ function askToResize({ doc, map }) {
 /** @param {LevelEditor} level */
 function objectivePanel(level) {
   const { doc } = level;
-  const field = scenarioField("objective");
-  const value = doc.get(["objective"]);
-  const name =
-    (value instanceof Map ? doc.get(["objective", "type"]) : value) ?? field.choices?.[0].name;
+  const isDefault = !doc.get(["objective"]) && doc.get(["default_objective"]);
+  const key = isDefault ? "default_objective" : "objective";
+  const field = scenarioField(key);
+  const value = doc.get([key]);
+  const name = (value instanceof Map ? doc.get([key, "type"]) : value) ?? field.choices?.[0].name;
   const meaning = field.choices?.find((choice) => same(choice.name, name))?.meaning;
   const expand = button(
     "Objective's settings",
-    () => doc.edit(() => doc.set(["objective"], record({ type: name }))),
+    () => doc.edit(() => doc.set([key], record({ type: name }))),
     { class: "link" },
   );
-  const form = levelForm(level, { objective: name, type: name, win_at: level.scene.winAt });
+  const plain = levelForm(level, { objective: name, type: name, win_at: level.scene.winAt });
+  /** @type {Form} */
+  const form = {
+    ...plain,
+    write(paths, chosen) {
+      if (!isDefault || !chosen || !["type", key].includes(`${paths[0].at(-1)}`)) {
+        return plain.write?.(paths, chosen);
+      }
+      // Another type has no use for the default's settings.
+      doc.set([key], undefined);
+      return doc.set(["objective"], chosen);
+    },
+  };
+  const always = same(name, "eliminate") ? ["win_at", "zone_radius"] : ["win_at"];
   const rows =
     value instanceof Map
-      ? briefRows(form, field.fields ?? [], [["objective"]], ["win_at"])
+      ? briefRows(form, field.fields ?? [], [[key]], always)
       : [...fieldRows(form, [field], [[]]), expand];
   return section("Objective", ...rows, meaning && hint(meaning));
 }
@@ -122,13 +140,18 @@ function typeButtons(level) {
     const changed = get(doc.root, ["types", type]) !== undefined;
     return [changed && button("Reset type", () => doc.edit(() => resetType(doc, type)))];
   }
+  const warn = () => void guarded(() => warnOfUsers([type], doc.path));
   const rename = () =>
-    askForTypeName(level, "Rename", type, "What names it in this level follows.", (name) =>
-      renameType(doc, scene, type, name),
-    );
+    askForTypeName(level, "Rename", type, "What names it in this level follows.", (name) => {
+      renameType(doc, scene, type, name);
+      if (!same(name, type)) warn();
+    });
   const remove = () => {
     const parent = String(doc.get(["types", type, "extends"]) ?? "soldier");
-    const edit = () => doc.edit(() => deleteType(doc, type, parent));
+    const edit = () => {
+      doc.edit(() => deleteType(doc, type, parent));
+      warn();
+    };
     if (!usesOfType(doc, type).length) return edit();
     const why = hint(`Its agents, and the types that extend it, get the type ${parent}.`);
     ask(`Delete ${type}`, [why], "Delete", edit);
@@ -164,7 +187,7 @@ export function typePanels(level) {
     return button(`One more in ${squad}`, () => doc.edit(() => changeRosters(doc, [squad], add)));
   });
   const { traits, parent } = scene.types?.find(({ name }) => name === type) ?? {};
-  const form = levelForm(level, { ...traits, extends: parent });
+  const form = levelForm(level, { ...scene.usualTraits, ...traits, extends: parent });
   return [
     section("Types", row(...chips, button("New type", create))),
     section(

@@ -61,6 +61,7 @@ function agentPanel(level, agents) {
   const [first] = agents;
   const lone = agents.length === 1;
   const resolved = agents.map(({ type, name, facing, overrides = [], stats }) => ({
+    ...scene.usualTraits,
     ...scene.types?.find((known) => known.name === type)?.traits,
     ...Object.assign({}, ...overrides.map(({ traits }) => traits)),
     ...{ ...stats, type, name, facing: Math.round(facing + 360) % 360 },

@@ -112,7 +112,7 @@ const hasTag = (prop, tag) =>
 
 /** The places that the objective supplies, as the level lists none. @param {Doc} doc @param {Scene} scene */
 function defaultPlaces(doc, { places = [] }) {
-  const own = [...listAt(doc, ["props"]), ...listAt(doc, ["doors"])];
+  const own = ["props", "default_props", "doors"].flatMap((key) => listAt(doc, [key]));
   return places.filter(({ tags }) => !own.some((prop) => hasTag(prop, tags[0])));
 }
 
@@ -136,8 +136,11 @@ export function keepingDefaultPlaces(doc, scene, change) {
 
 /** @param {Doc} doc @param {Scene} scene @returns {Piece[]} */
 function propsOf(doc, scene) {
-  return allProps(doc, scene).flatMap((prop, index) => {
-    const path = ["props", index];
+  const lists = { default_props: listAt(doc, ["default_props"]), props: allProps(doc, scene) };
+  const props = Object.entries(lists).flatMap(([key, list]) =>
+    list.map((prop, index) => ({ prop, path: [key, index] })),
+  );
+  return props.flatMap(({ prop, path }) => {
     const several = Array.isArray(get(prop, ["at", 0]));
     const spots = several
       ? entries(get(prop, ["at"])).map(([i]) => [...path, "at", i])

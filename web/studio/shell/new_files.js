@@ -4,8 +4,9 @@ import { createFile, filesMentioning, listing, reference } from "#studio/files/f
 import { freeKey, fromPlain, print, record, same } from "#studio/files/json.js";
 import { folderOf, isShipped, stem } from "#studio/files/paths.js";
 import { call } from "#studio/files/server.js";
-import { METHODS, scenarioField } from "#studio/forms/tables.js";
+import { scenarioField, STARTERS } from "#studio/forms/tables.js";
 import { ask, hint, labelled, select } from "#studio/forms/widgets.js";
+import { keepingDefaults, layersInEffect } from "#studio/level/layers.js";
 
 /** @import { Child } from "#shared/dom.js" */
 /** @import { Doc } from "#studio/files/doc.js" */
@@ -108,7 +109,7 @@ export function newLevel(open) {
 
 /** @param {Open} open */
 export function newBrain(open) {
-  const method = explained("method", METHODS);
+  const method = explained("method", STARTERS);
   const text = async () => (await call("starter", { method: method.value })).text;
   const rows = [labelled("method", method), hint("It starts as a small brain that plays.")];
   askForFile("New brain", { kind: "brain", name: "brain" }, rows, text, open);
@@ -142,7 +143,12 @@ export function saveVariant(doc, open) {
   };
   const text = (/** @type {string} */ path) => {
     const changes = difference(doc.saved, doc.root, []) ?? [];
-    return `${print(new Map([["extends", reference(doc.path, path)], ...changes]))}\n`;
+    const variant = new Map([["extends", reference(doc.path, path)], ...changes]);
+    const layers = layersInEffect(record({ objective: variant.get("objective") }), [
+      doc.root,
+      ...doc.layers,
+    ]);
+    return `${print(keepingDefaults(variant, layers))}\n`;
   };
   const why = hint(
     `It extends ${stem(doc.path)}, and holds only what differs. Your unsaved changes move into it.`,
