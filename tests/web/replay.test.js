@@ -461,3 +461,24 @@ test("a utility brain's steps show the winning option, by explain's names", () =
     }
   });
 });
+
+test("steps show named expressions, a chosen place, and what a search found", async () => {
+  save("placer.json", {
+    method: "search",
+    portfolio: [
+      {
+        name: "keep",
+        use: { define: { spot: "best_place(point(3.5, 2.5), 2, -place.x)" }, do: "move_to(spot)" },
+      },
+      { name: "stand", do: "idle" },
+    ],
+    margin: 1000,
+  });
+  record("placer", "duel", "--red", "placer.json");
+  await open("placer.html", async (page) => {
+    await select(page, "red.soldier1");
+    const steps = await page.innerText("#steps");
+    assert.match(steps, /spot → \(1\.5, 2\.5\)/);
+    assert.match(steps, /keep is worth .*: picked/);
+  });
+});

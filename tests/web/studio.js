@@ -60,6 +60,8 @@ export async function mapPixels(page, width, height) {
 }
 
 export async function within(locator, across = 0.5, down = 0.5) {
-  const box = await locator.boundingBox();
+  // A panel may be rebuilt between finding an element and measuring it.
+  let box;
+  while (!(box = await locator.boundingBox())) await locator.waitFor();
   return [box.x + across * box.width, box.y + down * box.height];
 }

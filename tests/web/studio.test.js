@@ -151,12 +151,14 @@ inStudio("curves are dragged, rules are a table, and nodes are edited together",
   await page.reload();
   await openFile(page, "mixed");
   await card(page, "options[0]").click();
+  await settled(page);
   await page.locator('.curve polyline[points*=","]').waitFor();
   await drag(
     page,
     await within(page.getByLabel("to handle")),
     await within(page.locator(".curve")),
   );
+  await settled(page);
   await press(page, "Copy");
   await press(page, "Paste");
   await settled(page);

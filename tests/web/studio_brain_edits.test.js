@@ -17,7 +17,7 @@ async function changeKind(page, kind) {
   await press(page.getByRole("dialog"), kind);
 }
 
-// The levels of the brains that need their tags and variables.
+// The levels of the brains that need their tags and variables, or are slow with a whole squad.
 const HOMES = {
   burglar: "burglary",
   dog: "farm",
@@ -25,10 +25,13 @@ const HOMES = {
   snake: "farm",
   ghost: "ghosts",
   runner: "ghosts",
+  search: "duel",
   troll: "lair",
   "troll-bt": "lair",
 };
-const SHIPPED = readdirSync("scenarios/brains").map((file) => file.slice(0, -".json".length));
+const SHIPPED = readdirSync("scenarios/brains")
+  .filter((file) => file.endsWith(".json"))
+  .map((file) => file.slice(0, -".json".length));
 
 function assertSameGames(name, variants) {
   const expected = hashes(name, HOMES[name]);
@@ -93,6 +96,7 @@ withFiles(
 
         const keys = [
           "params",
+          "define",
           "variables",
           "squad_variables",
           "messages",

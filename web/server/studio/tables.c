@@ -48,12 +48,13 @@ static const char *add_keys(Call *call, const SkKey *keys) {
     return id;
 }
 
-static void add_kind(Call *call, cJSON *kinds, const SkMethod *kind, const char *family) {
+static cJSON *add_kind(Call *call, cJSON *kinds, const SkMethod *kind, const char *family) {
     cJSON *row = add_object(kinds);
     cJSON_AddStringToObject(row, "name", kind->name);
     cJSON_AddStringToObject(row, "meaning", kind->meaning);
     cJSON_AddStringToObject(row, "family", family);
     cJSON_AddStringToObject(row, "keys", add_keys(call, kind->keys));
+    return row;
 }
 
 static void add_kinds(Call *call) {
@@ -62,9 +63,14 @@ static void add_kinds(Call *call) {
     for (const SkMethod *const *form = SK_LEAF_FORMS; *form; form++) {
         add_kind(call, forms, *form, "");
     }
+    const SkScenario *bare = SK_NEW(&call->arena, SkScenario, 1);
+    const SkHost host = sk_squad_host(bare, &call->arena);
     const SkMethod *method;
-    for (size_t i = 0; (method = sk_method_at(&SK_WRITTEN_METHODS, i)); i++) {
-        add_kind(call, methods, method, method->name);
+    for (size_t i = 0; (method = sk_method_at(&host, i)); i++) {
+        char *starter = starter_brain(method->name, method->name, &(SkError){0});
+        cJSON_AddBoolToObject(add_kind(call, methods, method, method->name), "hasStarter",
+                              starter != NULL);
+        free(starter);
         for (const SkMethod *form = method->forms; form && form->name; form++) {
             add_kind(call, forms, form, method->name);
         }

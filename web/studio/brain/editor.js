@@ -34,11 +34,12 @@ import {
 import { paste } from "#studio/brain/paste.js";
 import { declared, subtreeNamed, usedName } from "#studio/brain/references.js";
 import { canSplitOff, splitOff } from "#studio/brain/subtrees.js";
-import { callEngine, findBrain } from "#studio/files/folder.js";
+import { callEngine, drafts, findBrain } from "#studio/files/folder.js";
 import { get, place } from "#studio/files/json.js";
 import { isShipped } from "#studio/files/paths.js";
+import { callNow } from "#studio/files/server.js";
 import { plainWord } from "#studio/forms/completion.js";
-import { moveItem } from "#studio/forms/form.js";
+import { moveItem, toText } from "#studio/forms/form.js";
 import { refill } from "#studio/forms/refill.js";
 import { BRAIN_KEYS } from "#studio/forms/tables.js";
 import { ask, button, guarded, hint, row, section } from "#studio/forms/widgets.js";
@@ -64,6 +65,8 @@ export class BrainEditor {
   #graphWanted = false;
   /** @type {{words?: Word[], types?: {traits: Record<string, any>}[]}} */
   #scene = {};
+  /** Where it was last checked. @type {string | undefined} */
+  #scenario;
 
   /** @param {Doc} doc @param {(path: string, kind: string) => unknown} open another file */
   constructor(doc, open) {
@@ -86,6 +89,7 @@ export class BrainEditor {
 
   /** Asks the engine about the brain as it is now. @param {string} scenario where it is to play */
   async check(scenario) {
+    this.#scenario = scenario;
     const checked = await callEngine("check", { brain: this.doc.path, scenario });
     this.#scene = await callEngine("scene", { scenario }).catch(() => ({}));
     this.doc.report(checked.errors, checked.warnings);
@@ -165,12 +169,20 @@ export class BrainEditor {
   get #form() {
     const names = declared(this.nodes);
     const words = names.map(([name, key, value]) =>
-      plainWord("number", name, get(value, ["note"]) ?? `one of its ${key}`),
+      plainWord(
+        "number",
+        name,
+        key === "define" ? toText(value) : (get(value, ["note"]) ?? `one of its ${key}`),
+      ),
     );
     const candidates = this.nodes
       .map(({ value }) => get(value, ["as"]))
       .filter((name) => typeof name === "string");
     words.push(...candidates.map((name) => plainWord("thing", name, "an option's candidate")));
+    words.push(
+      plainWord("thing", "it", "the candidate of a query or of for_each"),
+      plainWord("thing", "place", "the candidate of best_place"),
+    );
     const numbers = names.map(([name, , value]) => [name, get(value, ["value"]) ?? value]);
     const all = [...Object.entries(this.#scene.types?.[0].traits ?? {}), ...numbers];
     const values = Object.fromEntries(all.filter(([, value]) => typeof value === "number"));
@@ -406,7 +418,13 @@ export class BrainEditor {
   /** @param {BrainNode} node */
   #splitOff(node) {
     this.#edit(() => {
+      const errors = () =>
+        callNow("check", { brain: this.doc.path, scenario: this.#scenario, drafts: drafts() })
+          .errors;
+      const wasSound = !errors().length;
       splitOff(this.doc, node);
+      const [error] = wasSound ? errors() : [];
+      if (error) throw new Error(`This branch can't stand apart: ${error}`);
       return [node.path];
     });
   }

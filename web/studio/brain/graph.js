@@ -53,7 +53,7 @@ const line = (label, text) =>
 
 /** @param {BrainNode} node */
 function details(node) {
-  const skipped = ["method", "name", "note", "$schema", "params", "initial"];
+  const skipped = ["method", "name", "note", "$schema", "params", "define", "initial"];
   const structural = [...slotsOf(node).map((slot) => slot.name), "next", "any"];
   const lines = entries(node.value).flatMap(([key, value]) => {
     if ([...skipped, ...structural].some((name) => same(name, key))) return [];

@@ -3,6 +3,7 @@ import { element, isTyping } from "#shared/dom.js";
 import { curveName, curvePicture } from "#studio/brain/curve.js";
 import { setKey } from "#studio/brain/edits.js";
 import { colourOf } from "#studio/brain/graph.js";
+import { relabel } from "#studio/brain/labels.js";
 import {
   CONDITION,
   flatten,
@@ -15,7 +16,7 @@ import {
   transitionKeys,
 } from "#studio/brain/nodes.js";
 import { redirectReferences, renameInExpressions } from "#studio/brain/references.js";
-import { filesMentioning, filesOf, reference } from "#studio/files/folder.js";
+import { filesOf, reference, warnOfUsers } from "#studio/files/folder.js";
 import { entries, get, place, set } from "#studio/files/json.js";
 import { stem } from "#studio/files/paths.js";
 import {
@@ -33,7 +34,6 @@ import {
   guarded,
   hint,
   labelled,
-  notice,
   openDialog,
   row,
   section,
@@ -88,6 +88,7 @@ export function brainForm(doc, tree, words, values) {
     write(paths, value) {
       for (const path of paths) {
         if (path.at(-1) === "as") renameCandidate(doc, path.slice(0, -1), value);
+        if (path.at(-1) === "states") renameLabels(doc, path.slice(0, -1), value);
         setKey(doc, path, value);
         if (path.at(-1) === "curve") fitCurve(doc, path.slice(0, -1));
       }
@@ -108,12 +109,17 @@ function renameCandidate(doc, path, name) {
   }
 }
 
+/** @param {Doc} doc @param {Path} path of a node @param {Json | undefined} labels */
+function renameLabels(doc, path, labels) {
+  const node = nodeAt(readTree(doc.root), path);
+  if (node?.kind.name === "decider") doc.set(path, relabel(node, labels));
+}
+
 /** Other files can set a brain's parameters, and share its squad's variables and messages. @param {Doc} doc @param {Path} path of a renamed entry */
 async function warnOfOtherFiles(doc, [table, name]) {
   if (!["params", "squad_variables", "messages"].includes(String(table))) return;
   const words = table === "params" ? [stem(doc.path), `${name}`] : [`${name}`];
-  const users = await filesMentioning(words, doc.path);
-  if (users.length) notice(`"${name}" is still named in ${users.join(", ")}; rename it there too.`);
+  await warnOfUsers(words, doc.path);
 }
 
 /** Drops the settings of the curve that it was. @param {Doc} doc @param {Path} path */
@@ -190,7 +196,7 @@ export function brainPanel(form, brain) {
   const fields = BRAIN_KEYS.filter((key) => !itemField(key).node);
   return section(
     "The whole brain",
-    ...briefRows(form, [NOTE, ...fields], [brain.path], ["note", "params"]),
+    ...briefRows(form, [NOTE, ...fields], [brain.path], ["note", "params", "define"]),
   );
 }
 

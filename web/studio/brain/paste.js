@@ -1,4 +1,4 @@
-// Pastes nodes, with the parameters, variables and subtrees that they need from where they were copied.
+// Pastes nodes, with the names, facts and subtrees that they need from where they were copied.
 import { insert, refit } from "#studio/brain/edits.js";
 import {
   ancestry,
@@ -13,16 +13,20 @@ import {
 } from "#studio/brain/nodes.js";
 import {
   bindingOf,
+  FACT_KEYS,
+  LOCAL_TABLES,
+  mapKeys,
   mapNodes,
+  NAME_TABLES,
   namesIn,
+  replaceInDeclaration,
   replaceOwnReferences,
   subtreeNamed,
   usedName,
-  VARIABLE_TABLES,
 } from "#studio/brain/references.js";
 import { freeSubtreeName } from "#studio/brain/subtrees.js";
 import { findBrain, reference } from "#studio/files/folder.js";
-import { entries, freeKey, get, inline, place, record, same, set } from "#studio/files/json.js";
+import { entries, freeKey, get, inline, place, same, set } from "#studio/files/json.js";
 
 /** @import { Spot } from "#studio/brain/edits.js" */
 /** @import { BrainNode } from "#studio/brain/nodes.js" */
@@ -73,34 +77,56 @@ class Importer {
 
   /** Shares a declaration that is the same here, and else adds one. @param {string} name @param {Binding} binding @param {BrainNode} branch */
   #declare(name, { node, key }, branch) {
-    if (key !== "params" && !VARIABLE_TABLES.includes(key)) return name;
+    if (!NAME_TABLES.includes(key)) return name;
     const id = place([...node.path, key, name.toLowerCase()]);
     const known = this.#names.get(id);
     if (known) return same(known, name) ? name : known;
-    const [entry, parent] = [get(node.value, [key, name]), this.#parent];
-    const here = bindingOf(parent, name);
+    const here = bindingOf(this.#parent, name);
     const itself = this.source === this.doc.path && here?.node.id === node.id;
+    if (here?.key === key && itself) return name;
+    this.#names.set(id, name); // ends a cycle
+    const entry = this.#importDeclaration({ node, key }, name, branch);
     if (
       here?.key === key &&
-      (itself || declaredValue(get(here.node.value, [key, name])) === declaredValue(entry))
+      declaredValue(get(here.node.value, [key, name])) === declaredValue(entry)
     ) {
       return name;
     }
-    const brains = ancestry(parent).filter(isBrain);
-    const home = key === "params" ? brains[0] : brains[brains.length - 1];
+    const brains = ancestry(this.#parent).filter(isBrain);
+    const home = LOCAL_TABLES.includes(key) ? brains[0] : brains[brains.length - 1];
     const taken = namesIn(home);
     const free = taken.has(name.toLowerCase())
       ? freeKey(new Map([...taken, ...namesIn(branch)].map((other) => [other, true])), name)
       : name;
     this.#names.set(id, free);
-    // A parameter's default can read variables.
-    const alone = replaceOwnReferences(
-      node,
-      record({ [key]: new Map([[free, entry]]) }),
-      (inner, binding) => (binding ? this.#declare(inner, binding, branch) : inner),
-    );
-    this.doc.set([...home.path, key, free], get(alone, [key, free]));
+    this.doc.set([...home.path, key, free], entry);
     return free;
+  }
+
+  /** A declaration's value, with the names that it reads in turn. @param {Binding} binding @param {string} name @param {BrainNode} branch @returns {Json} */
+  #importDeclaration(binding, name, branch) {
+    return replaceInDeclaration(binding, name, (inner, its) =>
+      its ? this.#declare(inner, its, branch) : inner,
+    );
+  }
+
+  /** Gives the planner here the facts that a copied action needs and gives. @param {BrainNode} action @param {Json} value its copy */
+  importFacts(action, value) {
+    const planner = action.parent;
+    if (!planner || planner.kind !== this.#parent.kind) return value;
+    if (this.source === this.doc.path && planner.id === this.#parent.id) return value;
+    const bring = (/** @type {string} */ name) => {
+      if (get(planner.value, ["facts", name]) === undefined) return name;
+      const id = place([...planner.path, "facts", name.toLowerCase()]);
+      const fact = this.#importDeclaration({ node: planner, key: "facts" }, name, action);
+      const facts = this.doc.get([...this.path, "facts"]);
+      const here =
+        this.#names.get(id) ?? (get(facts, [name]) === fact ? name : freeKey(facts, name));
+      this.#names.set(id, here);
+      this.doc.set([...this.path, "facts", here], fact);
+      return here;
+    };
+    return FACT_KEYS.reduce((copy, key) => mapKeys(copy, [key], bring), value);
   }
 
   /** Shares a subtree that is the same here, and else adds one. @param {BrainNode} subtree */
@@ -148,7 +174,7 @@ export function paste(doc, { path, nodes }, { parent, slot, index }) {
   const importer = new Importer(doc, parent.path, path);
   const copies = nodes.map((node, i) => {
     const value = set(
-      refit(importer.import(node, false), node.extra, slot),
+      refit(importer.importFacts(node, importer.import(node, false)), node.extra, slot),
       ["$schema"],
       undefined,
     );

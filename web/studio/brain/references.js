@@ -20,6 +20,10 @@ import { NODE_KEYS } from "#studio/forms/tables.js";
 
 /** The tables whose names hold in all that a brain uses. */
 export const VARIABLE_TABLES = ["variables", "squad_variables", "messages"];
+/** The tables whose names hold in their own brain alone. */
+export const LOCAL_TABLES = ["params", "define"];
+/** The tables in which a brain declares names. */
+export const NAME_TABLES = [...LOCAL_TABLES, ...VARIABLE_TABLES];
 
 /** The key by which a node gives its own expressions and its children's this name. @param {BrainNode} node @param {string} name */
 function bindingKey(node, name) {
@@ -28,14 +32,16 @@ function bindingKey(node, name) {
   if (node.kind.name === "fsm" && same(name, "state_time")) return "method";
   if (node.kind.name === "fuzzy" && declares("outputs")) return "outputs";
   if (node.kind.name === "decider" && /^state\./i.test(name)) return "states";
-  if (candidate && get(node.value, ["for_each"]) !== undefined) return "for_each";
-  return isBrain(node) ? ["params", ...VARIABLE_TABLES].find(declares) : undefined;
+  const isOption = node.extra.some((field) => field.name === "for_each");
+  if (candidate && isOption && get(node.value, ["for_each"]) !== undefined) return "for_each";
+  return isBrain(node) ? NAME_TABLES.find(declares) : undefined;
 }
 
 /** Whether a node's key is read outside the reach of what its other key binds. @param {string} read @param {string} binds */
 function isOutside(read, binds) {
   if (binds === "method") return read !== "any";
   if (binds === "outputs" || binds === "states") return true;
+  if (binds === "define") return read === "params";
   return binds === read && !VARIABLE_TABLES.includes(binds);
 }
 
@@ -63,27 +69,31 @@ export function usedName(node) {
   return typeof used === "string" ? used : undefined;
 }
 
-/** @param {Json} value @param {Field} field @param {(text: string, isAction: boolean) => string} change @returns {Json} */
-function mapExpressions(value, field, change) {
-  if (field.node) return value;
+/** The references in what a node has under a key, replaced. @param {BrainNode} node @param {string} read the key @param {Json} value @param {Field} field @param {Replace} replace @returns {Json} */
+function replaceWithin(node, read, value, field, replace) {
   if (typeof value === "string") {
-    const scalar = field.scalar ?? "";
+    const scalar = field.node ? "" : (field.scalar ?? "");
+    const change = (/** @type {string} */ name) => replace(name, bindingOf(node, name, read));
     return ["expression", "number", "action"].includes(scalar)
-      ? change(value, scalar === "action")
+      ? replaceNames(value, scalar === "action", change)
       : value;
   }
+  // A node among the settings, such as a policy's action.
+  if (field.node) return replaceReferences(readTree(value, node.path, node, field), replace);
+  // Unlike a plain default, a parameter's choices can use the brain's own names.
+  const reads = field.fields && get(value, ["choices"]) !== undefined ? "choices" : read;
   return items(value).reduce((/** @type {Json} */ whole, [key, item]) => {
     const inner =
       typeof key === "number"
         ? field.item
         : (field.entry ?? field.fields?.find(({ name }) => same(name, key)));
-    const mapped = inner ? mapExpressions(item, inner, change) : item;
+    const mapped = inner ? replaceWithin(node, reads, item, inner, replace) : item;
     return mapped === item ? whole : set(whole, [key], mapped);
   }, value);
 }
 
 /** @param {Json} value @param {Path} path of a table in it @param {(key: string) => string} change @returns {Json} */
-function mapKeys(value, path, change) {
+export function mapKeys(value, path, change) {
   const table = get(value, path);
   if (!(table instanceof Map) || [...table.keys()].every((key) => change(key) === key))
     return value;
@@ -102,7 +112,7 @@ export function mapNodes(node, change) {
   return change(node, below);
 }
 
-/** A node's own references to names, replaced. @param {BrainNode} node @param {Json} value its own, or one with other children @param {Replace} replace */
+/** A node's own references to names, replaced. @param {BrainNode} node @param {Json} value its own, or one with other children @param {Replace} replace @returns {Json} */
 export function replaceOwnReferences(node, value, replace) {
   let result = value;
   for (const field of [...NODE_KEYS, ...node.kind.keys, ...node.extra]) {
@@ -113,11 +123,7 @@ export function replaceOwnReferences(node, value, replace) {
       node.children.some(({ path }) => same(path[node.path.length], field.name))
     )
       continue;
-    result = set(
-      result,
-      [field.name],
-      mapExpressions(old, field, (text, isAction) => replaceNames(text, isAction, change)),
-    );
+    result = set(result, [field.name], replaceWithin(node, field.name, old, field, replace));
     if (field.name === "set") result = mapKeys(result, ["set"], change);
     if (field.name === "send" && typeof old === "string")
       result = set(result, ["send"], change(old));
@@ -128,6 +134,12 @@ export function replaceOwnReferences(node, value, replace) {
 /** A branch's value with its references to names replaced. @param {BrainNode} branch @param {Replace} replace */
 export const replaceReferences = (branch, replace) =>
   mapNodes(branch, (node, value) => replaceOwnReferences(node, value, replace));
+
+/** A declaration's value with its references replaced. @param {Binding} binding @param {string} name @param {Replace} replace @returns {Json} */
+export function replaceInDeclaration({ node, key }, name, replace) {
+  const alone = set(undefined, [key, name], get(node.value, [key, name]));
+  return get(replaceOwnReferences(node, alone, replace), [key, name]);
+}
 
 /** Every name that a branch refers to or declares, in lower case. @param {BrainNode} branch */
 export function namesIn(branch) {
@@ -141,7 +153,7 @@ export function namesIn(branch) {
 
 /** The names that a brain declares. @param {BrainNode[]} nodes @returns {[string, string, any][]} names, their keys and values */
 export function declared(nodes) {
-  const keys = ["params", ...VARIABLE_TABLES, "outputs"];
+  const keys = [...NAME_TABLES, "outputs"];
   return nodes.flatMap(({ value }) =>
     keys.flatMap((key) =>
       items(get(value, [key])).map(
@@ -191,12 +203,13 @@ function renameInUses(subtree, to) {
   });
 }
 
+/** The keys under which a planner's goals and actions name facts. */
+export const FACT_KEYS = ["wants", "needs", "gives"];
+
 /** @param {Json} planner @param {string} from @param {string} to */
 function renameFact(planner, from, to) {
   const tables = ["goals", "actions"].flatMap((table) =>
-    items(get(planner, [table])).flatMap(([name]) =>
-      ["wants", "needs", "gives"].map((key) => [table, name, key]),
-    ),
+    items(get(planner, [table])).flatMap(([name]) => FACT_KEYS.map((key) => [table, name, key])),
   );
   return tables.reduce(
     (value, path) => mapKeys(value, path, (key) => (same(key, from) ? to : key)),
@@ -229,7 +242,7 @@ export function redirectReferences(doc, path, to) {
   if (isSubtree(owner) && !entry.length) doc.set([], renameInUses(owner, to));
   else if (!entry.length) redirectTransitions(doc, owner, to);
   else if (table === "facts") doc.set(owner.path, renameFact(owner.value, from, to));
-  if (entry.length === 2 && ["params", "outputs", ...VARIABLE_TABLES].includes(table)) {
+  if (entry.length === 2 && [...NAME_TABLES, "outputs"].includes(table)) {
     doc.set([], renameInExpressions(owner, table, from, to));
   }
   if (["inputs", "outputs"].includes(table)) {

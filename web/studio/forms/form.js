@@ -14,6 +14,7 @@ import {
 } from "#studio/files/json.js";
 import { plainWord, textBox } from "#studio/forms/completion.js";
 import { identify } from "#studio/forms/refill.js";
+import { FORMS, NODE_KEYS } from "#studio/forms/tables.js";
 import { button, guarded, row, select, signButton } from "#studio/forms/widgets.js";
 
 /** @import { Child } from "#shared/dom.js" */
@@ -31,6 +32,7 @@ import { button, guarded, row, select, signButton } from "#studio/forms/widgets.
  * @property {(name: string, path: Path) => void} [redirect] mends references to an entry that gets this name
  */
 
+const LONGEST_BESIDE = 14; // letters of a value that stands beside its name
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i;
 
 /** The least that can stand at a place. @param {Field} field @returns {Json} */
@@ -78,6 +80,18 @@ function fromText(text, scalar) {
   return NUMBER.test(typed) ? Number(typed) : typed;
 }
 
+/** At the commas outside brackets, as an item may be `point(3, 4)`. @param {string} text */
+function splitList(text) {
+  const parts = [""];
+  let depth = 0;
+  for (const letter of text) {
+    depth += Number(letter === "(") - Number(letter === ")");
+    if (letter === "," && depth <= 0) parts.push("");
+    else parts[parts.length - 1] += letter;
+  }
+  return parts;
+}
+
 /** @param {any} value @returns {string} */
 export function toText(value) {
   if (Array.isArray(value)) return value.map(toText).join(", ");
@@ -105,7 +119,7 @@ export function control(form, field, paths) {
     box.addEventListener("change", () => write(form, current(), fromText(box.value, scalar)));
   } else {
     const commit = (/** @type {string} */ typed) => {
-      const parts = typed.split(",").flatMap((part) => fromText(part, scalar) ?? []);
+      const parts = splitList(typed).flatMap((part) => fromText(part, scalar) ?? []);
       const listed = item && parts.length > (field.scalar && scalar !== "text" ? 1 : 0);
       write(form, current(), listed ? parts : fromText(typed, scalar));
     };
@@ -184,6 +198,15 @@ function body(form, field, path) {
   const value = form.doc.get(path);
   if (isLine(field, value) || !isContainer(value)) {
     return [control(form, field, [path]), ...problemLines(form, path)];
+  }
+  // A node among the settings, such as a policy's action, has no card in the graph.
+  if (field.node === "node") {
+    return briefRows(
+      form,
+      [...FORMS[0].keys.slice(0, 1), ...NODE_KEYS, ...(field.fields ?? [])],
+      [path],
+      ["if"],
+    );
   }
   if (field.node) return [];
   if (!field.fields || Array.isArray(value)) return itemRows(form, field, path);
@@ -270,12 +293,28 @@ function itemRows(form, field, path) {
     const at = [...path, key];
     const name = typeof key === "string" && nameBox(form.doc, at, form.redirect);
     const [first, ...rest] = body(form, item, at);
-    if (!isContainer(value) || isLine(item, get(all, [key]))) {
-      return element("div", { class: "item" }, row(name, first, ...itemButtons(form, at)), ...rest);
+    // A lone value can stand for a record, whose other settings this opens.
+    const lone = !isContainer(value) && item.fields?.some((part) => part.name === "value");
+    const expand = (/** @type {Path} */ now) =>
+      write(form, [now], new Map([["value", form.doc.get(now)]]));
+    const more = lone && signButton("…", "More settings", later(form.doc, at, expand));
+    // A named expression needs the panel's whole width.
+    const isLong =
+      name &&
+      item.scalar === "expression" &&
+      !isContainer(value) &&
+      toText(value).length > LONGEST_BESIDE;
+    if (!isLong && (!isContainer(value) || isLine(item, get(all, [key])))) {
+      return element(
+        "div",
+        { class: "item" },
+        row(name, first, more, ...itemButtons(form, at)),
+        ...rest,
+      );
     }
     const title = name || element("span", { class: "dim grow" }, `${Number(key) + 1}`);
     const faults = problemLines(form, at, true);
-    const top = row(title, ...itemButtons(form, at));
+    const top = row(title, more, ...itemButtons(form, at));
     return element("div", { class: "item" }, top, ...faults, first, ...rest);
   });
 }

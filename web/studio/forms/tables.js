@@ -78,6 +78,8 @@ const fromKind = (kind) => ({ ...kind, keys: fromKeys(kind.keys) });
 
 /** @type {Kind[]} */
 export const METHODS = raw.methods.map(fromKind);
+/** Those that a new brain can start from. */
+export const STARTERS = METHODS.filter((_, i) => raw.methods[i].hasStarter);
 /** Kinds that a key of their name makes. @type {Kind[]} */
 export const FORMS = raw.forms.map(fromKind);
 export const NODE_KEYS = fromKeys(raw.nodeKeys);
