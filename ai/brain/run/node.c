@@ -128,11 +128,18 @@ SkStatus sk_tick_only_child(const SkNode *node, SkRun *run) {
 // that result when it tries the child.
 static SkStatus tick_method(const SkNode *node, SkRun *run) {
     const SkMethod *method = node->method;
+    // Or each level of a deep tree would search all those below it.
+    const bool may_hold = run->unheld != node;
+    run->unheld = NULL;
     if (!method->tick) {
         return sk_tick_only_child(node, run);
     }
     const SkNode *child = node->holds_inside ? active_child_of(node, run, 0) : NULL;
-    if (!child || method->traits & SK_HANDLES_HOLDS || !sk_is_held(child, run)) {
+    if (!child || method->traits & SK_HANDLES_HOLDS) {
+        return method->tick(node, run);
+    }
+    if (!may_hold || !sk_is_held(child, run)) {
+        run->unheld = child;
         return method->tick(node, run);
     }
     SK_NOTE(run, node->id, "keeps its choice, which is held");

@@ -14,6 +14,7 @@ struct SkRun {
     SkCall *call;                // and its arguments
     int32_t last_action;         // the last tick's action, while it still runs
     SkOutcome outcome;           // or else how it stopped
+    const SkNode *unheld;        // a node about to be ticked, in which no hold was found
     SkFrame frame;
 };
 

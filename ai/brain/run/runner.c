@@ -9,6 +9,7 @@ SK_HOT void begin(SkRun *run, const SkThinker *thinker, SkDecision *decision) {
     run->slow_path = thinker->tracer;
     run->ended = NULL;
     run->chosen_action = NULL;
+    run->unheld = NULL;
     run->call = &decision->call;
     run->last_action = header->last_action + SK_FIRST_TICK;
     run->outcome = SK_HALTED;
