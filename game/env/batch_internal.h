@@ -66,8 +66,8 @@ struct SkBatch {
 };
 
 // batch_step.c
-// The workers' task: resets or steps one thread's games.
-void sk_play_batch_share(void *batch, int thread);
+// The workers' task: resets or steps one thread's games of the SkBatch.
+void sk_play_batch_share(void *context, int thread);
 // Destroys one thread's games and caches.
 void sk_release_batch_share(SkBatch *batch, int thread);
 

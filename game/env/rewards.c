@@ -55,8 +55,8 @@ static SkRewardFigures squad_totals(const SkWorld *world, SkSquad squad) {
     totals.lead = (totals.points - totals.enemy_points) /
                   (fabsf(totals.points) + fabsf(totals.enemy_points) + 10);
     totals.result = progress->winner > SK_BLUE_WINS                          ? 0
-                    : (progress->winner == SK_RED_WINS) == (squad == SK_RED) ? 1
-                                                                             : -1;
+                    : (progress->winner == SK_RED_WINS) == (squad == SK_RED) ? 1.0f
+                                                                             : -1.0f;
     return totals;
 }
 

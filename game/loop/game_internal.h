@@ -15,6 +15,7 @@ struct SkGame {
     SkWorld *world;
     bool logged;
     bool watched; // see inspect.h
+    bool is_playout;
 
     SkGameHead *head;
     size_t ai_size; // of the memory that starts at `head`
@@ -45,7 +46,6 @@ struct SkGame {
     // By squad, once it has searched: its forward model, and the game in which that plays.
     struct SkForwardModel *forward_models[SK_TEAM_COUNT];
     SkGame *playouts[SK_TEAM_COUNT];
-    bool is_playout;
     SkArena arena;
 };
 

@@ -23,7 +23,7 @@ static void write_observation(const SkSpaces *spaces, SkFrame *frame, const SkPo
                 out[slot] = sk_finite(sk_term_number(item->term, frame));
             }
         }
-        out += item->width * item->repeats;
+        out += (ptrdiff_t)item->width * item->repeats;
     }
 }
 

@@ -108,8 +108,8 @@ static SkValue read_target(const SkTerm *term, SkFrame *frame) {
 
 static float is_within_step(const SkTerm *term, SkFrame *frame) {
     const SkSpaces *spaces = ((const PolicyFunction *)term->function)->spaces;
-    return !sk_step_is_over(spaces, (SkPolicyState *)(frame->memory + spaces->node->state_at),
-                            frame->tick);
+    return (float)!sk_step_is_over(
+        spaces, (SkPolicyState *)(frame->memory + spaces->node->state_at), frame->tick);
 }
 
 static SkTerm *policy_term(SkBuilder *builder, const SkSpaces *spaces, SkFunction function) {
@@ -157,13 +157,14 @@ static void add_part(Reader *reader, const SkObservationPart *part) {
     while (part->features[item.width]) {
         item.width++;
     }
-    for (int index = 0; index < item.width * item.repeats; index++) {
-        const char *name = part->features[index % item.width];
-        SK_APPEND(reader->observation_names,
-                  part->kind == SK_SLOT_KINDS
-                      ? (const char *)sk_arena_format(reader->builder->compiler.arena, "%s: %s",
-                                                      part->name, name)
-                      : slot_name(reader, part->kind, index / item.width, name));
+    for (int slot = 0; slot < item.repeats; slot++) {
+        for (const char *const *name = part->features; *name; name++) {
+            SK_APPEND(reader->observation_names,
+                      part->kind == SK_SLOT_KINDS
+                          ? (const char *)sk_arena_format(reader->builder->compiler.arena, "%s: %s",
+                                                          part->name, *name)
+                          : slot_name(reader, part->kind, slot, *name));
+        }
     }
     SK_APPEND(reader->observations, item);
 }

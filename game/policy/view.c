@@ -183,7 +183,7 @@ static void write_self(const SkPercept *percept, const SkPolicyView *view, float
     *out++ = SK_STAT(self, range) * PER_METRE;
     *out++ = damage_rate(SK_STAT(self, damage), SK_STAT(self, cooldown));
     *out++ = SK_STAT(self, speed) * PER_SPEED;
-    *out = SK_STAT(self, heal_amount) > 0;
+    *out = (float)(SK_STAT(self, heal_amount) > 0);
 }
 
 static const char *const ENEMY[] = {"known",       "x",         "y",        "distance",
@@ -200,7 +200,7 @@ static void write_enemies(const SkPercept *percept, const SkPolicyView *view, fl
         const float distance = out[-1];
         *out++ = SK_LAST_KNOWN(percept, enemy, health) * PER_HEALTH;
         *out++ = sk_is_current(enemy);
-        *out++ = distance <= range;
+        *out++ = (float)(distance <= range);
         *out++ = stats->range * PER_METRE;
         *out++ = damage_rate(stats->damage, stats->cooldown);
         *out++ = reloading(percept, sk_known_weapon_ready(percept, enemy));
@@ -219,7 +219,7 @@ static void write_allies(const SkPercept *percept, const SkPolicyView *view, flo
         *out++ = share(SK_LAST_KNOWN(percept, ally, health), stats->max_health);
         *out++ = share(SK_LAST_KNOWN(percept, ally, ammo), stats->max_ammo);
         *out++ = damage_rate(stats->damage, stats->cooldown);
-        *out++ = stats->heal_amount > 0;
+        *out++ = (float)(stats->heal_amount > 0);
     }
 }
 
@@ -231,9 +231,10 @@ static void write_props(const SkPercept *percept, const SkPolicyView *view, floa
         const int32_t holders = sk_prop_holders(percept, prop);
         *out++ = 1;
         out = put_place(out, percept, view->forward, prop.at);
-        *out++ = holders == SK_NONE ? 0 : holders == (int32_t)percept->squad ? 1 : -1;
-        *out++ = sk_prop_def(percept, sk_prop_of(prop))->touch ? sk_can_touch(percept, prop)
-                                                               : sk_can_take_from(percept, prop);
+        *out++ = holders == SK_NONE ? 0 : holders == (int32_t)percept->squad ? 1.0f : -1.0f;
+        *out++ = sk_prop_def(percept, sk_prop_of(prop))->touch
+                     ? (float)sk_can_touch(percept, prop)
+                     : (float)sk_can_take_from(percept, prop);
     }
 }
 
@@ -255,11 +256,11 @@ static void write_objective(const SkPercept *percept, const SkPolicyView *view, 
     const SkPlace place = sk_own_objective(percept);
     const SkVec2 at = place.thing.id == SK_NOTHING ? sk_position(self) : place.thing.at;
     out = put_place(out, percept, view->forward, at);
-    *out++ = sk_distance2(at, sk_position(self)) <= place.radius * place.radius;
+    *out++ = (float)(sk_distance2(at, sk_position(self)) <= place.radius * place.radius);
     *out++ = sk_squashed(sk_squad_score(percept, percept->squad));
     *out++ = sk_squashed(sk_squad_score(percept, sk_rival(percept->squad)));
     *out++ = 1 - share((float)sk_now(percept), (float)scenario->time_limit);
-    *out++ = SK_FIELD(self, carrying) > 0;
+    *out++ = (float)(SK_FIELD(self, carrying) > 0);
     *out++ = SK_FIELD(self, derived.hunting);
     *out++ = SK_FIELD(self, derived.defending);
     *out++ =
