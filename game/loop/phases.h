@@ -6,23 +6,16 @@
 #include "game/extensions/programs/program_host.h"
 #include "game/loop/game_internal.h"
 #include "game/loop/phase_timer.h"
+#include "sim/base/prefetch.h"
 
 // In a large game the agents don't fit the processor's cache, and come in an order that it can't
 // predict, so the loops prefetch them.
 enum {
-    PREFETCH_AHEAD = 8,
-    CACHE_LINE = 64
+    PREFETCH_AHEAD = 8
 };
 
-static inline void prefetch(const void *memory, size_t size) {
-#pragma GCC unroll 8
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)memory + offset);
-    }
-}
-
 static inline void prefetch_controller(const SkGame *game, int agent) {
-    prefetch(&game->controllers[agent], offsetof(SkController, decision.call.arguments[2]));
+    sk_prefetch(&game->controllers[agent], offsetof(SkController, decision.call.arguments[2]));
 }
 
 // Not inlined, so that the usual loop stays short.
@@ -61,8 +54,8 @@ static inline void decide_for(SkGame *game, const int32_t *agents, int count) {
             if (index + PREFETCH_AHEAD < count) {
                 const int later = agents[index + PREFETCH_AHEAD];
                 prefetch_controller(game, later);
-                prefetch(&game->ai_states[later].path, offsetof(SkPathProgress, route));
-                prefetch(game->brain_states + (size_t)later * game->brain_stride, 1);
+                sk_prefetch(&game->ai_states[later].path, offsetof(SkPathProgress, route));
+                sk_prefetch(game->brain_states + (size_t)later * game->brain_stride, 1);
             }
             controller->thinker.tick = tick;
             sk_brain_decide(controller->brain, &controller->thinker, &controller->decision);
@@ -105,7 +98,8 @@ static inline void run_actions(SkGame *game, const int32_t *agents, int count) {
         SkAiState *ai_state = controller->ai_state;
         if (index + PREFETCH_AHEAD < count) {
             prefetch_controller(game, agents[index + PREFETCH_AHEAD]);
-            prefetch(&game->ai_states[agents[index + PREFETCH_AHEAD]], offsetof(SkAiState, pacing));
+            sk_prefetch(&game->ai_states[agents[index + PREFETCH_AHEAD]],
+                        offsetof(SkAiState, pacing));
         }
         const int32_t action =
             controller->decision.action == SK_NO_ACTION ? SK_IDLE : controller->decision.action;

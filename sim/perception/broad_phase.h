@@ -3,7 +3,8 @@
 // everyone is a candidate, so the loops over words vanish.
 #pragma once
 
-#include "sim/base/math/wide_simd.h"
+#include "sim/base/math/simd.h"
+#include "sim/base/prefetch.h"
 #include "sim/perception/perception_scratch.h"
 
 #define SK_INLINE static inline __attribute__((always_inline))
@@ -12,13 +13,6 @@ enum {
     SK_WORDS_WITHOUT_BOXES = 2, // up to here, a scan beats box tests
     SK_CROWD_WORDS = 5          // a block that deals with this many slot groups stands in a crowd
 };
-
-SK_INLINE void sk_prefetch(const void *memory, size_t size) {
-#pragma GCC unroll 16
-    for (size_t offset = 0; offset < size; offset += 64) {
-        __builtin_prefetch((const char *)memory + offset);
-    }
-}
 
 // From each of a block's agents to one point.
 typedef struct {

@@ -61,10 +61,10 @@ SK_INLINE uint32_t look(const SkPerceptionPass *pass, bool large, int index, uin
 // One block's knowledge while it is brought up to date.
 typedef struct {
     SkKnownSummary summary;
-    bool in_crowd;
     SkFloats nearest_within2; // in a crowd, a bound on the summary's distance
     SkInts count;             // in a crowd, where the summary is given only some
     SkChanges found, lost;
+    bool in_crowd;
 } Update;
 
 // The squared distance to the last tick's nearest, where that is still known: the nearest is no
