@@ -11,7 +11,7 @@ import skirmish
 import torch
 from torch import nn
 
-UPDATES = int(sys.argv[1]) if len(sys.argv) > 1 else 600
+UPDATES = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
 GAMES, STEPS, MINIBATCHES = 128, 32, 8
 RATE, GAMMA, LAMBDA, CLIP, ENTROPY = 3e-3, 0.99, 0.8, 0.2, 0.005
 
@@ -95,6 +95,6 @@ for update in range(1, UPDATES + 1):
 brain = skirmish.export(policy, env, "ppo.json")
 result = skirmish.command("run", "arena", "--red", brain, "--blue", "bt", "--seed", 2)
 print(f"exported: {result['score']:.1%} against bt, in {result['games']} new games")
+env.save_replay("ppo.html")
 rating = skirmish.command("rate", brain, "arena")
 print(f"rated: {rating['elo']:.0f} Elo, {rating['level']}")
-env.save_replay("ppo.html")
