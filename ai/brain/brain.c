@@ -47,3 +47,13 @@ const char *sk_brain_node_method(const SkBrain *brain, int32_t node) {
 const SkOutline *sk_brain_outline(const SkBrain *brain) {
     return &brain->outline;
 }
+
+bool sk_brain_uses_method(const SkBrain *brain, const SkMethod *method) {
+    const SkOutline *outline = sk_brain_outline(brain);
+    for (int32_t node = 0; node < outline->node_count; node++) {
+        if (strcmp(outline->nodes[node].method, method->name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -12,6 +12,7 @@ enum {
 
 // The built-in methods, then the host's, then NULL. `host` may be NULL.
 const SkMethod *sk_method_at(const SkHost *host, size_t index);
+bool sk_brain_uses_method(const SkBrain *brain, const SkMethod *method);
 // The forms that belong to no method: do, use, set, send.
 extern const SkMethod *const SK_LEAF_FORMS[];
 

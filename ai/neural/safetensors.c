@@ -227,7 +227,7 @@ uint8_t *sk_safetensors_write(SkTensors tensors, SkArena *arena, size_t *size) {
     const uint64_t length = (text_size + 7) / 8 * 8; // padded with spaces, to align the values
     *size = LENGTH_BYTES + length + data_size;
     uint8_t *bytes = SK_NEW(arena, uint8_t, *size), *end = mempcpy(bytes, &length, sizeof length);
-    memcpy(memset(end, ' ', length), text, text_size);
+    memset(mempcpy(end, text, text_size), ' ', length - text_size);
     end += length;
     for (int index = 0; index < tensors.count; index++) {
         end = mempcpy(end, tensors.items[index].bytes, tensors.items[index].size);

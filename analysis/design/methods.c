@@ -2,6 +2,7 @@
 #include "analysis/design/methods.h"
 
 #include "analysis/design/hill_climb.h"
+#include "analysis/design/neural/train.h"
 
 const DesignMethod DESIGN_METHODS[] = {
     {"bt", hill_climb, &BT_GRAMMAR},
@@ -9,6 +10,7 @@ const DesignMethod DESIGN_METHODS[] = {
     {"decision_tree", hill_climb, &DECISION_TREE_GRAMMAR},
     {"utility", hill_climb, &UTILITY_GRAMMAR},
     {"rules", hill_climb, &RULES_GRAMMAR},
+    {"neural", train_network, NULL},
 };
 
 const size_t DESIGN_METHOD_COUNT = SK_COUNT(DESIGN_METHODS);

@@ -19,15 +19,19 @@ enum {
 // An opponent leaves the pool when the champion scores more than this, and returns when it doesn't.
 static const double BEATEN = 0.75;
 
+void search_count_games(Search *search, size_t count, bool recalled) {
+    search->games += (int64_t)count;
+    if (search->watch) {
+        search->watch(search->context, (int64_t)count, recalled);
+    }
+}
+
 bool search_play(Search *search, const Playout *games, size_t count, SkError *error) {
     bool recalled = false;
     if (count > 0 && !playouts_play(search->playouts, games, count, &recalled, error)) {
         return false;
     }
-    search->games += (int64_t)count;
-    if (search->watch) {
-        search->watch(search->context, (int64_t)count, recalled);
-    }
+    search_count_games(search, count, recalled);
     return true;
 }
 

@@ -44,6 +44,8 @@ static inline int64_t search_games_left(const Search *search) {
 
 // `count` is no more than the games left. False on errors and when interrupted.
 bool search_play(Search *search, const Playout *games, size_t count, SkError *error);
+// For games that were played in another way.
+void search_count_games(Search *search, size_t count, bool recalled);
 // The result, with ties broken by health and points, since at first nobody wins and later all do.
 double search_fitness(const Search *search, const Fixture *fixture, const Outcome *outcome);
 // Tells of the best brain so far. Call it often; at a checkpoint it may play games.

@@ -129,6 +129,9 @@ void add_design(const ReportSource *source, const Design *design) {
     }
     add_game(source, design);
     add_pool(document, design);
+    if (!design->def.method->grammar) {
+        return;
+    }
     cJSON *vocabulary = vocabulary_document(&design->vocabulary);
     char *text = readable_json(vocabulary);
     document_attach(document, "vocabulary.json", text);

@@ -1,4 +1,5 @@
 // `skirmish evolve`: designs a brain's structure and numbers by search.
+#include "ai/brain/compile/data_files.h"
 #include "analysis/experiments/compare/display_names.h"
 #include "analysis/report/design_tables.h"
 #include "cli/experiment.h"
@@ -15,8 +16,8 @@ enum {
     PART_DIVISOR = 8
 };
 
-static const CliOption METHOD = {"method", "METHOD", "bt, fsm, decision_tree, utility or rules",
-                                 false};
+static const CliOption METHOD = {"method", "METHOD",
+                                 "bt, fsm, decision_tree, utility, rules or neural", false};
 static const CliOption FROM = {"from", "BRAIN", "start from this brain, not from nothing", false};
 static const CliOption MAX_NODES = {"max-nodes", "N", "the largest brain to consider (24)", false};
 static const CliOption VOCABULARY = {"vocabulary", "FILE",
@@ -25,6 +26,7 @@ static const CliOption VOCABULARY = {"vocabulary", "FILE",
 typedef struct {
     Design design;
     const char *path;
+    const char *weights_path; // NULL unless the brain has weights, and they go beside it
 } State;
 
 static bool read_options(const CliArgs *args, DesignDef *def, SkError *error) {
@@ -38,7 +40,24 @@ static bool read_options(const CliArgs *args, DesignDef *def, SkError *error) {
     }
     def->max_nodes = (int)max_nodes;
     def->method = method < 0 ? NULL : &DESIGN_METHODS[method];
+    if (def->method && !def->method->grammar && (max_nodes || def->vocabulary)) {
+        return sk_reject(
+            error,
+            "--%s means nothing to a network; to change its layers or spaces, give it as --from",
+            max_nodes ? MAX_NODES.name : VOCABULARY.name);
+    }
     return def->method || sk_reject(error, "evolve needs a method, as in --method bt");
+}
+
+// Under any other name, such as /dev/stdout, the brain keeps its weights inside.
+static bool plan_weights(CliExperiment *experiment, State *state, SkError *error) {
+    const char *extension = strrchr(state->path, '.');
+    if (state->design.def.method->grammar || !extension || strcmp(extension, ".json") != 0) {
+        return true;
+    }
+    state->weights_path = sk_arena_format(&experiment->document.arena, "%.*s.safetensors",
+                                          (int)(extension - state->path), state->path);
+    return can_save_json(experiment->saving, state->weights_path, error);
 }
 
 static int64_t plan(CliExperiment *experiment, void *context, SkError *error) {
@@ -64,11 +83,23 @@ static int64_t plan(CliExperiment *experiment, void *context, SkError *error) {
                        .context = experiment};
     const int64_t games = read_options(args, def, error) ? design_plan(&state->design, error) : 0;
     state->path = games ? cli_save_path(experiment, def->label, error) : NULL;
-    return state->path ? games : 0;
+    return state->path && plan_weights(experiment, state, error) ? games : 0;
 }
 
 static bool write_replay(FILE *out, const LabHistory *history, SkError *error) {
     return web_write_replay(out, history, NULL, error);
+}
+
+// Moves the weights out of the brain, into their own file.
+static bool save_weights(CliExperiment *experiment, const char *path, cJSON *brain,
+                         SkError *error) {
+    size_t size;
+    const uint8_t *bytes =
+        sk_data_url_bytes(text_at(brain, "weights"), &experiment->document.arena, &size);
+    LabOutput output = experiment->saving;
+    output.makes_folder = true;
+    set_text(brain, "weights", basename(path));
+    return lab_write_output(output, path, bytes, size, error);
 }
 
 // The note leaves out options such as --jobs, so that the same search writes the same file.
@@ -85,7 +116,9 @@ static bool save_brain(CliExperiment *experiment, const State *state, SkError *e
     for (const cJSON *member = design->brain->child; member; member = member->next) {
         cJSON_AddItemToObject(file, member->string, cJSON_Duplicate(member, true));
     }
-    const bool saved = save_json(file, experiment->saving, state->path, error);
+    const bool saved =
+        (!state->weights_path || save_weights(experiment, state->weights_path, file, error)) &&
+        save_json(file, experiment->saving, state->path, error);
     cJSON_Delete(file);
     return saved;
 }

@@ -120,9 +120,8 @@ static void hand_in_choices(const SkBatch *batch, const SkBatchGame *place,
         if (sk_alive(controller->percept.self)) {
             const SkPlayback *playback =
                 batch->matches[place->opponent].playbacks[controller->percept.squad];
-            SkChoice *next = (SkChoice *)((char *)controller->thinker.state + playback->next_at);
-            *next = sk_choice_of(playback->spaces, &place->views[learner], (int)actions[learner]);
-            next->valid_until = sk_now(&controller->percept) + 1;
+            sk_playback_hand_in(playback, controller, &place->views[learner],
+                                (int)actions[learner]);
         }
     }
 }

@@ -55,11 +55,9 @@ void sk_write_batch_view(const SkBatch *batch, int index, const SkBatchView *vie
             !alive && world->rules &&
             world->rules->agent_states[first + learner].returns_at >= world->progress->tick;
         if (alive) {
-            SkFrame frame;
-            sk_frame_begin(&frame, &controller->thinker.subject, controller->thinker.state,
-                           world->progress->tick);
-            sk_observe(batch->matches[place->opponent].playbacks[controller->percept.squad]->spaces,
-                       &frame, &place->views[learner], observation, mask);
+            sk_playback_observe(
+                batch->matches[place->opponent].playbacks[controller->percept.squad], controller,
+                &place->views[learner], observation, mask);
         } else {
             memset(observation, 0, features * sizeof *observation);
             memset(mask, 0, actions);

@@ -1,6 +1,5 @@
 // Which plug-ins and programs a match depends on. One that is loaded but unused changes no hash.
 #include "ai/brain/method.h"
-#include "ai/brain/outline.h"
 #include "game/extensions/extensions.h"
 #include "game/extensions/programs/program_host.h"
 #include "sim/load/files/canonical_json.h"
@@ -11,20 +10,10 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-static bool uses_method(const SkBrain *brain, const SkMethod *method) {
-    const SkOutline *outline = sk_brain_outline(brain);
-    for (int32_t node = 0; node < outline->node_count; node++) {
-        if (strcmp(outline->nodes[node].method, method->name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool uses_plugin(const SkBrain *brain, const SkPlugin *plugin, int number) {
     bool used = sk_brain_needs(brain) & sk_plugin_need(number);
     for (const SkMethod *method = plugin->methods; method && method->name; method++) {
-        used |= uses_method(brain, method);
+        used |= sk_brain_uses_method(brain, method);
     }
     return used;
 }

@@ -19,7 +19,7 @@ const size_t SK_STEERING_COUNT = SK_COUNT(SK_STEERINGS);
 // The methods that need this game, and not just any host.
 static const SkMethod *const METHODS[] = {&SK_SEARCH, &SK_NEURAL, &SK_PLAYBACK};
 
-static const SkMethod *const WRITTEN[] = {&SK_SEARCH};
+static const SkMethod *const WRITTEN[] = {&SK_SEARCH, &SK_NEURAL};
 const SkHost SK_WRITTEN_METHODS = {.methods = WRITTEN, .method_count = SK_COUNT(WRITTEN)};
 
 SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena) {

@@ -8,8 +8,8 @@
 // The senses and actions, with this scenario's tags and variables. Both arguments outlive it.
 SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena);
 
-// For sk_method_at() alone: it adds the game's methods whose brains are written by hand, and not
-// trained or recorded.
+// For sk_method_at() alone: it adds the game's methods for which users write a brain's file, which
+// leaves out recordings.
 extern const SkHost SK_WRITTEN_METHODS;
 
 // The values of the `steering` stat; the first is the default.

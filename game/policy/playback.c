@@ -2,7 +2,6 @@
 #include "game/policy/playback.h"
 
 #include "ai/brain/compile/builder.h"
-#include "game/loop/controller.h"
 
 #include <stdlib.h>
 
@@ -81,4 +80,19 @@ const SkPlayback *sk_playback_of(const SkBrain *brain) {
         node = node->children[0];
     }
     return node->method == &SK_PLAYBACK ? node->settings : NULL;
+}
+
+void sk_playback_observe(const SkPlayback *playback, const SkController *controller,
+                         SkPolicyView *view, float *observation, uint8_t *mask) {
+    SkFrame frame;
+    sk_frame_begin(&frame, &controller->thinker.subject, controller->thinker.state,
+                   sk_now(&controller->percept));
+    sk_observe(playback->spaces, &frame, view, observation, mask);
+}
+
+void sk_playback_hand_in(const SkPlayback *playback, const SkController *controller,
+                         const SkPolicyView *view, int action) {
+    SkChoice *next = (SkChoice *)((char *)controller->thinker.state + playback->next_at);
+    *next = sk_choice_of(playback->spaces, view, action);
+    next->valid_until = sk_now(&controller->percept) + 1;
 }

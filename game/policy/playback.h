@@ -2,6 +2,7 @@
 // or handed in step by step by the batched environment.
 #pragma once
 
+#include "game/loop/controller.h"
 #include "game/policy/spaces.h"
 
 extern const SkMethod SK_PLAYBACK;
@@ -21,3 +22,9 @@ typedef struct {
 
 // Of a brain whose root has this method; else NULL.
 const SkPlayback *sk_playback_of(const SkBrain *brain);
+
+// Between ticks, for a living agent that has this brain: sk_observe(), and then its next choice.
+void sk_playback_observe(const SkPlayback *playback, const SkController *controller,
+                         SkPolicyView *view, float *observation, uint8_t *mask);
+void sk_playback_hand_in(const SkPlayback *playback, const SkController *controller,
+                         const SkPolicyView *view, int action);

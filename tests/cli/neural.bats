@@ -94,3 +94,39 @@ wandering() {
     run ! "$SKIRMISH" check bad.json
     [[ $output == *'and then base64'* ]]
 }
+
+# train FOLDER [OPTION]...: on a short duel, in which the learner must shoot nearly all the time to win.
+train() {
+    echo '{"extends": "duel", "time_limit": 11}' >short.json
+    "$SKIRMISH" evolve short.json --method neural --against '{"do": "idle"}' --games 32 --quiet \
+        --json --log results --db "$1/a.db" --out "$1" --save "$1/net.json" "${@:2}"
+}
+
+@test "evolve trains one network, whatever the threads and vectors, and resumes" {
+    train a --budget 320 --jobs 1 >a.json
+    jq -e '.games == 320 and .score > 0.85' a.json
+    SKIRMISH_ISA=baseline train b --budget 320 --jobs 3
+    cmp a/net.safetensors b/net.safetensors
+    truncate --size 1M b/a.db-searches/*
+    rm b/net.*
+    train b --budget 320
+    cmp a/net.safetensors b/net.safetensors
+}
+
+@test "evolve teaches a network with its own spaces to attack" {
+    weights lazy.safetensors 1 0.weight=16x1 0.bias=16 2.weight=10x16
+    echo '{"method": "neural", "weights": "lazy", "activation": "tanh", "pick": "draw", "spaces": {
+           "observations": ["1"], "actions": [{"do": "move_to(base)"}, {"each": "directions", "do": "idle"},
+           {"use": "bt"}]}}' >lazy.json
+    train a --budget 1200 --from lazy.json | jq -e '.before.score < 0.7 and .score > 0.85'
+}
+
+@test "evolve says what it can't train" {
+    recurrent 1
+    run ! train a --from net.json
+    [[ $output == *"it has a GRU"* ]]
+    run ! train a --from bt
+    [[ $output == *'whose own "method" is "neural"'* ]]
+    run ! train a --max-nodes 5
+    [[ $output == *"--max-nodes means nothing"* ]]
+}

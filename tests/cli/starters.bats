@@ -14,7 +14,7 @@ validate() {
 
 @test "every written method has a starter without findings, which beats the random brain" {
     local methods method
-    methods=$(jq -r '.definitions.any_node.properties.method.enum - ["neural", "playback"] | .[]' \
+    methods=$(jq -r '.definitions.any_node.properties.method.enum - ["playback"] | .[]' \
         "$ROOT/analysis/reference/schemas/brain.json")
     [ "$(wc -l <<<"$methods")" -ge 8 ]
     for method in $methods; do

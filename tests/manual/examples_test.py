@@ -207,7 +207,7 @@ def run_c(code: Code) -> None:
     Path("example.c").write_text(source)
     shell(
         f"cc -std=c17 -Wall -Werror $CFLAGS -I'{ROOT}' -I'{ROOT}/include' example.c "
-        f"'{BUILD}/product.a' -lcjson -lxxhash -lm && ./a.out"
+        f"'{BUILD}/product.a' -lcjson -lxxhash -lresolv -lm && ./a.out"
     )
 
 

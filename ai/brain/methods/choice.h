@@ -21,7 +21,7 @@ SK_HOT float sk_as_weight(float score) {
     return score > 0 ? sk_min(score, 1e30f) : 0;
 }
 
-static inline int sk_pick_by_weight(const float *weights, int count, SkRun *run) {
+static inline int sk_draw_by_weight(const float *weights, int count, SkPcg *rng) {
     float total = 0;
     int last = -1;
     for (int i = 0; i < count; i++) {
@@ -31,7 +31,7 @@ static inline int sk_pick_by_weight(const float *weights, int count, SkRun *run)
     if (last < 0) {
         return -1;
     }
-    const float draw = sk_pcg_unit(sk_rng(run)) * total;
+    const float draw = sk_pcg_unit(rng) * total;
     float cumulative = 0;
     for (int i = 0; i < last; i++) {
         cumulative += sk_as_weight(weights[i]);
@@ -40,6 +40,10 @@ static inline int sk_pick_by_weight(const float *weights, int count, SkRun *run)
         }
     }
     return last;
+}
+
+static inline int sk_pick_by_weight(const float *weights, int count, SkRun *run) {
+    return sk_draw_by_weight(weights, count, sk_rng(run));
 }
 
 // The key of a child that is drawn by weight.

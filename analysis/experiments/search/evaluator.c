@@ -1,6 +1,7 @@
 // Loads candidate lineups in batches, plays their games, and tallies the results.
 #include "analysis/experiments/search/evaluator.h"
 
+#include "game/policy/neural.h"
 #include "sim/base/math/pcg.h"
 
 #include <stdlib.h>
@@ -108,8 +109,9 @@ cJSON *evaluator_standalone_brain(const Evaluator *evaluator, const SkJson *sour
     cJSON *definition = sk_match_document(match);
     const cJSON *flat = cJSON_GetObjectItem(cJSON_GetObjectItem(definition, "brains"),
                                             match->brains[role->brain].id);
-    cJSON *document =
-        cJSON_Duplicate(cJSON_HasObjectItem(flat, "subtrees") ? flat : source->node, true);
+    const bool names_files = cJSON_HasObjectItem(flat, "subtrees") ||
+                             sk_brain_uses_method(match->brains[role->brain].brain, &SK_NEURAL);
+    cJSON *document = cJSON_Duplicate(names_files ? flat : source->node, true);
     cJSON_Delete(definition);
     return sk_allocated(document);
 }

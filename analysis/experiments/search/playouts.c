@@ -1,7 +1,6 @@
 // Plays batches of playouts on a pool of threads, which keep their matches and caches between them.
 #include "analysis/experiments/search/playouts.h"
 
-#include "analysis/experiments/search/journal.h"
 #include "lab/runner/game_runner.h"
 #include "lab/runner/interrupt.h"
 #include "lab/runner/thread_pool.h"
@@ -37,6 +36,8 @@ typedef struct {
     atomic_bool stop;
     pthread_mutex_t lock; // of the matches, the loader and `error`
     SkError *error;
+    ObservePlayout *observe; // may be NULL
+    void *const *contexts;
 } Batch;
 
 static size_t runner_count(const Playouts *playouts) {
@@ -146,8 +147,14 @@ static void work(void *context) {
             lab_game_runner_start(runner, match, false);
         }
         sk_game_reset_to_moment(runner->game, fixture->seed, 1);
-        while (!atomic_load_explicit(&batch->stop, memory_order_relaxed) &&
-               sk_game_step(runner->game)) {
+        for (bool goes_on = true; !atomic_load_explicit(&batch->stop, memory_order_relaxed);
+             goes_on = sk_game_step(runner->game)) {
+            if (batch->observe) {
+                batch->observe(batch->contexts[next], runner->game);
+            }
+            if (!goes_on) {
+                break;
+            }
         }
         const SkError *failure = sk_game_failure(runner->game);
         if (failure) {
@@ -182,6 +189,22 @@ static bool play_batch(Batch *batch, SkError *error) {
     return playouts->loader && lab_thread_pool_run(&pool, error) && !batch->stop;
 }
 
+static Batch batch_of(Playouts *playouts, const Playout *games, size_t count, SkError *error) {
+    return (Batch){playouts,
+                   games,
+                   sk_alloc(count, sizeof(Outcome)),
+                   count,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .error = error};
+}
+
+static void hand_out_outcomes(Batch *batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        *batch->games[i].outcome = batch->outcomes[i];
+    }
+    free(batch->outcomes);
+}
+
 bool playouts_play(Playouts *playouts, const Playout *games, size_t count, bool *recalled,
                    SkError *error) {
     uint64_t key = count;
@@ -189,23 +212,31 @@ bool playouts_play(Playouts *playouts, const Playout *games, size_t count, bool 
         const uint64_t parts[] = {match_key(&games[i]), games[i].fixture.seed};
         key = XXH3_64bits_withSeed(parts, sizeof parts, key);
     }
-    Batch batch = {playouts,
-                   games,
-
-                   sk_alloc(count, sizeof(Outcome)),
-                   count,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .error = error};
+    Batch batch = batch_of(playouts, games, count, error);
     const size_t size = count * sizeof(Outcome);
     *recalled = journal_recall(playouts->journal, key, batch.outcomes, size);
     const bool ok =
         !lab_interrupted() &&
         (*recalled || (play_batch(&batch, error) &&
                        journal_append(playouts->journal, key, batch.outcomes, size, error)));
-    for (size_t i = 0; i < count; i++) {
-        *games[i].outcome = batch.outcomes[i];
-    }
-
-    free(batch.outcomes);
+    hand_out_outcomes(&batch);
     return ok;
+}
+
+bool playouts_observe(Playouts *playouts, const Playout *games, size_t count,
+                      ObservePlayout *observe, void *const *contexts, SkError *error) {
+    Batch batch = batch_of(playouts, games, count, error);
+    batch.observe = observe;
+    batch.contexts = contexts;
+    const bool ok = !lab_interrupted() && play_batch(&batch, error);
+    hand_out_outcomes(&batch);
+    return ok;
+}
+
+Journal *playouts_journal(const Playouts *playouts) {
+    return playouts->journal;
+}
+
+int playouts_jobs(const Playouts *playouts) {
+    return playouts->def.jobs;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/experiments/search/evaluator.h"
+#include "analysis/experiments/search/journal.h"
 
 // The conditions of one game. Candidates that play the same fixture share their luck.
 typedef struct {
@@ -40,4 +41,11 @@ Playouts *playouts_open(const PlayoutsDef *def, SkError *error);
 // False on errors and when interrupted. `recalled` tells whether the journal had the outcomes.
 bool playouts_play(Playouts *playouts, const Playout *games, size_t count, bool *recalled,
                    SkError *error);
+// Is called before each tick of a game and after its last, on the game's thread.
+typedef void ObservePlayout(void *context, SkGame *game);
+// As playouts_play(), with a context for each game. The journal is left to the caller.
+bool playouts_observe(Playouts *playouts, const Playout *games, size_t count,
+                      ObservePlayout *observe, void *const *contexts, SkError *error);
+Journal *playouts_journal(const Playouts *playouts);
+int playouts_jobs(const Playouts *playouts);
 void playouts_close(Playouts *playouts);
