@@ -46,7 +46,7 @@ TEST_SOURCES := $(call sources,tests/unit) tests/fuzz/targets.c
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter %_test.c,$(TEST_SOURCES)))
 TEST_SUPPORT := $(call objects,$(filter-out %_test.c,$(TEST_SOURCES)))
 WEB_TESTS ?= $(wildcard tests/web/*.test.js)
-PYTHON_TESTS ?= tests/python/run
+PYTHON_TESTS ?= $(if $(shell command -v micromamba),tests/python/run)
 PYTHON_TOOLS := build/conda/python
 NODE_TOOLS := web/node_modules/.package-lock.json
 
@@ -78,7 +78,8 @@ pip_install = rm -rf $(BUILD)/site && $(1)/bin/python -m pip install --quiet --n
 test:
 	@.ci/setup build plots test $(if $(WEB_TESTS),web) $(if $(PYTHON_TESTS),python)
 	+@$(SUBMAKE) test-programs $(if $(WEB_TESTS),$(NODE_TOOLS))
-	$(if $(PYTHON_TESTS),@$(call pip_install,$(PYTHON_TOOLS)))
+	$(if $(PYTHON_TESTS),@$(call pip_install,$(PYTHON_TOOLS)), \
+	  @echo "Leaving out the tests of the Python package, which need micromamba.")
 	@SKIRMISH=$(abspath $(BUILD)/skirmish) tests/run $(WEB_TESTS) $(PYTHON_TESTS) $(UNIT_TESTS) \
 	  $(wildcard tests/manual/*_test.py tests/cli/*.bats)
 
