@@ -130,7 +130,7 @@ static SkEpisode episode_of(const SkBatch *batch, const SkBatchGame *place) {
     const SkGameResult result = sk_game_result(place->game);
     const bool won = (result.winner == SK_RED_WINS) == (batch->first_squad == SK_RED);
     return (SkEpisode){place->number, result.hash, place->opponent, result.ticks,
-                       result.winner == SK_DRAW ? 0.5f : won};
+                       result.winner == SK_DRAW ? 0.5f : (float)won};
 }
 
 static void step_game(SkBatch *batch, int index, SkSharedCaches *caches) {
