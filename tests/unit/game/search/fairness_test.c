@@ -14,6 +14,11 @@ enum {
     PLAYOUT_TICKS = 15
 };
 
+// Unlike the shipped brain, it searches under every objective.
+static const char SEARCHER[] =
+    "{\"method\": \"search\", \"every\": 2, \"horizon\": 1.5, \"budget\": 30,"
+    " \"portfolio\": [{\"use\": \"bt\"}, {\"do\": \"flee(nearest_enemy)\"}]}";
+
 // How often each kind of secret was changed, so that no part of the test is idle.
 typedef struct {
     int unknown, remembered, props;
@@ -173,8 +178,7 @@ static void secrets_and_luck_change_no_decision(void **state) {
                                             "quarry", "siege",  "rations", "battle"};
     Coverage coverage = {0};
     for (size_t row = 0; row < SK_COUNT(SCENARIOS); row++) {
-        check_game(play_shipped(SCENARIOS[row], "search(budget=30,every=2)", "bt", false),
-                   &coverage);
+        check_game(play_shipped(SCENARIOS[row], SEARCHER, "bt", false), &coverage);
     }
     assert_true(coverage.unknown > 100);
     assert_true(coverage.remembered > 20);
