@@ -25,8 +25,15 @@ export async function startStudio(name, wrapper = []) {
   };
 }
 
+const FILLED = ':not(:has([aria-busy="true"]))';
+
 // Until the engine has had its say on the last edit, and the page shows it.
-export const settled = (page) => page.waitForSelector('body[aria-busy="false"]');
+export const settled = (page) => page.waitForSelector(`body[aria-busy="false"]${FILLED}`);
+
+// The panel's boxes for a key, once it shows what the last click or key selected.
+export const fields = (page, name) =>
+  page.locator(`#panel${FILLED}`).getByLabel(name, { exact: true });
+export const field = (page, name) => fields(page, name).first();
 
 export const press = (scope, name) =>
   scope.getByRole("button", { name, exact: true }).first().click();

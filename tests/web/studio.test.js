@@ -2,7 +2,17 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch, skirmish, withPage } from "./browser.js";
-import { drag, mapPixels, openFile, press, save, settled, startStudio, within } from "./studio.js";
+import {
+  drag,
+  field,
+  mapPixels,
+  openFile,
+  press,
+  save,
+  settled,
+  startStudio,
+  within,
+} from "./studio.js";
 
 const [studio, browser] = await Promise.all([startStudio("designs"), launch()]);
 after(() => Promise.all([studio.stop(), browser.close()]));
@@ -11,7 +21,6 @@ const started = (use) => (page) =>
   page.waitForSelector("#folder:not(:empty)").then(() => use(page));
 const inStudio = (name, use) => test(name, () => withPage(browser, studio.url, started(use)));
 const card = (page, place) => page.locator(`.world [data-node="${place}"]`);
-const field = (page, name) => page.locator("#panel").getByLabel(name, { exact: true }).first();
 const pick = (page, name) =>
   page.locator("#completion").getByRole("option", { name, exact: true }).first().click();
 

@@ -3,8 +3,18 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { after } from "node:test";
 import { launch, skirmish } from "./browser.js";
-import { drag, openFile, press, save, settled, startStudio, within } from "./studio.js";
-import { card, choose, field, fields, hashes, shipped, testsIn, type } from "./studio_brains.js";
+import {
+  drag,
+  field,
+  fields,
+  openFile,
+  press,
+  save,
+  settled,
+  startStudio,
+  within,
+} from "./studio.js";
+import { card, choose, hashes, shipped, testsIn, type } from "./studio_brains.js";
 
 const [studio, browser] = await Promise.all([startStudio("brains"), launch()]);
 after(() => Promise.all([studio.stop(), browser.close()]));

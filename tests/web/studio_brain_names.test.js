@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import { after } from "node:test";
 import { launch, run, skirmish } from "./browser.js";
-import { openFile, press, save, settled, startStudio } from "./studio.js";
-import { choose, field, fields, hashes, shipped, testsIn, type } from "./studio_brains.js";
+import { field, fields, openFile, press, save, settled, startStudio } from "./studio.js";
+import { choose, hashes, shipped, testsIn, type } from "./studio_brains.js";
 
 const [studio, browser] = await Promise.all([startStudio("named"), launch()]);
 after(() => Promise.all([studio.stop(), browser.close()]));

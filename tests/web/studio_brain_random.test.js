@@ -4,8 +4,8 @@
 import assert from "node:assert/strict";
 import { after } from "node:test";
 import { launch } from "./browser.js";
-import { openFile, press, save, settled, startStudio } from "./studio.js";
-import { choose, field, fields, hashes, shipped, testsIn, type } from "./studio_brains.js";
+import { field, fields, openFile, press, save, settled, startStudio } from "./studio.js";
+import { choose, hashes, shipped, testsIn, type } from "./studio_brains.js";
 
 const [studio, browser] = await Promise.all([startStudio("random"), launch()]);
 after(() => Promise.all([studio.stop(), browser.close()]));

@@ -7,13 +7,12 @@ import { openFile, settled } from "./studio.js";
 
 export const shipped = (name) => readFileSync(`scenarios/brains/${name}.json`, "utf8");
 export const card = (page, place) => page.locator(`.world [data-node="${place}"]`);
-export const fields = (page, name) => page.locator("#panel").getByLabel(name, { exact: true });
-export const field = (page, name) => fields(page, name).first();
 
 // By the keyboard, which reaches cards that are out of view too.
 export async function choose(page, place, key = "Space") {
   await settled(page);
   await card(page, place).press(key);
+  await settled(page);
 }
 
 export async function type(box, text, key = "Enter") {

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { after } from "node:test";
 import { launch, skirmish } from "./browser.js";
-import { drag, mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
+import { drag, field, mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
 import { testsIn } from "./studio_brains.js";
-import { field, FLOOR, shown, type } from "./studio_level.js";
+import { FLOOR, shown, type } from "./studio_level.js";
 
 const [studio, browser] = await Promise.all([startStudio("defaults"), launch()]);
 after(() => Promise.all([studio.stop(), browser.close()]));

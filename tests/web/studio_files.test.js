@@ -4,8 +4,8 @@ import { chmodSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { launch, run, withPage } from "./browser.js";
-import { mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
-import { card, choose, field, testsIn, type } from "./studio_brains.js";
+import { field, mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
+import { card, choose, testsIn, type } from "./studio_brains.js";
 
 const [studio, browser] = await Promise.all([startStudio("files"), launch()]);
 after(() => Promise.all([studio.stop(), browser.close()]));

@@ -1,11 +1,8 @@
 // What the level editor's tests share: its fields, and a level as the command line plays it.
 import { query, skirmish } from "./browser.js";
-import { settled } from "./studio.js";
+import { field, settled } from "./studio.js";
 
 export const FLOOR = Array(12).fill(".".repeat(24));
-
-export const field = (page, name) =>
-  page.locator("#panel").getByLabel(name, { exact: true }).first();
 
 export async function type(page, name, text) {
   await field(page, name).fill(String(text));

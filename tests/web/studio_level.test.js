@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch, skirmish, withPage } from "./browser.js";
-import { drag, mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
-import { field, FLOOR, played, shown, type } from "./studio_level.js";
+import { drag, field, mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
+import { FLOOR, played, shown, type } from "./studio_level.js";
 
 const [studio, browser] = await Promise.all([startStudio("levels"), launch()]);
 after(() => Promise.all([studio.stop(), browser.close()]));

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch, withPage } from "./browser.js";
-import { drag, mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
-import { field, played, shown, type } from "./studio_level.js";
+import { drag, field, mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
+import { played, shown, type } from "./studio_level.js";
 
 const SEEDS = (process.env.SEEDS ?? "1 3").split(" ").map(Number);
 const STEPS = 9;

@@ -3,11 +3,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { launch, query, skirmish, withPage } from "./browser.js";
-import { mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
+import { field, mapPixels, openFile, press, save, settled, startStudio } from "./studio.js";
 
 const [studio, browser] = await Promise.all([startStudio("names"), launch()]);
 after(() => Promise.all([studio.stop(), browser.close()]));
-const field = (page, name) => page.locator("#panel").getByLabel(name, { exact: true }).first();
 
 const agents = (x) => [4, 6, 8].map((y) => ({ type: "soldier", at: [x, y] }));
 const LAYOUT = {

@@ -50,6 +50,7 @@ const controlsLike = (panel, identity) =>
 export function refill(panel, make) {
   const active = document.activeElement;
   const focused = active instanceof HTMLElement && panel.contains(active) ? active : undefined;
+  panel.ariaBusy = `${pressed || focusMoving}`;
   if (pressed || focusMoving || focused?.dataset.typing) {
     waiting.set(panel, make);
     return;
