@@ -142,7 +142,13 @@ static bool show(CliExperiment *experiment, const CliExperimentKind *kind, const
         kind->write_json(experiment, state, object);
         cli_print_json(object);
     } else {
-        cli_print_document(document, 0);
+        Document printed = *document;
+        printed.part_count =
+            experiment->printed_parts ? experiment->printed_parts : document->part_count;
+        cli_print_document(&printed, 0);
+    }
+    if (experiment->without_page) {
+        return true;
     }
     document_text(document, PART_HEADING, "To repeat this");
     document_text(document, PART_COMMAND, args->line);
@@ -209,8 +215,10 @@ CliStatus cli_run_experiment(const CliArgs *args, const CliExperimentKind *kind,
     const int64_t games = loader && read_evaluator(args, loader, &experiment.evaluator, error)
                               ? kind->plan(&experiment, state, error)
                               : 0;
-    const bool ok = games > 0 && document_check(experiment.files, kind->part_names, error) &&
-                    run_planned(&experiment, kind, state, games, error);
+    const bool ok =
+        games > 0 &&
+        (experiment.without_page || document_check(experiment.files, kind->part_names, error)) &&
+        run_planned(&experiment, kind, state, games, error);
     sk_loader_destroy(loader);
     document_free(&experiment.document);
     return cli_status(ok);

@@ -17,6 +17,8 @@ typedef struct {
     DocumentFiles files;
     LabOutput saving; // of the brains and lineups that it finds
     Document document;
+    size_t printed_parts; // how much of it the terminal gets; 0 for all
+    bool without_page;    // nothing is written to `files`
 } CliExperiment;
 
 // One experiment command's callbacks.

@@ -128,6 +128,24 @@ int64_t design_plan(Design *design, SkError *error) {
            (parts + 1) * games_for(evaluator, def->part_games);
 }
 
+static void name_result(Design *design) {
+    const Checkpoint *last = &design->search.checkpoints[design->search.checkpoint_count - 1];
+    design->nodes = last->nodes;
+    design->lineup = sk_arena_format(&design->arena, "%s:%s", design->def.label, last->brain);
+}
+
+bool design_recall(Design *design, SkError *error) {
+    Search *search = &design->search;
+    const Checkpoint *last = &search->checkpoints[search->checkpoint_count - 1];
+    search->games = last->games;
+    design->brain = cJSON_Parse(last->brain);
+    name_result(design);
+    if (design->def.watch) {
+        design->def.watch(design->def.context, search->games, true);
+    }
+    return design->brain || sk_fail(error, "the stored brain of %s is damaged", design->def.label);
+}
+
 bool design_search(Design *design, SkError *error) {
     const DesignDef *def = &design->def;
     Search *search = &design->search;
@@ -147,9 +165,7 @@ bool design_search(Design *design, SkError *error) {
         return false;
     }
     search_finish(search, design->brain);
-    const Checkpoint *last = &search->checkpoints[search->checkpoint_count - 1];
-    design->nodes = last->nodes;
-    design->lineup = sk_arena_format(&design->arena, "%s:%s", def->label, last->brain);
+    name_result(design);
     return true;
 }
 

@@ -72,4 +72,6 @@ int64_t design_plan(Design *design, SkError *error);
 // Both are false on errors and when interrupted.
 bool design_search(Design *design, SkError *error);
 bool design_check(Design *design, SkError *error);
+// In place of design_search(), once `search` has been given the checkpoints of an earlier one.
+bool design_recall(Design *design, SkError *error);
 void design_free(Design *design);

@@ -4,17 +4,11 @@
 
 #include "analysis/design/schedule.h"
 #include "analysis/design/vocabulary/vocabulary.h"
+#include "lab/store/checkpoints.h"
 
 enum {
     MOST_CHECKPOINTS = 13
 };
-
-// The champion as it stood after some games.
-typedef struct {
-    int64_t games;
-    int nodes;
-    const char *brain; // its JSON
-} Checkpoint;
 
 // Hears of each batch of the search's games, and whether they came from the journal.
 typedef void WatchSearch(void *context, int64_t games, bool recalled);

@@ -177,7 +177,7 @@ static void add_mixing_verdict(Document *document, const Draft *draft) {
     }
 }
 
-void add_draft_verdict(Document *document, const Draft *draft) {
+static void add_draft_verdict(Document *document, const Draft *draft) {
     add_mixing_verdict(document, draft);
     const DraftSwitch change = draft->best_switch;
     if (draft->conditions.count && change.who < draft->roles.count &&

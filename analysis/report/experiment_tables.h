@@ -7,11 +7,8 @@
 #include "analysis/experiments/search/tune.h"
 
 void add_sweep(Document *document, const Sweep *sweep);
-// The same without the gaps between lineups.
-void add_sweep_scores(Document *document, const Sweep *sweep);
 void add_tuning(Document *document, const Tuning *tuning);
 void add_draft(Document *document, const Draft *draft);
-void add_draft_verdict(Document *document, const Draft *draft);
 
 // The cells that add_score_cells() and add_gain_cells() fill.
 // clang-format off

@@ -171,7 +171,7 @@ static void say_what_differs(Document *document, const Sweep *sweep, const Gain 
                  gain_text(&document->arena, gains[largest * sweep->lineups.count + lineup]));
 }
 
-void add_sweep_scores(Document *document, const Sweep *sweep) {
+static void add_sweep_scores(Document *document, const Sweep *sweep) {
     SkArena *arena = &document->arena;
     add_points(document, sweep);
     for (size_t axis = 0; axis < sweep->axis_count; axis++) {

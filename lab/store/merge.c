@@ -2,6 +2,7 @@
 #include "lab/store/merge.h"
 
 #include "lab/runner/interrupt.h"
+#include "lab/store/checkpoints.h"
 #include "lab/store/delete.h"
 #include "lab/store/engines.h"
 #include "lab/store/read/playback.h"
@@ -152,6 +153,7 @@ static void merge_file(Merger *merger, const char *path) {
     while (lab_next(epochs)) {
         merge_epoch(merger, lab_int_at(epochs, 0));
     }
+    lab_copy_checkpoints(merger->writer.store, merger->from);
     lab_end(epochs);
     if (lab_failed(merger->from)) {
         *failure = *lab_failure(merger->from); // the cause of any other

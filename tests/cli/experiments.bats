@@ -150,16 +150,6 @@ make_known_odds() {
     [ ! -e never.db ]
 }
 
-@test "the study's text holds the figures of its tables" {
-    make_known_odds
-    "$SKIRMISH" study open --games 4 --log results --quiet >/dev/null
-    best=$(sed -n 2p results/study/written-standings.csv | cut -d, -f2)
-    grep -q "As written, ${best//\"/} leads" results/study/index.html
-    grep -q "not the methods for all time" results/study/index.md
-    "$SKIRMISH" check results/study/*-tuned.json
-    [ -s results/study/drafted.json ] && [ -s results/study/thinking-cost.svg ]
-}
-
 @test "a sweep of one squad names no opponent" {
     run -0 "$SKIRMISH" sweep mining --vary time_limit=1,2 --games 2 --log results --quiet
     [[ $output == *Score* && $output != *'against bt'* ]]

@@ -32,7 +32,6 @@ static bool add_epoch(Comparison *comparison, SkLoader *loader, size_t scenario,
     if (match) {
         const size_t epoch = comparison->epoch_count++;
         comparison->epochs[epoch] = def->pattern;
-        comparison->epochs[epoch].seed += def->seed_per_scenario ? scenario : 0;
         comparison->epochs[epoch].match = match;
         comparison->epoch_entrants[epoch][0] = seated;
         comparison->epoch_entrants[epoch][1] = other;
@@ -265,8 +264,7 @@ static bool read_matchup(Comparison *comparison, size_t index, LabStore *store, 
     const Seat seats[2] = {{comparison->epochs[epochs[0]], def->side},
                            {comparison->epochs[epochs[1]],
                             has_single_candidate(def) ? sk_rival(def->side) : def->side}};
-    return matchup_read(matchup, store, seats,
-                        def->seed_per_scenario ? (uint32_t)matchup->scenario : 0, first, error);
+    return matchup_read(matchup, store, seats, 0, first, error);
 }
 
 // Checks the stopping rule after each game number, so that the stop depends on the games alone.
