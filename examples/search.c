@@ -48,8 +48,8 @@ static int best_action(SkEnv *env, const SkBrain *bt) {
     for (int action = SK_OWN_BRAIN; action < (int)SK_COUNT(ACTIONS) - 1; action++) {
         float value = 0;
         // Each action meets the same samples, so that luck cancels out.
-        for (int sample = 0; sample < SAMPLES; sample++) {
-            sk_forward_sample(model, (uint64_t)(sk_env_outcome(env).ticks * SAMPLES + sample));
+        for (uint64_t sample = 0; sample < SAMPLES; sample++) {
+            sk_forward_sample(model, (uint64_t)sk_env_outcome(env).ticks * SAMPLES + sample);
             value += play_out(env, model, bt, action);
         }
         if (action == SK_OWN_BRAIN || value > best_value) {
