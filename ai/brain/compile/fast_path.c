@@ -137,7 +137,7 @@ static SkTerm *reaches(SkBuilder *builder, const SkNode *node, SkTerm *held, boo
         return sk_constant_condition(builder, true);
     }
     const SkMethod *method = parent->method;
-    if (!thinks && parent == builder->brain->root) {
+    if (!thinks && parent == builder->brain->root && hooks_of(parent)->only_carries_on) {
         return sk_and_terms(builder,
                             hooks_of(parent)->only_carries_on(builder, parent, node->number - 1),
                             sk_condition_is(builder, &node->guard, true));
