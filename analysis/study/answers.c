@@ -15,12 +15,16 @@ typedef struct {
     bool less_is_better, grammars_only;
 } Ranking;
 
+// No two scores are further apart.
+static const double ALL_POINTS = 100;
+
 // Rounds a bound up, so that it stays true.
 static double rounded_up(double bound) {
     return ceil(10 * bound) / 10;
 }
 
 static const char *amount_text(SkArena *arena, const Ranking *ranking, double difference) {
+    difference = *ranking->unit == '%' ? fmin(difference, ALL_POINTS) : difference;
     return ranking->step ? sk_arena_format(arena, "%.1f %s", rounded_up(difference), ranking->step)
                          : sk_arena_format(arena, "a factor of %.1f", rounded_up(exp(difference)));
 }

@@ -2,6 +2,8 @@
 #include "analysis/study/study.h"
 
 #include "ai/brain/method.h"
+#include "ai/brain/outline.h"
+#include "game/search/search_method.h"
 #include "sim/objectives/objective.h"
 
 #include <gsl/gsl_sort_double.h>
@@ -40,11 +42,16 @@ static size_t search_count(const Study *study) {
     return study->def.method_count * study->def.searches;
 }
 
-static Evaluator test_evaluator(const Study *study, size_t seed_offset) {
+// No two searches share a seed: with one, different grammars would draw the same first rules.
+static uint64_t seed_of(const Study *study, size_t method_row, size_t number) {
+    return study->def.evaluator->pattern.seed + method_row * MOST_STUDY_SEARCHES + number;
+}
+
+static Evaluator test_evaluator(const Study *study, uint64_t seed) {
     Evaluator test = *study->def.evaluator;
     test.scenarios = study->def.test_scenarios.count ? study->def.test_scenarios : test.scenarios;
     test.opponents = study->def.test_opponents;
-    test.pattern.seed += seed_offset;
+    test.pattern.seed = seed;
     test.pattern.shard = (LabShard){0};
     return test;
 }
@@ -90,7 +97,8 @@ static int64_t plan_search(Study *study, size_t method, size_t number, SkError *
     const StudyDef *def = &study->def;
     StudySearch *search = study_search(study, method, number);
     search->evaluator = *def->evaluator;
-    search->evaluator.pattern.seed += number;
+    search->evaluator.pattern.seed =
+        seed_of(study, (size_t)(def->methods[method] - DESIGN_METHODS), number);
     search->evaluator.pattern.shard = (LabShard){0};
     search->evaluator.opponents_checked = method + number > 0;
     search->design.def = (DesignDef){.evaluator = &search->evaluator,
@@ -116,10 +124,26 @@ static int64_t plan_search(Study *study, size_t method, size_t number, SkError *
                  : 0;
 }
 
-static void add_brain(Study *study, BrainKind kind, const char *name, const char *lineup,
-                      int64_t divisor) {
+static void add_brain(Study *study, BrainKind kind, const char *name, const char *lineup) {
     study->brains[study->brain_count++] =
-        (StudyBrain){kind, name, lineup, .games = share_of_games(study, divisor)};
+        (StudyBrain){kind, name, lineup, .games = share_of_games(study, BRAIN_DIVISOR)};
+}
+
+// A brain that searches is tens of times as slow, so it gets fewer games.
+static bool size_shipped_brain(Study *study, StudyBrain *brain, SkError *error) {
+    SkMatch *match = evaluator_match(&study->finals, 0, brain->lineup, error);
+    if (!match) {
+        return false;
+    }
+    const SkRole *role = &match->roles[match->scenario.squads[study->finals.side].first];
+    const SkOutline *outline = sk_brain_outline(match->brains[role->brain].brain);
+    for (int i = 0; i < outline->node_count; i++) {
+        if (strcmp(outline->nodes[i].kind, SK_SEARCH.name) == 0) {
+            brain->games = share_of_games(study, SEARCHING_BRAIN_DIVISOR);
+        }
+    }
+    sk_match_destroy(match);
+    return true;
 }
 
 static bool is_method(const char *name) {
@@ -134,14 +158,14 @@ static void add_shipped_brain(Study *study, const char *name) {
         for (size_t i = 0; i < SK_COUNT(SEARCH_BUDGETS); i++) {
             const char *lineup =
                 sk_arena_format(&study->arena, "search(budget=%d)", SEARCH_BUDGETS[i]);
-            add_brain(study, OTHER_BRAIN, lineup, lineup, SEARCHING_BRAIN_DIVISOR);
+            add_brain(study, OTHER_BRAIN, lineup, lineup);
         }
     } else if (strcmp(name, "neural") == 0 || strcmp(name, "champion") == 0) {
-        add_brain(study, OTHER_BRAIN, name, name, BRAIN_DIVISOR);
+        add_brain(study, OTHER_BRAIN, name, name);
     } else if (strncmp(name, "level-", strlen("level-")) == 0) {
-        add_brain(study, LADDER_BRAIN, name, name, BRAIN_DIVISOR);
+        add_brain(study, LADDER_BRAIN, name, name);
     } else if (is_method(name) || strcmp(name, "tactician") == 0) {
-        add_brain(study, WRITTEN_BRAIN, name, name, BRAIN_DIVISOR);
+        add_brain(study, WRITTEN_BRAIN, name, name);
     }
 }
 
@@ -155,7 +179,7 @@ static int64_t plan_brains(Study *study, SkError *error) {
     for (size_t i = 0; ok && i < def->method_count; i++) {
         const char *name = sk_arena_format(&study->arena, "best-%s", def->methods[i]->name);
         const char *path = path_of(study, sk_arena_format(&study->arena, "%s.json", name));
-        add_brain(study, DESIGNED_BRAIN, name, path, BRAIN_DIVISOR);
+        add_brain(study, DESIGNED_BRAIN, name, path);
         ok = can_save_json(def->saving, path, error);
     }
     for (int i = 0; ok && i < count; i++) {
@@ -165,7 +189,8 @@ static int64_t plan_brains(Study *study, SkError *error) {
     finals.opponents_checked = true;
     Trial *trials = SK_NEW(&study->arena, Trial, study->brain_count);
     int64_t games = 0;
-    for (size_t i = 0; i < study->brain_count; i++) {
+    for (size_t i = 0; ok && i < study->brain_count; i++) {
+        ok = i < def->method_count || size_shipped_brain(study, &study->brains[i], error);
         trials[i].lineup = i < def->method_count ? "bt" : study->brains[i].lineup;
         games += rounded_games(&finals, study->brains[i].games);
     }
@@ -188,7 +213,7 @@ static int64_t plan_draft(Study *study, const char *const *finalists, SkError *e
 int64_t study_plan(Study *study, SkError *error) {
     static const char *const STAND_INS[FINALISTS] = {"bt", "fsm", "utility"};
     const StudyDef *def = &study->def;
-    study->finals = test_evaluator(study, def->searches);
+    study->finals = test_evaluator(study, seed_of(study, MOST_STUDY_METHODS, 0));
     study->searches = SK_NEW(&study->arena, StudySearch, search_count(study));
     int64_t games = 0;
     for (size_t i = 0; i < search_count(study); i++) {
@@ -231,7 +256,7 @@ static bool find_brain(Design *design, SkError *error) {
 // Each search is tested with its own seed, so that the luck of the test is in the spread too.
 static bool play_search(Study *study, size_t index, SkError *error) {
     StudySearch *search = &study->searches[index];
-    const Evaluator test = test_evaluator(study, index % study->def.searches);
+    const Evaluator test = test_evaluator(study, search->evaluator.pattern.seed);
     search->evaluator.store = test.store;
     search->evaluator.play = test.play;
     search->evaluator.context = test.context;
@@ -277,7 +302,7 @@ const StudySearch *study_best_search(const Study *study, size_t method) {
 
 static bool play_finals(Study *study, SkError *error) {
     const StudyDef *def = &study->def;
-    study->finals = test_evaluator(study, def->searches);
+    study->finals = test_evaluator(study, seed_of(study, MOST_STUDY_METHODS, 0));
     for (size_t i = 0; i < def->method_count; i++) {
         if (!save_json(study_best_search(study, i)->design.brain, def->saving,
                        study->brains[i].lineup, error)) {

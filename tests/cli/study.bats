@@ -23,9 +23,9 @@ study() {
     cd results/study
     [[ $(head -1 designs.csv | tr -d '"') == method,seed,games,nodes,score,decision_ns,* ]]
     sqlite3 searches.db '.import --csv designs.csv designs'
-    stored=$(sql ../../a.db "SELECT round(avg(CASE winner WHEN 'draw' THEN 0.5 ELSE (winner = 'red') = (red = 'fsm-seed-2') END), 4)
-        FROM games WHERE 'fsm-seed-2' IN (red, blue) AND 'goap' IN (red, blue)")
-    [ "$stored" = "$(sqlite3 searches.db "SELECT round(score, 4) FROM designs WHERE method = 'fsm' AND seed = '2'")" ]
+    stored=$(sql ../../a.db "SELECT round(avg(CASE winner WHEN 'draw' THEN 0.5 ELSE (winner = 'red') = (red = 'fsm-seed-1002') END), 4)
+        FROM games WHERE 'fsm-seed-1002' IN (red, blue) AND 'goap' IN (red, blue)")
+    [ "$stored" = "$(sqlite3 searches.db "SELECT round(score, 4) FROM designs WHERE method = 'fsm' AND seed = '1002'")" ]
     best=$(sqlite3 searches.db "SELECT printf('%.1f', 100 * avg(score)) FROM designs GROUP BY method ORDER BY avg(score) DESC LIMIT 1")
     rm searches.db
     grep -q "has the highest score.*: $best%" index.md
@@ -56,7 +56,7 @@ study() {
     [[ $output == *'"utility"'* ]]
     run -2 "$SKIRMISH" study arena --against goap
     [[ $output == *--test-against* ]]
-    run -2 "$SKIRMISH" study arena --searches 1
+    run -2 "$SKIRMISH" study arena --searches 2
     run -2 "$SKIRMISH" study arena --test nowhere
     [ ! -e results ]
 }
