@@ -26,9 +26,10 @@ study() {
     stored=$(sql ../../a.db "SELECT round(avg(CASE winner WHEN 'draw' THEN 0.5 ELSE (winner = 'red') = (red = 'fsm-seed-1002') END), 4)
         FROM games WHERE 'fsm-seed-1002' IN (red, blue) AND 'goap' IN (red, blue)")
     [ "$stored" = "$(sqlite3 searches.db "SELECT round(score, 4) FROM designs WHERE method = 'fsm' AND seed = '1002'")" ]
-    best=$(sqlite3 searches.db "SELECT printf('%.1f', 100 * avg(score)) FROM designs GROUP BY method ORDER BY avg(score) DESC LIMIT 1")
+    best=$(sqlite3 searches.db "SELECT 100 * avg(score) FROM designs GROUP BY method ORDER BY avg(score) DESC LIMIT 1")
     rm searches.db
-    grep -q "has the highest score.*: $best%" index.md
+    said=$(grep -oP 'has the highest score( here)?: \K[\d.]+' index.md)
+    jq -ne "($said - $best | fabs) < 0.06"
     jq -e "[.methods[].score] | (100 * max - $best | fabs) < 0.06" ../../study.json
     grep -q 'these grammars under this search' index.md
     grep -q '1 of these 2 have a new map' index.md
