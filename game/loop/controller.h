@@ -5,7 +5,7 @@
 #include "game/loop/game.h"
 #include "game/loop/pacing.h"
 #include "game/loop/radio.h"
-#include "game/movement/route_cache.h"
+#include "game/movement/trunk_route.h"
 #include "sim/perception/percept.h"
 
 // The bits of a sense's or an action's `needs`: work that perception does only if a brain asks.
@@ -30,6 +30,7 @@ typedef struct {
     bool last_leg, agile;
     uint8_t next; // the waypoint's index in the route
     SkRoute route;
+    SkTrunkProgress trunk;
 } SkPathProgress;
 
 // Right of way, for when bodies block each other.

@@ -6,6 +6,7 @@
 
 enum {
     LAYERS_KEPT = 16,
+    WHOLE_ROUTES_KEPT = 64,
     CACHE_BITS = 15,
     NEAR_CELLS = 16
 };
@@ -25,6 +26,12 @@ typedef struct {
     SkRoute route;
 } CachedRoute;
 
+typedef struct {
+    Key key;
+    SkWholeRoute route;
+    uint64_t last_use;
+} CachedWholeRoute;
+
 // How a cached route relates to doors, on a map with several.
 typedef struct {
     uint64_t doors;   // that it was found with
@@ -43,6 +50,8 @@ struct SkRouteCache {
     SkCell *joined;          // the waypoints of the last bypass
     size_t joined_capacity;
     SkRoute straight;
+    CachedWholeRoute whole_routes[WHOLE_ROUTES_KEPT];
+    uint64_t whole_route_uses;
     SkArena arena;
 };
 
@@ -78,6 +87,9 @@ void sk_route_cache_destroy(SkRouteCache *route_cache) {
     forget_layers(route_cache);
     sk_arena_free(&route_cache->arena);
     free(route_cache->joined);
+    for (int kept = 0; kept < WHOLE_ROUTES_KEPT; kept++) {
+        free(route_cache->whole_routes[kept].route.points);
+    }
     free(route_cache);
 }
 
@@ -155,10 +167,6 @@ SkNavLayer *sk_route_cache_layer(SkRouteCache *route_cache, const SkTerrain *ter
     return kept[0] = layer;
 }
 
-static SkCell mirror_if(bool mirrored, const SkGrid *grid, SkCell cell) {
-    return mirrored ? sk_cell(grid->width - 1 - cell.x, grid->height - 1 - cell.y) : cell;
-}
-
 // A pathfinder prefers some directions among equal paths. Searching the map rotated by 180 degrees
 // mirrors that preference.
 static void start_search(SkLayerSearch *pathfinding, const SkGrid *walkable, bool mirrored,
@@ -197,7 +205,7 @@ static SkNavSearch *detour_search(SkNavLayer *layer, bool mirrored) {
             for (int x = nodes.left; x <= nodes.right; x++) {
                 changes = sk_reserve(changes, &capacity, count + 1, sizeof *changes);
                 changes[count++] =
-                    (SkCellChange){mirror_if(mirrored, &layer->walkable, sk_cell(x, y)),
+                    (SkCellChange){sk_mirror_if(mirrored, &layer->walkable, sk_cell(x, y)),
                                    sk_grid_open(&layer->walkable, x, y)};
             }
         }
@@ -241,25 +249,36 @@ static SkCell last_in_line(const SkGrid *walkable, SkCell from, SkCell seen, SkC
     return sk_cell(seen.x + sign(dx) * low, seen.y + sign(dy) * low);
 }
 
-// `rest` gets the first of the path's waypoints that lies beyond the route.
-static SkRoute smooth(const SkGrid *walkable, const SkPath *path, bool mirrored, int *rest) {
+// Writes up to `most` points, and gives their count. `rest` gets the first of the path's waypoints
+// that lies beyond them.
+static int pull_straight(const SkGrid *walkable, const SkPath *path, bool mirrored, SkCell *points,
+                         int most, int *rest) {
     *rest = path->waypoint_count;
-    SkRoute route = {.end = path->status == SK_PATH_FOUND ? SK_ROUTE_COMPLETE : SK_ROUTE_PARTIAL};
-    SkCell anchor = mirror_if(mirrored, walkable, path->waypoints[0]), reached = anchor;
+    int count = 0;
+    SkCell anchor = sk_mirror_if(mirrored, walkable, path->waypoints[0]), reached = anchor;
     for (int index = 1; index < path->waypoint_count; index++) {
-        const SkCell next = mirror_if(mirrored, walkable, path->waypoints[index]);
+        const SkCell next = sk_mirror_if(mirrored, walkable, path->waypoints[index]);
         if (index > 1 && !sk_line_open(walkable, SK_BODY, anchor, next)) {
             anchor = last_in_line(walkable, anchor, reached, next);
-            route.points[route.count++] = anchor;
-            if (route.count == SK_ROUTE_POINTS) {
-                route.end = SK_ROUTE_TRUNCATED;
+            points[count++] = anchor;
+            if (count == most) {
                 *rest = index;
-                return route;
+                return count;
             }
         }
         reached = next;
     }
-    route.points[route.count++] = reached;
+    points[count++] = reached;
+    return count;
+}
+
+static SkRoute smooth(const SkGrid *walkable, const SkPath *path, bool mirrored, int *rest) {
+    SkRoute route = {.end = path->status == SK_PATH_FOUND ? SK_ROUTE_COMPLETE : SK_ROUTE_PARTIAL};
+    route.count =
+        (uint8_t)pull_straight(walkable, path, mirrored, route.points, SK_ROUTE_POINTS, rest);
+    if (*rest < path->waypoint_count) {
+        route.end = SK_ROUTE_TRUNCATED;
+    }
     return route;
 }
 
@@ -269,8 +288,8 @@ static RouteDoors trace_doors(const SkNavLayer *layer, SkCell from, const SkRout
     for (int index = 0; index < route->count + path->waypoint_count - rest; index++) {
         const SkCell next = index < route->count
                                 ? route->points[index]
-                                : mirror_if(mirrored, &layer->walkable,
-                                            path->waypoints[rest + index - route->count]);
+                                : sk_mirror_if(mirrored, &layer->walkable,
+                                               path->waypoints[rest + index - route->count]);
         route_doors.crossed |= doors_between(layer, route_doors.end, next);
         route_doors.end = next;
     }
@@ -286,8 +305,8 @@ static bool bypass(SkRouteCache *route_cache, SkNavLayer *layer, bool mirrored, 
     int first = end, last = 0;
     for (int index = 0; index < end; index++) {
         if (~layer->doors &
-            doors_between(layer, mirror_if(mirrored, &layer->walkable, points[index]),
-                          mirror_if(mirrored, &layer->walkable, points[index + 1]))) {
+            doors_between(layer, sk_mirror_if(mirrored, &layer->walkable, points[index]),
+                          sk_mirror_if(mirrored, &layer->walkable, points[index + 1]))) {
             first = index < first ? index : first;
             last = index + 1;
         }
@@ -326,8 +345,8 @@ static bool bypass(SkRouteCache *route_cache, SkNavLayer *layer, bool mirrored, 
 
 static SkPath find_path(SkRouteCache *route_cache, SkNavLayer *layer, SkCell from, SkCell to,
                         bool mirrored, bool detour) {
-    from = mirror_if(mirrored, &layer->walkable, from);
-    to = mirror_if(mirrored, &layer->walkable, to);
+    from = sk_mirror_if(mirrored, &layer->walkable, from);
+    to = sk_mirror_if(mirrored, &layer->walkable, to);
     SkPath path = sk_nav_find(prepared_search(route_cache, layer, mirrored), from, to, true);
     return !detour || bypass(route_cache, layer, mirrored, &path)
                ? path
@@ -338,10 +357,14 @@ static bool is_near(SkCell from, SkCell to) {
     return abs(from.x - to.x) < NEAR_CELLS && abs(from.y - to.y) < NEAR_CELLS;
 }
 
+static Key key_of(const SkNavLayer *layer, SkCell from, SkCell to, bool mirrored, bool detour) {
+    return (Key){from, to, 4 * layer->serial + 2 * detour + mirrored};
+}
+
 // The cache index of the route on the prepared grid, or of the detour. Finds it on a miss.
 static inline size_t look_up(SkRouteCache *route_cache, SkNavLayer *layer, SkCell from, SkCell to,
                              bool mirrored, bool detour) {
-    const Key key = {from, to, 4 * layer->serial + 2 * detour + mirrored};
+    const Key key = key_of(layer, from, to, mirrored, detour);
     uint64_t cells;
     memcpy(&cells, &key, sizeof cells);
     const uint64_t golden = UINT64_C(0x9E3779B97F4A7C15);
@@ -389,4 +412,25 @@ const SkRoute *sk_route_cache_route(SkRouteCache *route_cache, SkNavLayer *layer
         *watched = detour->crossed | (slight ? 0 : ~layer->doors);
     }
     return &route_cache->cache[place].route;
+}
+
+const SkWholeRoute *sk_route_cache_whole_route(SkRouteCache *route_cache, SkNavLayer *layer,
+                                               SkCell from, SkCell to, bool mirrored) {
+    const Key key = key_of(layer, from, to, mirrored, false);
+    CachedWholeRoute *const kept = route_cache->whole_routes, *oldest = kept;
+    for (CachedWholeRoute *cached = kept; cached < kept + WHOLE_ROUTES_KEPT; cached++) {
+        if (memcmp(&cached->key, &key, sizeof key) == 0) {
+            cached->last_use = ++route_cache->whole_route_uses;
+            return &cached->route;
+        }
+        oldest = cached->last_use < oldest->last_use ? cached : oldest;
+    }
+    const SkPath path = find_path(route_cache, layer, from, to, mirrored, false);
+    SkCell *points = sk_alloc((size_t)path.waypoint_count, sizeof *points);
+    int rest;
+    const int count = pull_straight(&layer->prepared_walkable, &path, mirrored, points,
+                                    path.waypoint_count, &rest);
+    free(oldest->route.points);
+    *oldest = (CachedWholeRoute){key, {points, count}, ++route_cache->whole_route_uses};
+    return &oldest->route;
 }

@@ -28,6 +28,12 @@ typedef struct {
     uint8_t end; // SkRouteEnd
 } SkRoute;
 
+// A route of any length.
+typedef struct {
+    SkCell *points;
+    int count;
+} SkWholeRoute;
+
 typedef struct SkRouteCache SkRouteCache;
 
 // A pathfinder on a grid, or on that grid rotated by 180 degrees. It is made when first needed.
@@ -50,13 +56,21 @@ typedef struct {
     SkArena arena;
 } SkNavLayer;
 
+// The cell's place on the grid rotated by 180 degrees, if the game is mirrored.
+static inline SkCell sk_mirror_if(bool mirrored, const SkGrid *grid, SkCell cell) {
+    return mirrored ? sk_cell(grid->width - 1 - cell.x, grid->height - 1 - cell.y) : cell;
+}
+
 SkRouteCache *sk_route_cache_create(SkMatchShared *shared);
 void sk_route_cache_destroy(SkRouteCache *route_cache);
 
-// Both results are valid until the same function is called again.
+// These results are valid until the same function is called again.
 SkNavLayer *sk_route_cache_layer(SkRouteCache *route_cache, const SkTerrain *terrain, int size,
                                  int pathfinder);
 // `from` is open in `layer->walkable`. `watched` gets a bit for each door whose change outdates the
 // route.
 const SkRoute *sk_route_cache_route(SkRouteCache *route_cache, SkNavLayer *layer, SkCell from,
                                     SkCell to, bool mirrored, uint64_t *watched);
+// The same route, never truncated, on a layer with fewer than two doors.
+const SkWholeRoute *sk_route_cache_whole_route(SkRouteCache *route_cache, SkNavLayer *layer,
+                                               SkCell from, SkCell to, bool mirrored);

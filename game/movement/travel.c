@@ -53,15 +53,28 @@ static void set_waypoint(SkController *controller, SkCell from, int index) {
         path->agile ? SK_NO_BRAKING : corner_overshoot(path, sk_here(controller), size);
 }
 
+static void find_route(SkController *controller, SkNavLayer *layer, SkCell from, SkCell to) {
+    SkPathProgress *path = &controller->ai_state->path;
+    const bool mirrored = sk_mirrored(&controller->percept);
+    const SkCell target =
+        sk_trunk_target(&path->trunk, controller->route_cache, layer, from, to, mirrored);
+    path->route = *sk_route_cache_route(controller->route_cache, layer, from, target, mirrored,
+                                        &path->watched_doors);
+    if (!sk_same_cell(target, to)) {
+        path->route.end = SK_ROUTE_TRUNCATED;
+    }
+}
+
 static void plan(SkController *controller, SkVec2 goal) {
     SkPathProgress *path = &controller->ai_state->path;
     SkNavLayer *layer = sk_own_layer(controller);
     SkCell from;
     path->watched_doors = SK_ALL_DOORS;
+    if (path->doors != layer->doors) {
+        path->trunk = (SkTrunkProgress){0};
+    }
     if (sk_nearest_node(controller, layer, sk_here(controller), &from)) {
-        path->route = *sk_route_cache_route(
-            controller->route_cache, layer, from, sk_node_at(controller, layer, goal),
-            sk_mirrored(&controller->percept), &path->watched_doors);
+        find_route(controller, layer, from, sk_node_at(controller, layer, goal));
     } else {
         path->route = (SkRoute){.points = {from}, .count = 1, .end = SK_ROUTE_PARTIAL};
     }
