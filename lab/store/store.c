@@ -58,6 +58,10 @@ static bool check_format(const char *path, int64_t application, int64_t format, 
 // Reads the header by hand, as SQLite may recover or checkpoint a file just by opening it.
 static bool check_file(const char *path, LabAccess access, SkError *error) {
     struct stat status;
+    if (strcmp(path, ":memory:") == 0) {
+        return sk_reject(error, "a database can't be kept in memory; name a file, such as "
+                                "/tmp/scratch.db, or ./:memory: for one of that name");
+    }
     if (stat(path, &status) != 0 && errno == ENOENT) {
         return access == LAB_WRITE ||
                sk_reject(error,

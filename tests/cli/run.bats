@@ -30,6 +30,7 @@ refused() {
     refused 'did you mean "score"?' run duel --expect 'scor > 0'
     refused 'solder' run duel --set types.solder.damage=1
     refused 'no such database' list
+    refused "can't be kept in memory" run duel --db :memory:
     refused 'no such database' merge missing.db
 }
 
