@@ -45,7 +45,7 @@ static Side open_side(const SurvivalCurves *curves, const LabQuery *meeting, SkS
     LabStore *store = curves->source->store;
     const Seat seat = {
         {.id = lab_int_at(meeting, EPOCH_COLUMN + (int)squad), .games = LAB_MAX_GAMES}, squad};
-    Side side = {.results = lab_results_open(store, &seat.epoch, 1, LAB_WITH_AGENTS),
+    Side side = {.results = lab_results_open(store, &seat.epoch, 1, LAB_ONLY_LIVES),
                  .members = members_of(store, &seat),
                  .of_type = SK_NEW(arena, int, curves->types.count),
                  .mortal = !lab_int_at(meeting, RESPAWNS_COLUMN + (int)squad)};

@@ -178,7 +178,7 @@ void add_verdict(Document *document, const Tournament *tournament) {
 
 void test_matchup_measures(const Tournament *tournament, const Matchup *matchup,
                            MeasureTest tests[MEASURE_COUNT]) {
-    test_paired_measures(matchup->measures[0], matchup->measures[1], matchup->count, tests);
+    test_paired_measures(matchup->measures, tests);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         if (matchup->finding.deterministic || tournament->sprt.used) {
             tests[measure].test.p = tests[measure].p_holm = MISSING;

@@ -16,16 +16,18 @@ typedef struct {
     size_t count, capacity;
 } Events;
 
+// Samples in a row whose lucks count up by one, as those of an epoch do.
 typedef struct {
-    uint64_t value;
-    size_t sample;
-} Luck;
+    uint64_t luck; // of the first
+    uint32_t first, count;
+} Run;
 
 struct Curve {
     Stratum *strata;
     size_t stratum_count, stratum_capacity;
-    Luck *lucks; // one for each sample, as are `lengths`
-    float *lengths;
+    Run *runs;
+    size_t run_count, run_capacity;
+    float *lengths; // one for each sample
     size_t sample_count, sample_capacity;
     int most_members;
     Events *steps;
@@ -45,7 +47,7 @@ void curve_destroy(Curve *curve) {
     }
     free(curve->steps);
     free(curve->strata);
-    free(curve->lucks);
+    free(curve->runs);
     free(curve->lengths);
     free(curve);
 }
@@ -62,10 +64,15 @@ void curve_add_sample(Curve *curve, Sample sample, int members) {
         curve->strata[curve->stratum_count++] = (Stratum){index, sample.stratum, members};
         curve->most_members = members > curve->most_members ? members : curve->most_members;
     }
-    size_t capacity = curve->sample_capacity;
-    curve->lucks = sk_reserve(curve->lucks, &capacity, index + 1, sizeof(Luck));
+    Run *run = index ? &curve->runs[curve->run_count - 1] : NULL;
+    if (run && run->luck + run->count == sample.luck) {
+        run->count++;
+    } else {
+        curve->runs =
+            sk_reserve(curve->runs, &curve->run_capacity, curve->run_count + 1, sizeof(Run));
+        curve->runs[curve->run_count++] = (Run){sample.luck, (uint32_t)index, 1};
+    }
     curve->lengths = sk_reserve(curve->lengths, &curve->sample_capacity, index + 1, sizeof(float));
-    curve->lucks[index] = (Luck){sample.luck, index};
     curve->lengths[index] = sample.length;
 }
 
@@ -76,20 +83,23 @@ void curve_add_event(Curve *curve, size_t step) {
     events->samples[events->count++] = (uint32_t)(curve->sample_count - 1);
 }
 
-static int by_value(const void *left, const void *right) {
-    const Luck *a = left, *b = right;
-    return (a->value > b->value) - (a->value < b->value);
+static int by_luck(const void *left, const void *right) {
+    const Run *a = left, *b = right;
+    return (a->luck > b->luck) - (a->luck < b->luck);
 }
 
-// Numbers the distinct lucks from 0, and gives their count. It reorders them.
+// Numbers the distinct lucks from 0, and gives their count. It reorders the runs.
 static size_t number_clusters(Curve *curve, uint32_t *clusters) {
-    qsort(curve->lucks, curve->sample_count, sizeof(Luck), by_value);
-    uint32_t count = 0;
-    for (size_t i = 0; i < curve->sample_count; i++) {
-        count += i == 0 || curve->lucks[i].value != curve->lucks[i - 1].value;
-        clusters[curve->lucks[i].sample] = count - 1;
+    qsort(curve->runs, curve->run_count, sizeof(Run), by_luck);
+    uint64_t end = 0, unused = 0; // the luck after those so far; how many below it no sample has
+    for (const Run *run = curve->runs; run < curve->runs + curve->run_count; run++) {
+        unused += run->luck > end ? run->luck - end : 0;
+        end = run->luck + run->count > end ? run->luck + run->count : end;
+        for (uint32_t i = 0; i < run->count; i++) {
+            clusters[run->first + i] = (uint32_t)(run->luck + i - unused);
+        }
     }
-    return count;
+    return (size_t)(end - unused);
 }
 
 static Series *series_of(const Curve *curve, const float *shares, const uint32_t *clusters) {

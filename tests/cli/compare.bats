@@ -172,6 +172,13 @@ write_weak() {
         holds '(.matchups[0].ci | .[1] - .[0]) > 0.06'
 }
 
+@test "measures cover only the pairs up to an early stop" {
+    write_weak
+    compare duel "${UNEVEN[@]}" --precision 3% --measures --json >early.json
+    compare duel "${UNEVEN[@]}" --games "$(jq .games early.json)" --measures --json >fixed.json
+    jq -es 'map(.matchups[0].measures.damage) | .[0].a > 0 and .[0] == .[1]' early.json fixed.json
+}
+
 @test "--expect sets the exit status" {
     run -0 compare arena --ai bt --ai random --games 40 --expect 'score > 0.5 and p < 0.05'
     run -3 compare arena --ai random --ai bt --games 40 --expect 'score > 0.5 and p < 0.05'

@@ -254,17 +254,31 @@ bool compare_load(Comparison *comparison, const CompareDef *def, SkLoader *loade
            sk_loader_check_used(loader, error);
 }
 
-// Reads the matchup's new pairs.
-static bool read_matchup(Comparison *comparison, size_t index, LabStore *store, int64_t first,
-                         SkError *error) {
+// Appends to `matchup` the pairs with these game numbers of the matchup at `index`.
+static bool read_matchup(const Comparison *comparison, size_t index, Matchup *matchup,
+                         LabStore *store, int64_t first, int64_t last, SkError *error) {
     const CompareDef *def = &comparison->def;
-    Tournament *tournament = &comparison->tournament;
-    Matchup *matchup = &tournament->matchups[index];
     const size_t *epochs = comparison->seat_epochs[index];
-    const Seat seats[2] = {{comparison->epochs[epochs[0]], def->side},
-                           {comparison->epochs[epochs[1]],
-                            has_single_candidate(def) ? sk_rival(def->side) : def->side}};
+    Seat seats[2] = {{comparison->epochs[epochs[0]], def->side},
+                     {comparison->epochs[epochs[1]],
+                      has_single_candidate(def) ? sk_rival(def->side) : def->side}};
+    seats[0].epoch.games = seats[1].epoch.games = last;
     return matchup_read(matchup, store, seats, 0, first, error);
+}
+
+// Measures are summed as they are read, so those of dropped pairs can't be taken out.
+static bool measure_again(Comparison *comparison, size_t index, LabStore *store, int64_t last,
+                          SkError *error) {
+    Matchup *matchup = &comparison->tournament.matchups[index];
+    Matchup kept = {.swapped = matchup->swapped, .measured = true};
+    const bool ok = read_matchup(comparison, index, &kept, store, 1, last, error);
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        const PairedMeasure outdated = matchup->measures[measure];
+        matchup->measures[measure] = kept.measures[measure];
+        kept.measures[measure] = outdated;
+    }
+    matchup_free(&kept);
+    return ok;
 }
 
 // Checks the stopping rule after each game number, so that the stop depends on the games alone.
@@ -348,12 +362,19 @@ bool compare_play(Comparison *comparison, LabStore *store, PlayEpochs *play, voi
         }
         bool ok = play(context, comparison->epochs, comparison->epoch_count, error);
         for (size_t m = 0; ok && m < tournament->matchup_count; m++) {
-            ok = read_matchup(comparison, m, store, first, error);
+            ok = read_matchup(comparison, m, &tournament->matchups[m], store, first, played, error);
         }
         if (!ok) {
             return false;
         }
     } while (!should_stop(comparison, &stopping) && played < cap);
+    const int64_t kept = (int64_t)stopping.pairs;
+    const bool dropped = stops_early(&comparison->def) && kept < played;
+    for (size_t m = 0; dropped && comparison->def.measured && m < tournament->matchup_count; m++) {
+        if (!measure_again(comparison, m, store, kept, error)) {
+            return false;
+        }
+    }
     take_labels(comparison);
     count_games(comparison);
     if (comparison->games > 0) {

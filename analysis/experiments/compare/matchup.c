@@ -65,13 +65,11 @@ static void add_pair(Matchup *matchup, const Reader readers[2], uint32_t seed_in
             cost_add_game(&matchup->costs[1 - side], readers[side].game,
                           sk_rival(readers[side].squad));
         }
-        if (matchup->measured) {
-            size_t capacity = matchup->capacity;
-            matchup->measures[side] =
-                sk_reserve(matchup->measures[side], &capacity, matchup->count, sizeof(Measures));
-            matchup->measures[side][index] =
-                measure_lineup(matchup, &readers[side], &readers[1 - side]);
-        }
+    }
+    if (matchup->measured) {
+        const Measures a = measure_lineup(matchup, &readers[0], &readers[1]);
+        const Measures b = measure_lineup(matchup, &readers[1], &readers[0]);
+        paired_measures_add(matchup->measures, &a, &b);
     }
     matchup->pairs = sk_reserve(matchup->pairs, &matchup->capacity, matchup->count, sizeof(Pair));
     matchup->pairs[index] = pair_of(matchup, readers, seed_index);
@@ -101,8 +99,8 @@ bool matchup_read(Matchup *matchup, LabStore *store, const Seat seats[2], uint32
 
 void matchup_free(Matchup *matchup) {
     free(matchup->pairs);
+    paired_measures_free(matchup->measures);
     for (int side = 0; side < 2; side++) {
-        free(matchup->measures[side]);
         cost_free(&matchup->costs[side]);
     }
 }

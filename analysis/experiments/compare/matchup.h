@@ -37,8 +37,8 @@ typedef struct {
     bool measured; // whether to keep `measures`
 
     Pair *pairs;
-    Measures *measures[2]; // a's and b's, for each pair
     size_t count, capacity;
+    PairedMeasure measures[MEASURE_COUNT];
     CostTotals costs[2]; // a's and b's
     uint64_t first_hashes[2];
     Finding finding;

@@ -76,22 +76,19 @@ Measures measures_of(const LabResult *game, SkSquad squad, Members members) {
                       }};
 }
 
-typedef struct {
-    double sum, weight;
-} Mean;
-
-static void add_to_mean(Mean *mean, const Measures *sample, Measure measure) {
+static void add_to_mean(MeasureMean *mean, const Measures *sample, Measure measure) {
     if (!isnan(sample->of[measure])) {
         const double weight = measure == MEASURE_DECISION_COST ? sample->timed_agent_ticks : 1;
         mean->sum += weight * sample->of[measure];
         mean->weight += weight;
+        mean->count++;
     }
 }
 
 Measures mean_measures(const Measures *a, const Measures *b) {
     Measures both = {.timed_agent_ticks = a->timed_agent_ticks + b->timed_agent_ticks};
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        Mean mean = {0};
+        MeasureMean mean = {0};
         add_to_mean(&mean, a, measure);
         add_to_mean(&mean, b, measure);
         both.of[measure] = ratio(mean.sum, mean.weight);
@@ -99,20 +96,24 @@ Measures mean_measures(const Measures *a, const Measures *b) {
     return both;
 }
 
+static void note_mean(MeasureTest *test, int side, const MeasureMean *mean) {
+    test->counts[side] = mean->count;
+    test->means[side] = ratio(mean->sum, mean->weight);
+}
+
 // Copies the measure's values, without the missing ones, and notes their number and mean.
 static double *gather(const Measures *samples, size_t count, Measure measure, MeasureTest *test,
                       int side) {
     double *values = sk_alloc(count, sizeof *values);
     size_t found = 0;
-    Mean mean = {0};
+    MeasureMean mean = {0};
     for (size_t i = 0; i < count; i++) {
         add_to_mean(&mean, &samples[i], measure);
         if (!isnan(samples[i].of[measure])) {
             values[found++] = samples[i].of[measure];
         }
     }
-    test->counts[side] = found;
-    test->means[side] = ratio(mean.sum, mean.weight);
+    note_mean(test, side, &mean);
     return values;
 }
 
@@ -129,23 +130,37 @@ static void apply_holm(MeasureTest tests[MEASURE_COUNT]) {
 
 static const RankTest UNTESTED = {MISSING, MISSING, MISSING};
 
-void test_paired_measures(const Measures *a, const Measures *b, size_t count,
-                          MeasureTest tests[MEASURE_COUNT]) {
-    double *differences = sk_alloc(count, sizeof *differences);
+void paired_measures_add(PairedMeasure paired[MEASURE_COUNT], const Measures *a,
+                         const Measures *b) {
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        free(gather(a, count, measure, &tests[measure], 0));
-        free(gather(b, count, measure, &tests[measure], 1));
-        size_t found = 0;
-        for (size_t i = 0; i < count; i++) {
-            const double difference = a[i].of[measure] - b[i].of[measure];
-            if (!isnan(difference)) {
-                // Equal differences must tie, despite rounding errors.
-                differences[found++] = round(difference * 1e9) / 1e9;
-            }
+        PairedMeasure *one = &paired[measure];
+        add_to_mean(&one->means[0], a, measure);
+        add_to_mean(&one->means[1], b, measure);
+        const double difference = a->of[measure] - b->of[measure];
+        if (!isnan(difference)) {
+            one->differences =
+                sk_reserve(one->differences, &one->capacity, one->count + 1, sizeof(double));
+            // Equal differences must tie, despite rounding errors.
+            one->differences[one->count++] = round(difference * 1e9) / 1e9;
         }
-        tests[measure].test = found ? signed_rank_test(differences, found, TWO_SIDED) : UNTESTED;
     }
-    free(differences);
+}
+
+void paired_measures_free(PairedMeasure paired[MEASURE_COUNT]) {
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        free(paired[measure].differences);
+    }
+}
+
+void test_paired_measures(const PairedMeasure paired[MEASURE_COUNT],
+                          MeasureTest tests[MEASURE_COUNT]) {
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        const PairedMeasure *one = &paired[measure];
+        note_mean(&tests[measure], 0, &one->means[0]);
+        note_mean(&tests[measure], 1, &one->means[1]);
+        tests[measure].test =
+            one->count ? signed_rank_test(one->differences, one->count, TWO_SIDED) : UNTESTED;
+    }
     apply_holm(tests);
 }
 

@@ -56,8 +56,23 @@ typedef struct {
     double p_holm;    // over the measures
 } MeasureTest;
 
-// The signed-rank test on a[i] - b[i], for each measure.
-void test_paired_measures(const Measures *a, const Measures *b, size_t count,
+// Sums over the samples that have a value.
+typedef struct {
+    double sum, weight;
+    size_t count;
+} MeasureMean;
+
+// What the signed-rank test needs of one measure in pairs of samples. A zeroed one is empty.
+typedef struct {
+    MeasureMean means[2];
+    double *differences; // of the pairs in which both have a value
+    size_t count, capacity;
+} PairedMeasure;
+
+void paired_measures_add(PairedMeasure paired[MEASURE_COUNT], const Measures *a, const Measures *b);
+void paired_measures_free(PairedMeasure paired[MEASURE_COUNT]);
+// The signed-rank test on a - b, for each measure.
+void test_paired_measures(const PairedMeasure paired[MEASURE_COUNT],
                           MeasureTest tests[MEASURE_COUNT]);
 // The rank-sum test between the games of two independent epochs, for each measure.
 bool test_epoch_measures(LabStore *store, const Seat seats[2], Alternative alternative,

@@ -13,16 +13,24 @@ enum {
     FIRST_TICK_TIMES_COLUMN = FIRST_SCORE_COLUMN + SK_SQUAD_COUNT
 };
 
-#define GAMES_WITH(tick_times)                                                                     \
-    "SELECT game, number, winner, reason, ticks, agent_ticks, hash, perceive_ns, decide_red_ns,"   \
-    " decide_blue_ns, act_ns, resolve_ns, timed_red, timed_blue, red_score, "                      \
-    "blue_score, " tick_times                                                                      \
+#define GAMES(columns)                                                                             \
+    "SELECT game, number, ticks" columns                                                           \
     " FROM game_rows WHERE epoch = ? AND number BETWEEN ? AND ? AND (number - 1) % ? = ?"          \
-    " AND (timed_red > 0 OR timed_blue > 0 OR NOT ?) ORDER BY number"
+    " AND (NOT ? OR timed_red > 0 OR timed_blue > 0) ORDER BY number"
+#define GAMES_WITH(tick_times)                                                                     \
+    GAMES(", winner, reason, agent_ticks, hash, perceive_ns, decide_red_ns, decide_blue_ns,"       \
+          " act_ns, resolve_ns, timed_red, timed_blue, red_score, blue_score, " tick_times)
+
+#define AGENTS(columns) "SELECT id, life" columns " FROM agent_rows WHERE id >= ? ORDER BY id"
+#define AGENTS_WITH(dither_ticks)                                                                  \
+    AGENTS(", fire, damage_dealt, damage_taken, healing_given, " dither_ticks)
 
 struct LabResults {
     LabStore *store;
-    LabQuery *games; // NULL after the last
+    LabReading reading;
+    LabQuery *games;      // NULL after the last
+    LabQuery *agent_rows; // kept open, as the next game's mostly follow; NULL before the first
+    const char *agents_sql;
     LabResult current;
     SkAgentResult *agents;
 };
@@ -31,30 +39,40 @@ LabResults *lab_results_open(LabStore *store, const LabEpoch *epoch, int64_t fir
                              LabReading reading) {
     LabResults *results = sk_alloc(1, sizeof *results);
     results->store = store;
-    if (reading == LAB_WITH_AGENTS) {
+    results->reading = reading;
+    if (reading == LAB_WITH_AGENTS || reading == LAB_ONLY_LIVES) {
         const int64_t count = lab_run(store, "SELECT count(*) FROM roster WHERE epoch = ?",
                                       LAB_VALUES(lab_int(epoch->id)));
         results->agents = sk_alloc((size_t)count, sizeof *results->agents);
         results->current = (LabResult){.agents = results->agents, .agent_count = (int)count};
     }
+    const bool format_2 = lab_format(store) == 2;
+    results->agents_sql = reading == LAB_ONLY_LIVES ? AGENTS("")
+                          : format_2                ? AGENTS_WITH("NULL")
+                                                    : AGENTS_WITH("dither_ticks");
     const LabShard shard = epoch->shard.count ? epoch->shard : (LabShard){1, 1};
-    results->games = lab_query(
-        store,
-        lab_format(store) == 2 ? GAMES_WITH("NULL, NULL")
-                               : GAMES_WITH("red_tick_times, blue_tick_times"),
-        LAB_VALUES(lab_int(epoch->id), lab_int(first), lab_int(epoch->games), lab_int(shard.count),
-                   lab_int(shard.index - 1), lab_int(reading == LAB_ONLY_TIMED)));
+    results->games = lab_query(store,
+                               reading == LAB_ONLY_LIVES ? GAMES("")
+                               : format_2                ? GAMES_WITH("NULL, NULL")
+                                          : GAMES_WITH("red_tick_times, blue_tick_times"),
+                               LAB_VALUES(lab_int(epoch->id), lab_int(first), lab_int(epoch->games),
+                                          lab_int(shard.count), lab_int(shard.index - 1),
+                                          lab_int(reading == LAB_ONLY_TIMED)));
     return results;
 }
 
-static void read_game(LabResult *game, const LabQuery *row) {
+static void read_game(LabResult *game, const LabQuery *row, LabReading reading) {
     game->game = lab_int_at(row, 0);
     game->number = lab_int_at(row, 1);
-    const int64_t winner = lab_int_at(row, 2);
+    game->result.ticks = (int32_t)lab_int_at(row, 2);
+    if (reading == LAB_ONLY_LIVES) {
+        return;
+    }
+    const int64_t winner = lab_int_at(row, 3);
     game->result = (SkGameResult){
         .winner = winner == SK_RED_WINS || winner == SK_BLUE_WINS ? (SkWinner)winner : SK_DRAW,
-        .reason = lab_text_at(row, 3),
-        .ticks = (int32_t)lab_int_at(row, 4),
+        .reason = lab_text_at(row, 4),
+        .ticks = game->result.ticks,
         .agent_ticks = lab_int_at(row, 5),
         .hash = (uint64_t)lab_int_at(row, 6)};
     SkTiming *timing = &game->result.timing;
@@ -70,36 +88,53 @@ static void read_game(LabResult *game, const LabQuery *row) {
     }
 }
 
-#define AGENTS_WITH(dither_ticks)                                                                  \
-    "SELECT life, fire, damage_dealt, damage_taken, healing_given, " dither_ticks                  \
-    " FROM agent_rows WHERE id BETWEEN ? AND ? ORDER BY id"
+static void end_query(LabQuery **query) {
+    if (*query) {
+        lab_end(*query);
+    }
+    *query = NULL;
+}
+
+static bool next_has_key(LabQuery *rows, int64_t key) {
+    return lab_next(rows) && lab_int_at(rows, 0) == key;
+}
+
+// Whether there is an agent's row with this key, at which `agent_rows` then stands.
+static bool find_agent_row(LabResults *results, int64_t key) {
+    if (results->agent_rows && next_has_key(results->agent_rows, key)) {
+        return true;
+    }
+    end_query(&results->agent_rows);
+    results->agent_rows = lab_query(results->store, results->agents_sql, LAB_VALUES(lab_int(key)));
+    return next_has_key(results->agent_rows, key);
+}
+
+static SkAgentResult read_agent(const LabQuery *row, LabReading reading) {
+    if (reading == LAB_ONLY_LIVES) {
+        return lab_unpack_agent(lab_int_at(row, 1), 0);
+    }
+    SkAgentResult agent = lab_unpack_agent(lab_int_at(row, 1), lab_int_at(row, 2));
+    agent.damage_dealt = (float)lab_real_at(row, 3);
+    agent.damage_taken = (float)lab_real_at(row, 4);
+    agent.healing_given = (float)lab_real_at(row, 5);
+    agent.dither_ticks = (int32_t)lab_int_at(row, 6);
+    return agent;
+}
 
 static void read_agents(LabResults *results) {
     const LabResult *game = &results->current;
-    LabQuery *row = lab_query(
-        results->store,
-        lab_format(results->store) == 2 ? AGENTS_WITH("NULL") : AGENTS_WITH("dither_ticks"),
-        LAB_VALUES(lab_int(lab_key(game->game, 0)), lab_int(lab_key(game->game, LAB_KEY_MASK))));
-    int count = 0;
-    while (count < game->agent_count && lab_next(row)) {
-        SkAgentResult *agent = &results->agents[count++];
-        *agent = lab_unpack_agent(lab_int_at(row, 0), lab_int_at(row, 1));
-        agent->damage_dealt = (float)lab_real_at(row, 2);
-        agent->damage_taken = (float)lab_real_at(row, 3);
-        agent->healing_given = (float)lab_real_at(row, 4);
-        agent->dither_ticks = (int32_t)lab_int_at(row, 5);
-    }
-    lab_end(row);
-    if (count < game->agent_count) {
-        lab_damaged(results->store, "game", game->game);
+    for (int agent = 0; agent < game->agent_count; agent++) {
+        if (!find_agent_row(results, lab_key(game->game, agent))) {
+            lab_damaged(results->store, "game", game->game);
+            return;
+        }
+        results->agents[agent] = read_agent(results->agent_rows, results->reading);
     }
 }
 
 static void end_games(LabResults *results) {
-    if (results->games) {
-        lab_end(results->games);
-    }
-    results->games = NULL;
+    end_query(&results->games);
+    end_query(&results->agent_rows);
 }
 
 const LabResult *lab_results_next(LabResults *results) {
@@ -107,7 +142,7 @@ const LabResult *lab_results_next(LabResults *results) {
         end_games(results);
         return NULL;
     }
-    read_game(&results->current, results->games);
+    read_game(&results->current, results->games, results->reading);
     if (results->agents) {
         read_agents(results);
     }

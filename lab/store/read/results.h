@@ -22,7 +22,8 @@ typedef struct {
 typedef enum {
     LAB_WITHOUT_AGENTS,
     LAB_WITH_AGENTS,
-    LAB_ONLY_TIMED // and without agents
+    LAB_ONLY_LIVES, // of a game, its ids and `ticks`; of its agents, `survived` and `ticks`
+    LAB_ONLY_TIMED  // and without agents
 } LabReading;
 
 typedef struct LabResults LabResults;
