@@ -25,13 +25,16 @@ typedef struct {
     SkReachedNode best;
 } Search;
 
-static bool consider(void *context, const SkReachedNode *reached) {
+static inline bool consider(void *context, const SkReachedNode *reached) {
     Search *search = context;
     const float distance = sk_distance(reached->at, search->threat);
     if (reached->walked == 0) {
         search->distance = distance;
     } else if (distance < sk_min(search->touching, search->distance)) {
         return false;
+    }
+    if (distance <= search->best_score) { // no score is more than its distance
+        return true;
     }
     const float score =
         distance - PASSING_COST * (search->distance - sqrtf(reached->least_distance2));
