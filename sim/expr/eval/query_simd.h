@@ -198,9 +198,12 @@ SK_HOT void sk_offer_batch(SkLeast *least, const SkBatch *batch, const SkFloats 
         }
         key = sk_keep_least(*keys, &mask);
     }
-    const float distance2 = sk_keep_least(batch->distances2, &mask);
-    const uint32_t lanes = sk_bits(mask);
-    if (lanes && sk_takes_lead(least, key, distance2)) {
+    uint32_t lanes = keys ? sk_bits(mask) : batch->of.lanes;
+    if (lanes & (lanes - 1)) {
+        sk_keep_least(batch->distances2, &mask);
+        lanes = sk_bits(mask);
+    }
+    if (lanes && sk_takes_lead(least, key, batch->distances2[__builtin_ctz(lanes)])) {
         least->tied = lanes & (lanes - 1);
         least->thing = sk_candidate(&batch->of, __builtin_ctz(lanes));
     }
