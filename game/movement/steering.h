@@ -12,8 +12,9 @@ typedef struct {
     bool anyone_avoids;
 } SkSteeringInput;
 
-// Makes the agents that block `touch->other` back off, if it has priority over them.
-void sk_make_blockers_yield(const SkSteeringInput *steering_input, const SkContact *touch);
+// Makes the agents in `lanes`, which block `touch->other`, back off, if it has priority over them.
+void sk_make_blockers_yield(const SkSteeringInput *steering_input, const SkContact *touch,
+                            uint32_t lanes);
 
 enum {
     SK_YIELD_AFTER_TICKS = 6

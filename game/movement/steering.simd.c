@@ -7,6 +7,7 @@
 #include <skirmish/steer.h>
 
 #define PERSONAL_SPACE 0.5f // metres between the bodies' edges
+#define BLOCKING_GAP 0.3f   // likewise
 #define SEPARATION_WEIGHT 0.3f
 #define AVOIDANCE_HORIZON 1.0f // seconds
 
@@ -119,7 +120,10 @@ void SK_ISA_NAME(sk_steer_squads)(const SkSteeringInput *steering_input) {
         if (tick - SK_FIELD(touch->other, anchor_tick) >= SK_YIELD_AFTER_TICKS ||
             tick < steering_input->controllers[sk_agent_of(touch->other)]
                        .ai_state->yield.right_of_way_until) {
-            sk_make_blockers_yield(steering_input, touch);
+            const uint32_t blockers =
+                sk_bits(sk_load_ints(touch->in_contact) &
+                        sk_below(sk_load(touch->gap), sk_splat(BLOCKING_GAP)));
+            sk_make_blockers_yield(steering_input, touch, blockers);
         }
     }
     // Contacts are sorted by block. All read the others' desired velocities before any is

@@ -13,8 +13,7 @@ enum {
     RIGHT_OF_WAY_TICKS = 12
 };
 
-#define BLOCKING_GAP 0.3f // metres between the bodies' edges
-#define SAME_PLACE 2.0f   // metres
+#define SAME_PLACE 2.0f // metres
 
 static SkVec2 desired_velocity(const SkController *controller) {
     return (SkVec2){SK_FIELD(controller->percept.self, want_x),
@@ -98,12 +97,11 @@ static void give_way(const SkController *pusher, const SkController *blocker, Sk
 }
 
 // Yielding starts on the next tick. Conflicts go by the order of slots, which is random.
-void sk_make_blockers_yield(const SkSteeringInput *steering_input, const SkContact *touch) {
+void sk_make_blockers_yield(const SkSteeringInput *steering_input, const SkContact *touch,
+                            uint32_t lanes) {
     const SkController *pusher = &steering_input->controllers[sk_agent_of(touch->other)];
-    for (int lane = 0; lane < SK_BLOCK; lane++) {
-        if (!touch->in_contact[lane] || touch->gap[lane] >= BLOCKING_GAP) {
-            continue;
-        }
+    for (; lanes; lanes &= lanes - 1) {
+        const int lane = __builtin_ctz(lanes);
         const SkController *blocker =
             &steering_input
                  ->controllers[steering_input->world->blocks[touch->block].derived.agent[lane]];
