@@ -134,7 +134,7 @@ void add_design(const ReportSource *source, const Design *design) {
     }
     cJSON *vocabulary = vocabulary_document(&design->vocabulary);
     char *text = readable_json(vocabulary);
-    document_attach(document, "vocabulary.json", text);
+    document_attach(document, DESIGN_VOCABULARY_FILE, text);
     free(text);
     cJSON_Delete(vocabulary);
 }

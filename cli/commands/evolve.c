@@ -4,6 +4,7 @@
 #include "analysis/report/design_tables.h"
 #include "cli/experiment.h"
 #include "cli/print/text.h"
+#include "sim/base/file_paths.h"
 #include "web/server/replay.h"
 
 #include <inttypes.h>
@@ -60,6 +61,15 @@ static bool plan_weights(CliExperiment *experiment, State *state, SkError *error
     return can_save_json(experiment->saving, state->weights_path, error);
 }
 
+// The page comes with this file, which a user may have edited, or given as --vocabulary.
+static bool check_vocabulary_file(CliExperiment *experiment, const DesignDef *def, SkError *error) {
+    LabOutput output = experiment->files.output;
+    output.makes_folder = true;
+    const char *path = sk_arena_format(&experiment->document.arena, "%s/" DESIGN_VOCABULARY_FILE,
+                                       experiment->files.folder);
+    return !def->method->grammar || lab_check_output(output, path, error);
+}
+
 static int64_t plan(CliExperiment *experiment, void *context, SkError *error) {
     static const char *const RESERVES[] = {"rules", "fuzzy", "goap", "decider"};
     const CliArgs *args = experiment->args;
@@ -83,7 +93,10 @@ static int64_t plan(CliExperiment *experiment, void *context, SkError *error) {
                        .context = experiment};
     const int64_t games = read_options(args, def, error) ? design_plan(&state->design, error) : 0;
     state->path = games ? cli_save_path(experiment, def->label, error) : NULL;
-    return state->path && plan_weights(experiment, state, error) ? games : 0;
+    return state->path && plan_weights(experiment, state, error) &&
+                   check_vocabulary_file(experiment, def, error)
+               ? games
+               : 0;
 }
 
 static bool write_replay(FILE *out, const LabHistory *history, SkError *error) {
@@ -102,15 +115,20 @@ static bool save_weights(CliExperiment *experiment, const char *path, cJSON *bra
     return lab_write_output(output, path, bytes, size, error);
 }
 
-// The note leaves out options such as --jobs, so that the same search writes the same file.
+// The note leaves out folders, and options such as --jobs, so that the same search writes the same
+// file.
 static bool save_brain(CliExperiment *experiment, const State *state, SkError *error) {
     const Design *design = &state->design;
     const Evaluator *evaluator = &experiment->evaluator;
     SkArena *arena = &experiment->document.arena;
     const CliList places = experiment->args->operands;
+    const char **names = SK_NEW(arena, const char *, places.count);
+    for (int i = 0; i < places.count; i++) {
+        names[i] = sk_path_stem(places.items[i], arena);
+    }
     const char *note = sk_arena_format(
         arena, "Designed by `skirmish evolve` for %s, with seed %" PRIu64 ", in %s games.",
-        list_in_words(arena, places.items, (size_t)places.count), evaluator->pattern.seed,
+        list_in_words(arena, names, (size_t)places.count), evaluator->pattern.seed,
         cli_count(design->search.games).text);
     cJSON *file = object_with("note", cJSON_CreateString(note));
     for (const cJSON *member = design->brain->child; member; member = member->next) {

@@ -103,6 +103,22 @@ evolve() {
     cmp a.json b.json
 }
 
+@test "a vocabulary file that the page would replace is refused before the search" {
+    local command=(evolve duel --method rules --against bt --budget 100 --games 2)
+    "$SKIRMISH" "${command[@]}"
+    run -2 "$SKIRMISH" "${command[@]}" --db x.db --vocabulary results/evolve/vocabulary.json
+    [[ $output == *"this command reads it"* && ! -e x.db ]]
+    echo >>results/evolve/vocabulary.json
+    run -2 "$SKIRMISH" "${command[@]}" --db x.db
+    [[ $output == *vocabulary.json* && ! -e x.db ]]
+}
+
+@test "the brain's note names the scenario, and not its folder" {
+    make_range
+    evolve "$PWD/range.json" --method rules --against sleep --budget 100 --games 2 --save a.json
+    jq -e '.note | contains(" for range, with seed 1")' a.json
+}
+
 @test "its page has the curve, the graph, the parts and a game, and a suite has a score for each" {
     make_range
     jq '.time_limit = 0.1' range.json >brief.json
