@@ -13,13 +13,6 @@ enum {
     MAX_THREADS = 1024
 };
 
-static cJSON *playback_brain(const SkBatch *batch) {
-    cJSON *brain = sk_allocated(cJSON_CreateObject());
-    cJSON_AddStringToObject(brain, "method", SK_PLAYBACK.name);
-    cJSON_AddRawToObject(brain, "spaces", batch->spaces);
-    return brain;
-}
-
 // In the command line's form. NULL on errors.
 static const char *learners_lineup(SkBatch *batch, const char *spaces, SkError *error) {
     cJSON *checked = sk_json_parse(spaces ? spaces : "{}", "spaces", error);
@@ -27,9 +20,8 @@ static const char *learners_lineup(SkBatch *batch, const char *spaces, SkError *
         return NULL;
     }
     cJSON_Delete(checked);
-    batch->spaces = sk_arena_text(&batch->arena, spaces ? spaces : "{}");
     return sk_arena_format(&batch->arena, "learners:{\"method\":\"%s\",\"spaces\":%s}",
-                           SK_PLAYBACK.name, batch->spaces);
+                           SK_PLAYBACK.name, spaces ? spaces : "{}");
 }
 
 static void compile_expressions(SkBatch *batch, const SkBatchDef *def, SkBatchMatch *versus,
@@ -88,6 +80,19 @@ static void load_matches(SkBatch *batch, const SkBatchDef *def, SkError *error) 
     sk_loader_destroy(loader);
 }
 
+// Flattened, so that it plays the same from any folder, whatever becomes of the files.
+static const char *learners_brain(SkBatch *batch) {
+    const SkMatch *match = batch->matches[0].match;
+    const SkRole *role = &match->roles[match->scenario.squads[batch->first_squad].first];
+    cJSON *document = sk_match_document(match);
+    char *json = sk_allocated(cJSON_PrintUnformatted(cJSON_GetObjectItem(
+        cJSON_GetObjectItem(document, "brains"), match->brains[role->brain].id)));
+    const char *kept = sk_arena_text(&batch->arena, json);
+    free(json);
+    cJSON_Delete(document);
+    return kept;
+}
+
 static void describe(SkBatch *batch, int games) {
     const SkScenario *scenario = &batch->matches[0].match->scenario;
     const SkSpaces *spaces = batch->matches[0].playbacks[batch->first_squad]->spaces;
@@ -117,7 +122,8 @@ static void describe(SkBatch *batch, int games) {
                        (scenario->time_limit + spaces->ticks_per_step - 1) / spaces->ticks_per_step,
                        names,
                        spaces->observation_names,
-                       spaces->action_names};
+                       spaces->action_names,
+                       learners_brain(batch)};
 }
 
 // Running out of memory ends the process, so a batch that surely can't fit is refused.
@@ -281,7 +287,8 @@ const char *sk_batch_recording(SkBatch *batch, int game, int squad, SkError *err
     }
     const SkSquadDef *squads = batch->matches[0].match->scenario.squads;
     const int first = squads[squad].first - squads[batch->first_squad].first;
-    cJSON *brain = playback_brain(batch), *lists = cJSON_AddArrayToObject(brain, "choices");
+    cJSON *brain = sk_allocated(cJSON_Parse(batch->shape.brain));
+    cJSON *lists = cJSON_AddArrayToObject(brain, "choices");
     for (int learner = first; learner < first + squads[squad].count; learner++) {
         cJSON_AddItemToArray(lists,
                              choices_of(recording, (size_t)learner, (size_t)batch->shape.agents));

@@ -50,7 +50,6 @@ struct SkBatch {
     int state_width;               // numbers for each agent
     int state_rows[SK_TEAM_COUNT]; // the most agents that the team has against any opponent
     bool restarts, records;
-    const char *spaces; // as JSON
     char *recording;
 
     SkBatchGame *games;

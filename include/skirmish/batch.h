@@ -38,6 +38,7 @@ typedef struct {
     int ticks_per_step;
     int step_limit; // no game takes more steps
     const char *const *agent_names, *const *observation_names, *const *action_names;
+    const char *brain; // the learners' `playback` brain as JSON, with the files that its spaces use
 } SkBatchShape;
 
 // What a policy is shown. Each array is indexed by game first, and has no gaps.

@@ -104,8 +104,7 @@ def _spaces(options: Mapping[str, Any]) -> dict[str, Any]:
     if "actions" in options:
         actions = _list("actions", options["actions"])
         spaces["actions"] = [{"do": item} if isinstance(item, str) else item for item in actions]
-    copy: dict[str, Any] = json.loads(_json(spaces))
-    return copy
+    return spaces
 
 
 class _Texts:
@@ -169,8 +168,7 @@ class Batch:
         if opponent is not None and not opponents:
             raise ValueError("the list of opponents is empty; None lets both squads learn")
 
-        self.spaces = _spaces(options)
-        self._settings = [
+        settings_texts = [
             f"{path}={value if isinstance(value, str) else _json(value)}"
             for path, value in settings.items()
         ]
@@ -178,10 +176,10 @@ class Batch:
         texts, given = _Texts(), dict(options)
         definition = {
             "scenario": texts.one("scenario", scenario),
-            "settings": texts.many("settings", self._settings),
+            "settings": texts.many("settings", settings_texts),
             "learners": SQUADS.index(side) if opponents else lib.SK_BOTH_LEARN,
             "opponents": texts.many("opponent", opponents),
-            "spaces": texts.one("spaces", _json(self.spaces)),
+            "spaces": texts.one("spaces", _json(_spaces(options))),
             "games": _whole("num_envs", games, 1, 2**31 - 1),
             "threads": _whole("threads", threads, 1, 2**31 - 1),
             "restarts": restarts,
@@ -196,11 +194,13 @@ class Batch:
             fail(error.kind, text_of(error.text))
         self._handle = ffi.gc(handle, lib.sk_batch_destroy)
         self._lock = threading.Lock()
-        self.scenario = os.fspath(scenario)
+        # As the program's commands take it.
+        self.scenario = [os.fspath(scenario), *(f"--set={text}" for text in settings_texts)]
         self._opponents: list[str | None] = [os.fspath(name) for name in opponents] or [None]
         self._restarts = restarts
 
         shape = lib.sk_batch_shape(handle)
+        self.brain = text_of(shape.brain)
         self.games: int = shape.games
         self.state_size: int = shape.state_size
         self.step_limit: int = shape.step_limit
@@ -295,14 +295,12 @@ class Batch:
         assert episode is not None
         with tempfile.TemporaryDirectory() as folder:
             database = Path(folder, "episode.db") if db is None else db
-            run: list[object] = ["run", self.scenario, "--db", database, "--seed", episode.seed]
+            run: list[object] = ["run", *self.scenario, "--db", database, "--seed", episode.seed]
             run += ["--games", episode.number, "--shard", f"{episode.number}/{episode.number}"]
             for squad in SQUADS:
                 brain = Path(folder, f"{squad}-policy.json")
                 brain.write_text(brains.get(squad, ""))
                 run += [f"--{squad}", brain if squad in brains else episode.opponent]
-            for setting in self._settings:
-                run += ["--set", setting]
             epoch = command(*run)["epoch"]
             command(
                 "replay", _stored_game(database, epoch, episode), "--db", database, "--html", html

@@ -28,7 +28,6 @@ class EPyMARLEnv:
                 f'reward_scalarisation is "sum" or "mean", not {reward_scalarisation!r}'
             )
         self._batch = Batch(scenario, opponent, 1, 1, False, options)
-        self.scenario, self.spaces = self._batch.scenario, self._batch.spaces
         self.n_agents = len(self._batch.agent_names)
         self.episode_limit = self._batch.step_limit
         self._common_reward = common_reward

@@ -16,6 +16,7 @@ from .parallel import ParallelEnv
 from .vector import VectorEnv
 
 ACTIVATIONS = {"ReLU": "relu", "Tanh": "tanh"}
+NOTE = "Exported by `skirmish.export`."
 
 
 def _safetensors(tensors: Mapping[str, Any]) -> bytes:
@@ -44,6 +45,14 @@ def _read_sequential(model: Any) -> tuple[list[str], str | None]:
     return [name for name, _ in children[::2]], ACTIVATIONS[between.pop()] if between else None
 
 
+def _check_replaceable(path: Path, weights: Path) -> None:
+    if path.exists() and NOTE.encode() in path.read_bytes():
+        return
+    for file in path, weights:
+        if file.exists():
+            raise FileExistsError(f"{file} is not an earlier export; overwrite=True replaces it")
+
+
 def export(
     policy: Any,
     env: VectorEnv | ParallelEnv | EPyMARLEnv,
@@ -52,6 +61,7 @@ def export(
     activation: Literal["relu", "tanh"] | None = None,
     layers: Sequence[str] | None = None,
     pick: Literal["best", "draw"] = "best",
+    overwrite: bool = False,
 ) -> Path:
     """Writes the brain NAME.json, and NAME.safetensors beside it, once the engine accepts them.
 
@@ -72,12 +82,16 @@ def export(
     if path.suffix != ".json":
         raise ValueError(f"a brain's file ends with .json, unlike {path}")
     weights = path.with_suffix(".safetensors")
-    brain = {"method": "neural", "weights": weights.name, "pick": pick, "spaces": env.spaces}
+    if not overwrite:
+        _check_replaceable(path, weights)
+    brain = {"note": NOTE, **json.loads(env._batch.brain)}
+    brain |= {"method": "neural", "weights": weights.name, "pick": pick}
     given = {key: value for key, value in options.items() if value is not None}
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, weights.name).write_bytes(_safetensors(tensors))
         Path(folder, path.name).write_text(json.dumps(brain | given, indent=2) + "\n")
-        command("check", env.scenario, Path(folder, path.name))
+        command("check", *env._batch.scenario, Path(folder, path.name))
+        path.parent.mkdir(parents=True, exist_ok=True)
         for file in weights, path:
             shutil.copyfile(Path(folder, file.name), file)
     return path

@@ -43,7 +43,6 @@ class ParallelEnv(_Base):  # type: ignore[misc]
         self.agent_names = dict(zip(self.possible_agents, batch.agent_names, strict=True))
         self.observation_names = batch.observation_names
         self.action_names = batch.action_names
-        self.scenario, self.spaces = batch.scenario, batch.spaces
         self._rows = {agent: row for row, agent in enumerate(self.possible_agents)}
         self._state: Floats | None = None
 

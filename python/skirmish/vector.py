@@ -67,7 +67,6 @@ class VectorEnv(_Base):  # type: ignore[misc]
         self.observation_names = batch.observation_names
         self.action_names = batch.action_names
         self.state_size = batch.state_size
-        self.scenario, self.spaces = batch.scenario, batch.spaces
 
     @cached_property
     def single_observation_space(self) -> Any:

@@ -55,3 +55,33 @@ def test_a_refused_export_writes_nothing():
         narrow = weights | {"0.weight": np.zeros((16, 3))}
         skirmish.export(narrow, env, "policy.json", activation="relu")
     assert not list(Path().iterdir())
+
+
+def test_an_export_replaces_only_an_earlier_export():
+    env = skirmish.VectorEnv("duel")
+    weights = random_weights(env)
+    for mine in Path("policy.json"), Path("policy.safetensors"):
+        mine.write_text("mine")
+        with raises(FileExistsError, mine.name):
+            skirmish.export(weights, env, "policy.json", activation="relu")
+        assert mine.read_text() == "mine" and list(Path().iterdir()) == [mine]
+        mine.unlink()
+    Path("policy.json").write_text("mine")
+    skirmish.export(weights, env, "policy.json", activation="relu", overwrite=True)
+    assert "tanh" in skirmish.export(weights, env, "policy.json", activation="tanh").read_text()
+
+
+def test_exports_and_replays_keep_the_files_and_settings_that_actions_use():
+    own = Path("own.json")
+    own.write_text('{"do": "attack(nearest(enemy and marked))"}')
+    settings = {"types.soldier.tags": ["marked"]}
+    actions = ["idle", {"use": "own.json"}]
+    env = skirmish.VectorEnv("duel", actions=actions, settings=settings, record=True)
+    own.unlink()
+    [episode] = first_episodes(env, lambda observations, info: [[1]])
+    env.save_replay("episode.html")
+    weights = {"0.weight": np.zeros((2, 140)), "0.bias": np.array([0, 1])}
+    brain = skirmish.export(weights, env, "new/policy.json")
+    run = ["run", "duel", "--red", brain, "--blue", "bt", "--games", 1, "--db", "games.db"]
+    skirmish.command(*run, "--set", 'types.soldier.tags=["marked"]')
+    assert query("SELECT hash FROM games") == [(f"{episode.hash:016x}",)]
