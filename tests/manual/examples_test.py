@@ -101,7 +101,7 @@ def with_few_games(command: str) -> str:
     command = re.sub(r"--games \d+", "--games 2", command)
     if "--games" in command:
         return command
-    return re.sub(r"^skirmish (run|compare|sweep)", r"\g<0> --games 2", command)
+    return re.sub(r"^skirmish (run|compare|rate|sweep)", r"\g<0> --games 2", command)
 
 
 def run_commands(code: Code) -> None:
