@@ -32,6 +32,7 @@ static bool add_epoch(Comparison *comparison, SkLoader *loader, size_t scenario,
     if (match) {
         const size_t epoch = comparison->epoch_count++;
         comparison->epochs[epoch] = def->pattern;
+        comparison->epochs[epoch].seed += def->seed_per_scenario ? scenario : 0;
         comparison->epochs[epoch].match = match;
         comparison->epoch_entrants[epoch][0] = seated;
         comparison->epoch_entrants[epoch][1] = other;
@@ -263,7 +264,8 @@ static bool read_matchup(const Comparison *comparison, size_t index, Matchup *ma
                      {comparison->epochs[epochs[1]],
                       has_single_candidate(def) ? sk_rival(def->side) : def->side}};
     seats[0].epoch.games = seats[1].epoch.games = last;
-    return matchup_read(matchup, store, seats, 0, first, error);
+    return matchup_read(matchup, store, seats,
+                        def->seed_per_scenario ? (uint32_t)matchup->scenario : 0, first, error);
 }
 
 // Measures are summed as they are read, so those of dropped pairs can't be taken out.

@@ -18,6 +18,8 @@ typedef struct {
     Sprt sprt;
     double precision; // the half-width at which to stop; 0 for none
     bool measured;
+    // Each scenario has the seed after the last one's, so their pairs are samples of their own.
+    bool seed_per_scenario;
 } CompareDef;
 
 // The lineups of a comparison, followed by their opponents.
