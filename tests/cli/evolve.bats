@@ -71,6 +71,12 @@ evolve() {
     done
 }
 
+@test "--from makes a search an option of a utility brain, though both have for_each" {
+    make_range
+    echo '{"method": "search", "for_each": "agent", "budget": 0, "portfolio": [{"do": "attack(nearest_enemy)"}]}' >s.json
+    evolve range --method utility --from s.json --against sleep --budget 100 --games 2 | jq -e '.before.score == 1'
+}
+
 @test "it finds a scenario's own ability, for one side of an uneven game" {
     make_range
     jq '.abilities = {zap: {damage: 100, range: 14}} | .types = {wizard: {abilities: ["zap"]}}

@@ -6,6 +6,12 @@
 static const double LEAST_SCORE = 0.1;
 
 static void start(cJSON *brain, cJSON *node) {
+    if (cJSON_HasObjectItem(node,
+                            "for_each")) { // as in `search`; an option would take it as its own
+        cJSON *rows = list_of(node, NULL);
+        node = object_with("method", cJSON_CreateString("rules"));
+        set_item(node, "rules", rows);
+    }
     set_item(node, "score", cJSON_CreateNumber(LEAST_SCORE));
     set_item(brain, "options", list_of(node, NULL));
 }
