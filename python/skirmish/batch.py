@@ -287,7 +287,7 @@ class Batch:
             fail(error.kind, text_of(error.text) + "\nsave_replay needs record=True and an end")
         return text_of(text)
 
-    def save_replay(self, html: Name, game: int, db: Name | None) -> None:
+    def save_replay(self, html: Name, game: int, db: Name | None, overwrite: bool) -> None:
         game = _whole("index", game, 0, self.games - 1)
         with self._lock:
             brains = {squad: self._recording(game, squad) for squad in self._learners}
@@ -302,9 +302,8 @@ class Batch:
                 brain.write_text(brains.get(squad, ""))
                 run += [f"--{squad}", brain if squad in brains else episode.opponent]
             epoch = command(*run)["epoch"]
-            command(
-                "replay", _stored_game(database, epoch, episode), "--db", database, "--html", html
-            )
+            replay = ["replay", _stored_game(database, epoch, episode), "--db", database]
+            command(*replay, "--html", html, *(["--overwrite"] if overwrite else []))
 
     def close(self) -> None:
         with self._lock:

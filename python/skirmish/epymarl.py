@@ -96,7 +96,7 @@ class EPyMARLEnv:
         """Draws nothing; save_replay() shows a game."""
 
     def save_replay(self, html: Name = "replay.html") -> None:
-        self._batch.save_replay(html, 0, None)
+        self._batch.save_replay(html, 0, None, overwrite=False)
 
     def close(self) -> None:
         self._batch.close()

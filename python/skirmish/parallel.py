@@ -131,9 +131,9 @@ class ParallelEnv(_Base):  # type: ignore[misc]
     def render(self) -> None:
         """Draws nothing; save_replay() shows a game."""
 
-    def save_replay(self, html: Name, db: Name | None = None) -> None:
+    def save_replay(self, html: Name, db: Name | None = None, overwrite: bool = False) -> None:
         """Writes a page that shows `episode`, and keeps the game in `db` if given."""
-        self._batch.save_replay(html, 0, db)
+        self._batch.save_replay(html, 0, db, overwrite)
 
     def close(self) -> None:
         self._batch.close()

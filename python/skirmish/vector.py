@@ -118,9 +118,11 @@ class VectorEnv(_Base):  # type: ignore[misc]
         finals = {"final_obs": observations, "final_info": _with_presence(info, ended)}
         return _with_presence(finals, ended)
 
-    def save_replay(self, html: Name, index: int = 0, db: Name | None = None) -> None:
+    def save_replay(
+        self, html: Name, index: int = 0, db: Name | None = None, overwrite: bool = False
+    ) -> None:
         """Writes a page that shows `episodes[index]`, and keeps the game in `db` if given."""
-        self._batch.save_replay(html, index, db)
+        self._batch.save_replay(html, index, db, overwrite)
 
     def close(self, **_: object) -> None:
         if hasattr(self, "_batch"):  # Gymnasium closes even one whose constructor raised

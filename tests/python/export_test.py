@@ -79,7 +79,11 @@ def test_exports_and_replays_keep_the_files_and_settings_that_actions_use():
     env = skirmish.VectorEnv("duel", actions=actions, settings=settings, record=True)
     own.unlink()
     [episode] = first_episodes(env, lambda observations, info: [[1]])
-    env.save_replay("episode.html")
+    Path("episode.html").write_text("mine")
+    with raises(ValueError, "overwrite"):
+        env.save_replay("episode.html")
+    env.save_replay("episode.html", overwrite=True)
+    assert "<script" in Path("episode.html").read_text()
     weights = {"0.weight": np.zeros((2, 140)), "0.bias": np.array([0, 1])}
     brain = skirmish.export(weights, env, "new/policy.json")
     run = ["run", "duel", "--red", brain, "--blue", "bt", "--games", 1, "--db", "games.db"]
