@@ -18,7 +18,7 @@ END
     chmod +x remote
 }
 
-@test "run, compare, sweep, tune and draft survive kills at random moments" {
+@test "the commands that play many games survive kills at random moments" {
     SIZE=1 "$BATS_TEST_DIRNAME/../checks/kills" 2
 }
 
