@@ -9,6 +9,11 @@
 #include "sim/world/combat.h"
 #include "sim/world/phases.h"
 
+// With wide vectors, testing whole slot groups pays before there is a crowd.
+enum {
+    CROWD_VISION_WORDS = (int)SK_WIDE_LANES > (int)SK_LANES ? 2 : SK_CROWD_WORDS
+};
+
 // Writes a word for each slot group that a block's agents may see into, and returns their list.
 SK_INLINE SkCandidates look_at_groups(const SkPerceptionPass *pass, int index, SkSetWord *words) {
     const SkWorld *world = pass->world;
@@ -19,7 +24,7 @@ SK_INLINE SkCandidates look_at_groups(const SkPerceptionPass *pass, int index, S
         sk_range_query(scratch->boxes[index], sk_greatest(block, block->derived.view2));
     reach.whole_groups = true;
     const SkCandidates near = {scratch->near, 0, sk_list_in_range(scratch, *pass->targets, reach)};
-    if (near.count >= SK_CROWD_WORDS) {
+    if (near.count >= CROWD_VISION_WORDS) {
         sk_see_crowd(world, index, near, far_sighted, words);
     } else if (near.count) {
         const SkObservers observers = sk_observers(world, index);
