@@ -81,7 +81,7 @@ test:
 	$(if $(PYTHON_TESTS),@$(call pip_install,$(PYTHON_TOOLS)), \
 	  @echo "Leaving out the tests of the Python package, which need micromamba.")
 	@SKIRMISH=$(abspath $(BUILD)/skirmish) tests/run $(WEB_TESTS) $(PYTHON_TESTS) $(UNIT_TESTS) \
-	  $(wildcard tests/manual/*_test.py tests/cli/*.bats)
+	  $(wildcard tests/manual/*_test.py tests/cli/*/*.bats)
 
 $(NODE_TOOLS): web/package-lock.json
 	cd web && npm ci --ignore-scripts --no-audit --no-fund

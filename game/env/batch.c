@@ -85,8 +85,8 @@ static const char *learners_brain(SkBatch *batch) {
     const SkMatch *match = batch->matches[0].match;
     const SkRole *role = &match->roles[match->scenario.squads[batch->first_squad].first];
     cJSON *document = sk_match_document(match);
-    char *json = sk_allocated(cJSON_PrintUnformatted(cJSON_GetObjectItem(
-        cJSON_GetObjectItem(document, "brains"), match->brains[role->brain].id)));
+    char *json = sk_cjson_print(cJSON_GetObjectItem(cJSON_GetObjectItem(document, "brains"),
+                                                    match->brains[role->brain].id));
     const char *kept = sk_arena_text(&batch->arena, json);
     free(json);
     cJSON_Delete(document);
@@ -287,14 +287,14 @@ const char *sk_batch_recording(SkBatch *batch, int game, int squad, SkError *err
     }
     const SkSquadDef *squads = batch->matches[0].match->scenario.squads;
     const int first = squads[squad].first - squads[batch->first_squad].first;
-    cJSON *brain = sk_allocated(cJSON_Parse(batch->shape.brain));
+    cJSON *brain = sk_allocated(sk_cjson_parse(batch->shape.brain, NULL, true));
     cJSON *lists = cJSON_AddArrayToObject(brain, "choices");
     for (int learner = first; learner < first + squads[squad].count; learner++) {
         cJSON_AddItemToArray(lists,
                              choices_of(recording, (size_t)learner, (size_t)batch->shape.agents));
     }
     free(batch->recording);
-    batch->recording = sk_allocated(cJSON_Print(brain));
+    batch->recording = sk_cjson_print(brain);
     cJSON_Delete(brain);
     return batch->recording;
 }

@@ -31,7 +31,7 @@ RUN_ELSEWHERE = {
     r"(sudo )?make (install|uninstall|deb)": "tests/checks/package",
     r"cluster/|export SBATCH": "tests/checks/cluster",
     r"skirmish studio": "tests/web/studio.test.js",
-    r"cc .*pkg-config": "tests/cli/install.bats",
+    r"cc .*pkg-config": "tests/cli/build/install.bats",
 }
 
 

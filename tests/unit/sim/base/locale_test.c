@@ -5,6 +5,7 @@
 #include <skirmish/env.h>
 #include <skirmish/nav.h>
 
+#include <ctype.h>
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -101,7 +102,7 @@ static void names_match_in_any_case_in_turkish(void **state) {
     assert_string_equal(error.text, "");
     assert_int_equal(sk_pathfinder("HIERARCHY"), sk_pathfinder("hierarchy"));
     assert_null(sk_json_parse("{\"if\": 1, \"IF\": 2}", "twice", &error));
-    assert_int_not_equal(strcasecmp(texts[1].name, "IDLER"), 0); // the host's locale is back
+    assert_int_not_equal(toupper(texts[1].name[0]), 'I'); // the host's locale is back
 }
 
 int main(void) {
