@@ -24,7 +24,7 @@ SkBrainLibrary sk_library_of_files(SkFiles *files) {
 static cJSON *flatten(const SkLibrary *library, const SkJson *source, const SkJson *with,
                       SkError *findings) {
     const SkBrainLibrary finder = sk_library_of_files(library->files);
-    cJSON *program = sk_program_with_brain(source, with);
+    cJSON *program = with ? sk_program_with_brain(source, with) : NULL;
     const SkBrainDef def = {.source = program ? sk_json_root(program, with->file) : *source,
                             .with = with && !program ? *with : (SkJson){0},
                             .host = library->host,

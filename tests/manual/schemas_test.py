@@ -32,7 +32,7 @@ PLACES = {
     "switch": ('{"red": {"ai": {"switches": [@]}}}', "definitions.switch"),
 }
 SCHEMA = json.loads((ROOT / "analysis/reference/schemas/scenario.json").read_text())
-# Any object may have the first two, and the others decide what kind a file is, or that it is Tiled's.
+# Any object may have the first two; the others decide what kind a file is, or that it is Tiled's.
 APART = {"note", "$schema", "extends", "suite", "method", "do", "use", "tiledversion", "tilesets"}
 
 

@@ -151,7 +151,14 @@ const POLICY = {
     actions: [{ do: "wander", if: "time < soon" }, { do: "idle" }],
   },
 };
-run("python3", "-B", resolve("tests/cli/support/weights.py"), "named/policy.safetensors", 1, "weight=2x1");
+run(
+  "python3",
+  "-B",
+  resolve("tests/cli/support/weights.py"),
+  "named/policy.safetensors",
+  1,
+  "weight=2x1",
+);
 withFiles("a policy finds its weights, and its actions are edited", { POLICY }, async (page) => {
   assert.equal(await page.locator("#problems").innerText(), "");
   await type(called(page, "soon"), "early");
