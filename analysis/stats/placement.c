@@ -3,6 +3,11 @@
 
 #include <math.h>
 
+// How far past the anchors the search goes. Elo predicts a score within 1e-5 of 0 or 1 there.
+enum {
+    MARGIN_ELO = 2000
+};
+
 void anchors_around(const Anchor *anchors, size_t count, double elo, bool only_met,
                     Share shares[2]) {
     size_t below = count, above = count;
@@ -35,8 +40,8 @@ static Surplus surplus_at(const Anchor *anchors, size_t count, int elo) {
         const Interval interval = anchor->estimate.interval;
         const double score = bounded_score(anchor->estimate.score, anchor->count);
         value += share->weight * (score - score_of_elo(elo - anchor->elo));
-        down = hypot(down, share->weight * (score - bounded_score(interval.low, anchor->count)));
-        up = hypot(up, share->weight * (bounded_score(interval.high, anchor->count) - score));
+        down = hypot(down, share->weight * fmax(score - interval.low, 0));
+        up = hypot(up, share->weight * fmax(interval.high - score, 0));
     }
     return (Surplus){value, {value - down, value + up}};
 }
@@ -53,18 +58,14 @@ static int lowest_without_surplus(const Anchor *anchors, size_t count, int from,
 }
 
 Rating place_among(const Anchor *anchors, size_t count) {
-    size_t most = 0;
-    for (size_t i = 0; i < count; i++) {
-        most = anchors[i].count > most ? anchors[i].count : most;
-    }
-    const int beyond = (int)ceil(elo_of_score(1, most));
-    const int low = lowest_without_surplus(anchors, count, anchors[0].elo - beyond, true);
+    const int least = anchors[0].elo - MARGIN_ELO, most = anchors[count - 1].elo + MARGIN_ELO;
+    const int low = lowest_without_surplus(anchors, count, least, true);
     const int elo = lowest_without_surplus(anchors, count, low, false);
-    int high = anchors[count - 1].elo + beyond;
+    int high = most;
     while (high > elo && surplus_at(anchors, count, high).interval.high < 0) {
         high--;
     }
-    return (Rating){elo, {low, high}};
+    return (Rating){elo, {low > least ? low : -HUGE_VAL, high < most ? high : HUGE_VAL}};
 }
 
 // Results go to the anchors around the rating and around its interval's ends, in proportion to

@@ -26,7 +26,8 @@ void anchors_around(const Anchor *anchors, size_t count, double elo, bool only_m
 // The lowest whole rating at which the player does no better than expected against the two anchors
 // around it, each weighted by its nearness. So a player that is an anchor's equal gets just its
 // rating, however it fares against far ones. The interval spans every rating that the results
-// allow. Anchors that it has not met are left out, and it must have met one.
+// allow, and an end that they leave open is infinite. Anchors that it has not met are left out, and
+// it must have met one.
 Rating place_among(const Anchor *anchors, size_t count);
 
 // The anchor against which further results would tell the most.

@@ -12,6 +12,7 @@
 #include "lab/runner/thread_pool.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -69,6 +70,16 @@ static void add_scenarios(Document *document, const LadderRating *rating) {
     }
 }
 
+static const char *interval_text(Interval interval, SkArena *arena) {
+    if (isinf(interval.low)) {
+        return isinf(interval.high) ? "open at both ends"
+                                    : sk_arena_format(arena, "%.0f or lower", interval.high);
+    }
+    return isinf(interval.high)
+               ? sk_arena_format(arena, "%.0f or higher", interval.low)
+               : sk_arena_format(arena, "%.0f to %.0f", interval.low, interval.high);
+}
+
 static void say_rating(Document *document, const LadderRating *rating) {
     SkArena *arena = &document->arena;
     const char *reached = level_reached(rating), *place = "the top of the ladder";
@@ -80,9 +91,8 @@ static void say_rating(Document *document, const LadderRating *rating) {
     } else {
         place = sk_arena_format(arena, "%s, %s", reached, place);
     }
-    document_say(document, "%s is rated %.0f Elo (95%% interval %.0f to %.0f): %s.", rating->name,
-                 rating->rating.elo, rating->rating.interval.low, rating->rating.interval.high,
-                 place);
+    document_say(document, "%s is rated %.0f Elo (95%% interval %s): %s.", rating->name,
+                 rating->rating.elo, interval_text(rating->rating.interval, arena), place);
     const double score = rating->anchors[rating->first_near].estimate.score;
     if (rating->first_near == rating->last_near && (score == 0 || score == 1)) {
         document_say(document, "It %s every game against %s, so read that as \"at %s\".",

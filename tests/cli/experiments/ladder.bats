@@ -76,6 +76,14 @@ score() {
     rate 'idler:{"do":"idle"}' arena --games 100 --json | jq -e '.level == null and .elo_ci[1] < 0'
 }
 
+@test "an end of the interval that the games leave open is shown as open" {
+    run -3 rate bt duel --games 2 --expect 'ci_low > -10000 or ci_high < 10000'
+    [[ ${output//$'\n'/ } == *"open at both ends"* ]]
+    rate bt duel --games 2 --json | jq -e '.elo_ci == [null, null]'
+    run -0 rate 'idler:{"do":"idle"}' arena --games 100
+    [[ ${output//$'\n'/ } == *" or lower)"* ]]
+}
+
 @test "an outside program is rated, and its forfeits are told" {
     "$SKIRMISH" new agent bot
     rate bot duel --agent 'bot=python3 bot.py' --games 40 --json | jq -e '.games == 40 and .forfeits == 0'
