@@ -12,13 +12,14 @@ _skirmish() {
         words=$("$program" help "$command" 2>/dev/null | sed -nE 's/^  (--[a-z-]+).*/\1/p')
     else
         case $command,$before in
-        *,--red | *,--blue | *,--ai | *,--against | graph,graph)
+        *,--red | *,--blue | *,--ai | *,--against | *,--test-against | evolve,--from | graph,graph | rate,rate)
             words=$(_skirmish_shipped "$program" brains && _skirmish_shipped "$program" lineups)
             ;;
         *,--log) words='all results' ;;
+        study,--test) words=$(_skirmish_shipped "$program" scenarios) ;;
         *,--*) ;;
-        list,*) words='epochs games scenarios brains lineups' ;;
-        run,* | compare,* | sweep,* | tune,* | draft,* | evolve,* | draw,* | check,*)
+        list,*) words='epochs games benchmarks scenarios brains lineups' ;;
+        run,* | compare,* | rate,* | sweep,* | tune,* | draft,* | evolve,* | study,* | draw,* | check,*)
             words=$(_skirmish_shipped "$program" scenarios)
             ;;
         esac

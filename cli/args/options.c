@@ -12,7 +12,7 @@
 #include <string.h>
 
 const CliOption CLI_DB = {"db", "FILE", "the results database (results/skirmish.db)", false};
-const CliOption CLI_GAMES = {"games", "N", "how many games (1000)", false};
+const CliOption CLI_GAMES = {"games", "N", "how many games (1000, unless said below)", false};
 const CliOption CLI_SEED = {"seed", "S", "the seed of all chance, any 64-bit value (1)", false};
 const CliOption CLI_JOBS = {"jobs", "N", "threads (the cores available)", false};
 const CliOption CLI_SET = {"set", "PATH=VALUE", "change a value: types.soldier.damage=15", true};
