@@ -97,8 +97,17 @@ void table_number(Table *table, double value) {
     add_cell(table, (Cell){format_for_next_cell(table, value), value, value, NULL});
 }
 
+static const char *format_interval(const Table *table, double low, double high) {
+    const char *from = format_for_next_cell(table, low), *to = format_for_next_cell(table, high);
+    if (isfinite(low) && isfinite(high)) {
+        return sk_arena_format(table->arena, "%s to %s", from, to);
+    }
+    if (isfinite(low) && isinf(high)) {
+        return sk_arena_format(table->arena, "%s or higher", from);
+    }
+    return isinf(low) && isfinite(high) ? sk_arena_format(table->arena, "%s or lower", to) : "-";
+}
+
 void table_interval(Table *table, double low, double high) {
-    const char *text = sk_arena_format(table->arena, "%s to %s", format_for_next_cell(table, low),
-                                       format_for_next_cell(table, high));
-    add_cell(table, (Cell){isfinite(low) && isfinite(high) ? text : "-", low, high, NULL});
+    add_cell(table, (Cell){format_interval(table, low, high), low, high, NULL});
 }

@@ -135,9 +135,16 @@ double bounded_score(double score, size_t count) {
     return fmin(fmax(score, least), 1 - least);
 }
 
+static double unbounded_elo(double score) {
+    return 400 * log10(score / (1 - score));
+}
+
 double elo_of_score(double score, size_t count) {
-    const double bounded = bounded_score(score, count);
-    return 400 * log10(bounded / (1 - bounded));
+    return unbounded_elo(bounded_score(score, count));
+}
+
+Interval elo_of_interval(Interval scores) {
+    return (Interval){unbounded_elo(scores.low), unbounded_elo(scores.high)};
 }
 
 double score_of_elo(double elo) {

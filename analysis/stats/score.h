@@ -38,6 +38,8 @@ double scores_needed(const Spread *spread, double gap, double level);
 double bounded_score(double score, size_t count);
 // Finite, as it is that of the bounded score.
 double elo_of_score(double score, size_t count);
+// An end at 0 or 1 is open, and so infinite.
+Interval elo_of_interval(Interval scores);
 double score_of_elo(double elo);
 
 // Holm's step-down correction, which may be in place. NaN marks a test that was not made.

@@ -61,16 +61,15 @@ static ScoreEstimate estimate_of(const Spread *scores, bool deterministic) {
                          : estimate;
 }
 
-static Interval elo_interval_of(ScoreEstimate estimate, size_t count) {
-    return isfinite(estimate.half_width) ? (Interval){elo_of_score(estimate.interval.low, count),
-                                                      elo_of_score(estimate.interval.high, count)}
+static Interval elo_interval_of(ScoreEstimate estimate) {
+    return isfinite(estimate.half_width) ? elo_of_interval(estimate.interval)
                                          : (Interval){MISSING, MISSING};
 }
 
 static void fill_finding(const Tournament *tournament, Finding *finding) {
     finding->estimate = estimate_of(&finding->scores, finding->deterministic);
     finding->elo = elo_of_score(finding->estimate.score, finding->scores.results);
-    finding->elo_interval = elo_interval_of(finding->estimate, finding->scores.results);
+    finding->elo_interval = elo_interval_of(finding->estimate);
     if (tournament->sprt.used) {
         finding->estimate.p = MISSING; // it is not valid after optional stopping
     }
@@ -194,8 +193,7 @@ static Standing standing_of(const Tournament *tournament, size_t lineup, Rating 
     sk_arena_free(&scratch);
     const ScoreEstimate estimate = estimate_of(&scores, deterministic);
     if (tournament->opponent) {
-        rating = (Rating){elo_of_score(estimate.score, scores.results),
-                          elo_interval_of(estimate, scores.results)};
+        rating = (Rating){elo_of_score(estimate.score, scores.results), elo_interval_of(estimate)};
     } else if (deterministic) {
         rating.interval = estimate.interval;
     }

@@ -236,3 +236,11 @@ write_weak() {
     [[ $output != *Nash* ]]
     "$SKIRMISH" compare duel --against s1 --ai s2 --ai s3 --games 4 --db n.db --json | jq -e 'all(.standings[]; .nash == null)'
 }
+
+@test "after a clean sweep, the Elo's interval is open at that end" {
+    local command=("$SKIRMISH" compare duel --side red --against bt --ai bt --ai 'idler:{"do":"idle"}'
+        --games 10 --db open.db --quiet)
+    "${command[@]}" | grep -E 'idler .* -[0-9]+ or lower'
+    "${command[@]}" --json | jq -e '.standings[1] | .ci[0] == 0 and .elo_ci[0] == null and
+        (.elo_ci[1] - 400 * (.ci[1] / (1 - .ci[1]) | log10) | fabs) < 1e-6'
+}
