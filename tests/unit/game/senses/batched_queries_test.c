@@ -56,8 +56,8 @@ static const char *const PLACE_SCORES[] = {
     "sqrt(place.x - self.x)",
     "count(ally and distance(it, place) < 3)",
     "place.health",
-    "-0.1 * distance(place) - (visible(place) * -2 - can_see(nearest_ally, place)) + place.x * "
-    "covered(place, base)",
+    ("-0.1 * distance(place) - (visible(place) * -2 - can_see(nearest_ally, place)) + place.x * "
+     "covered(place, base)"),
     "covered(place, enemy_base) - distance(place, nearest_enemy) + infinity * visible(place)",
     "-distance(either(place, base), self)"};
 static const char *const PLACE_FILTERS[] = {
