@@ -116,7 +116,7 @@ static void simulate(gsl_rng *rng, const double *upper, size_t count, bool share
             for (uint32_t i = 0; i < count; i++) {
                 clusters[i] = i;
                 luck[i] = shared && contest > contests ? luck[i] : gsl_rng_uniform(rng);
-                scores[i] = luck[i] < 0.5 + *upper;
+                scores[i] = luck[i] < 0.5 + *upper ? 1.0f : 0.0f;
             }
             *contest++ = (Contest){a, b, {scores, clusters, count, NULL}};
         }
