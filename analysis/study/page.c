@@ -206,7 +206,7 @@ static void add_brains(Document *document, const Study *study) {
     static const char *const KINDS[] = {[DESIGNED_BRAIN] = "designed here",
                                         [WRITTEN_BRAIN] = "written",
                                         [LADDER_BRAIN] = "ladder",
-                                        [OTHER_BRAIN] = "other shipped"};
+                                        [OTHER_BRAIN] = "searching or trained"};
     static const Column COLUMNS[] = {{.title = "brain"},
                                      {.title = "kind"},
                                      {"games", COLUMN_FIXED, 0, false},

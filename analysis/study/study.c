@@ -160,9 +160,9 @@ static void add_shipped_brain(Study *study, const char *name) {
                 sk_arena_format(&study->arena, "search(budget=%d)", SEARCH_BUDGETS[i]);
             add_brain(study, OTHER_BRAIN, lineup, lineup);
         }
-    } else if (strcmp(name, "neural") == 0 || strcmp(name, "champion") == 0) {
+    } else if (strcmp(name, "neural") == 0) {
         add_brain(study, OTHER_BRAIN, name, name);
-    } else if (strncmp(name, "level-", strlen("level-")) == 0) {
+    } else if (strncmp(name, "level-", strlen("level-")) == 0 || strcmp(name, "champion") == 0) {
         add_brain(study, LADDER_BRAIN, name, name);
     } else if (is_method(name) || strcmp(name, "tactician") == 0) {
         add_brain(study, WRITTEN_BRAIN, name, name);
