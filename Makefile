@@ -1,5 +1,5 @@
 # make          build/skirmish and build/libskirmish.so
-# make demo     compare the four methods and draw the plots
+# make demo     compare the study's best brain of each of four methods, and draw the plots
 # make test     every test
 # make lint     formatting, static analysis, the include direction and circles
 # make results  the benchmarks' tables and plots, under results/
@@ -66,9 +66,11 @@ demo:
 	+@$(SUBMAKE) all
 	@[ ! -d results/report ] || [ -e results/report/.skirmish-outputs ] || \
 	  mv --verbose --backup=numbered --no-target-directory results/report results/report.old
-	$(BUILD)/skirmish compare arena
+	$(BUILD)/skirmish compare squares --games 500 \
+	  $(foreach method,bt fsm decision_tree utility,--ai results/study/best-$(method).json)
 	$(BUILD)/skirmish report
 	@ls results/report/win-rate.svg results/report/timing.svg
+	@echo "Open results/report/index.html for all plots, or watch $$(ls results/report/game-*.html | head -1)."
 
 # $(call pip_install,TOOLS) installs the Python package for tests. Its build inherits this one's
 # options, and so only links.
