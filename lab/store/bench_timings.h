@@ -31,3 +31,5 @@ bool lab_read_bench_run(LabStore *store, int64_t run, LabBenchRun *facts, SkErro
 bool lab_shares_suite(LabStore *store, int64_t run, const LabBenchRun *facts);
 // The latest run like this one, with one of its suites, but of another build; 0 if there is none.
 int64_t lab_last_other_bench_run(LabStore *store, const LabBenchRun *facts);
+// Adds the runs and timings that `to` lacks, within its open transaction.
+void lab_copy_bench_runs(LabStore *to, LabStore *from);

@@ -2,6 +2,7 @@
 #include "lab/store/merge.h"
 
 #include "lab/runner/interrupt.h"
+#include "lab/store/bench_timings.h"
 #include "lab/store/checkpoints.h"
 #include "lab/store/delete.h"
 #include "lab/store/engines.h"
@@ -154,6 +155,7 @@ static void merge_file(Merger *merger, const char *path) {
         merge_epoch(merger, lab_int_at(epochs, 0));
     }
     lab_copy_checkpoints(merger->writer.store, merger->from);
+    lab_copy_bench_runs(merger->writer.store, merger->from);
     lab_end(epochs);
     if (lab_failed(merger->from)) {
         *failure = *lab_failure(merger->from); // the cause of any other

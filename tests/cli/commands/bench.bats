@@ -84,3 +84,19 @@ compare() {
     [ "$(sql a.db "SELECT measure FROM timings WHERE name = 'commands-one / explain / 20,000'")" = 'time (ms)' ]
     [ "$("$SKIRMISH" list benchmarks --db a.db --json | jq -r '.benchmarks[] | .size + " " + .suites')" = 'quick commands' ]
 }
+
+@test "merge copies each run once, with timings that it gained since, and last goes by the date" {
+    local timings='SELECT taken, build, processor, name, median, low, high FROM timings ORDER BY 1, 2, 4, 5'
+    add_run old cpu "'time', 0, 100, 99, 101"
+    add_run old cpu "'time', 0, 102, 101, 103" "'rate', 1, 8, 7, 9"
+    "$SKIRMISH" merge a.db --db all.db
+    sql a.db "INSERT INTO timing_rows VALUES (1, 'paths', 'later', 'unit', 0, 5, 4, 6, 3)"
+    add_run new cpu "'time', 0, 100, 99, 101"
+    add_run oldest cpu "'time', 0, 100, 99, 101"
+    sql a.db "UPDATE bench_runs SET taken = '2020-01-01' WHERE run = 4"
+    "$SKIRMISH" merge a.db a.db --db all.db
+    diff <(sql a.db "$timings") <(sql all.db "$timings")
+    [ "$(sql all.db 'SELECT count(*) FROM timings GROUP BY run' | xargs)" = '2 2 1 1' ]
+    run -0 "$SKIRMISH" bench --stored 3 --against last --db all.db
+    [[ $output == *'Before: run 2,'* ]]
+}
