@@ -1,6 +1,5 @@
 // Actions, events and agents' results as they are stored. SQLite's cost is mostly per column, so
-// their fields are packed into few integers, which the views of lab/store/schema.sql take apart
-// again.
+// their fields are packed into few integers, which lab/store/views.sql takes apart again.
 #pragma once
 
 #include "game/loop/game.h"

@@ -22,16 +22,18 @@ enum {
     FORMAT = 3
 };
 
-// The schema is one text, which ends with the tables for timings.
+// The scripts that make a database and that upgrade one, each joined from several files.
 extern const char LAB_SCHEMA[], LAB_UPGRADE[];
 __asm__(".pushsection .rodata\n"
         ".global LAB_SCHEMA, LAB_UPGRADE\n"
         ".hidden LAB_SCHEMA, LAB_UPGRADE\n"
         "LAB_SCHEMA: .incbin \"lab/store/schema.sql\"\n"
+        ".incbin \"lab/store/views.sql\"\n"
         ".incbin \"lab/store/requests.sql\"\n"
         ".incbin \"lab/store/timings.sql\"\n"
         ".byte 0\n"
         "LAB_UPGRADE: .incbin \"lab/store/upgrade.sql\"\n"
+        ".incbin \"lab/store/views.sql\"\n"
         ".incbin \"lab/store/requests.sql\"\n"
         ".incbin \"lab/store/upgrade_rows.sql\"\n"
         ".byte 0\n"
