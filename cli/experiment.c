@@ -200,10 +200,6 @@ static bool run_planned(CliExperiment *experiment, const CliExperimentKind *kind
 CliStatus cli_run_experiment(const CliArgs *args, const CliExperimentKind *kind, void *state,
                              SkError *error) {
     const char *name = args->command->name;
-    if (kind->adaptive && cli_given(args, &CLI_SHARD)) {
-        return cli_status(sk_reject(
-            error, "%s chooses its games by those before, so it needs all; drop --shard", name));
-    }
     CliExperiment experiment = {.args = args};
     SkArena *arena = &experiment.document.arena;
     experiment.document.title = sk_arena_format(arena, "Skirmish %s", name);

@@ -24,7 +24,6 @@ typedef struct {
 // One experiment command's callbacks.
 typedef struct {
     const char *noun;
-    bool adaptive; // which games it plays depends on earlier ones
     // Returns how many games it asks for, or 0 on errors.
     int64_t (*plan)(CliExperiment *experiment, void *state, SkError *error);
     // Plays, saves what it has found, and fills in the document.

@@ -15,10 +15,11 @@ extern const CliOption CLI_DB, CLI_GAMES, CLI_SEED, CLI_JOBS, CLI_SET, CLI_SHARD
     CLI_QUIET, CLI_EXPECT, CLI_OUT, CLI_RED, CLI_BLUE, CLI_TICK, CLI_PLUGIN, CLI_AGENT,
     CLI_AGENT_TIMEOUT, CLI_FILE, CLI_HELP;
 
-// What every command that plays games takes.
+// What every command that plays games takes. One whose games don't depend on earlier ones adds
+// CLI_SHARD.
 #define CLI_PLAY_OPTIONS                                                                           \
-    &CLI_GAMES, &CLI_SEED, &CLI_SET, &CLI_DB, &CLI_LOG, &CLI_JOBS, &CLI_SHARD, &CLI_PLUGIN,        \
-        &CLI_AGENT, &CLI_AGENT_TIMEOUT, &CLI_JSON, &CLI_QUIET
+    &CLI_GAMES, &CLI_SEED, &CLI_SET, &CLI_DB, &CLI_LOG, &CLI_JOBS, &CLI_PLUGIN, &CLI_AGENT,        \
+        &CLI_AGENT_TIMEOUT, &CLI_JSON, &CLI_QUIET
 
 typedef struct {
     const char **items;

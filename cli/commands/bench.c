@@ -223,9 +223,9 @@ const CliCommand CLI_BENCH_COMMAND = {
     .most_operands = CLI_ANY_NUMBER,
     .summary = "measure speed: tables, and with --out timing plots",
     .details =
-        "With no SUITE, all are run. docs/development/benchmarks.md lists them. Timings are stored "
-        "in --db,\n"
-        "where `skirmish list benchmarks` shows the runs; `last` is the latest of another build.",
+        "With no SUITE, all are run. docs/development/benchmarks.md lists them. Timings are\n"
+        "stored in --db, where `skirmish list benchmarks` shows the runs; `last` is the latest\n"
+        "of another build.",
     .options = options,
     .run = bench,
 };

@@ -279,7 +279,8 @@ const CliCommand CLI_COMPARE_COMMAND = {
         "--sprt, llr and passed. Against a pool, lead, lead.ci_low, lead.ci_high, lead.p and\n"
         "lead.p_holm test every two of --ai.\n"
         "docs/reference/statistics.md explains the figures.",
-    .options = (const CliOption *const[]){&AI, &AGAINST, &SIDE, &SPRT, &PRECISION, &MEASURES,
-                                          &CLI_EXPECT, &CLI_FILE, CLI_PLAY_OPTIONS, NULL},
+    .options =
+        (const CliOption *const[]){&AI, &AGAINST, &SIDE, &SPRT, &PRECISION, &MEASURES, &CLI_EXPECT,
+                                   &CLI_FILE, CLI_PLAY_OPTIONS, &CLI_SHARD, NULL},
     .run = compare,
 };

@@ -179,10 +179,9 @@ const CliCommand CLI_CONTRAST_COMMAND = {
     .summary = "test damage, survival and more between two stored epochs",
     .details =
         "--expect can use MEASURE.FIGURE, as in damage.p_holm. The measures are damage, survival,\n"
-        "accuracy, healing, length, time_to_win, stuck, action_changes, decision_ns and "
-        "game_p99_tick_ns. The "
-        "figures\n"
-        "are a and b (the means of the two epochs), effect, statistic, p and p_holm.",
+        "accuracy, healing, length, time_to_win, stuck, action_changes, decision_ns and\n"
+        "game_p99_tick_ns. The figures are a and b (the means of the two epochs), effect,\n"
+        "statistic, p and p_holm.",
     .options = (const CliOption *const[]){&SIDE, &ALTERNATIVE, &CLI_EXPECT, &CLI_DB, &CLI_JSON,
                                           &CLI_QUIET, NULL},
     .run = contrast,

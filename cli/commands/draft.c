@@ -96,8 +96,8 @@ static void write_json(const CliExperiment *experiment, const void *context, cJS
 }
 
 static CliStatus run(const CliArgs *args, SkError *error) {
-    static const CliExperimentKind KIND = {
-        "draft", true, plan, play, write_json, .part_names = "squads|roles|role-gains"};
+    static const CliExperimentKind KIND = {"draft", plan, play, write_json,
+                                           .part_names = "squads|roles|role-gains"};
     State state = {0};
     const CliStatus status = cli_run_experiment(args, &KIND, &state, error);
     draft_free(&state.draft);

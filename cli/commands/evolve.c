@@ -205,8 +205,8 @@ static void write_json(const CliExperiment *experiment, const void *context, cJS
 }
 
 static CliStatus run(const CliArgs *args, SkError *error) {
-    static const CliExperimentKind KIND = {
-        "design", true, plan, play, write_json, .part_names = "scores|learning|brain|parts|game"};
+    static const CliExperimentKind KIND = {"design", plan, play, write_json,
+                                           .part_names = "scores|learning|brain|parts|game"};
     State state = {0};
     const CliStatus status = cli_run_experiment(args, &KIND, &state, error);
     design_free(&state.design);

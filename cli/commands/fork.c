@@ -234,7 +234,8 @@ const CliCommand CLI_FORK_COMMAND = {
         "Here --games is 1 and --seed the game's own. With that seed, the first game keeps the\n"
         "original's luck; every other has new luck from the tick on. Lineups stay as they\n"
         "were unless named. --save writes the moment as a scenario, to start epochs from.",
-    .options = (const CliOption *const[]){&CLI_TICK, &CLI_RED, &CLI_BLUE, &ADD, &CLI_SAVE,
-                                          &CLI_OVERWRITE, &CLI_FILE, CLI_PLAY_OPTIONS, NULL},
+    .options =
+        (const CliOption *const[]){&CLI_TICK, &CLI_RED, &CLI_BLUE, &ADD, &CLI_SAVE, &CLI_OVERWRITE,
+                                   &CLI_FILE, CLI_PLAY_OPTIONS, &CLI_SHARD, NULL},
     .run = run,
 };

@@ -301,8 +301,6 @@ const CliCommand CLI_RATE_COMMAND = {
                "(600); most go to the levels nearest to the lineup, which may not change stats.\n"
                "--expect can use elo, ci_low, ci_high and level, the number of levels reached.\n"
                "docs/guides/ladder.md describes the levels and the scale.",
-    .options = (const CliOption *const[]){&CLI_EXPECT, &CLI_FILE, &CLI_GAMES, &CLI_SEED, &CLI_SET,
-                                          &CLI_DB, &CLI_LOG, &CLI_JOBS, &CLI_PLUGIN, &CLI_AGENT,
-                                          &CLI_AGENT_TIMEOUT, &CLI_JSON, &CLI_QUIET, NULL},
+    .options = (const CliOption *const[]){&CLI_EXPECT, &CLI_FILE, CLI_PLAY_OPTIONS, NULL},
     .run = run,
 };

@@ -504,6 +504,7 @@ const CliCommand CLI_RUN_COMMAND = {
         "p, elo, time_limits, red_forfeits, blue_forfeits, mean_seconds, agent_ticks, shots,\n"
         "red_points, blue_points; and SQUAD.TYPE.FIGURE, as in red.tank.deals, with count,\n"
         "survives, deals, takes, heals, hits, stuck or dithers.",
-    .options = (const CliOption *const[]){&CLI_RED, &CLI_BLUE, CLI_PLAY_OPTIONS, &CLI_EXPECT, NULL},
+    .options = (const CliOption *const[]){&CLI_RED, &CLI_BLUE, CLI_PLAY_OPTIONS, &CLI_SHARD,
+                                          &CLI_EXPECT, NULL},
     .run = run,
 };

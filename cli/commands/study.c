@@ -124,8 +124,8 @@ static void write_json(const CliExperiment *experiment, const void *state, cJSON
 }
 
 static CliStatus run(const CliArgs *args, SkError *error) {
-    static const CliExperimentKind KIND = {"study", false,      plan,
-                                           play,    write_json, .part_names = STUDY_PART_NAMES};
+    static const CliExperimentKind KIND = {"study", plan, play, write_json,
+                                           .part_names = STUDY_PART_NAMES};
     Study study = {0};
     const CliStatus status = cli_run_experiment(args, &KIND, &study, error);
     study_free(&study);
@@ -142,6 +142,7 @@ const CliCommand CLI_STUDY_COMMAND = {
                "utility. Its brain is tested in --games (4000) against goap, fuzzy, decider and\n"
                "tactician. --shard divides the searches. The page goes to results/study.",
     .options = (const CliOption *const[]){&METHOD, &SEARCHES, &CLI_BUDGET, &CLI_AGAINST, &TEST,
-                                          &TEST_AGAINST, &CLI_SIDE, CLI_EXPERIMENT_OPTIONS, NULL},
+                                          &TEST_AGAINST, &CLI_SIDE, CLI_EXPERIMENT_OPTIONS,
+                                          &CLI_SHARD, NULL},
     .run = run,
 };

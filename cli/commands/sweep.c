@@ -160,8 +160,8 @@ static void write_json(const CliExperiment *experiment, const void *state, cJSON
 }
 
 static CliStatus run(const CliArgs *args, SkError *error) {
-    static const CliExperimentKind KIND = {
-        "sweep", false, plan, play, write_json, .part_names = "points|gaps|@(curve|heat)-+([0-9])"};
+    static const CliExperimentKind KIND = {"sweep", plan, play, write_json,
+                                           .part_names = "points|gaps|@(curve|heat)-+([0-9])"};
     State state = {0};
     CliStatus status = cli_run_experiment(args, &KIND, &state, error);
     if (status == CLI_DONE && state.played && !meets_expectations(&state)) {
@@ -187,6 +187,6 @@ const CliCommand CLI_SWEEP_COMMAND = {
         "gap_change,\n"
         "each with .value, .ci_low, .ci_high, .p or .p_holm.",
     .options = (const CliOption *const[]){&VARY, &BASELINE, &AI, &CLI_AGAINST, &CLI_SIDE,
-                                          &CLI_EXPECT, CLI_EXPERIMENT_OPTIONS, NULL},
+                                          &CLI_EXPECT, CLI_EXPERIMENT_OPTIONS, &CLI_SHARD, NULL},
     .run = run,
 };

@@ -79,8 +79,8 @@ static void write_json(const CliExperiment *experiment, const void *context, cJS
 }
 
 static CliStatus run(const CliArgs *args, SkError *error) {
-    static const CliExperimentKind KIND = {
-        "tuning", true, plan, play, write_json, .part_names = "search|parameters|scores"};
+    static const CliExperimentKind KIND = {"tuning", plan, play, write_json,
+                                           .part_names = "search|parameters|scores"};
     State state = {0};
     const CliStatus status = cli_run_experiment(args, &KIND, &state, error);
     tune_free(&state.tuning);

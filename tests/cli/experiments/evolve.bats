@@ -152,7 +152,7 @@ evolve() {
 {}|--method bt --from nobody|no brain "nobody"
 {}|--method bt --from bt(flee_below=0.1)|give the brain alone
 {}|--method bt --against nobody|nobody
-{}|--method bt --shard 1/2|drop --shard
+{}|--method bt --shard 1/2|no option "--shard"
 []|--method bt|v.json
 {"add": {"condtion": []}}|--method bt|did you mean "condition"
 {"add": {"condition": ["helth < {1..9}"]}}|--method bt|did you mean "health"

@@ -130,8 +130,8 @@ make_known_odds() {
         run -2 "$SKIRMISH" "${@:2}" --db never.db
         [[ $output == *"$1"* ]]
     }
-    refused 'drop --shard' tune arena --ai bt --shard 1/2
-    refused 'drop --shard' draft arena --shard 1/2
+    refused 'no option "--shard"' tune arena --ai bt --shard 1/2
+    refused 'no option "--shard"' draft arena --shard 1/2
     refused 'did you mean "flee_below"' tune arena --ai bt --param flee_belwo
     refused 'nothing to tune' tune arena --ai control-bt
     refused 'at least' tune arena --ai bt --budget 10
