@@ -6,10 +6,8 @@
 #include "cli/play.h"
 #include "cli/print/compare_json.h"
 #include "cli/print/document.h"
-#include "cli/print/progress.h"
 #include "cli/print/text.h"
-#include "lab/runner/interrupt.h"
-#include "lab/runner/thread_pool.h"
+#include "cli/session.h"
 #include "sim/base/build_info.h"
 
 #include <inttypes.h>
@@ -56,80 +54,12 @@ void cli_json_gain(cJSON *object, const char *key, Gain gain) {
     cJSON_AddNumberToObject(own, "p_holm", gain.p_holm);
 }
 
-static const double REDRAW_SECONDS = 0.1;
-
-// One progress bar over all of an experiment's batches.
-typedef struct {
-    const CliArgs *args;
-    LabStore *store;
-    CliProgress bar;
-    int64_t planned, played, reused;
-    double start, drawn_at;
-    bool warned;
-} Session;
-
-static void watch(void *context, const LabProgress *batch) {
-    Session *session = context;
-    LabProgress all = *batch;
-    all.done += session->played;
-    all.total = session->planned - session->reused - batch->reused;
-    all.seconds = lab_clock() - session->start;
-    cli_progress_watch(&session->bar, &all);
-}
-
 const char *cli_journal_folder(CliExperiment *experiment) {
     return sk_arena_format(&experiment->document.arena, "%s-searches", experiment->args->db);
 }
 
 void cli_count_search_games(void *experiment, int64_t games, bool recalled) {
-    Session *session = ((CliExperiment *)experiment)->evaluator.context;
-    *(recalled ? &session->reused : &session->played) += games;
-    if (lab_clock() - session->drawn_at >= REDRAW_SECONDS) {
-        session->drawn_at = lab_clock();
-        watch(session, &(LabProgress){0});
-    }
-}
-
-static bool play(void *context, LabEpoch *epochs, size_t count, SkError *error) {
-    Session *session = context;
-    const CliArgs *args = session->args;
-    const LabPlan plan = {.detail = args->detail,
-                          .jobs = args->jobs,
-                          .command = args->line,
-                          .watch = watch,
-                          .context = session};
-    session->warned = session->warned || cli_print_notice(epochs, (int)count);
-    LabProgress progress;
-    const bool ok = lab_play(session->store, &plan, epochs, (int)count, &progress, error);
-    watch(session, &progress);
-    if (progress.stale_epoch) {
-        cli_progress_clear(&session->bar);
-        cli_note_stale(args, &progress);
-    }
-    session->played += progress.done;
-    session->reused += progress.reused;
-    return ok;
-}
-
-static bool play_all(CliExperiment *experiment, const CliExperimentKind *kind, void *state,
-                     Session *session, SkError *error) {
-    const CliArgs *args = experiment->args;
-    experiment->evaluator.store = session->store;
-    experiment->evaluator.play = play;
-    experiment->evaluator.context = session;
-    lab_defer_interrupts();
-    const bool ok = kind->play(experiment, state, error);
-    cli_progress_clear(&session->bar);
-    if (ok) {
-        cli_note(args, "Played %s games in %s; %s were in %s already.",
-                 cli_count(session->played).text, cli_duration(lab_clock() - session->start).text,
-                 cli_count(session->reused).text, args->db);
-    } else if (lab_interrupted() && error->count == 0) {
-        cli_note(args, "Interrupted with %s of %s games in %s; %s.",
-                 cli_count(session->reused + session->played).text,
-                 cli_count(session->planned).text, args->db, cli_resume_advice(args));
-    }
-    return ok;
+    cli_session_count(((CliExperiment *)experiment)->evaluator.context, games, recalled);
 }
 
 static bool show(CliExperiment *experiment, const CliExperimentKind *kind, const void *state,
@@ -188,12 +118,17 @@ static bool run_planned(CliExperiment *experiment, const CliExperimentKind *kind
         return true;
     }
     cli_note(args, "%s", says);
-    Session session = {args, .bar = cli_progress(args), .planned = games / args->shard.count,
-                       .start = lab_clock()};
-    const bool ok = (session.store = lab_open(args->db, LAB_WRITE, error)) &&
-                    play_all(experiment, kind, state, &session, error) &&
+    Evaluator *evaluator = &experiment->evaluator;
+    if (!(evaluator->store = lab_open(args->db, LAB_WRITE, error))) {
+        return false;
+    }
+    CliSession session = cli_session_begin(args, evaluator->store, games / args->shard.count);
+    evaluator->play = cli_session_play;
+    evaluator->context = &session;
+    const bool ok = cli_session_end(&session, kind->play(experiment, state, error), error) &&
                     show(experiment, kind, state, games, error);
-    lab_close(session.store);
+    evaluator->context = NULL;
+    lab_close(evaluator->store);
     return ok;
 }
 

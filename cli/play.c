@@ -37,6 +37,14 @@ void cli_note_stale(const CliArgs *args, const LabProgress *progress) {
     }
 }
 
+void cli_note_interruption(const CliArgs *args, int64_t stored, int64_t planned,
+                           const SkError *error) {
+    if (lab_interrupted() && error->count == 0) {
+        cli_note(args, "Interrupted with %s of %s games in %s; %s.", cli_count(stored).text,
+                 cli_count(planned).text, args->db, cli_resume_advice(args));
+    }
+}
+
 static void note_played(const CliArgs *args, const LabProgress *progress) {
     cli_note_stale(args, progress);
     if (progress->done > 0) {
@@ -72,11 +80,9 @@ bool cli_play(const CliArgs *args, LabStore *store, LabEpoch *epochs, int epoch_
     cli_progress_clear(&bar);
     if (ok) {
         note_played(args, &progress);
-    } else if (lab_interrupted() && error->count == 0) {
-        cli_note(args, "Interrupted with %s of %s games in %s; %s.",
-                 cli_count(progress.reused + progress.done).text,
-                 cli_count(progress.reused + progress.total).text, args->db,
-                 cli_resume_advice(args));
+    } else {
+        cli_note_interruption(args, progress.reused + progress.done,
+                              progress.reused + progress.total, error);
     }
     return ok;
 }

@@ -6,10 +6,8 @@
 #include "cli/play.h"
 #include "cli/print/compare_json.h"
 #include "cli/print/document.h"
-#include "cli/print/progress.h"
 #include "cli/print/text.h"
-#include "lab/runner/interrupt.h"
-#include "lab/runner/thread_pool.h"
+#include "cli/session.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -201,53 +199,23 @@ static cJSON *rating_json(const LadderRating *rating) {
     return root;
 }
 
-// One progress bar over all rounds.
 typedef struct {
-    const CliArgs *args;
-    LabStore *store;
-    CliProgress bar;
-    int64_t planned, played;
-    double start;
-    bool warned;
+    CliSession session;
+    const LadderRating *rating;
 } Rounds;
 
-static void watch(void *context, const LabProgress *round) {
-    Rounds *rounds = context;
-    LabProgress all = *round;
-    all.done += rounds->played;
-    all.total = all.done > rounds->planned ? all.done : rounds->planned;
-    all.seconds = lab_clock() - rounds->start;
-    cli_progress_watch(&rounds->bar, &all);
-}
-
+// A round asks again for its level's earlier games, which the session has counted.
 static bool play_round(void *context, LabEpoch *epochs, size_t count, SkError *error) {
     Rounds *rounds = context;
-    const CliArgs *args = rounds->args;
-    const LabPlan plan = {args->detail, args->jobs, args->line, watch, rounds};
-    rounds->warned = rounds->warned || cli_print_notice(epochs, (int)count);
-    LabProgress progress;
-    const bool ok = lab_play(rounds->store, &plan, epochs, (int)count, &progress, error);
-    cli_note_stale(args, &progress);
-    rounds->played += progress.done;
-    return ok;
+    rounds->session.reused -= rounds->rating->repeated_games;
+    return cli_session_play(&rounds->session, epochs, count, error);
 }
 
 static bool play_rounds(const CliArgs *args, LadderRating *rating, LabStore *store,
                         SkError *error) {
-    Rounds rounds = {args, store, cli_progress(args), rating->def.pattern.games,
-                     .start = lab_clock()};
-    lab_defer_interrupts();
+    Rounds rounds = {cli_session_begin(args, store, (int64_t)rating->games), rating};
     const bool ok = rate_play(rating, store, play_round, &rounds, error);
-    cli_progress_clear(&rounds.bar);
-    if (ok) {
-        cli_note(args, "Played %s games in %s; %s were in %s already.",
-                 cli_count(rounds.played).text, cli_duration(lab_clock() - rounds.start).text,
-                 cli_count((int64_t)rating->games - rounds.played).text, args->db);
-    } else if (lab_interrupted() && error->count == 0) {
-        cli_note(args, "Interrupted after %s games; %s.", cli_count(rounds.played).text,
-                 cli_resume_advice(args));
-    }
-    return ok;
+    return cli_session_end(&rounds.session, ok, error);
 }
 
 static CliStatus play_and_show(const CliArgs *args, LadderRating *rating, SkError *error) {

@@ -53,6 +53,8 @@ bool rate_load(LadderRating *rating, const RateDef *def, SkLoader *loader, SkErr
         !ladder_read(&rating->ladder, arena, error)) {
         return false;
     }
+    const size_t smallest = 2 * rating->def.scenario_count;
+    rating->games = ((size_t)def->pattern.games + smallest - 1) / smallest * smallest;
     rating->comparisons = SK_NEW(arena, Comparison, rating->ladder.count);
     rating->anchors = SK_NEW(arena, Anchor, rating->ladder.count);
     for (size_t level = 0; level < rating->ladder.count; level++) {
@@ -127,7 +129,6 @@ static bool analyse(LadderRating *rating, LabStore *store, SkError *error) {
     for (size_t level = 0; level < rating->ladder.count; level++) {
         const Comparison *comparison = &rating->comparisons[level];
         rating->levels_reached += rating->anchors[level].elo <= rating->rating.elo;
-        rating->games += comparison->games;
         if (comparison->games > 0) {
             rating->forfeits += comparison->tournament.head_to_heads[0].finding.forfeits[0];
         }
@@ -153,7 +154,7 @@ bool rate_play(LadderRating *rating, LabStore *store, PlayEpochs *play, void *co
                SkError *error) {
     // These count the pairs of one scenario.
     const int64_t scenarios = (int64_t)rating->def.scenario_count;
-    const int64_t total = (rating->def.pattern.games + 2 * scenarios - 1) / (2 * scenarios);
+    const int64_t total = (int64_t)rating->games / (2 * scenarios);
     const int64_t least = (LEAST_ROUND_PAIRS + scenarios - 1) / scenarios;
     for (int64_t played = 0, round = 0; played < total; played += round) {
         round = played / ROUND_GROWTH > least ? played / ROUND_GROWTH : least;
@@ -161,6 +162,7 @@ bool rate_play(LadderRating *rating, LabStore *store, PlayEpochs *play, void *co
         const size_t level = next_anchor(rating->anchors, rating->ladder.count);
         Anchor *anchor = &rating->anchors[level];
         Comparison *comparison = &rating->comparisons[level];
+        rating->repeated_games = 2 * (int64_t)anchor->count;
         if (!load_level(rating, level, (int64_t)anchor->count / scenarios + round, error) ||
             !compare_play(comparison, store, play, context, error)) {
             return false;

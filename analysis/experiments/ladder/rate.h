@@ -25,11 +25,13 @@ typedef struct {
     SkLoader *loader;
     Ladder ladder;
     const char *name; // of the lineup
+    size_t games;     // in all rounds
 
     // Set by rate_play().
     Comparison *comparisons; // with each level; zeroed if they never met
     Anchor *anchors;         // likewise
-    size_t games, forfeits;
+    int64_t repeated_games;  // of the round in play: those that earlier rounds asked for too
+    size_t forfeits;
     Rating rating;
     size_t levels_reached; // those that it is rated as high as
     // Each scenario's score against the levels from `first_near` to `last_near`, which lie on

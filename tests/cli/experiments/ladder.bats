@@ -98,3 +98,11 @@ score() {
     [ ! -e results ]
     rate bt,all.think=0.5 duel --games 2
 }
+
+@test "it counts each game once, as played or as stored, over all rounds" {
+    run -0 "$SKIRMISH" rate bt arena duel --games 79
+    [[ $output == 'Played 80 games in '*'; 0 were in'* ]]
+    run -0 "$SKIRMISH" rate bt arena duel --games 120
+    [[ $output == 'Played 40 games in '*'; 80 were in'* ]]
+    [ "$(sql results/skirmish.db 'SELECT count(*) FROM games')" = 120 ]
+}
