@@ -93,9 +93,8 @@ static void say_rating(Document *document, const LadderRating *rating) {
                  rating->rating.elo, interval_text(rating->rating.interval, arena), place);
     const double score = rating->anchors[rating->first_near].estimate.score;
     if (rating->first_near == rating->last_near && (score == 0 || score == 1)) {
-        document_say(document, "It %s every game against %s, so read that as \"at %s\".",
-                     score == 0 ? "lost" : "won", level_name(rating, rating->first_near),
-                     score == 0 ? "most" : "least");
+        document_say(document, "It %s every game against %s, so go by the interval alone.",
+                     score == 0 ? "lost" : "won", level_name(rating, rating->first_near));
     }
     if (rating->forfeits > 0) {
         document_say(document, "It forfeited %s of the games, which count as lost.",

@@ -81,7 +81,7 @@ score() {
     [[ ${output//$'\n'/ } == *"open at both ends"* ]]
     rate bt duel --games 2 --json | jq -e '.elo_ci == [null, null]'
     run -0 rate 'idler:{"do":"idle"}' arena --games 100
-    [[ ${output//$'\n'/ } == *" or lower)"* ]]
+    [[ ${output//$'\n'/ } == *" or lower)"*"lost every game"*"go by the interval"* ]]
 }
 
 @test "an outside program is rated, and its forfeits are told" {
