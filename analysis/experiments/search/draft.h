@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/experiments/search/evaluator.h"
-#include "analysis/stats/successive_halving.h"
+#include "analysis/stats/optimisers/successive_halving.h"
 #include "lab/output/save_json.h"
 
 // A switch of brains in mid-game, by indices into the draft's lists.

@@ -1,7 +1,7 @@
 // Parameter tuning with CMA-ES, and the held-out check of its result.
 #include "analysis/experiments/search/tune.h"
 
-#include "analysis/stats/cma_es.h"
+#include "analysis/stats/optimisers/cma_es.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // CMA-ES on functions with known optima, successive halving on known odds, and paired gains.
 #include "analysis/experiments/search/tally.h"
-#include "analysis/stats/cma_es.h"
-#include "analysis/stats/successive_halving.h"
+#include "analysis/stats/optimisers/cma_es.h"
+#include "analysis/stats/optimisers/successive_halving.h"
 #include "sim/base/math/pcg.h"
 
 #include <setjmp.h>

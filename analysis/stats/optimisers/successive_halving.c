@@ -1,5 +1,5 @@
 // Successive halving, with a ridge regression that ranks the candidates.
-#include "analysis/stats/successive_halving.h"
+#include "analysis/stats/optimisers/successive_halving.h"
 
 #include "sim/base/math/pcg.h"
 #include "sim/base/memory.h"

@@ -1,5 +1,5 @@
 // CMA-ES, as in figure 6 of Hansen's tutorial and with its names, with positive weights only.
-#include "analysis/stats/cma_es.h"
+#include "analysis/stats/optimisers/cma_es.h"
 
 #include "sim/base/math/pcg.h"
 #include "sim/base/memory.h"
