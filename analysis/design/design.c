@@ -203,6 +203,7 @@ static bool check_curve(Design *design, SkError *error) {
 
 static DesignPart part_of(Design *design, const cJSON *leaf) {
     const char *action = text_at(leaf, "do"), *subtree = text_at(leaf, "use");
+    action = action ? action : text_at(leaf, "method");
     action =
         action ? action : sk_arena_format(&design->arena, "subtree %s", subtree ? subtree : "");
     const char *name = text_at(leaf, "name");

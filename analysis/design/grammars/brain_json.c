@@ -8,9 +8,10 @@ static bool has_key(const cJSON *value, const char *keys) {
     return value->string && !strchr(value->string, '|') && mentions(keys, value->string);
 }
 
-// Tables of the author's own names, in which a key such as "if" would mean nothing.
+// Tables of the author's own names, in which a key such as "if" would mean nothing; and a network's
+// spaces, for which its weights were trained.
 static bool is_left_alone(const cJSON *value) {
-    return has_key(value, "subtrees|with|set|define|variables|squad_variables|messages");
+    return has_key(value, "subtrees|with|set|define|variables|squad_variables|messages|spaces");
 }
 
 static void collect(cJSON *container, const char *keys, bool owners, Sites *sites) {
@@ -41,6 +42,22 @@ Sites find_nodes(cJSON *brain, const char *keys) {
     Sites sites = {0};
     collect(brain, keys, true, &sites);
     return sites;
+}
+
+static const char LEAF_KEYS[] = "do|use|method";
+
+Sites find_leaves(cJSON *brain) {
+    Sites leaves = find_nodes(brain, LEAF_KEYS);
+    const int count = leaves.count;
+    leaves.count = 0;
+    for (int i = 0; i < count; i++) {
+        cJSON *node = leaves.items[i].value;
+        if (cJSON_HasObjectItem(node, "do") || cJSON_HasObjectItem(node, "use") ||
+            find_nodes(node, LEAF_KEYS).count == 0) {
+            leaves.items[leaves.count++] = leaves.items[i];
+        }
+    }
+    return leaves;
 }
 
 Site draw_site(Drawer *drawer, const Sites *sites) {
@@ -135,7 +152,8 @@ void remove_node(cJSON *brain, cJSON *node) {
         return;
     }
     cJSON_Delete(cJSON_DetachItemViaPointer(parent, node));
-    if (parent != brain && find_values(parent, "do|use").count == 0) {
+    if (parent != brain && find_values(parent, "do|use").count == 0 &&
+        find_leaves(parent).count == 0) {
         remove_node(brain, parent);
     }
 }

@@ -22,6 +22,8 @@ typedef struct {
 Sites find_values(cJSON *brain, const char *keys);
 // The objects that have one of these keys.
 Sites find_nodes(cJSON *brain, const char *keys);
+// The nodes that act: actions, uses, and methods with no node inside, such as a network.
+Sites find_leaves(cJSON *brain);
 // Its value is NULL if there are none.
 Site draw_site(Drawer *drawer, const Sites *sites);
 // NULL for the root, and for a value that isn't in it.

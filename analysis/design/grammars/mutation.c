@@ -13,10 +13,6 @@ static const char CONDITIONS[] = "if|test";
 static const char *const ROOT_KEYS[] = {"params",   "define",   "variables", "squad_variables",
                                         "messages", "subtrees", "think"};
 
-Sites find_leaves(cJSON *brain) {
-    return find_nodes(brain, "do|use");
-}
-
 // Removes the parameters, named expressions and subtrees that nothing else in the brain mentions.
 static void drop_unused(cJSON *brain) {
     static const char *const TABLES[] = {"params", "define", "subtrees"};
@@ -308,6 +304,9 @@ cJSON *mutate_brain(Mutator *mutator, const cJSON *brain) {
     } MUTATIONS[] = {{36, add_rule},  {6, replace_rule},   {17, change_action}, {12, change_clause},
                      {9, add_clause}, {4, change_setting}, {9, reshape},        {7, shrink}};
     cJSON *child = sk_allocated(cJSON_Duplicate(brain, true));
+    if (find_leaves(child).count == 0) { // a user's brain that never acts
+        add_rule(mutator, child);
+    }
     // Some steps pay only in pairs.
     for (int edits = 1 + draw_chance(&mutator->drawer, 0.15);
          edits > 0 && find_leaves(child).count > 0; edits--) {

@@ -21,5 +21,3 @@ cJSON *mutate_brain(Mutator *mutator, const cJSON *brain);
 // file, and then each clause, curve, decorator and optional number.
 int count_simplifications(const cJSON *brain);
 cJSON *simplify_brain(Mutator *mutator, const cJSON *brain, int way);
-// The nodes that act.
-Sites find_leaves(cJSON *brain);

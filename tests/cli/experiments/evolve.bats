@@ -71,6 +71,20 @@ evolve() {
     done
 }
 
+@test "--from searches round a brain that names no action, such as a network" {
+    make_range
+    echo '{"method": "playback", "spaces": {"actions": [{"do": "idle"}]}}' >still.json
+    echo '{"if": "ammo > 0"}' >asks.json
+    local start
+    for start in still asks; do
+        evolve range --method rules --from $start --against sleep --budget 400 --games 20 |
+            jq -e '.before.score == 0.5 and .score > 0.9'
+    done
+    evolve range --method bt --from neural --against brave --budget 100 --games 8 --save mine.json >e.json
+    jq -e --slurpfile mine mine.json '([.parts[] | select(.action == "neural")] | length) ==
+        ([$mine[0] | .. | .weights? // empty] | length) and (.parts | length) > 0' e.json
+}
+
 @test "--from makes a search an option of a utility brain, though both have for_each" {
     make_range
     echo '{"method": "search", "for_each": "agent", "budget": 0, "portfolio": [{"do": "attack(nearest_enemy)"}]}' >s.json
