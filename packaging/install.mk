@@ -10,6 +10,9 @@ to = "$(DESTDIR)$(PREFIX)/$(1)"
 copy = install -d $(call to,$(2)) && tar -c --mode=u=rwX,go=rX $(1) | \
        tar -xp --no-same-owner -C $(call to,$(2))
 DATA_FILES = $(shell find scenarios analysis web/replay web/shared web/studio -type f ! -name '*.[ch]') cluster examples
+# With the files that the manual links to, which the Python package's sources leave out.
+MANUAL_FILES = README.md docs \
+  $(wildcard CHANGELOG.md results/bench results/search results/study tests/checks/additions)
 
 # What is installed differs from the build in one object: the one that knows where the data lies.
 HOME_OBJECT := $(BUILD)/sim/base/home.o
@@ -64,9 +67,9 @@ install: $(addprefix $(BUILD)/installed/,skirmish libskirmish.a $(SONAME))
 	@# Plug-ins that `skirmish new` starts look for the headers beside the data.
 	@install -d $(call to,share/skirmish/include)
 	@ln -sf ../../../include/skirmish $(call to,share/skirmish/include)
-	@$(call copy,README.md docs,share/doc/skirmish)
-	@# The manual links to the headers and the examples.
-	@ln -sf ../../skirmish/include ../../skirmish/examples $(call to,share/doc/skirmish)
+	@$(call copy,$(MANUAL_FILES),share/doc/skirmish)
+	@# The manual links to the headers, the examples and the data too.
+	@ln -sf $(addprefix ../../skirmish/,include examples scenarios analysis) $(call to,share/doc/skirmish)
 	@echo "installed" $(call to,bin/skirmish)
 
 uninstall:

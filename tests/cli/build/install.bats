@@ -40,12 +40,16 @@ declared() {
     skirmish report
     [ -s results/report/win-rate.svg ]
     skirmish replay 1 --html page.html
-    ls "$PREFIX"/share/doc/skirmish/{include/skirmish/base.h,examples/embed.c}
     skirmish new plugin mine
     make -s -C mine CFLAGS=
     skirmish check mine/mine.json --plugin mine/mine.so
     make -s -B -C mine CFLAGS= SKIRMISH_HOME=moved
     skirmish check mine/mine.json --plugin mine/mine.so
+}
+
+@test "every link of the installed manual leads somewhere" {
+    local manual=$PREFIX/share/doc/skirmish
+    python3 -B "$BATS_TEST_DIRNAME/../../manual/links_test.py" "$manual"/*.md "$manual"/docs/{,*/}*.md
 }
 
 @test "a host in C or C++ runs a brain with its own senses and actions, without SQLite or GSL" {
