@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -16,7 +17,6 @@ from .parallel import ParallelEnv
 from .vector import VectorEnv
 
 ACTIVATIONS = {"ReLU": "relu", "Tanh": "tanh"}
-NOTE = "Exported by `skirmish.export`."
 
 
 def _safetensors(tensors: Mapping[str, Any]) -> bytes:
@@ -45,12 +45,29 @@ def _read_sequential(model: Any) -> tuple[list[str], str | None]:
     return [name for name, _ in children[::2]], ACTIVATIONS[between.pop()] if between else None
 
 
+def _checksum(content: bytes) -> str:
+    return f"{zlib.crc32(content):08x}"
+
+
+def _brain_file(brain: Mapping[str, Any], weights: bytes) -> str:
+    """Its note has checksums, by which the next export tells whether either file was changed."""
+    sums = f"{_checksum(json.dumps(brain).encode())} {_checksum(weights)}"
+    return (
+        json.dumps({"note": f"Exported by `skirmish.export` ({sums}).", **brain}, indent=2) + "\n"
+    )
+
+
 def _check_replaceable(path: Path, weights: Path) -> None:
-    if path.exists() and NOTE.encode() in path.read_bytes():
-        return
+    try:
+        brain = dict(json.loads(path.read_bytes()))
+    except (FileNotFoundError, TypeError, ValueError):
+        brain = {}
+    note = str(brain.pop("note", ""))
     for file in path, weights:
         if file.exists():
-            raise FileExistsError(f"{file} is not an earlier export; overwrite=True replaces it")
+            content = json.dumps(brain).encode() if file == path else file.read_bytes()
+            if _checksum(content) not in note:
+                raise FileExistsError(f"{file} is no unchanged export; overwrite=True replaces it")
 
 
 def export(
@@ -84,12 +101,13 @@ def export(
     weights = path.with_suffix(".safetensors")
     if not overwrite:
         _check_replaceable(path, weights)
-    brain = {"note": NOTE, **json.loads(env._batch.brain)}
+    brain = json.loads(env._batch.brain)
     brain |= {"method": "neural", "weights": weights.name, "pick": pick}
-    given = {key: value for key, value in options.items() if value is not None}
+    brain |= {key: value for key, value in options.items() if value is not None}
+    data = _safetensors(tensors)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, weights.name).write_bytes(_safetensors(tensors))
-        Path(folder, path.name).write_text(json.dumps(brain | given, indent=2) + "\n")
+        Path(folder, weights.name).write_bytes(data)
+        Path(folder, path.name).write_text(_brain_file(brain, data))
         command("check", *env._batch.scenario, Path(folder, path.name))
         path.parent.mkdir(parents=True, exist_ok=True)
         for file in weights, path:

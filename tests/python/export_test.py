@@ -71,6 +71,20 @@ def test_an_export_replaces_only_an_earlier_export():
     assert "tanh" in skirmish.export(weights, env, "policy.json", activation="tanh").read_text()
 
 
+def test_an_export_that_was_edited_or_given_other_weights_is_kept():
+    env = skirmish.VectorEnv("duel")
+    weights = random_weights(env)
+    for file in Path("policy.json"), Path("policy.safetensors"):
+        skirmish.export(weights, env, "policy.json", activation="relu", overwrite=True)
+        edited = file.read_bytes().replace(b'"best"', b'"draw"').replace(b"1.", b"2.")
+        file.write_bytes(edited)
+        with raises(FileExistsError, file.name):
+            skirmish.export(weights, env, "policy.json", activation="relu")
+        assert file.read_bytes() == edited
+    file.unlink()
+    skirmish.export(weights, env, "policy.json", activation="relu")
+
+
 def test_exports_and_replays_keep_the_files_and_settings_that_actions_use():
     own = Path("own.json")
     own.write_text('{"do": "attack(nearest(enemy and marked))"}')
