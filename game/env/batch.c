@@ -29,14 +29,15 @@ static void compile_expressions(SkBatch *batch, const SkBatchDef *def, SkBatchMa
     const SkVocabulary *vocabulary = &versus->match->host.vocabulary;
     SkArena *arena = &batch->arena;
     if (def->bonus) {
-        versus->bonus = sk_compile_steady_expr(def->bonus, "bonus", vocabulary, arena, error);
+        versus->bonus =
+            sk_compile_expr_text(def->bonus, "bonus", SK_NO_DRAWS, vocabulary, arena, error);
     }
     uint32_t needs = versus->bonus ? sk_expr_needs(versus->bonus) : 0;
     versus->state = def->state ? SK_NEW(arena, const SkExpr *, batch->state_width) : NULL;
     for (int column = 0; def->state && column < batch->state_width; column++) {
         const char *place = sk_arena_format(arena, "state[%d]", column);
         versus->state[column] =
-            sk_compile_steady_expr(def->state[column], place, vocabulary, arena, error);
+            sk_compile_expr_text(def->state[column], place, SK_NO_DRAWS, vocabulary, arena, error);
         needs |= versus->state[column] ? sk_expr_needs(versus->state[column]) : 0;
     }
     versus->needs_allies = needs & SK_NEEDS_ALLIES;

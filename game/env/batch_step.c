@@ -50,16 +50,13 @@ void sk_release_batch_share(SkBatch *batch, int thread) {
     }
 }
 
-static bool is_over(const SkGame *game) {
-    return game->world->progress->winner != SK_UNDECIDED;
-}
-
 static int first_learner(const SkBatch *batch, const SkGame *game) {
     return game->match->scenario.squads[batch->first_squad].first;
 }
 
 static void play_to_step(const SkBatch *batch, SkGame *game) {
-    while (!is_over(game) && game->world->progress->tick % batch->shape.ticks_per_step != 0) {
+    while (!sk_game_is_over(game) &&
+           game->world->progress->tick % batch->shape.ticks_per_step != 0) {
         sk_game_step(game);
     }
 }
@@ -128,9 +125,8 @@ static void hand_in_choices(const SkBatch *batch, const SkBatchGame *place,
 
 static SkEpisode episode_of(const SkBatch *batch, const SkBatchGame *place) {
     const SkGameResult result = sk_game_result(place->game);
-    const bool won = (result.winner == SK_RED_WINS) == (batch->first_squad == SK_RED);
     return (SkEpisode){place->number, result.hash, place->opponent, result.ticks,
-                       result.winner == SK_DRAW ? 0.5f : (float)won};
+                       sk_result_for(result.winner, batch->first_squad)};
 }
 
 static void step_game(SkBatch *batch, int index, SkSharedCaches *caches) {
@@ -142,11 +138,11 @@ static void step_game(SkBatch *batch, int index, SkSharedCaches *caches) {
         record(batch, place, batch->actions + row);
     }
     hand_in_choices(batch, place, batch->actions + row);
-    if (!is_over(game)) {
+    if (!sk_game_is_over(game)) {
         sk_game_step(game);
         play_to_step(batch, game);
     }
-    const bool over = is_over(game);
+    const bool over = sk_game_is_over(game);
     arrays->truncated[index] = over && game->world->progress->reason == SK_BY_TIME_LIMIT;
     arrays->terminated[index] = over && !arrays->truncated[index];
     if (over) {

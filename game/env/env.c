@@ -1,8 +1,8 @@
 // Steps a game whose agents the caller controls, and evaluates their observations.
-
 #include "game/env/texts.h"
 #include "game/loop/game_internal.h"
 #include "game/loop/inspect.h"
+#include "game/match/brain_library.h"
 #include "game/search/forward_model.h"
 #include "sim/base/c_locale.h"
 
@@ -57,14 +57,11 @@ static void compile_actions(SkEnv *env, const char *const *texts, SkError *error
     env->actions = SK_NEW(&env->arena, const SkBrain *, env->action_count);
     size_t largest = 0;
     for (int i = 0; i < env->action_count; i++) {
-        cJSON *node = sk_allocated(cJSON_CreateObject());
-        cJSON_AddStringToObject(node, "do", texts[i]);
         const char *place = sk_arena_format(&env->arena, "actions[%d]", i);
-        const SkBrainDef def = {.source = sk_json_root(node, place), .host = &env->match->host};
-        env->actions[i] = sk_brain_compile(&def, &env->arena, error);
+        env->actions[i] =
+            sk_compile_action_text(texts[i], place, &env->match->host, &env->arena, error);
         const size_t size = env->actions[i] ? sk_brain_state_size(env->actions[i]) : 0;
         largest = size > largest ? size : largest;
-        cJSON_Delete(node);
     }
     env->external_action_size = sizeof(ExternalAction) + (largest + 7) / 8 * 8;
 }
@@ -73,11 +70,9 @@ static void compile_observations(SkEnv *env, const char *const *texts, SkError *
     env->observation_count = sk_count_texts(texts);
     env->observations = SK_NEW(&env->arena, const SkExpr *, env->observation_count);
     for (int i = 0; i < env->observation_count; i++) {
-        cJSON *node = sk_allocated(cJSON_CreateString(texts[i]));
-        const SkJson at = sk_json_root(node, sk_arena_format(&env->arena, "observations[%d]", i));
-        env->observations[i] =
-            sk_expr_compile(&at, &env->match->host.vocabulary, &env->arena, error);
-        cJSON_Delete(node);
+        const char *place = sk_arena_format(&env->arena, "observations[%d]", i);
+        env->observations[i] = sk_compile_expr_text(
+            texts[i], place, SK_MAY_DRAW, &env->match->host.vocabulary, &env->arena, error);
     }
 }
 
@@ -132,12 +127,8 @@ void sk_env_reset(SkEnv *env, uint64_t seed, uint64_t number) {
     }
 }
 
-static bool is_over(const SkEnv *env) {
-    return env->game->world->progress->winner != SK_UNDECIDED;
-}
-
 bool sk_env_observe(const SkEnv *env, int agent, float *values) {
-    if (is_over(env) || sk_env_agent(env, agent).health <= 0) {
+    if (sk_game_is_over(env->game) || sk_env_agent(env, agent).health <= 0) {
         return false;
     }
     SkSubject subject = env->game->controllers[agent].thinker.subject;
@@ -163,7 +154,7 @@ bool sk_env_act(SkEnv *env, int agent, int action) {
 }
 
 bool sk_env_step(SkEnv *env) {
-    return !is_over(env) && sk_game_step(env->game);
+    return !sk_game_is_over(env->game) && sk_game_step(env->game);
 }
 
 SkEnvAgent sk_env_agent(const SkEnv *env, int agent) {
@@ -176,8 +167,8 @@ SkForwardModel *sk_env_forward_model(SkEnv *env, int squad) {
 
 SkEnvOutcome sk_env_outcome(const SkEnv *env) {
     const SkGameResult result = sk_game_result(env->game);
-    const float red = result.winner == SK_RED_WINS ? 1 : result.winner == SK_BLUE_WINS ? 0 : 0.5f;
-    return (SkEnvOutcome){is_over(env), red, result.ticks, result.hash};
+    return (SkEnvOutcome){sk_game_is_over(env->game), sk_result_for(result.winner, SK_RED),
+                          result.ticks, result.hash};
 }
 
 size_t sk_env_snapshot_size(const SkEnv *env) {

@@ -1,6 +1,8 @@
 // Rewards: their vocabulary, and the totals whose change they read.
 #include "game/env/rewards.h"
 
+#include "game/env/texts.h"
+#include "game/loop/game.h"
 #include "game/policy/spaces.h"
 
 #define DEFAULT_REWARD "result + dealt - taken + lead"
@@ -8,24 +10,10 @@
 #define SENSE(name) {#name, "", SK_NUMBER, NULL, offsetof(SkRewardFigures, name), 0, #name, ""},
 static const SkSense SENSES[] = {SK_SQUAD_FIGURES(SENSE) SK_OWN_FIGURES(SENSE)};
 
-const SkExpr *sk_compile_steady_expr(const char *text, const char *place,
-                                     const SkVocabulary *vocabulary, SkArena *arena,
-                                     SkError *error) {
-    cJSON *node = sk_allocated(cJSON_CreateString(text));
-    const SkJson at = sk_json_root(node, place);
-    const SkExpr *expr = sk_expr_compile(&at, vocabulary, arena, error);
-    if (expr && expr->term->traits & SK_DRAWS) {
-        sk_json_reject(&at, error, "it can't use random(), which would change the game");
-        expr = NULL;
-    }
-    cJSON_Delete(node);
-    return expr;
-}
-
 const SkExpr *sk_compile_reward(const char *text, SkArena *arena, SkError *error) {
     const SkVocabulary vocabulary = {.senses = SENSES, .sense_count = SK_COUNT(SENSES)};
-    return sk_compile_steady_expr(text ? text : DEFAULT_REWARD, "reward", &vocabulary, arena,
-                                  error);
+    return sk_compile_expr_text(text ? text : DEFAULT_REWARD, "reward", SK_NO_DRAWS, &vocabulary,
+                                arena, error);
 }
 
 static SkRewardFigures squad_totals(const SkWorld *world, SkSquad squad) {
@@ -54,9 +42,7 @@ static SkRewardFigures squad_totals(const SkWorld *world, SkSquad squad) {
     totals.taken /= own_health;
     totals.lead = (totals.points - totals.enemy_points) /
                   (fabsf(totals.points) + fabsf(totals.enemy_points) + 10);
-    totals.result = progress->winner > SK_BLUE_WINS                          ? 0
-                    : (progress->winner == SK_RED_WINS) == (squad == SK_RED) ? 1.0f
-                                                                             : -1.0f;
+    totals.result = 2 * sk_result_for(progress->winner, squad) - 1;
     return totals;
 }
 

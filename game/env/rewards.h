@@ -18,10 +18,6 @@ typedef struct {
 
 // Compiles the expression, or the default if `text` is NULL. NULL on errors.
 const SkExpr *sk_compile_reward(const char *text, SkArena *arena, SkError *error);
-// Compiles an expression that messages call `place`, and that may not draw. NULL on errors.
-const SkExpr *sk_compile_steady_expr(const char *text, const char *place,
-                                     const SkVocabulary *vocabulary, SkArena *arena,
-                                     SkError *error);
 
 // `totals` and `rewards` have an entry for each of the squad's agents. Updates the totals, and
 // writes the rewards for their change, unless `rewards` is NULL.

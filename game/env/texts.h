@@ -1,5 +1,7 @@
-// Lists of strings that end with NULL, as the environments' definitions give them.
+// The texts in the environments' definitions: lists that end with NULL, and expressions.
 #pragma once
+
+#include "sim/expr/expr.h"
 
 // The list itself may be NULL.
 static inline int sk_count_texts(const char *const *texts) {
@@ -9,3 +11,13 @@ static inline int sk_count_texts(const char *const *texts) {
     }
     return count;
 }
+
+// Whether an expression may use random().
+typedef enum {
+    SK_NO_DRAWS,
+    SK_MAY_DRAW
+} SkDraws;
+
+// Messages call the text `place`. NULL on errors.
+const SkExpr *sk_compile_expr_text(const char *text, const char *place, SkDraws draws,
+                                   const SkVocabulary *vocabulary, SkArena *arena, SkError *error);

@@ -10,6 +10,11 @@
 
 typedef struct SkGame SkGame;
 
+// 1 for the winner, 0 for the loser, and 0.5 in a draw or before the end.
+static inline float sk_result_for(SkWinner winner, SkSquad squad) {
+    return winner > SK_BLUE_WINS ? 0.5f : (float)((winner == SK_RED_WINS) == (squad == SK_RED));
+}
+
 // The codes are stored in databases: add to the end only.
 typedef enum {
     SK_SPAN_SUCCESS,

@@ -49,6 +49,10 @@ struct SkGame {
     SkArena arena;
 };
 
+static inline bool sk_game_is_over(const SkGame *game) {
+    return game->world->progress->winner != SK_UNDECIDED;
+}
+
 // game.c
 // A game for a forward model. It tracks allies, whatever brains it is given.
 SkGame *sk_game_create_playout(const SkMatch *match);

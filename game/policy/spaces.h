@@ -48,7 +48,7 @@ typedef struct {
     int observation_item_count, action_item_count;
     const uint16_t *item_of_action;
     const SkNode *node;
-    uint32_t target_at; // in the agent's lasting state
+    uint32_t target_at; // in the agent's persistent state
 } SkSpaces;
 
 extern const SkKey SK_SPACES_KEYS[];

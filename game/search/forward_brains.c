@@ -20,12 +20,7 @@ static const SkBrain *compile_brain(SkGame *real, const char *name, SkError *err
 }
 
 static const SkBrain *compile_action(SkGame *real, const char *action, SkError *error) {
-    cJSON *node = sk_allocated(cJSON_CreateObject());
-    cJSON_AddStringToObject(node, "do", action);
-    const SkBrainDef def = {.source = sk_json_root(node, "action"), .host = &real->match->host};
-    const SkBrain *brain = sk_brain_compile(&def, &real->arena, error);
-    cJSON_Delete(node);
-    return brain;
+    return sk_compile_action_text(action, "action", &real->match->host, &real->arena, error);
 }
 
 static const SkBrain *compile_once(SkForwardModel *model, SkNames *kept, Compile *compile,

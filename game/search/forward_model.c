@@ -11,16 +11,11 @@ static size_t agents_of(const SkForwardModel *model) {
     return (size_t)model->match.scenario.agent_count;
 }
 
-static void *grown(SkArena *arena, const void *rows, int count, size_t size) {
-    void *more = sk_arena_alloc(arena, (size_t)count + 1, size);
-    return memcpy(more, rows, (size_t)count * size);
-}
-
 // A game's layout depends on its brains, so the playout moves to a new game.
 void sk_forward_add_brain(SkForwardModel *model, const SkBrain *brain) {
     SkMatch *match = &model->match;
-    SkMatchBrain *brains =
-        grown(&model->real->arena, match->brains, match->brain_count, sizeof *brains);
+    SkMatchBrain *brains = SK_NEW(&model->real->arena, SkMatchBrain, match->brain_count + 1);
+    memcpy(brains, match->brains, (size_t)match->brain_count * sizeof *brains);
     brains[match->brain_count++] = (SkMatchBrain){"", brain, ""};
     match->brains = brains;
 
@@ -152,7 +147,7 @@ bool sk_forward_give(SkForwardModel *model, int agent, const SkBrain *brain) {
 
 int32_t sk_forward_play(SkForwardModel *model, int32_t ticks) {
     int32_t played = 0;
-    for (; played < ticks && model->playout->world->progress->winner == SK_UNDECIDED; played++) {
+    for (; played < ticks && !sk_game_is_over(model->playout); played++) {
         sk_game_step(model->playout);
     }
     return played;
@@ -162,10 +157,8 @@ SkForwardScore sk_forward_score(const SkForwardModel *model) {
     const SkWorld *world = model->playout->world;
     const SkWinner winner = world->progress->winner;
     const bool can_win = model->squad != SK_NEUTRAL;
-    SkForwardScore score = {.over = winner != SK_UNDECIDED, .result = 0.5f};
-    if (can_win && (winner == SK_RED_WINS || winner == SK_BLUE_WINS)) {
-        score.result = (winner == SK_RED_WINS) == (model->squad == SK_RED) ? 1 : 0;
-    }
+    SkForwardScore score = {.over = winner != SK_UNDECIDED,
+                            .result = can_win ? sk_result_for(winner, model->squad) : 0.5f};
     for (int side = 0; side < (can_win ? 2 : 1); side++) {
         const SkSquad squad = side ? sk_rival(model->squad) : model->squad;
         score.points[side] = can_win ? sk_score(world, squad) : 0;

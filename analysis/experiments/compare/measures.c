@@ -33,8 +33,7 @@ Members members_of(LabStore *store, const Seat *seat) {
 }
 
 float result_of(const LabResult *game, SkSquad squad) {
-    const SkWinner winner = game->result.winner;
-    return winner == SK_DRAW ? 0.5f : (float)((winner == SK_RED_WINS) == (squad == SK_RED));
+    return sk_result_for(game->result.winner, squad);
 }
 
 static double ratio(double part, double whole) {
