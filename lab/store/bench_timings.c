@@ -74,7 +74,7 @@ void lab_copy_bench_runs(LabStore *to, LabStore *from) {
                               "SELECT run, taken, name, median, min(t.rowid) FROM bench_runs "
                               "JOIN timing_rows AS t USING (run) GROUP BY run ORDER BY run",
                               NULL);
-    LabBenchRun facts;
+    LabBenchRun facts = {0};
     while (lab_next(row) && lab_read_bench_run(from, lab_int_at(row, 0), &facts, &(SkError){0})) {
         const char *taken = lab_text_at(row, 1);
         const int64_t known = lab_run(
