@@ -12,20 +12,6 @@ enum {
 // In metres of walking: a wall is worth less than low cover, over which it can shoot back.
 #define WALL_PENALTY 3.0f
 
-static bool behind_low_cover(const SkPercept *percept, SkCell cell, SkVec2 threat) {
-    return sk_behind_cover(sk_terrain(percept), cell, sk_sub(threat, sk_node_centre(cell, 1)));
-}
-
-bool sk_cell_is_covered(const SkPercept *percept, SkCell front, SkVec2 at, SkVec2 threat) {
-    SkTerrain *terrain = sk_terrain(percept);
-    if (behind_low_cover(percept, front, threat)) {
-        return true;
-    }
-    const SkCell source = sk_cell_of(percept, threat);
-    return sk_grid_open(&terrain->sight.clear, source.x, source.y) &&
-           !sk_in_sight(&terrain->sight, source, sk_cell_of(percept, at));
-}
-
 static bool is_taken(const SkPercept *percept, SkVec2 spot, int size) {
     const float near = (float)size / 2 + 0.2f;
     SkThing allies[SK_CONSIDERED];
@@ -58,7 +44,8 @@ static float cost_of(const SkController *controller, SkCell node, SkVec2 threat)
     }
     const float nearer = sk_max(sk_distance(here, threat) - sk_distance(spot, threat), 0);
     return sk_distance(here, spot) + nearer / 2 +
-           (behind_low_cover(percept, sk_front_cell(percept, spot, radius, threat), threat)
+           (sk_behind_low_cover(sk_terrain(percept), sk_front_cell(percept, spot, radius, threat),
+                                threat)
                 ? 0
                 : WALL_PENALTY);
 }

@@ -6,6 +6,7 @@
 #include "game/loop/controller.h"
 #include "game/senses/known_blocks.h"
 #include "game/senses/weakest.h"
+#include "sim/expr/eval/place_simd.h"
 
 _Static_assert(SK_TAG_BITS == 32, "a body has a bit for each tag that can be asked for");
 static const uint32_t SIDES = 1 << SK_TAG_ALLY | 1 << SK_TAG_ENEMY;
@@ -144,14 +145,17 @@ SK_HOT bool knows_none(const SkQuery *query, const SkFrame *frame) {
            SK_FIELD(sk_percept_of(frame->subject.host)->self, knows[side_of(query)].count) == 0;
 }
 
+SK_HOT bool find_only_candidates(const SkQuery *query, const SkFrame *frame, SkBatch *batch) {
+    return has_one_side(query) &&
+           find_only_batch(sk_percept_of(frame->subject.host), side_of(query),
+                           query->tag_bits & ~SIDES, query->wants_remembered, batch);
+}
+
 // False if it takes more than one batch.
 SK_HOT bool least_of_one_batch(const SkTerm *term, SkFrame *frame, float sign, bool may_call,
                                SkLeast *least) {
-    const SkQuery *query = term->query;
     SkBatch batch;
-    return has_one_side(query) &&
-           find_only_batch(sk_percept_of(frame->subject.host), side_of(query),
-                           query->tag_bits & ~SIDES, query->wants_remembered, &batch) &&
+    return find_only_candidates(term->query, frame, &batch) &&
            offer_batch(least, (Search){term, frame, sign}, batch, may_call) && !least->tied;
 }
 
@@ -264,10 +268,21 @@ SK_HOT bool tally_known(Tally *totals, const SkTerm *term, SkFrame *frame) {
     return true;
 }
 
-static float count(const SkTerm *term, SkFrame *frame) {
+__attribute__((noinline)) static float count_many(const SkTerm *term, SkFrame *frame) {
     Tally totals = {0};
     return tally_known(&totals, term, frame) ? (float)totals.count
                                              : term->function->evaluate.number(term, frame);
+}
+
+static float count(const SkTerm *term, SkFrame *frame) {
+    const SkQuery *query = term->query;
+    SkBatch batch;
+    if (!find_only_candidates(query, frame, &batch)) {
+        return count_many(term, frame);
+    }
+    Tally totals = {0};
+    tally_batch(&totals, query, frame, batch);
+    return (float)totals.count;
 }
 
 static float sum(const SkTerm *term, SkFrame *frame) {

@@ -28,12 +28,13 @@ SK_HOT const SkBlock *sk_block_at(const SkPercept *percept, int slot) {
 }
 
 SK_HOT SkFloats sk_distances2_to(const SkPercept *percept, const SkBlock *block) {
-    return sk_squared_distances(block->now.x, block->now.y, sk_position(percept->self));
+    return sk_squared_distances(sk_load(block->now.x), sk_load(block->now.y),
+                                sk_position(percept->self));
 }
 
 SK_HOT SkBatch sk_batch_of(const SkBlock *block, int slot, uint32_t lanes, SkFloats distances2) {
     return (SkBatch){
-        block, {block->now.x, block->now.y, block->derived.agent, slot, lanes}, NAN, distances2};
+        block, {block->now.x, block->now.y, block->derived.agent, slot, lanes}, distances2};
 }
 
 SK_HOT SkBatch sk_gathered_batch(const SkPercept *percept, const SkKnownBatches *all, int index) {

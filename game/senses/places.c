@@ -1,10 +1,10 @@
 // Lists the places round a point, and measures routes.
 #include "game/senses/places.h"
 
+#include "game/movement/cover.h"
 #include "game/movement/nodes.h"
 
 #include <pthread.h>
-#include <string.h>
 
 enum {
     WINDOW_SIDE = 2 * SK_MAX_PLACE_RADIUS + 1,
@@ -99,24 +99,31 @@ static void rank_offsets(void) {
 // The places round one node. An agent asks for the same ones until it leaves that node.
 typedef struct SkPlaceSet {
     uint64_t key, doors;
-    uint64_t bits[SK_PLACE_WORDS]; // by index in `offsets`
+    SkPlaceBits all, beside_obstacles; // by index in `offsets`
 } SkPlaceSet;
 
-static void find_places(const SkGrid *grid, SkCell centre, int radius2, int way, SkPlaceSet *set) {
+static void find_places(const SkPercept *percept, const SkNavLayer *layer, SkCell centre,
+                        int radius2, int way, SkPlaceSet *set) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, rank_offsets);
     const int reach = (int)sqrtf((float)radius2);
-    const Window open = open_within(grid, centre, radius2), reached = connected(&open, reach);
+    const Window open = open_within(&layer->walkable, centre, radius2),
+                 reached = connected(&open, reach);
+    const SkCell middle = sk_cell_of(percept, sk_node_centre(centre, layer->size));
     for (int dy = -reach; dy <= reach; dy++) {
         for (uint32_t left = reached.rows[row_of(dy)]; left; left &= left - 1) {
             const int dx = __builtin_ctz(left) - SK_MAX_PLACE_RADIUS;
             const int index = *rank_of(way * dx, way * dy) - 1;
-            set->bits[index / 64] |= UINT64_C(1) << index % 64;
+            const bool beside =
+                sk_is_beside_obstacle(percept, sk_cell(middle.x + dx, middle.y + dy));
+            set->all.words[index / 64] |= UINT64_C(1) << index % 64;
+            set->beside_obstacles.words[index / 64] |= (uint64_t)beside << index % 64;
         }
     }
 }
 
-static const SkPlaceSet *places_round(SkNavLayer *layer, SkCell centre, int radius2, int way) {
+static const SkPlaceSet *places_round(const SkPercept *percept, SkNavLayer *layer, SkCell centre,
+                                      int radius2, int way) {
     if (!layer->place_sets) {
         layer->place_sets = SK_NEW(&layer->arena, SkPlaceSet, 1 << CACHE_BITS);
     }
@@ -125,24 +132,28 @@ static const SkPlaceSet *places_round(SkNavLayer *layer, SkCell centre, int radi
     SkPlaceSet *set = &layer->place_sets[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - CACHE_BITS)];
     if (set->key != key || set->doors != layer->doors) {
         *set = (SkPlaceSet){.key = key, .doors = layer->doors};
-        find_places(&layer->walkable, centre, radius2, way, set);
+        find_places(percept, layer, centre, radius2, way, set);
     }
     return set;
 }
 
-// The index in `offsets` of the node that it is walking to, or -1.
-static int own_goal(const SkController *controller, const SkNavLayer *layer, SkCell centre,
-                    int way) {
+// The index in `offsets` of a node, or -1 if it isn't one of the places.
+static int index_of(const SkPlaceSet *set, SkCell centre, int way, SkCell node) {
+    const int dx = node.x - centre.x, dy = node.y - centre.y;
+    const int index = dx * dx + dy * dy <= SK_MAX_PLACE_RADIUS * SK_MAX_PLACE_RADIUS
+                          ? *rank_of(way * dx, way * dy) - 1
+                          : -1;
+    return index >= 0 && sk_has_place(&set->all, index) ? index : -1;
+}
+
+// False unless it is walking to the centre of a node.
+static bool find_goal(const SkController *controller, const SkNavLayer *layer, SkCell *goal) {
     const SkPathProgress *path = &controller->ai_state->path;
     if (!path->planned || path->followed_until < sk_now(&controller->percept)) {
-        return -1;
+        return false;
     }
-    const SkCell goal = sk_node_at(controller, layer, path->last_goal);
-    const int dx = goal.x - centre.x, dy = goal.y - centre.y;
-    return dx * dx + dy * dy <= SK_MAX_PLACE_RADIUS * SK_MAX_PLACE_RADIUS &&
-                   sk_distance2(sk_node_centre(goal, layer->size), path->last_goal) == 0
-               ? *rank_of(way * dx, way * dy) - 1
-               : -1;
+    *goal = sk_node_at(controller, layer, path->last_goal);
+    return sk_distance2(sk_node_centre(*goal, layer->size), path->last_goal) == 0;
 }
 
 bool sk_find_places(void *host, SkVec2 centre, float radius, SkPlaces *out) {
@@ -153,16 +164,23 @@ bool sk_find_places(void *host, SkVec2 centre, float radius, SkPlaces *out) {
         return false;
     }
     const int way = sk_mirrored(&controller->percept) ? -1 : 1;
-    memcpy(out->bits, places_round(layer, node, (int)(radius * radius), way)->bits,
-           sizeof out->bits);
+    const SkPlaceSet *set =
+        places_round(&controller->percept, layer, node, (int)(radius * radius), way);
+    out->all = set->all;
+    out->marked = &set->beside_obstacles;
     out->centre = sk_node_centre(node, layer->size);
     out->x = offsets[way < 0].x;
     out->y = offsets[way < 0].y;
     // Its goal wins ties, so that it doesn't turn back for an equal place as it walks round a wall.
     // Otherwise the centre is first.
-    const int goal = own_goal(controller, layer, node, way);
-    out->first = goal >= 0 && out->bits[goal / 64] >> goal % 64 & 1 ? goal : 0;
-    out->bits[out->first / 64] ^= UINT64_C(1) << out->first % 64;
+    SkCell goal;
+    const int first = find_goal(controller, layer, &goal) ? index_of(set, node, way, goal) : -1;
+    // One that isn't walking has probably arrived.
+    const int likely =
+        first >= 0 ? first
+                   : index_of(set, node, way, sk_node_at(controller, layer, sk_here(controller)));
+    out->first = first >= 0 ? first : 0;
+    out->likely = likely >= 0 ? likely : 0;
     return true;
 }
 
@@ -172,10 +190,11 @@ int sk_list_places(void *host, SkVec2 centre, float radius, SkVec2 out[SK_MAX_PL
         return 0;
     }
     int count = 0;
-    out[count++] = sk_place_at(&places, places.first);
-    for (int word = 0; word < SK_PLACE_WORDS; word++) {
-        for (uint64_t left = places.bits[word]; left; left &= left - 1) {
-            out[count++] = sk_place_at(&places, 64 * word + __builtin_ctzll(left));
+    out[count++] = sk_place_at(&places, (size_t)places.first);
+    places.all.words[places.first / 64] ^= UINT64_C(1) << places.first % 64;
+    for (size_t word = 0; word < SK_PLACE_WORDS; word++) {
+        for (uint64_t left = places.all.words[word]; left; left &= left - 1) {
+            out[count++] = sk_place_at(&places, 64 * word + (size_t)__builtin_ctzll(left));
         }
     }
     return count;

@@ -26,8 +26,9 @@ SK_SENSE(read_ahead) {
 
 SK_BATCHED_SENSE(read_visible) {
     const SkThing thing = arguments[0].thing;
-    return sk_as_truth(thing.id != SK_NOTHING && sk_is_current(thing) &&
-                       sk_sees_point(percept, thing.at));
+    return sk_as_truth(
+        thing.id != SK_NOTHING && sk_is_current(thing) &&
+        (thing.id >= 0 ? sk_sees_agent(percept, thing) : sk_sees_point(percept, thing.at)));
 }
 
 SK_BATCHED_SENSE(read_in_range) {

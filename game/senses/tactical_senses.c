@@ -53,17 +53,21 @@ SK_BATCHED_SENSE(read_can_see) {
     return sk_as_truth(can_see(percept, arguments[0].thing, arguments[1].thing));
 }
 
-SK_BATCHED_SENSE(read_can_hit) {
-    const SkThing from = arguments[0].thing, to = arguments[1].thing;
+// The squared distance within which one could fire at the other; negative if at none.
+static inline float firing_range2(const SkPercept *percept, SkThing from, SkThing to) {
     const SkThing shooter = occupant(percept, from), target = occupant(percept, to);
-    const float distance2 = sk_distance2(from.at, to.at);
     const float touching = SK_STAT_OF(percept, shooter, radius) +
                            SK_STAT_OF(percept, target, radius) + SK_REACH_MARGIN;
     const float reach = sk_max(SK_STAT_OF(percept, shooter, range), touching);
-    return sk_as_truth(distance2 <= reach * reach &&
-                       distance2 <= sk_known_view(percept, shooter).distance2 &&
-                       SK_STAT_OF(percept, shooter, damage) > 0 &&
-                       SK_LAST_KNOWN(percept, shooter, ammo) >= 1 && has_line(percept, from, to));
+    return SK_STAT_OF(percept, shooter, damage) > 0 && SK_LAST_KNOWN(percept, shooter, ammo) >= 1
+               ? sk_min(reach * reach, sk_known_view(percept, shooter).distance2)
+               : -1;
+}
+
+SK_BATCHED_SENSE(read_can_hit) {
+    const SkThing from = arguments[0].thing, to = arguments[1].thing;
+    return sk_as_truth(sk_distance2(from.at, to.at) <= firing_range2(percept, from, to) &&
+                       has_line(percept, from, to));
 }
 
 SK_BATCHED_SENSE(read_covered) {
@@ -73,23 +77,73 @@ SK_BATCHED_SENSE(read_covered) {
         sk_body_is_covered(percept, thing.at, SK_STAT_OF(percept, thing, radius), threat.at));
 }
 
-// Most places are beside no obstacle, so those are dropped first, without a branch for each.
-static void read_covered_places(void *host, const SkValue *arguments, uint32_t data,
-                                const SkCandidates *candidates, int position, float *out) {
+// The loops of `best_place` over many places, with what they share worked out once.
+
+#define EACH_PLACE(index, bits)                                                                    \
+    for (size_t word = 0, index; word < SK_PLACE_WORDS; word++)                                    \
+        for (uint64_t left = (bits)->words[word];                                                  \
+             left && ((index) = 64 * word + (size_t)__builtin_ctzll(left), true);                  \
+             left &= left - 1)
+
+static inline void keep_place(SkPlaceBits *bits, size_t index, bool kept) {
+    bits->words[index / 64] ^= (uint64_t)!kept << index % 64;
+}
+
+// `middle` is the cell of the places' centre.
+static inline SkCell place_cell(const SkPlaces *places, SkCell middle, size_t index) {
+    return sk_cell(middle.x + (int)places->x[index], middle.y + (int)places->y[index]);
+}
+
+static void narrow_to_covered(void *host, SkThing threat, const SkPlaces *places,
+                              SkPlaceBits *bits) {
     const SkPercept *percept = sk_percept_of(host);
-    SkCandidates beside = *candidates;
-    if (position == 0 && candidates->ids[0] == SK_POINT) {
-        SkCell cells[SK_BATCH_SIZE];
-        for (int lane = 0; lane < SK_BATCH_SIZE; lane++) {
-            cells[lane] = sk_cell_of(percept, sk_candidate(candidates, lane).at);
-        }
-        for (int lane = 0; lane < SK_BATCH_SIZE; lane++) {
-            beside.lanes &= ~((uint32_t)!sk_is_beside_obstacle(percept, cells[lane]) << lane);
-        }
+    uint64_t any = 0;
+    for (size_t word = 0; word < SK_PLACE_WORDS; word++) {
+        any |= bits->words[word] &= threat.id == SK_NOTHING ? 0 : places->marked->words[word];
     }
-    if (beside.lanes) {
-        read_covered_batch(host, arguments, data, &beside, position, out);
+    if (!any) {
+        return;
     }
+    const SkThreatView prepared = sk_threat_view(percept, threat.at);
+    const SkCell middle = sk_cell_of(percept, places->centre);
+    EACH_PLACE(index, bits) {
+        const SkCell cell = place_cell(places, middle, index);
+        keep_place(bits, index, sk_cell_is_covered(&prepared, cell, cell));
+    }
+}
+
+static void narrow_to_seen(const SkPercept *percept, SkThing other, float within2,
+                           const SkPlaces *places, SkPlaceBits *bits) {
+    const SkViewpoint view =
+        is_on_map(percept, other) ? sk_threat_view(percept, other.at).view : (SkViewpoint){0};
+    if (!view.window) {
+        *bits = (SkPlaceBits){0};
+    }
+    const SkCell middle = sk_cell_of(percept, places->centre);
+    EACH_PLACE(index, bits) {
+        keep_place(bits, index,
+                   sk_distance2(sk_place_at(places, index), other.at) <= within2 &&
+                       sk_viewpoint_shows(view, place_cell(places, middle, index)));
+    }
+}
+
+static void narrow_to_in_line(void *host, SkThing other, const SkPlaces *places,
+                              SkPlaceBits *bits) {
+    narrow_to_seen(sk_percept_of(host), other, INFINITY, places, bits);
+}
+
+static void narrow_to_hitting(void *host, SkThing target, const SkPlaces *places,
+                              SkPlaceBits *bits) {
+    const SkPercept *percept = sk_percept_of(host);
+    narrow_to_seen(percept, target, firing_range2(percept, sk_itself(percept), target), places,
+                   bits);
+}
+
+static void narrow_to_exposed(void *host, SkThing shooter, const SkPlaces *places,
+                              SkPlaceBits *bits) {
+    const SkPercept *percept = sk_percept_of(host);
+    narrow_to_seen(percept, shooter, firing_range2(percept, shooter, sk_itself(percept)), places,
+                   bits);
 }
 
 SK_SENSE(read_target_of) {
@@ -161,10 +215,12 @@ static const SkSense SENSES[] = {
 };
 
 const SkBatchedSense SK_BATCHED_TACTICAL_SENSES[] = {
-    {SK_BATCHED_FORM(read_line_of_sight), .is_boolean = true},
+    {SK_BATCHED_FORM(read_line_of_sight), .is_boolean = true,
+     .narrow_places = {narrow_to_in_line, narrow_to_in_line}},
     {SK_BATCHED_FORM(read_can_see), .is_boolean = true},
-    {SK_BATCHED_FORM(read_can_hit), .is_boolean = true},
-    {read_covered, read_covered_places, .is_boolean = true},
+    {SK_BATCHED_FORM(read_can_hit), .is_boolean = true,
+     .narrow_places = {narrow_to_hitting, narrow_to_exposed}},
+    {SK_BATCHED_FORM(read_covered), .is_boolean = true, .narrow_places = {narrow_to_covered}},
     {SK_BATCHED_FORM(read_passage_width)},
     {0},
 };

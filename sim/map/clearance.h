@@ -38,10 +38,21 @@ static inline int sk_cell_along(float coordinate, bool mirrored) {
     return cell - (mirrored ? (float)cell >= coordinate : (float)cell > coordinate);
 }
 
+// As sk_cell_along(), for a coordinate within a side. The float below an edge is in the cell
+// before it, and positive floats are in the order of their bits.
+static inline int sk_cell_within(float coordinate, int side, bool mirrored) {
+    union {
+        float real;
+        uint32_t bits;
+    } inside = {sk_clamp(coordinate, 0.5f, (float)side - 0.5f)};
+    inside.bits -= mirrored;
+    return (int)inside.real;
+}
+
 // The cell of the grid that is nearest to a point.
 static inline SkCell sk_cell_at(const SkGrid *grid, SkVec2 at, bool mirrored) {
-    return sk_cell(sk_cell_along(sk_clamp(at.x, 0.5f, (float)grid->width - 0.5f), mirrored),
-                   sk_cell_along(sk_clamp(at.y, 0.5f, (float)grid->height - 0.5f), mirrored));
+    return sk_cell(sk_cell_within(at.x, grid->width, mirrored),
+                   sk_cell_within(at.y, grid->height, mirrored));
 }
 
 // Shifts a point so that the cell it then lies in is the nearest node for a body of this size.

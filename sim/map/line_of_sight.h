@@ -125,11 +125,30 @@ static inline bool sk_window_shows(const SkSightWindow *window, int dx, int dy) 
     return !(window->hidden[bit / 32] >> bit % 32 & 1);
 }
 
-// `from` must not be a wall.
+// What one cell sees. Valid until another window is looked up.
+typedef struct {
+    const SkGrid *clear;
+    const SkSightWindow *window;
+    SkCell cell;
+} SkViewpoint;
+
+// `cell` must not be a wall.
+static inline SkViewpoint sk_viewpoint(SkSightCache *sight, SkCell cell) {
+    return (SkViewpoint){&sight->clear, sk_sight_window(sight, cell.x, cell.y), cell};
+}
+
+static inline bool sk_viewpoint_shows(SkViewpoint from, SkCell to) {
+    const int dx = to.x - from.cell.x, dy = to.y - from.cell.y;
+    return sk_window_holds(dx, dy) ? sk_window_shows(from.window, dx, dy)
+                                   : sk_line_open(from.clear, SK_RAY, from.cell, to);
+}
+
+// For one line. It fills no window for a cell that lies beyond it.
 static inline bool sk_in_sight(SkSightCache *sight, SkCell from, SkCell to) {
-    const int dx = to.x - from.x, dy = to.y - from.y;
-    return sk_window_holds(dx, dy) ? sk_window_shows(sk_sight_window(sight, from.x, from.y), dx, dy)
-                                   : sk_line_open(&sight->clear, SK_RAY, from, to);
+    return sk_viewpoint_shows(sk_window_holds(to.x - from.x, to.y - from.y)
+                                  ? sk_viewpoint(sight, from)
+                                  : (SkViewpoint){.clear = &sight->clear, .cell = from},
+                              to);
 }
 
 // The cache-only version: also false if the window isn't cached, or doesn't reach that far.

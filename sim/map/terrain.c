@@ -186,11 +186,10 @@ void sk_terrain_set_doors(SkTerrain *terrain, uint64_t doors) {
     terrain->doors = doors;
 }
 
-bool sk_behind_cover(const SkTerrain *terrain, SkCell cell, SkVec2 to_shooter) {
+bool sk_cover_faces(unsigned sides, SkVec2 to_shooter) {
     // From nearer than this, a shooter is not yet past the cover.
     const float point_blank = 1.5f;
     const float distance2 = sk_dot(to_shooter, to_shooter);
-    unsigned sides = terrain->cover[sk_grid_index(&terrain->floor, cell.x, cell.y)];
     for (; sides && distance2 > point_blank * point_blank; sides &= sides - 1) {
         const SkCell side = NEIGHBOURS[__builtin_ctz(sides)];
         const SkVec2 to_cover = {side.x, side.y};

@@ -38,5 +38,10 @@ static inline int sk_wall_distance(const SkTerrain *terrain, SkCell cell) {
     return terrain->wall_distance[sk_grid_index(&terrain->floor, cell.x, cell.y)];
 }
 
-// Whether low cover beside this cell stands between it and a shooter at that offset.
-bool sk_behind_cover(const SkTerrain *terrain, SkCell cell, SkVec2 to_shooter);
+// Whether low cover on one of these `sides` stands between a cell and a shooter at that offset.
+bool sk_cover_faces(unsigned sides, SkVec2 to_shooter);
+
+static inline bool sk_behind_cover(const SkTerrain *terrain, SkCell cell, SkVec2 to_shooter) {
+    const unsigned sides = terrain->cover[sk_grid_index(&terrain->floor, cell.x, cell.y)];
+    return sides && sk_cover_faces(sides, to_shooter);
+}

@@ -256,6 +256,12 @@ static inline bool sk_sees_point(const SkPercept *percept, SkVec2 at) {
            sk_sees(percept->private_world, percept->self, at, sk_cell_of(percept, at));
 }
 
+// The agent must be current.
+static inline bool sk_sees_agent(const SkPercept *percept, SkThing agent) {
+    return sk_sees(percept->private_world, percept->self, agent.at,
+                   sk_body_cell(sk_private_body(percept, agent)));
+}
+
 // The agent if it sees it now; else nothing. For bystanders, whom perception doesn't track.
 static inline SkThing sk_sighting_of(const SkPercept *percept, int agent) {
     const SkWorld *world = percept->private_world;

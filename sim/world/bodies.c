@@ -1,13 +1,5 @@
-// Operations on one body that several phases share: what it sees, and placing it.
+// Placing one body, which several phases share.
 #include "sim/world/world.h"
-
-bool sk_sees(const SkWorld *world, SkBody body, SkVec2 at, SkCell cell) {
-    const SkVec2 offset = sk_sub(at, sk_position(body));
-    const float distance2 = sk_dot(offset, offset), ahead = sk_dot(offset, sk_facing(body));
-    return distance2 <= SK_FIELD(body, derived.view2) &&
-           SK_FIELD(body, derived.cone) * distance2 <= ahead * fabsf(ahead) &&
-           sk_in_sight(&world->terrain->sight, sk_body_cell(body), cell);
-}
 
 void sk_place_body(SkWorld *world, SkBody body, SkVec2 at) {
     const SkCell cell = sk_cell_at(&world->terrain->floor, at, world->progress->mirrored);

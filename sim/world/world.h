@@ -191,7 +191,13 @@ static inline SkMemory *sk_memory(const SkWorld *world, int agent, SkRelation re
 }
 
 // Whether a body sees a point in that cell: in its cone, and behind no wall.
-bool sk_sees(const SkWorld *world, SkBody body, SkVec2 at, SkCell cell);
+static inline bool sk_sees(const SkWorld *world, SkBody body, SkVec2 at, SkCell cell) {
+    const SkVec2 offset = sk_sub(at, sk_position(body));
+    const float distance2 = sk_dot(offset, offset), ahead = sk_dot(offset, sk_facing(body));
+    return distance2 <= SK_FIELD(body, derived.view2) &&
+           SK_FIELD(body, derived.cone) * distance2 <= ahead * fabsf(ahead) &&
+           sk_in_sight(&world->terrain->sight, sk_body_cell(body), cell);
+}
 
 // Makes room for this many, and beyond them for all that sk_log_event() is given in a tick.
 void sk_reserve_events(SkWorld *world, size_t count);

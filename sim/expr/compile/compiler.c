@@ -9,7 +9,8 @@
 
 enum {
     ASSUMED_CANDIDATES = 16,
-    ASSUMED_PLACES = 64
+    ASSUMED_PLACES = 64,
+    LONG_ARITHMETIC = 4 // the cost from which it is slower than a memo
 };
 
 // A term on the stack, before it is interned.
@@ -115,7 +116,8 @@ static void count_uses(SkCompiler *compiler, SkTerm *term, int times, bool in_lo
     const bool varies = term->traits & (SK_READS_IT | SK_READS_PLACE);
     // A function of a thing in the facts is as quick to recompute as to look up.
     const bool cheap = sk_takes_fact_thing(term) && term->function;
-    const bool costly = term->traits & SK_COSTLY || (in_loop && term->depth > 1);
+    const bool costly = term->traits & SK_COSTLY || (in_loop && term->depth > 1) ||
+                        (term->cost >= LONG_ARITHMETIC && !(term->traits & SK_BOOLEAN));
     const bool memoisable = costly && !cheap && !varies && !(term->traits & SK_VOLATILE);
     if (term->uses >= 2 && memoisable && term_table(compiler)->memo_count < SK_MEMO_SLOTS) {
         term->memo_slot = (size_t)term_table(compiler)->memo_count++;
@@ -321,16 +323,13 @@ static int place_invariant_cost(const SkTerm *term) {
 }
 
 // Its score and its filter, which follow the centre and the radius, read a `place` of its own.
-static void prepare_place_query(SkCompiler *compiler, SkTerm *query) {
+static void prepare_place_query(SkTerm *query) {
     SkTerm *const *operands = query->operands;
     query->traits &= ~(unsigned)SK_READS_PLACE;
     query->traits |= (operands[0]->traits | operands[1]->traits) & SK_READS_PLACE;
     for (int i = 2; i < query->count; i++) {
         query->cost +=
             (ASSUMED_PLACES - 1) * (operands[i]->cost - place_invariant_cost(operands[i]));
-    }
-    if (query->count > 3) {
-        sk_compile_tests(compiler, operands[3]);
     }
 }
 
@@ -351,7 +350,7 @@ SkTerm *sk_make_call(SkCompiler *compiler, const SkFunction *function, SkTerm *c
         return folded ? folded : intern(compiler, term);
     }
     if (function == SK_PLACE_QUERIES) {
-        prepare_place_query(compiler, term);
+        prepare_place_query(term);
     }
     prepare_operands(compiler, term);
     if (!(term->traits & SK_SITUATIONAL)) {

@@ -12,6 +12,14 @@ enum {
     FIRST_KEPT_REGISTER = 8
 };
 
+// The dearest thing that some steps do.
+typedef enum {
+    INLINE,
+    ONE_CALL,
+    BATCHED_SENSE,
+    CALL_FOR_EACH
+} Cost;
+
 typedef struct {
     SkCompiler *compiler;
     const SkBatching *batching;
@@ -20,7 +28,9 @@ typedef struct {
     float (*constants)[SK_BATCH_SIZE];
     size_t constant_count, constant_capacity;
     const SkFunction *candidate; // `it` or `place`
-    bool wants_remembered, calls;
+    bool wants_remembered;
+    Cost cost;
+    SkTerm *late_filter; // may be NULL
     const SkTerm *kept[SK_QUERY_REGISTERS - FIRST_KEPT_REGISTER];
     uint32_t kept_count;
 } Program;
@@ -50,8 +60,9 @@ static bool varies(const Program *program, const SkTerm *term) {
     return term->traits & program->candidate->traits & (SK_READS_IT | SK_READS_PLACE);
 }
 
-static bool is_of_candidate(const Program *program, const SkTerm *term) {
-    return term->count == 1 && term->operands[0]->function == program->candidate;
+static bool is_of_entity(const Program *program, const SkTerm *term) {
+    return program->candidate != &SK_PLACE && term->count == 1 &&
+           term->operands[0]->function == program->candidate;
 }
 
 // Which of one or two operands is the candidate, if the other doesn't depend on that; else -1.
@@ -66,8 +77,7 @@ static int candidate_position(const Program *program, const SkTerm *term) {
 }
 
 static int32_t row_of(const Program *program, const SkTerm *term) {
-    return program->candidate != &SK_PLACE && is_of_candidate(program, term) &&
-                   sk_term_is(term, SK_OP_MEMBER)
+    return is_of_entity(program, term) && sk_term_is(term, SK_OP_MEMBER)
                ? program->batching->row_of(term->member)
                : SK_NO_ROW;
 }
@@ -95,6 +105,10 @@ static SkQueryStep load(const Program *program, const SkTerm *term) {
                          .term = term};
 }
 
+static void raise_cost(Program *program, Cost cost) {
+    program->cost = cost > program->cost ? cost : program->cost;
+}
+
 static int find_kept(const Program *program, const SkTerm *term) {
     for (uint32_t i = 0; i < program->kept_count; i++) {
         if (program->kept[i] == term) {
@@ -111,6 +125,7 @@ static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
         return (SkLanesSource){SK_IN_BATCH, (uint32_t)row};
     }
     if (find_kept(program, term) >= 0) {
+        raise_cost(program, BATCHED_SENSE); // a conjunct must keep the cost that orders it
         return in_register(FIRST_KEPT_REGISTER + (uint32_t)find_kept(program, term));
     }
     if (term->form == SK_CONSTANT || row == SK_ZERO_UNLESS_REMEMBERED) {
@@ -134,7 +149,11 @@ static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
     }
     SkQueryStep step = load(program, term);
     step.target = target;
-    program->calls |= step.operation != SK_LOAD_DISTANCE && term->form == SK_COMPUTED;
+    const Cost cost = step.operation == SK_LOAD_DISTANCE || term->form != SK_COMPUTED ? INLINE
+                      : step.operation == SK_LOAD_SENSE ? BATCHED_SENSE
+                      : step.operation == SK_LOAD_EACH  ? CALL_FOR_EACH
+                                                        : ONE_CALL;
+    raise_cost(program, cost);
     return emit(program, step);
 }
 
@@ -212,7 +231,7 @@ static void emit_conjunct(Program *program, SkTerm *condition) {
     const bool strict = sk_term_is(condition, SK_OP_BELOW);
     if (compared) {
         emit_range_filter(program, compared, accepted);
-    } else if (sk_is_range_sense(condition) && is_of_candidate(program, condition)) {
+    } else if (sk_is_range_sense(condition) && is_of_entity(program, condition)) {
         emit(program, (SkQueryStep){.operation = SK_KEEP_IN_RANGE, .term = condition});
     } else if (strict || sk_term_is(condition, SK_OP_AT_MOST)) {
         SkQueryStep step = {.operation = strict ? SK_KEEP_BELOW : SK_KEEP_AT_MOST};
@@ -225,41 +244,91 @@ static void emit_conjunct(Program *program, SkTerm *condition) {
     } else if (condition->form != SK_CONSTANT || !sk_is_truthy(condition->value.number)) {
         const SkBatchedSense *form = batched_form(program, condition);
         program->wants_remembered &= !form || !form->zero_if_remembered;
+        const size_t count = program->count;
         const SkLanesSource values = compute(program, condition, 0);
-        emit(program, (SkQueryStep){.operation = SK_KEEP_TRUE, .a = values});
+        if (form && program->count > count && program->candidate == &SK_PLACE &&
+            form->narrow_places[program->steps[count].position]) {
+            program->steps[count].operation = SK_NARROW_PLACES;
+        } else {
+            emit(program, (SkQueryStep){.operation = SK_KEEP_TRUE, .a = values});
+        }
     }
 }
 
-// Emits those of the filter's conjuncts whose steps call a function, or else those whose don't.
-static void emit_filter(Program *program, SkTerm *condition, bool calling) {
+// Conditions that may be NULL, for true.
+static SkTerm *both(SkCompiler *compiler, SkTerm *a, SkTerm *b) {
+    return !a ? b : !b ? a : sk_make_operation(compiler, SK_OP_AND, a, b);
+}
+
+static const SkTest *tests_of(SkCompiler *compiler, SkTerm *condition) {
+    if (!condition) {
+        return sk_final_test(true);
+    }
+    sk_compile_tests(compiler, condition);
+    return condition->test;
+}
+
+// Takes back the steps since `before`, and gives their cost.
+static Cost take_back(Program *program, const Program *before) {
+    const Cost cost = program->cost;
+    program->count = before->count;
+    program->constant_count = before->constant_count;
+    program->cost = before->cost;
+    return cost;
+}
+
+static Cost cost_of(Program *program, SkTerm *term, bool as_conjunct) {
+    const Program before = *program;
+    program->cost = INLINE;
+    if (as_conjunct) {
+        emit_conjunct(program, term);
+    } else {
+        compute(program, term, 0);
+    }
+    return take_back(program, &before);
+}
+
+// Emits those of the filter's conjuncts that have this cost.
+static void emit_filter(Program *program, SkTerm *condition, Cost cost) {
     if (sk_term_is(condition, SK_OP_AND)) {
-        emit_filter(program, condition->operands[0], calling);
-        emit_filter(program, condition->operands[1], calling);
+        emit_filter(program, condition->operands[0], cost);
+        emit_filter(program, condition->operands[1], cost);
+    } else if (cost_of(program, condition, true) != cost) {
+        return;
+    } else if (cost == CALL_FOR_EACH && program->candidate == &SK_PLACE) {
+        program->late_filter = both(program->compiler, program->late_filter, condition);
+    } else {
+        emit_conjunct(program, condition);
+    }
+}
+
+// Rules out the places that can't take the lead, before the filter reads senses for them.
+static void emit_place_bounds(Program *program, SkTerm *score, SkTerm *filter) {
+    if (score->form == SK_CONSTANT || cost_of(program, score, false) == CALL_FOR_EACH) {
         return;
     }
+    load_senses(program, score);
     const Program before = *program;
-    program->calls = false;
-    emit_conjunct(program, condition);
-    if (program->calls != calling) {
-        program->count = before.count;
-        program->constant_count = before.constant_count;
+    emit_filter(program, filter, BATCHED_SENSE);
+    const bool reads_senses = program->count > before.count;
+    take_back(program, &before);
+    if (reads_senses) {
+        const SkLanesSource keys = compute(program, score, 0);
+        emit(program, (SkQueryStep){.operation = SK_KEEP_CONTENDERS, .a = keys});
     }
-    program->calls |= before.calls;
 }
 
-// `filter` may be NULL.
 static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, SkTerm *filter,
                                   const SkFunction *candidate) {
     Program program = {.compiler = compiler,
                        .batching = compiler->vocabulary->batching,
                        .candidate = candidate,
                        .wants_remembered = true};
-    if (filter) {
-        emit_filter(&program, filter, false);
-        emit_filter(&program, filter, true);
-    }
-    if (candidate == &SK_PLACE) {
-        load_senses(&program, (SkTerm *)query->key);
+    for (Cost cost = INLINE; cost <= CALL_FOR_EACH; cost++) {
+        if (cost == BATCHED_SENSE && candidate == &SK_PLACE) {
+            emit_place_bounds(&program, (SkTerm *)query->key, filter);
+        }
+        emit_filter(&program, filter, cost);
     }
     const SkLanesSource keys =
         query->key ? compute(&program, (SkTerm *)query->key, 0) : constant(&program, 0);
@@ -273,7 +342,9 @@ static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, Sk
         copy->tag_bits |= 1u << query->tags[i];
     }
     copy->wants_remembered = program.wants_remembered;
-    copy->calls = program.calls;
+    copy->calls = program.cost != INLINE;
+    copy->reads_senses = program.cost >= BATCHED_SENSE;
+    copy->late_filter = tests_of(compiler, program.late_filter);
     copy->steps = sk_arena_copy(compiler->arena, program.steps, program.count, sizeof(SkQueryStep));
     for (size_t i = 0; i < program.constant_count; i++) {
         memcpy(copy->constants[i], program.constants[i], sizeof *program.constants);
@@ -304,6 +375,17 @@ static float count_none(const SkTerm *term, SkFrame *frame) {
     return 0;
 }
 
+// The filter's conjuncts that don't read `it`, or NULL.
+static SkTerm *invariant_part(SkCompiler *compiler, SkTerm *filter) {
+    if (!(filter->traits & SK_READS_IT)) {
+        return filter;
+    }
+    return sk_term_is(filter, SK_OP_AND)
+               ? both(compiler, invariant_part(compiler, filter->operands[0]),
+                      invariant_part(compiler, filter->operands[1]))
+               : NULL;
+}
+
 void sk_compile_query(SkCompiler *compiler, SkTerm *term) {
     const int tag_count = (int)term->data, first_tag = term->count - tag_count;
     SkTerm *filter = term->operands[first_tag - 1], *key = first_tag > 1 ? term->operands[0] : NULL;
@@ -311,7 +393,12 @@ void sk_compile_query(SkCompiler *compiler, SkTerm *term) {
     if (key && sk_is_logic(key)) {
         sk_compile_tests(compiler, key);
     }
-    SkQuery query = {.tag_count = tag_count, .filter = filter->test, .key = key};
+    SkQuery query = {
+        .tag_count = tag_count,
+        .filter = filter->test,
+        .key = key,
+        .precondition =
+            tests_of(compiler, term->traits & SK_DRAWS ? NULL : invariant_part(compiler, filter))};
     for (int i = 0; i < tag_count; i++) {
         query.tags[i] = term->operands[first_tag + i]->value.tag;
     }
@@ -334,18 +421,17 @@ void sk_compile_query(SkCompiler *compiler, SkTerm *term) {
 
 void sk_compile_place_query(SkCompiler *compiler, SkTerm *term) {
     SkTerm *score = term->operands[SK_PLACE_SCORE];
-    SkTerm *filter = term->count > SK_PLACE_FILTER ? term->operands[SK_PLACE_FILTER] : NULL;
-    // A filter that costs more than the score is asked only about a place that would take the lead.
-    SkQuery query = {.filter = filter ? filter->test : sk_final_test(true),
-                     .key = score,
-                     .filters_last = filter && filter->cost > score->cost};
+    SkTerm *filter = term->count > SK_PLACE_FILTER ? term->operands[SK_PLACE_FILTER]
+                                                   : sk_make_number(compiler, 1);
+    sk_compile_tests(compiler, filter);
+    SkQuery query = {.key = score};
     if (term->vocabulary->batching && !(term->traits & SK_DRAWS)) {
-        // With a constant score, every place would take the lead until one passes.
-        query.filters_last &= score->form != SK_CONSTANT;
-        term->query =
-            copy_with_program(compiler, &query, query.filters_last ? NULL : filter, &SK_PLACE);
+        term->query = copy_with_program(compiler, &query, filter, &SK_PLACE);
         term->evaluate = term->vocabulary->batching->best_place;
     } else {
+        const bool is_late = filter->cost > score->cost;
+        query.filter = is_late ? sk_final_test(true) : filter->test;
+        query.late_filter = is_late ? filter->test : sk_final_test(true);
         compiler->work += sizeof query;
         term->query = sk_arena_copy(compiler->arena, &query, 1, sizeof query);
     }

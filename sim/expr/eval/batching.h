@@ -41,6 +41,33 @@ SK_HOT SkThing sk_candidate(const SkCandidates *candidates, int lane) {
                      candidates->first_detail + lane};
 }
 
+enum {
+    SK_PLACE_WORDS = (SK_MAX_PLACES + 63) / 64
+};
+
+// A bit for each of an SkPlaces' offsets.
+typedef struct {
+    uint64_t words[SK_PLACE_WORDS];
+} SkPlaceBits;
+
+static inline bool sk_has_place(const SkPlaceBits *bits, int index) {
+    return bits->words[(unsigned)index / 64] >> (unsigned)index % 64 & 1;
+}
+
+// The vocabulary's `places`, as a set of offsets from a centre, in order of preference but for
+// `first`.
+typedef struct {
+    SkVec2 centre;
+    const float *x, *y; // 64 * SK_PLACE_WORDS offsets
+    SkPlaceBits all;
+    int first, likely;         // two of them; the second is a guess at the answer
+    const SkPlaceBits *marked; // for the host's own senses
+} SkPlaces;
+
+static inline SkVec2 sk_place_at(const SkPlaces *places, size_t index) {
+    return (SkVec2){places->centre.x + places->x[index], places->centre.y + places->y[index]};
+}
+
 // The batched form of a sense that takes things and gives a number.
 typedef struct {
     SkValue (*read)(void *host, const SkValue *arguments, uint32_t data); // the sense's
@@ -48,24 +75,10 @@ typedef struct {
     void (*read_batch)(void *host, const SkValue *arguments, uint32_t data,
                        const SkCandidates *candidates, int position, float out[SK_BATCH_SIZE]);
     bool is_boolean, zero_if_remembered;
+    // Optional, by the position of `place`: clears the bits of the places where it is false.
+    void (*narrow_places[SK_MAX_BATCHED_ARGUMENTS])(void *host, SkThing other,
+                                                    const SkPlaces *places, SkPlaceBits *bits);
 } SkBatchedSense;
-
-enum {
-    SK_PLACE_WORDS = (SK_MAX_PLACES + 63) / 64
-};
-
-// The vocabulary's `places`, as a set of offsets from a centre. `first` comes before all in `bits`,
-// and those are in order of preference.
-typedef struct {
-    SkVec2 centre;
-    const float *x, *y; // 64 * SK_PLACE_WORDS offsets
-    int first;
-    uint64_t bits[SK_PLACE_WORDS];
-} SkPlaces;
-
-static inline SkVec2 sk_place_at(const SkPlaces *places, int index) {
-    return (SkVec2){places->centre.x + places->x[index], places->centre.y + places->y[index]};
-}
 
 typedef struct SkBatching {
     SkEvaluator evaluators[SK_QUERY_KIND_COUNT], best_place;

@@ -20,12 +20,12 @@ static SkThing best_of(const SkQuery *query, SkFrame *frame, const SkVec2 *place
     float highest = 0;
     for (int i = 0; i < count; i++) {
         frame->place = places[i];
-        if (!query->filters_last && !sk_tests_hold(query->filter, frame)) {
+        if (!sk_tests_hold(query->filter, frame)) {
             continue;
         }
         const float value = sk_term_number(query->key, frame);
         const bool leads = best.id == SK_NOTHING ? !isnan(value) : value > highest;
-        if (leads && (!query->filters_last || sk_tests_hold(query->filter, frame))) {
+        if (leads && sk_tests_hold(query->late_filter, frame)) {
             best = sk_point(places[i]);
             highest = value;
             if (query->key->form == SK_CONSTANT) {

@@ -1,9 +1,12 @@
 // Scalar evaluation of the queries `nearest`, `lowest`, `highest`, `count` and `sum`.
 #include "sim/expr/eval/queries.h"
 
-static int list(const SkTerm *term, const SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]) {
-    return term->vocabulary->candidates(frame->subject.host, term->query->tags,
-                                        term->query->tag_count, out);
+static int list(const SkTerm *term, SkFrame *frame, SkThing out[SK_MAX_CANDIDATES]) {
+    const SkQuery *query = term->query;
+    return sk_tests_hold(query->precondition, frame)
+               ? term->vocabulary->candidates(frame->subject.host, query->tags, query->tag_count,
+                                              out)
+               : 0;
 }
 
 int sk_filter_things(const SkTerm *query, SkFrame *frame, SkThing *things, int count) {

@@ -33,8 +33,9 @@ typedef enum {
     SK_KEEP_AT_MOST,
     SK_KEEP_TRUE,
     SK_KEEP_FALSE,
-    SK_KEEP_CONTENDERS, // `a` is an upper bound of the keys
-    SK_KEEP_IN_RANGE,   // `term` is the vocabulary's `reach`
+    SK_KEEP_CONTENDERS, // for places: `a` is an upper bound of the keys
+    SK_NARROW_PLACES,   // `term` is a sense with `narrow_places`
+    SK_KEEP_IN_RANGE,   // for entities: `term` is the vocabulary's `reach`
     // These fill a register.
     SK_LANES_ADD,
     SK_LANES_SUBTRACT,
@@ -70,13 +71,16 @@ struct SkQuery {
     int32_t tags[SK_MAX_QUERY_TAGS];
     int tag_count;
     const SkTest *filter;
-    const SkTerm *key; // may be NULL
+    const SkTest *precondition; // the conjuncts of the filter that are the same for all candidates
+    const SkTerm *key;          // may be NULL
+    // For `best_place`: the costly part of the filter, asked only about a place that would lead.
+    const SkTest *late_filter;
 
     // The rest is for batches.
     uint32_t tag_bits;
     bool wants_remembered;
     bool calls;               // some step always calls a function
-    bool filters_last;        // for `best_place`: the steps leave out the filter
+    bool reads_senses;        // and that for each candidate
     const SkQueryStep *steps; // NULL for a query that doesn't suit them
     float constants[][SK_BATCH_SIZE];
 };

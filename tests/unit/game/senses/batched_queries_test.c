@@ -59,12 +59,20 @@ static const char *const PLACE_SCORES[] = {
     ("-0.1 * distance(place) - (visible(place) * -2 - can_see(nearest_ally, place)) + place.x * "
      "covered(place, base)"),
     "covered(place, enemy_base) - distance(place, nearest_enemy) + infinity * visible(place)",
-    "-distance(either(place, base), self)"};
+    "-distance(either(place, base), self)",
+    "covered(place, either(nearest_enemy, enemy_base))",
+    "covered(place, enemy_base) - 0.04 * distance(place)",
+    "line_of_sight(place, nearest_ally) - can_hit(nearest_enemy, place)",
+    "-infinity * (1 + can_hit(place, nearest_ally))"};
 static const char *const PLACE_FILTERS[] = {
     "true",
     "visible(place)",
     "not in_range(place)",
     "enemies > 1",
+    "not can_hit(nearest_enemy, place)",
+    "line_of_sight(enemy_base, place) and distance(place) > 1",
+    "can_hit(place, point(-1, 3)) or covered(place, point(-1, 3))",
+    "count(ally and distance(it, place) < 1.5) == 0 and covered(place, base) and place.x > 9",
     "covered(place, nearest_enemy) and can_hit(place, nearest_enemy)",
     "line_of_sight(base, place) or place.y > self.y",
     "not exists(nearest(ally and distance(it, place) < 2))"};
@@ -93,9 +101,12 @@ static const char *random_question(SkPcg *rng, const char *filter, SkArena *aren
 
 static const char *random_place_question(SkPcg *rng, SkArena *arena) {
     const char *score = ANY(PLACE_SCORES), *filter = ANY(PLACE_FILTERS);
+    static const char *const centres[] = {"self", "ahead(self, 2)", "nearest_ally", "objective"};
+    const char *centre = ANY(centres);
+    const uint32_t radius = sk_pcg_below(rng, sk_pcg_below(rng, 4) ? 5 : 11);
     const char *place =
-        sk_arena_format(arena, "best_place(self, %u, %s, %s)", sk_pcg_below(rng, 5), score, filter);
-    return sk_arena_format(arena, "%s.x + 100 * %s.y", place, place);
+        sk_arena_format(arena, "best_place(%s, %u, %s, %s)", centre, radius, score, filter);
+    return sk_arena_format(arena, "distance(%s, point(-31.4, -2.7))", place);
 }
 
 static const SkExpr *compile(const SkVocabulary *vocabulary, const char *text, SkArena *arena) {
@@ -170,6 +181,8 @@ static void answers_agree_in_shipped_games(void **state) {
     for (size_t i = 0; i < SK_COUNT(scenarios); i++) {
         compare_over_a_game(play_shipped(scenarios[i], "bt", "bt", false), 500);
     }
+    // It walks to the places that it chooses, and those win ties.
+    compare_over_a_game(play_shipped("arena", "tactician", "tactician", false), 500);
 }
 FOR_EACH_ISA(answers_agree_in_shipped_games)
 
