@@ -1,280 +1,280 @@
-// Perception with SIMD: sight, hearing, radio and memory. Every loop takes a block of observers at
-// once, and one other agent at a time.
+// Perception with SIMD: sight, hearing, radio and memory. In a small game all slots fit one 32-bit
+// word, and every loop takes a block of observers at once, and one other agent at a time. Larger
+// games go to crowd/.
 #include "sim/base/math/ticks.h"
 #include "sim/perception/agent_memory.h"
-#include "sim/perception/contact_search.h"
-#include "sim/perception/crowd_vision.h"
-#include "sim/perception/hearing_and_radio.h"
 #include "sim/perception/vision.h"
 #include "sim/world/combat.h"
 #include "sim/world/phases.h"
 
-// With wide vectors, testing whole slot groups pays before there is a crowd.
-enum {
-    CROWD_VISION_WORDS = (int)SK_WIDE_LANES > (int)SK_LANES ? 2 : SK_CROWD_WORDS
-};
+// In each of a block's lanes, the bit of that lane's own slot.
+SK_INLINE SkInts own_bits(int index) {
+    return sk_load_ints(SK_ONE_BIT + (ptrdiff_t)index * SK_BLOCK);
+}
 
-// Writes a word for each slot group that a block's agents may see into, and returns their list.
-SK_INLINE SkCandidates look_at_groups(const SkPerceptionPass *pass, int index, SkSetWord *words) {
-    const SkWorld *world = pass->world;
-    const SkPerceptionScratch *scratch = world->scratch;
+SK_INLINE SkOffsets offsets_to(const SkBlock *block, const SkPackedSlots *packed, size_t slot) {
+    return sk_offsets_to(block, packed->x[slot], packed->y[slot]);
+}
+
+SK_INLINE void pack_block(const SkBlock *restrict block, SkPackedSlots *restrict packed,
+                          size_t first, const SkSightCache *restrict sight) {
+    sk_store(packed->x + first, sk_load(block->now.x));
+    sk_store(packed->y + first, sk_load(block->now.y));
+    sk_store(packed->contact_range + first, sk_load(block->derived.contact_range));
+    sk_store(packed->comm2 + first, sk_load(block->derived.comm2));
+    sk_store_ints(packed->agent + first, sk_load_ints(block->derived.agent));
+    SK_EACH(lane, SK_BLOCK) {
+        const int x = block->cell_x[lane], y = block->cell_y[lane];
+        const size_t slot = first + (size_t)lane;
+        packed->place[slot] = sk_window_place(sight, x, y);
+        packed->owner[slot] = sk_window_owner(x, y);
+        packed->origin[slot] = sk_window_origin(sight, x, y);
+        packed->skew[slot] = sk_sight_skew(x);
+    }
+}
+
+SK_INLINE void pack_slots(const SkWorld *world) {
+    SkPackedSlots *packed = &world->scratch->packed;
+    uint32_t alive = 0, fired = 0;
+    for (int index = 0; index < world->model->block_count; index++) {
+        const SkLaneBits lanes = world->lanes[index];
+        if (lanes.alive) {
+            alive |= (uint32_t)lanes.alive << index * SK_BLOCK;
+            fired |= (uint32_t)lanes.fired << index * SK_BLOCK;
+            pack_block(&world->blocks[index], packed, (size_t)index * SK_BLOCK,
+                       &world->terrain->sight);
+        }
+    }
+    packed->alive = alive;
+    packed->fired = fired;
+}
+
+// Contacts ----------------------------------------------------------------------------------------
+
+SK_INLINE void find_contacts_of(SkWorld *world, int index) {
+    const SkPackedSlots *packed = &world->scratch->packed;
     const SkBlock *block = &world->blocks[index];
-    const bool far_sighted = pass->own->longest_view > SK_WINDOW_RANGE;
-    SkRangeQuery reach =
-        sk_range_query(scratch->boxes[index], sk_greatest(block, block->derived.view2));
-    reach.whole_groups = true;
-    const SkCandidates near = {scratch->near, 0, sk_list_in_range(scratch, *pass->targets, reach)};
-    if (near.count >= CROWD_VISION_WORDS) {
-        sk_see_crowd(world, index, near, far_sighted, words);
-    } else if (near.count) {
-        const SkObservers observers = sk_observers(world, index);
-        for (int at = 0; at < near.count; at++) {
-            SkSlotMask slots = near.list[at];
-            slots.bits &= sk_slots_in_range(&reach, &scratch->slot_groups[slots.word]);
-            sk_store_ints(words[at].bits, sk_see(world, &observers, slots, far_sighted));
+    SkInts in_contact = {0};
+    for (uint32_t left = packed->alive; left; left &= left - 1) {
+        const size_t slot = sk_lowest_bit(left);
+        in_contact |= sk_within_contact_range(block, offsets_to(block, packed, slot),
+                                              packed->contact_range[slot]) &
+                      SK_ONE_BIT[slot];
+    }
+    uint32_t others = sk_union(in_contact & ~own_bits(index) & sk_load_ints(block->alive));
+    if (others) {
+        sk_reserve_contacts(world, SK_SLOTS_PER_WORD);
+    }
+    // The first in turn, and then the rest, which slot order puts in theirs.
+    for (uint32_t slots = others & world->model->allies[sk_squad_in_turn(world, 0)]; others;
+         slots = others) {
+        for (others &= ~slots; slots; slots &= slots - 1) {
+            sk_add_contact(world, index, __builtin_ctz(slots));
         }
     }
-    return near;
 }
 
-// Records what a block's agents see, and so can report. In a small game, only the slots in `asked`
-// are tested. Returns the lanes that see anyone.
-SK_INLINE uint32_t look(const SkPerceptionPass *pass, bool large, int index, uint32_t asked) {
-    SkWorld *world = pass->world;
-    SkSparseSets *seen = &world->scratch->seen[pass->relation];
-    SkSetWord *word = sk_open_set(world, large, seen, index);
-    SkInts any = {0};
-    if (large) {
-        const SkSetWord *all = word;
-        const SkCandidates near = look_at_groups(pass, index, word);
-        for (int at = 0; at < near.count; at++) {
-            const SkInts bits = sk_load_ints(all[at].bits);
-            word = sk_put_word(true, word, near.list[at].word, bits);
-            any |= bits;
+SK_INLINE void find_contacts(SkWorld *world) {
+    for (SkSquad turn = 0; turn < world->model->team_count; turn++) {
+        const SkSquadLayout *squad = &world->model->squads[sk_squad_in_turn(world, turn)];
+        for (int index = squad->first_block; index < squad->end_block; index++) {
+            if (world->lanes[index].alive) {
+                find_contacts_of(world, index);
+            }
         }
-    } else {
-        const SkObservers observers = sk_observers(world, index);
-        asked &= pass->targets->members[0] & world->scratch->slot_groups[0].alive;
-        any = sk_see(world, &observers, (SkSlotMask){0, asked},
-                     pass->own->longest_view > SK_WINDOW_RANGE);
-        sk_put_word(false, word, 0, any);
     }
-    sk_close_set(large, seen, index, word);
-    return sk_nonzero(any);
 }
 
-// One block's knowledge while it is brought up to date.
+// Sight, radio and hearing ------------------------------------------------------------------------
+
+// One pass of perception: one squad, and either its enemies or its allies.
 typedef struct {
-    SkKnownSummary summary;
-    SkFloats nearest_within2; // in a crowd, a bound on the summary's distance
-    SkInts count;             // in a crowd, where the summary is given only some
-    SkChanges found, lost;
-    bool in_crowd;
-} Update;
+    SkWorld *world;
+    SkRelation relation;
+    const SkSquadLayout *own;
+    uint32_t targets; // the living
+    bool time_has_passed;
+} Pass;
 
-// The squared distance to the last tick's nearest, where that is still known: the nearest is no
-// farther.
-SK_INLINE SkFloats bound_nearest(const SkPerceptionPass *pass, int index) {
+// Records which of the slots in `asked` each of the squad sees. Returns those who see anyone.
+SK_INLINE uint32_t look(const Pass *pass, uint32_t asked) {
+    const SkWorld *world = pass->world;
+    uint32_t reporters = 0;
+    for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
+        if (world->lanes[index].alive) {
+            const SkObservers observers = sk_observers(world, index);
+            const SkInts seen = sk_see(world, &observers, asked & pass->targets,
+                                       pass->own->longest_view > SK_WINDOW_RANGE);
+            sk_store_ints(world->scratch->seen[pass->relation][index], seen);
+            reporters |= sk_nonzero(seen) << index * SK_BLOCK;
+        }
+    }
+    return reporters;
+}
+
+// Records which senders' radios reach each of the squad. Returns those that don't reach them all.
+SK_INLINE uint32_t find_radio_links(const SkWorld *world, const SkSquadLayout *own,
+                                    uint32_t senders) {
+    const SkPackedSlots *packed = &world->scratch->packed;
+    SkInts missed = {0};
+    for (int index = own->first_block; index < own->end_block; index++) {
+        const SkBlock *block = &world->blocks[index];
+        SkInts reached = {0};
+        for (uint32_t left = world->lanes[index].alive ? senders : 0; left; left &= left - 1) {
+            const size_t slot = sk_lowest_bit(left);
+            reached |= sk_at_most(offsets_to(block, packed, slot).distance2,
+                                  sk_splat(packed->comm2[slot])) &
+                       SK_ONE_BIT[slot];
+        }
+        sk_store_ints(world->scratch->radio[index], reached);
+        missed |= ~reached & sk_load_ints(block->alive);
+    }
+    return sk_union(missed) & senders;
+}
+
+// What a block's agents see, and what allies report: themselves, and the agents that they see.
+SK_INLINE SkInts seen_or_told(const Pass *pass, int index, uint32_t reporters) {
     const SkPerceptionScratch *scratch = pass->world->scratch;
-    const SkBlock *block = &pass->world->blocks[index];
-    SkRow x, y;
+    SkInts known = sk_load_ints(scratch->seen[pass->relation][index]);
+    if (pass->own->longest_comm > 0) {
+        const SkInts reached = sk_load_ints(scratch->radio[index]);
+        known |= pass->relation == SK_ALLIES ? reached : (SkInts){0};
+        while (reporters) {
+            const int first = __builtin_ctz(reporters) & -SK_BLOCK;
+            const int32_t *seen = scratch->seen[pass->relation][first / SK_BLOCK];
 #pragma GCC unroll 8
-    for (int lane = 0; lane < SK_BLOCK; lane++) {
-        unsigned slot = (unsigned)block->knows[pass->relation].nearest.detail[lane];
-        slot = slot < (unsigned)pass->world->model->block_count * SK_BLOCK ? slot : 0;
-        const unsigned word = slot / SK_SLOTS_PER_WORD, bit = slot % SK_SLOTS_PER_WORD;
-        const bool known = ((uint32_t)scratch->gathered[word][lane] >> bit & 1) &
-                           (slot != (unsigned)(index * SK_BLOCK + lane));
-        x[lane] = known ? scratch->slot_groups[word].x[bit] : INFINITY;
-        y[lane] = scratch->slot_groups[word].y[bit];
+            for (int lane = 0; lane < SK_BLOCK; lane++) {
+                known |= sk_bit_in_lanes(reached >> first, lane) & seen[lane];
+            }
+            reporters &= ~(UINT32_C(0xff) << first);
+        }
     }
-    const SkFloats dx = sk_load(x) - sk_load(block->now.x), dy = sk_load(y) - sk_load(block->now.y);
-    return dx * dx + dy * dy;
+    return known;
 }
 
-// Of one word's known slots, those that may be the nearest to one of the block's agents.
-SK_INLINE uint32_t may_be_nearest(const SkWorld *world, int index, const SkSlotGroup *slot_group,
-                                  SkInts bits, const Update *update) {
-    const SkFloats bound = sk_mins(update->nearest_within2, update->summary.distance2);
-    bits &= sk_at_most(sk_distances2_to_box(&world->blocks[index], slot_group->box), bound);
-    if (!sk_any(bits)) {
-        return 0;
+SK_INLINE SkInts heard(const Pass *pass, const SkBlock *block) {
+    const SkPackedSlots *packed = &pass->world->scratch->packed;
+    SkInts known = {0};
+    for (uint32_t left = pass->own->longest_hearing > 0 ? pass->targets & packed->fired : 0; left;
+         left &= left - 1) {
+        const size_t slot = sk_lowest_bit(left);
+        known |= sk_at_most(offsets_to(block, packed, slot).distance2,
+                            sk_load(block->derived.hearing2)) &
+                 SK_ONE_BIT[slot];
     }
-    const SkFloats used = sk_choose(sk_ints_equal(bits, sk_splat_int(0)), sk_splat(0), bound);
-    const SkRangeQuery reach = sk_range_query(world->scratch->boxes[index], -sk_min_lane(-used)[0]);
-    return sk_union(bits) & sk_slots_in_range(&reach, slot_group);
+    return known;
 }
 
-// Compares one word of a block's new set with the last tick's, and adds it to the summary. Returns
-// the word without dead observers and self.
-SK_INLINE SkInts update_known_word(const SkPerceptionPass *pass, bool large, int index, int number,
-                                   SkInts bits, SkInts before, Update *update) {
+// Knowledge ---------------------------------------------------------------------------------------
+
+// Writes the count and the nearest of those perceived, and returns the nearest's squared distance.
+// Of equally near ones, the first is the nearest.
+SK_INLINE SkFloats summarise(const Pass *pass, SkBlock *block, SkInts known) {
+    const SkPackedSlots *packed = &pass->world->scratch->packed;
+    SkFloats nearest2 = sk_splat(INFINITY), x = {0}, y = {0};
+    SkInts id = sk_splat_int(SK_NOTHING), detail = {0}, count = {0};
+    for (uint32_t left = sk_union(known); left; left &= left - 1) {
+        const size_t slot = sk_lowest_bit(left);
+        const SkInts knowing = sk_has_bit(known, slot);
+        const SkFloats distance2 =
+            sk_choose(knowing, offsets_to(block, packed, slot).distance2, sk_splat(INFINITY));
+        const SkInts nearer = sk_below(distance2, nearest2);
+        nearest2 = sk_mins(distance2, nearest2);
+        x = sk_choose(nearer, sk_splat(packed->x[slot]), x);
+        y = sk_choose(nearer, sk_splat(packed->y[slot]), y);
+        id = sk_choose_ints(nearer, sk_splat_int(packed->agent[slot]), id);
+        detail = sk_choose_ints(nearer, sk_splat_int(packed->slot[slot]), detail);
+        count -= knowing;
+    }
+    SkKnownSummaryRows *rows = &block->knows[pass->relation];
+    sk_store(rows->count, __builtin_convertvector(count, SkFloats));
+    sk_store(rows->nearest.x, x);
+    sk_store(rows->nearest.y, y);
+    sk_store_ints(rows->nearest.id, id);
+    sk_store_ints(rows->nearest.detail, detail);
+    return nearest2;
+}
+
+static __attribute__((noinline)) void update_memories(const SkWorld *world, int index,
+                                                      SkRelation relation, const SkIntRow found,
+                                                      const SkIntRow lost) {
+    sk_forget(world, index, relation, (const uint32_t *)found, sk_nonzero(sk_load_ints(found)));
+    const uint32_t losers = sk_nonzero(sk_load_ints(lost));
+    SkLosses losses[SK_BLOCK];
+    for (uint32_t lanes = losers; lanes; lanes &= lanes - 1) {
+        const int lane = __builtin_ctz(lanes);
+        losses[lane].count = 0;
+        sk_add_losses(&losses[lane], 0, (uint32_t)lost[lane]);
+    }
+    sk_remember_lost(world, (uint32_t)index * SK_BLOCK, relation, losers, losses);
+}
+
+SK_INLINE void update_knowledge(const Pass *pass, int index, SkInts known) {
     SkWorld *world = pass->world;
     SkBlock *block = &world->blocks[index];
-    const SkSlotGroup *slot_group = &world->scratch->slot_groups[number];
-    bits &= sk_load_ints(block->alive);
-    if (pass->relation == SK_ALLIES && number == sk_word_of(large, index)) {
-        bits &= ~sk_own_bits(index);
-    }
-    if (pass->time_has_passed && (update->in_crowd || sk_any(bits ^ before))) {
-        sk_add_changes(&update->found, number, bits & ~before);
-        sk_add_changes(&update->lost, number,
-                       before & ~bits & sk_load_ints(block->alive) & (int32_t)slot_group->alive);
-    }
-    uint32_t known = sk_union(bits);
-    if (update->in_crowd) {
-        update->count += sk_popcounts(bits);
-        known = may_be_nearest(world, index, slot_group, bits, update);
-    }
-    for (; known; known &= known - 1) {
-        const size_t bit = sk_lowest_bit(known);
-        sk_add_to_summary(&update->summary, sk_has_bit(bits, bit),
-                          sk_offsets_to(block, slot_group, bit).distance2, slot_group, bit);
-    }
-    return bits;
-}
-
-SK_INLINE void update_known_words(const SkPerceptionPass *pass, int index, Update *update) {
-    SkPerceptionScratch *scratch = pass->world->scratch;
-    SkSparseSets *next = &scratch->spare[pass->relation];
-    SkSetWord *word = sk_open_set(pass->world, true, next, index);
-    SkSetWordRange last = sk_words_of(true, &pass->world->known[pass->relation], index);
-    last.end = pass->time_has_passed ? last.end : last.first;
-    for (const SkSetWord *before = last.first; before < last.end; before++) {
-        sk_use_word(scratch, sk_word_number(true, before));
-        sk_store_ints(scratch->known_before[sk_word_number(true, before)],
-                      sk_load_ints(before->bits));
-    }
-    const int first_group = pass->targets->first_word / 64,
-              end_group = (pass->targets->end_word + 63) / 64;
-    int words = 0;
-    for (int group = first_group; group < end_group; group++) {
-        words += __builtin_popcountll(scratch->used_words[group]);
-    }
-    update->in_crowd = words >= SK_CROWD_WORDS;
-    if (update->in_crowd) {
-        sk_prefetch_memories(pass->world, index, pass->relation);
-        update->nearest_within2 = bound_nearest(pass, index);
-    }
-    for (int group = first_group; group < end_group; group++) {
-        for (uint64_t used = scratch->used_words[group]; used; used &= used - 1) {
-            const int number = group * 64 + __builtin_ctzll(used);
-            word =
-                sk_put_word(true, word, number,
-                            update_known_word(pass, true, index, number,
-                                              sk_load_ints(scratch->gathered[number]),
-                                              sk_load_ints(scratch->known_before[number]), update));
-            sk_store_ints(scratch->gathered[number], (SkInts){0});
-            sk_store_ints(scratch->known_before[number], (SkInts){0});
+    const SkKnownSummaryRows *rows = &block->knows[pass->relation];
+    const SkInts alive = sk_load_ints(block->alive);
+    known &= pass->relation == SK_ALLIES ? alive & ~own_bits(index) : alive;
+    int32_t *stored = world->known[pass->relation].words[index].bits;
+    const SkInts before = pass->time_has_passed ? sk_load_ints(stored) : known;
+    const SkInts lost = before & ~known & alive & (int32_t)world->scratch->packed.alive;
+    sk_store_ints(stored, known);
+    SkRow nearest2;
+    sk_store(nearest2, summarise(pass, block, known));
+    const SkInts remembered = sk_load_ints(rows->remembered) & alive;
+    if (sk_any(remembered | lost)) {
+        if (world->newly_dead_count || sk_any(known ^ before) ||
+            sk_lanes_with_expired(world, index, pass->relation)) {
+            SkIntRow found_row, lost_row;
+            sk_store_ints(found_row, known & ~before);
+            sk_store_ints(lost_row, lost);
+            update_memories(world, index, pass->relation, found_row, lost_row);
         }
-        scratch->used_words[group] = 0;
+        sk_add_memories(world, index, pass->relation, nearest2);
     }
-    update->summary.count = update->in_crowd ? update->count : update->summary.count;
-    sk_close_set(true, next, index, word);
 }
 
-SK_INLINE void update_knowledge(const SkPerceptionPass *pass, bool large, int index,
-                                bool anyone_reports) {
-    SkWorld *world = pass->world;
-    SkSetBuilder builder = {world->scratch, {0}};
-    if (anyone_reports) {
-        sk_listen_to_allies(pass, large, index, &builder);
-    }
-    if (pass->own->longest_hearing > 0 && world->scratch->anyone_fired) {
-        sk_hear_shots(pass, large, index, &builder);
-    }
-    Update update = {.summary = sk_empty_summary(),
-                     .found.words = world->scratch->found,
-                     .lost.words = world->scratch->lost};
-    if (large) {
-        update_known_words(pass, index, &update);
-    } else {
-        SkSetWord *word = &world->known[pass->relation].words[index];
-        sk_put_word(false, word, 0,
-                    update_known_word(pass, false, index, 0, builder.only, sk_load_ints(word->bits),
-                                      &update));
-    }
-    sk_forget(world, index, pass->relation);
-    if (sk_any(sk_load_ints(update.found.slot_counts) | sk_load_ints(update.lost.slot_counts))) {
-        const SkChanges found = update.found, lost = update.lost;
-        sk_note_found(world, &world->blocks[index], pass->relation, &found);
-        sk_note_lost(world, &world->blocks[index], pass->relation, &lost);
-    }
-    sk_finish_summary(world, index, pass->relation, &update.summary);
-}
-
-// Returns whether any of the squad sees anyone.
-SK_INLINE bool look_all(const SkPerceptionPass *pass, bool large, uint32_t asked) {
-    SkWorld *world = pass->world;
-    SkSparseSets *seen = &world->scratch->seen[pass->relation];
-    uint32_t *reporters = world->scratch->reporters[pass->relation], any = 0, in_word = 0;
-    if (large) {
-        seen->starts[pass->own->first_block] = 0;
-    }
-    for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
-        in_word = sk_first_bit(index) ? in_word : 0;
-        if (world->lanes[index].alive) {
-            in_word |= look(pass, large, index, asked) << sk_first_bit(index);
-        } else {
-            sk_leave_set_empty(large, seen, index);
-        }
-        any |= reporters[sk_word_of(large, index)] = in_word;
-    }
-    return any;
-}
-
-// Returns, in a small game, the senders that don't reach everyone.
-SK_INLINE uint32_t find_all_radio_links(const SkPerceptionPass *pass, bool large,
-                                        SkSlotSet senders) {
-    SkSparseSets *radio = &pass->world->scratch->radio;
-    uint32_t out_of_radio_range = 0;
-    if (large) {
-        radio->starts[pass->own->first_block] = 0;
-    }
+// `reporters` are those who see anyone.
+SK_INLINE void update_all_knowledge(const Pass *pass, uint32_t reporters) {
     for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
         if (pass->world->lanes[index].alive) {
-            out_of_radio_range |= sk_find_radio_links(pass, large, index, senders);
-        } else {
-            sk_leave_set_empty(large, radio, index);
-        }
-    }
-    return out_of_radio_range;
-}
-
-SK_INLINE void update_all_knowledge(const SkPerceptionPass *pass, bool large, bool wanted,
-                                    bool anyone_reports) {
-    for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
-        if (wanted && pass->world->lanes[index].alive) {
-            update_knowledge(pass, large, index, anyone_reports);
-        } else {
-            sk_leave_set_empty(large, &pass->world->scratch->spare[pass->relation], index);
+            const SkInts known = reporters || pass->relation == SK_ALLIES
+                                     ? seen_or_told(pass, index, reporters)
+                                     : (SkInts){0};
+            update_knowledge(pass, index, known | heard(pass, &pass->world->blocks[index]));
         }
     }
 }
 
-SK_INLINE void sense_squad(SkWorld *world, bool large, SkSquad squad, bool time_has_passed) {
+SK_INLINE void sense_squad(SkWorld *world, SkSquad squad, bool time_has_passed) {
     const SkModel *model = world->model;
     const SkSquadLayout *own = &model->squads[squad];
-    const SkPerceptionPass enemies = {world, SK_ENEMIES, own, &model->enemies[squad],
-                                      time_has_passed};
-    const SkPerceptionPass allies = {world, SK_ALLIES, own, &model->allies[squad], time_has_passed};
+    const uint32_t alive = world->scratch->packed.alive;
+    const Pass enemies = {world, SK_ENEMIES, own, model->enemies[squad] & alive, time_has_passed};
+    const Pass allies = {world, SK_ALLIES, own, model->allies[squad] & alive, time_has_passed};
     const bool tracks_allies = world->def.tracks_allies[squad];
-    const bool sees_enemies = look_all(&enemies, large, UINT32_MAX);
+    const uint32_t reporters = look(&enemies, UINT32_MAX);
     uint32_t out_of_radio_range = UINT32_MAX;
-    if ((tracks_allies || sees_enemies) && own->longest_comm > 0) {
-        SkSlotSet senders = *allies.targets;
-        senders.members = tracks_allies ? senders.members : world->scratch->reporters[SK_ENEMIES];
-        out_of_radio_range = find_all_radio_links(&allies, large, senders);
+    if ((tracks_allies || reporters) && own->longest_comm > 0) {
+        out_of_radio_range =
+            find_radio_links(world, own, tracks_allies ? allies.targets : reporters);
     }
+    update_all_knowledge(&enemies, reporters);
     // Sight adds nothing about an ally whose radio reaches all the others.
     if (tracks_allies) {
-        look_all(&allies, large, out_of_radio_range);
-    }
-    update_all_knowledge(&enemies, large, true, sees_enemies);
-    if (large || tracks_allies) {
-        update_all_knowledge(&allies, large, tracks_allies, true);
+        update_all_knowledge(&allies, look(&allies, out_of_radio_range));
     }
 }
+
+static __attribute__((noinline)) void sense_small_game(SkWorld *world, bool time_has_passed) {
+    pack_slots(world);
+    find_contacts(world);
+    for (SkSquad squad = 0; squad < world->model->team_count; squad++) {
+        sense_squad(world, squad, time_has_passed);
+    }
+}
+
+// The phase ---------------------------------------------------------------------------------------
 
 // Updates each agent's own senses. Returns whether anyone moved, turned or remembers anything.
 SK_INLINE bool sense_selves(SkWorld *world) {
@@ -297,38 +297,36 @@ SK_INLINE bool sense_selves(SkWorld *world) {
     return active || sk_any(remembered);
 }
 
-SK_INLINE void mark_newly_dead(const SkWorld *world, bool marked) {
-    for (int index = 0; index < world->newly_dead_count; index++) {
-        world->scratch->just_died[world->newly_dead[index]] = marked;
+SK_INLINE void note_bit(const SkWorld *world, int agent) {
+    const SkCrowdScratch *crowd = &world->scratch->crowd;
+    int slot = world->slots[agent], group = 0;
+    if (world->scratch->is_large) {
+        group = crowd->group_of_block[slot / SK_BLOCK];
+        slot -= crowd->groups[group].first_block * SK_BLOCK;
     }
+    world->scratch->agent_bits[agent] =
+        (SkAgentBit){(uint32_t)group * SK_SLOTS_PER_WORD, 1u << slot};
 }
 
-SK_INLINE void sense_others(SkWorld *world, bool large, bool time_has_passed) {
-    sk_update_slot_groups(world, large);
-    sk_find_contacts(world, large);
-    mark_newly_dead(world, true);
-    for (SkSquad squad = 0; squad < world->model->team_count; squad++) {
-        sense_squad(world, large, squad, time_has_passed);
+static __attribute__((noinline)) void note_all_bits(const SkWorld *world) {
+    for (int agent = 0; agent < world->model->scenario->agent_count; agent++) {
+        note_bit(world, agent);
     }
-    mark_newly_dead(world, false);
-    for (SkRelation relation = 0; large && relation < SK_RELATION_COUNT; relation++) {
-        const SkSparseSets last = world->known[relation];
-        world->known[relation] = world->scratch->spare[relation];
-        world->scratch->spare[relation] = last;
-    }
-}
-
-static __attribute__((noinline)) void sense_large_game(SkWorld *world, bool time_has_passed) {
-    sk_update_boxes(world);
-    sense_others(world, true, time_has_passed);
-}
-
-static __attribute__((noinline)) void sense_small_game(SkWorld *world, bool time_has_passed) {
-    sense_others(world, false, time_has_passed);
 }
 
 void SK_ISA_NAME(sk_sense)(SkWorld *world, bool time_has_passed) {
     if (sense_selves(world) || world->progress->perception_dirty || !time_has_passed) {
-        (world->scratch->is_large ? sense_large_game : sense_small_game)(world, time_has_passed);
+        world->contact_count = 0;
+        if (!time_has_passed) { // only then may agents have changed slots
+            note_all_bits(world);
+        }
+        for (int index = 0; index < world->newly_dead_count; index++) {
+            world->scratch->agent_bits[world->newly_dead[index]].mask = 0;
+        }
+        (world->scratch->is_large ? SK_ISA_NAME(sk_sense_crowd)
+                                  : sense_small_game)(world, time_has_passed);
+        for (int index = 0; index < world->newly_dead_count; index++) {
+            note_bit(world, world->newly_dead[index]);
+        }
     }
 }

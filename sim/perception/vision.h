@@ -1,7 +1,8 @@
-// Vision: view cones and line of sight for a block of agents at once. For perception.simd.c.
+// Vision in a small game: view cones and line of sight for a block of agents at once. For
+// perception.simd.c.
 #pragma once
 
-#include "sim/perception/broad_phase.h"
+#include "sim/perception/contacts.h"
 
 // A block's agents, prepared for lookups in sight windows. Sight is symmetric, so the target's
 // window serves them all.
@@ -27,15 +28,15 @@ SK_INLINE SkObservers sk_observers(const SkWorld *world, int index) {
 }
 
 // The lanes with a wall between them and the target. Undefined for lanes outside its window.
-SK_INLINE SkInts sk_hidden_from(const SkObservers *observers, const SkSlotGroup *slot_group,
+SK_INLINE SkInts sk_hidden_from(const SkObservers *observers, const SkPackedSlots *packed,
                                 size_t bit) {
     SkSightCache *sight = observers->sight;
-    if (__builtin_expect(sight->owners[slot_group->place[bit]] != slot_group->owner[bit], 0)) {
-        sight->fill(sight, slot_group->owner[bit], slot_group->place[bit]);
+    if (__builtin_expect(sight->owners[packed->place[bit]] != packed->owner[bit], 0)) {
+        sight->fill(sight, packed->owner[bit], packed->place[bit]);
     }
     const SkWords words =
-        sk_words_at((const char *)sight->windows + slot_group->origin[bit], observers->bytes);
-    return (SkInts)(words << (SkWords)(observers->shifts + slot_group->skew[bit])) >> 31;
+        sk_words_at((const char *)sight->windows + packed->origin[bit], observers->bytes);
+    return (SkInts)(words << (SkWords)(observers->shifts + packed->skew[bit])) >> 31;
 }
 
 // The cone is that of sk_sees().
@@ -49,22 +50,20 @@ SK_INLINE SkInts sk_in_cone(const SkBlock *block, SkOffsets offsets) {
 }
 
 // Corrects the result for targets beyond a window's range, by casting rays.
-static SkInts sk_see_far(const SkWorld *world, const SkBlock *block, SkSlotMask slots,
-                         SkInts seen) {
-    const SkSlotGroup *slot_group = &world->scratch->slot_groups[slots.word];
-    for (; slots.bits; slots.bits &= slots.bits - 1) {
-        const size_t bit = sk_lowest_bit(slots.bits);
-        const SkOffsets offsets = sk_offsets_to(block, slot_group, bit);
+static SkInts sk_see_far(const SkWorld *world, const SkBlock *block, uint32_t slots, SkInts seen) {
+    const SkPackedSlots *packed = &world->scratch->packed;
+    for (; slots; slots &= slots - 1) {
+        const size_t bit = sk_lowest_bit(slots);
+        const SkOffsets offsets = sk_offsets_to(block, packed->x[bit], packed->y[bit]);
         uint32_t far =
             sk_bits(sk_in_cone(block, offsets) &
                     sk_below(sk_splat(SK_WINDOW_RANGE * SK_WINDOW_RANGE), offsets.distance2));
         for (; far; far &= far - 1) {
             const int lane = __builtin_ctz(far);
             const SkInts only = sk_mask(1u << lane) & SK_ONE_BIT[bit];
-            const bool open =
-                sk_in_sight(&world->terrain->sight,
-                            sk_body_cell(sk_slot_body(world->blocks, slot_group->slot[bit])),
-                            sk_cell(block->cell_x[lane], block->cell_y[lane]));
+            const bool open = sk_in_sight(&world->terrain->sight,
+                                          sk_body_cell(sk_slot_body(world->blocks, (int)bit)),
+                                          sk_cell(block->cell_x[lane], block->cell_y[lane]));
             seen = open ? seen | only : seen & ~only;
         }
     }
@@ -72,16 +71,17 @@ static SkInts sk_see_far(const SkWorld *world, const SkBlock *block, SkSlotMask 
 }
 
 // In each lane, a bit for each of the candidates that it sees.
-SK_INLINE SkInts sk_see(const SkWorld *world, const SkObservers *observers, SkSlotMask slots,
+SK_INLINE SkInts sk_see(const SkWorld *world, const SkObservers *observers, uint32_t slots,
                         bool far_sighted) {
     const SkBlock *block = observers->block;
-    const SkSlotGroup *slot_group = &world->scratch->slot_groups[slots.word];
+    const SkPackedSlots *packed = &world->scratch->packed;
     SkInts seen = {0};
-    for (uint32_t bits = slots.bits; bits; bits &= bits - 1) {
+    for (uint32_t bits = slots; bits; bits &= bits - 1) {
         const size_t bit = sk_lowest_bit(bits);
-        const SkInts in_cone = sk_in_cone(block, sk_offsets_to(block, slot_group, bit));
+        const SkInts in_cone =
+            sk_in_cone(block, sk_offsets_to(block, packed->x[bit], packed->y[bit]));
         if (sk_bits(in_cone)) {
-            seen |= in_cone & ~sk_hidden_from(observers, slot_group, bit) & SK_ONE_BIT[bit];
+            seen |= in_cone & ~sk_hidden_from(observers, packed, bit) & SK_ONE_BIT[bit];
         }
     }
     return far_sighted ? sk_see_far(world, block, slots, seen) : seen;

@@ -74,11 +74,13 @@ static void make_prototype(SkBody body, const SkScenario *scenario, int number, 
 
 static void lay_out_squad(SkModel *model, SkSquad squad) {
     const SkSquadDef *def = &model->scenario->squads[squad];
-    SkSquadLayout layout = {.first_block = model->block_count,
-                            .end_block =
-                                model->block_count + (def->count + SK_BLOCK - 1) / SK_BLOCK,
-                            .first_slot = model->block_count * SK_BLOCK,
-                            .count = def->count};
+    SkSquadLayout layout = {
+        .first_block = model->block_count,
+        .end_block = model->block_count + (def->count + SK_BLOCK - 1) / SK_BLOCK,
+        .first_slot = model->block_count * SK_BLOCK,
+        .count = def->count,
+        .first_group = model->group_count,
+        .end_group = model->group_count + (def->count + SK_SLOTS_PER_WORD - 1) / SK_SLOTS_PER_WORD};
     for (int agent = def->first; agent < def->first + def->count; agent++) {
         const SkStats *stats = &model->scenario->agents[agent].stats;
         layout.longest_view = sk_max(layout.longest_view, stats->view_distance);
@@ -88,23 +90,20 @@ static void lay_out_squad(SkModel *model, SkSquad squad) {
     model->anyone_hears |= layout.longest_hearing > 0;
     model->squads[squad] = layout;
     model->block_count = layout.end_block;
+    model->group_count = layout.end_group;
 }
 
-// `squads` has a bit for each.
-static SkSlotSet slot_set_of(SkModel *model, uint32_t squads) {
-    uint32_t *members =
-        SK_NEW(&model->arena, uint32_t, model->block_count / SK_BLOCKS_PER_WORD + 1);
-    SkSlotSet slot_set = {.members = members};
+// Those of the first word's slots that belong to the squads, which have a bit each.
+static uint32_t slots_of(const SkModel *model, uint32_t squads) {
+    uint32_t slots = 0;
     for (; squads; squads &= squads - 1) {
         const SkSquadLayout *layout = &model->squads[__builtin_ctz(squads)];
-        for (int slot = layout->first_slot; slot < layout->first_slot + layout->count; slot++) {
-            const int word = slot / SK_SLOTS_PER_WORD;
-            members[word] |= 1u << slot % SK_SLOTS_PER_WORD;
-            slot_set.first_word = slot_set.end_word ? slot_set.first_word : word;
-            slot_set.end_word = word + 1;
+        const int end = layout->first_slot + layout->count;
+        for (int slot = layout->first_slot; slot < end && slot < SK_SLOTS_PER_WORD; slot++) {
+            slots |= 1u << slot;
         }
     }
-    return slot_set;
+    return slots;
 }
 
 static bool plan_spawn(SkModel *model, SkInterner *interner, SkError *error) {
@@ -141,15 +140,14 @@ SkModel *sk_model_create(const SkScenario *scenario, const bool *alert, SkIntern
     }
     model->team_count = scenario->squads[SK_NEUTRAL].count ? SK_TEAM_COUNT : SK_SQUAD_COUNT;
     for (SkSquad squad = 0; squad < SK_TEAM_COUNT; squad++) {
-        model->enemies[squad] = slot_set_of(model, scenario->squads[squad].enemies);
-        model->allies[squad] = slot_set_of(model, 1u << squad);
+        model->enemies[squad] = slots_of(model, scenario->squads[squad].enemies);
+        model->allies[squad] = slots_of(model, 1u << squad);
         model->is_enemy[squad] = SK_NEW(&model->arena, bool, scenario->agent_count);
         for (int agent = 0; agent < scenario->agent_count; agent++) {
             model->is_enemy[squad][agent] =
                 scenario->squads[squad].enemies >> scenario->agents[agent].squad & 1;
         }
     }
-    model->everyone = slot_set_of(model, (1u << SK_TEAM_COUNT) - 1);
     SkArena scratch = {0};
     SkBlock *prototypes = SK_NEW(&scratch, SkBlock, model->block_count);
     for (int agent = 0; agent < scenario->agent_count; agent++) {

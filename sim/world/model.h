@@ -5,16 +5,11 @@
 #include "sim/spawn/spawn.h"
 #include "sim/world/block.h"
 
-// The slots of one or more squads.
-typedef struct {
-    int first_word, end_word; // all of them lie between these
-    const uint32_t *members;  // by word, from word 0 on: a bit for each slot
-} SkSlotSet;
-
 // An agent lives in a slot: a lane of a block. Each squad starts a new block. Slots are shuffled
 // for each game, so ties that slot order breaks are broken at random.
 typedef struct {
     int first_block, end_block, first_slot, count;
+    int first_group, end_group; // of SkSlotGroup; each squad starts a new one
     float longest_view, longest_hearing, longest_comm;
 } SkSquadLayout;
 
@@ -22,10 +17,11 @@ typedef struct {
     const SkScenario *scenario;
     const struct SkObjective *objective;
     SkSquadLayout squads[SK_TEAM_COUNT];
-    SkSlotSet enemies[SK_TEAM_COUNT], allies[SK_TEAM_COUNT], everyone;
+    uint32_t enemies[SK_TEAM_COUNT],
+        allies[SK_TEAM_COUNT];     // a bit for each of a small game's slots
     bool *is_enemy[SK_TEAM_COUNT]; // for each squad, by agent
     unsigned team_count;           // the neutrals count only if there are any
-    int block_count;
+    int block_count, group_count;
     float longest_contact_range;
     bool anyone_hears;
     SkBlock *prototypes; // each agent as it starts, in the lane of its number

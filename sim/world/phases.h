@@ -27,6 +27,8 @@ void sk_remove_dead(SkWorld *world);
 // Fills in `known`, `contacts` and the senses in blocks. If time has passed since it last did,
 // memories change too.
 SK_ISA_DECLARE(void, sk_sense, (SkWorld * world, bool time_has_passed))
+// Within sk_sense(), for a large game.
+SK_ISA_DECLARE(void, sk_sense_crowd, (SkWorld * world, bool time_has_passed))
 // Gives agents that stand near each other neighbouring slots, and the dead the last ones.
 void sk_sort_slots(SkWorld *world);
 // Makes `living` and the `alive` bits agree with the blocks.

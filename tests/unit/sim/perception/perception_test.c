@@ -198,7 +198,7 @@ static void crowds_follow_the_rules(void **state) {
     }
     // Enough agents for several groups of boxes.
     assert_true(check_battle(1, 290, 110, 4).remembered > 0);
-    // So dense that most blocks deal with at least SK_CROWD_WORDS slot groups.
+    // So dense that most groups know of many others.
     const Oracle dense = check_battle(2, 190, 34, 8);
     assert_true(dense.remembered > 0 && dense.crowded_out > 0);
 }
