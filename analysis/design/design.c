@@ -11,7 +11,8 @@
 
 enum {
     USUAL_MAX_NODES = 24,
-    ROOM_TO_GROW = 12, // nodes beyond those of the user's brain
+    NODES_PER_MISSION = 5, // after the first
+    ROOM_TO_GROW = 12,     // nodes beyond those of the user's brain
     MOST_WEIGHED_PARTS = 24
 };
 
@@ -93,9 +94,10 @@ static bool set_max_nodes(Design *design, SkError *error) {
     Search *search = &design->search;
     const int asked = design->def.max_nodes;
     const int nodes = design->start ? search_measure(search, design->start).nodes : 0;
-    search->max_nodes = asked                                    ? asked
-                        : nodes + ROOM_TO_GROW > USUAL_MAX_NODES ? nodes + ROOM_TO_GROW
-                                                                 : USUAL_MAX_NODES;
+    const int room = NODES_PER_MISSION * ((int)search->missions.count - 1);
+    search->max_nodes = asked                                           ? asked
+                        : nodes + ROOM_TO_GROW > USUAL_MAX_NODES + room ? nodes + ROOM_TO_GROW
+                                                                        : USUAL_MAX_NODES + room;
     if (nodes > MOST_DESIGN_NODES) {
         return sk_reject(error, "--from: %s has %d nodes, and the limit is %d", design->def.from,
                          nodes, MOST_DESIGN_NODES);
@@ -115,9 +117,12 @@ int64_t design_plan(Design *design, SkError *error) {
     def->label =
         def->label ? def->label : sk_arena_format(&design->arena, "%s-evolved", def->method->name);
     if (!load_scenarios(design, error) || (def->from && !read_start(design, error)) ||
-        !set_max_nodes(design, error) ||
         !vocabulary_build(&design->vocabulary, search->matches, evaluator->scenarios.count,
                           def->vocabulary, error)) {
+        return 0;
+    }
+    missions_find(&search->missions, evaluator, search->matches, &design->vocabulary);
+    if (!set_max_nodes(design, error)) {
         return 0;
     }
     search->start = design->start;
@@ -151,7 +156,7 @@ bool design_search(Design *design, SkError *error) {
     Search *search = &design->search;
     search->watch = def->watch;
     search->context = def->context;
-    search->schedule = schedule_create(def->evaluator, search->matches);
+    search->schedule = schedule_create(def->evaluator, search->matches, &search->missions);
     for (size_t i = 0; i < def->reserves.count; i++) {
         const char *lineup = def->reserves.items[i];
         schedule_add(&search->schedule, (Opponent){.lineup = lineup, .name = lineup});
@@ -284,6 +289,7 @@ void design_free(Design *design) {
     tally_free(&design->check);
     tally_free(&design->before);
     schedule_free(&search->schedule);
+    missions_free(&search->missions);
     vocabulary_free(&design->vocabulary);
     cJSON_Delete(design->brain);
     cJSON_Delete(design->start);

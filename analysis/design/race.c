@@ -1,4 +1,4 @@
-// The sequential test of a race, and the window of fixtures on which it is run.
+// The sequential test of a race, and the windows of fixtures on which it is run.
 #include "analysis/design/race.h"
 
 #include "analysis/design/grammars/mutation.h"
@@ -8,12 +8,13 @@
 
 enum {
     DEAR_DELAY = 24, // places by which a dear fixture moves back, so that few candidates reach it
-    LEAST_SAME_GAMES = 16
+    LEAST_SAME_GAMES = 16,
+    OPPONENT_PRIOR = 4 // games' worth of belief that an opponent is like the others
 };
 
 // In standard deviations of one game's fitness.
 static const double HEAD_START = 1.2, COST_PER_GAME = 0.015;
-// In standard errors over the whole window: the lead that a candidate needs.
+// In standard errors over all of a candidate's fixtures: the lead that it needs.
 static const double LEAD_IF_LARGER = 1.3, LEAD_IF_AS_LARGE = 1.05, LEAD_IF_SMALLER = 0.3,
                     LEAD_TO_SIMPLIFY = -0.3;
 static const double LEAST_DEVIATION = 0.02;
@@ -24,18 +25,23 @@ Candidate candidate_of(const Search *search, cJSON *brain) {
     return (Candidate){.brain = brain,
                        .lineup = lineup_of_brain("candidate", brain),
                        .size = search_measure(search, brain),
+                       .live = live_parts_of(&search->missions, brain),
                        .parts = count_simplifications(brain)};
 }
 
 void candidate_free(Candidate *candidate) {
     cJSON_Delete(candidate->brain);
     free(candidate->lineup);
-    free(candidate->outcomes);
+    for (size_t i = 0; i < MOST_MISSIONS; i++) {
+        free(candidate->outcomes[i]);
+    }
     *candidate = (Candidate){0};
 }
 
-bool window_slide(Window *window, Search *search, size_t fresh, size_t size, int64_t most_games,
-                  SkError *error) {
+bool slide_window(Champion *champion, Search *search, size_t mission, size_t fresh, size_t size,
+                  int64_t most_games, SkError *error) {
+    Window *window = &champion->windows[mission];
+    Outcome **old = &champion->candidate.outcomes[mission];
     fresh = window->count + fresh < size ? size - window->count : fresh;
     fresh = (int64_t)fresh > most_games ? (size_t)(most_games > 0 ? most_games : 0) : fresh;
     const size_t kept = window->count + fresh > size ? size - fresh : window->count;
@@ -44,11 +50,11 @@ bool window_slide(Window *window, Search *search, size_t fresh, size_t size, int
     Playout *games = sk_alloc(fresh, sizeof *games);
     for (size_t i = 0; i < fresh + kept; i++) {
         if (i < fresh) {
-            fixtures[i] = schedule_next(&search->schedule);
-            games[i] = (Playout){window->champion.lineup, fixtures[i], &outcomes[i]};
+            fixtures[i] = schedule_next_in(&search->schedule, 1u << mission);
+            games[i] = (Playout){champion->candidate.lineup, fixtures[i], &outcomes[i]};
         } else {
             fixtures[i] = window->fixtures[i - fresh];
-            outcomes[i] = window->champion.outcomes[i - fresh];
+            outcomes[i] = (*old)[i - fresh];
         }
     }
     const bool ok = search_play(search, games, fresh, error);
@@ -57,74 +63,153 @@ bool window_slide(Window *window, Search *search, size_t fresh, size_t size, int
     }
     free(games);
     free(window->fixtures);
-    free(window->champion.outcomes);
-    window->fixtures = fixtures;
-    window->champion.outcomes = outcomes;
-    window->count = fresh + kept;
+    free(*old);
+    *window = (Window){fixtures, fresh + kept};
+    *old = outcomes;
     return ok;
 }
 
-static double champion_fitness(const Window *window, const Search *search, size_t index) {
-    return search_fitness(search, &window->fixtures[index], &window->champion.outcomes[index]);
-}
-
-double window_fitness(const Window *window, const Search *search) {
+double champion_fitness(const Champion *champion, const Search *search) {
     double sum = 0;
-    for (size_t i = 0; i < window->count; i++) {
-        sum += champion_fitness(window, search, i);
+    for (size_t mission = 0; mission < search->missions.count; mission++) {
+        const Window *window = &champion->windows[mission];
+        for (size_t i = 0; i < window->count; i++) {
+            sum += search->missions.items[mission].share / (double)window->count *
+                   search_fitness(search, &window->fixtures[i],
+                                  &champion->candidate.outcomes[mission][i]);
+        }
     }
-    return window->count ? sum / (double)window->count : 0;
+    return champion->windows->count ? sum : -(double)INFINITY;
 }
 
-void window_free(Window *window) {
-    candidate_free(&window->champion);
-    free(window->fixtures);
-    *window = (Window){0};
+double champion_score(const Champion *champion, size_t mission) {
+    const size_t count = champion->windows[mission].count;
+    double score = 0;
+    for (size_t i = 0; i < count; i++) {
+        score += (double)champion->candidate.outcomes[mission][i].result / (double)count;
+    }
+    return score;
 }
+
+void champion_free(Champion *champion) {
+    candidate_free(&champion->candidate);
+    for (size_t i = 0; i < MOST_MISSIONS; i++) {
+        free(champion->windows[i].fixtures);
+    }
+    *champion = (Champion){0};
+}
+
+// One of the champion's games.
+typedef struct {
+    const Fixture *fixture;
+    size_t mission, index;
+    uint64_t hash;
+    double fitness;
+    double luck; // its fitness, less the mean on that scenario and side and against that opponent
+    double freedom; // its share of the degrees of freedom that those means leave
+    double turn;    // by which the games are ordered, so that missions take turns
+} Heat;
+
+// A candidate, and the heats in which it may differ from the champion.
+typedef struct {
+    Candidate *candidate;
+    const Heat **heats;
+    size_t count, played, scenarios;
+    double deviation; // of the champion's luck in them
+} Runner;
 
 typedef struct {
-    const Window *window;
+    const Champion *champion;
     Search *search;
     RaceGoal goal;
-    size_t *order;    // in which fixtures are played
-    double *luck;     // by fixture: the champion's fitness less its mean on that scenario and side
-    double deviation; // of that luck
+    Heat *heats;
+    size_t heat_count;
     SkArena arena;
 } Race;
 
+static int compare_turns(const void *first, const void *second) {
+    const Heat *one = first, *other = second;
+    return one->turn != other->turn         ? (one->turn < other->turn ? -1 : 1)
+           : one->mission != other->mission ? (one->mission < other->mission ? -1 : 1)
+                                            : (one->index < other->index ? -1 : 1);
+}
+
+static void list_heats(Race *contest) {
+    const Champion *champion = contest->champion;
+    const Search *search = contest->search;
+    size_t total = 0;
+    for (size_t mission = 0; mission < search->missions.count; mission++) {
+        total += champion->windows[mission].count;
+    }
+    contest->heats = SK_NEW(&contest->arena, Heat, total);
+    for (size_t mission = 0; mission < search->missions.count; mission++) {
+        const Window *window = &champion->windows[mission];
+        for (size_t i = 0; i < window->count; i++) {
+            const Fixture *fixture = &window->fixtures[i];
+            const Outcome *outcome = &champion->candidate.outcomes[mission][i];
+            const double delay =
+                schedule_is_dear(&search->schedule, fixture->scenario) ? DEAR_DELAY : 0.5;
+            contest->heats[contest->heat_count++] =
+                (Heat){fixture,
+                       mission,
+                       i,
+                       outcome->hash,
+                       search_fitness(search, fixture, outcome),
+                       .turn = ((double)i + delay) / (double)window->count};
+        }
+    }
+    qsort(contest->heats, total, sizeof(Heat), compare_turns);
+}
+
 static void measure_luck(Race *contest) {
-    const Window *window = contest->window;
     typedef struct {
         double sum, count;
     } Mean;
-    Mean *means = SK_NEW(&contest->arena, Mean, 2 * contest->search->evaluator->scenarios.count);
-    double squares = 0, freedom = 0;
-    for (size_t i = 0; i < window->count; i++) {
-        Mean *mean = &means[2 * window->fixtures[i].scenario + window->fixtures[i].side];
-        mean->sum += contest->luck[i] = champion_fitness(window, contest->search, i);
-        freedom += mean->count++ > 0;
+    const Schedule *schedule = &contest->search->schedule;
+    Mean *seats = SK_NEW(&contest->arena, Mean, 2 * contest->search->evaluator->scenarios.count);
+    Mean *opponents = SK_NEW(&contest->arena, Mean, schedule->opponent_count);
+    Heat *const end = contest->heats + contest->heat_count;
+    for (const Heat *heat = contest->heats; heat < end; heat++) {
+        Mean *seat = &seats[2 * heat->fixture->scenario + heat->fixture->side];
+        *seat = (Mean){seat->sum + heat->fitness, seat->count + 1};
     }
-    for (size_t i = 0; i < window->count; i++) {
-        const Mean *mean = &means[2 * window->fixtures[i].scenario + window->fixtures[i].side];
-        contest->luck[i] -= mean->sum / mean->count;
-        squares += contest->luck[i] * contest->luck[i];
+    for (Heat *heat = contest->heats; heat < end; heat++) {
+        const Mean *seat = &seats[2 * heat->fixture->scenario + heat->fixture->side];
+        Mean *opponent = &opponents[schedule_opponent_of(schedule, heat->fixture)];
+        heat->luck = heat->fitness - seat->sum / seat->count;
+        heat->freedom = 1 - 1 / seat->count;
+        *opponent = (Mean){opponent->sum + heat->luck, opponent->count + 1};
     }
-    contest->deviation = fmax(sqrt(squares / fmax(freedom, 1)), LEAST_DEVIATION);
+    for (Heat *heat = contest->heats; heat < end; heat++) {
+        const Mean *opponent = &opponents[schedule_opponent_of(schedule, heat->fixture)];
+        heat->luck -= opponent->sum / (opponent->count + OPPONENT_PRIOR);
+    }
 }
 
-static void order_fixtures(Race *contest) {
-    const Window *window = contest->window;
-    const Schedule *schedule = &contest->search->schedule;
-    size_t count = 0;
-    for (size_t i = 0; i < window->count + DEAR_DELAY; i++) {
-        if (i < window->count && !schedule_is_dear(schedule, window->fixtures[i].scenario)) {
-            contest->order[count++] = i;
-        }
-        if (i >= DEAR_DELAY &&
-            schedule_is_dear(schedule, window->fixtures[i - DEAR_DELAY].scenario)) {
-            contest->order[count++] = i - DEAR_DELAY;
+// The candidate starts with the champion's outcomes, which stand wherever it doesn't play.
+static Runner enter(Race *contest, Candidate *candidate) {
+    const Champion *champion = contest->champion;
+    const Missions *missions = &contest->search->missions;
+    const MissionSet changed = live_parts_differ(&candidate->live, &champion->candidate.live);
+    Runner runner = {candidate,
+                     .heats = SK_NEW(&contest->arena, const Heat *, contest->heat_count)};
+    for (size_t i = 0; i < missions->count; i++) {
+        candidate->outcomes[i] = sk_alloc(champion->windows[i].count, sizeof(Outcome));
+        runner.scenarios += has_mission(changed, i) ? missions->items[i].scenarios : 0;
+    }
+    double squares = 0, freedom = 0;
+    for (const Heat *heat = contest->heats; heat < contest->heats + contest->heat_count; heat++) {
+        candidate->outcomes[heat->mission][heat->index] =
+            champion->candidate.outcomes[heat->mission][heat->index];
+        if (has_mission(changed, heat->mission)) {
+            runner.heats[runner.count++] = heat;
+            squares += heat->luck * heat->luck;
+            freedom += heat->freedom;
         }
     }
+    runner.deviation = fmax(sqrt(squares / fmax(freedom, 1)), LEAST_DEVIATION);
+    candidate->won = !changed && candidate->parts < champion->candidate.parts;
+    return runner;
 }
 
 typedef enum {
@@ -133,22 +218,19 @@ typedef enum {
     WINS
 } RaceStatus;
 
-// A candidate whose games have all had the champion's hashes: most mutations are of this kind.
-static RaceStatus judge_unchanged(const Race *contest, Candidate *candidate, size_t played) {
-    const Window *window = contest->window;
-    const size_t scenarios = contest->search->evaluator->scenarios.count;
-    if (contest->goal == RACE_TO_IMPROVE && candidate->parts >= window->champion.parts) {
-        return played > scenarios || played == window->count ? LOSES : RUNS_ON;
+// A candidate whose games have all had the champion's hashes: many mutations are of this kind.
+static RaceStatus judge_unchanged(const Race *contest, const Runner *runner) {
+    const size_t played = runner->played;
+    if (contest->goal == RACE_TO_IMPROVE &&
+        runner->candidate->parts >= contest->champion->candidate.parts) {
+        return played > 1 + runner->scenarios / 2 || played == runner->count ? LOSES : RUNS_ON;
     }
-    if (played < LEAST_SAME_GAMES + 4 * scenarios && played < window->count) {
-        return RUNS_ON;
-    }
-    memcpy(candidate->outcomes, window->champion.outcomes, window->count * sizeof(Outcome));
-    return WINS;
+    return played < LEAST_SAME_GAMES + 4 * runner->scenarios && played < runner->count ? RUNS_ON
+                                                                                       : WINS;
 }
 
 static double lead_needed(const Race *contest, const Candidate *candidate) {
-    const int growth = candidate->parts - contest->window->champion.parts;
+    const int growth = candidate->parts - contest->champion->candidate.parts;
     return contest->goal == RACE_TO_SIMPLIFY ? LEAD_TO_SIMPLIFY
            : growth > 0                      ? LEAD_IF_LARGER
            : growth == 0                     ? LEAD_IF_AS_LARGE
@@ -157,66 +239,81 @@ static double lead_needed(const Race *contest, const Candidate *candidate) {
 
 // Wald's test, on the games that went differently. The champion's own luck is a control variate: it
 // counts in full where the two play alike, and little where they don't.
-static RaceStatus judge(const Race *contest, Candidate *candidate, size_t played) {
-    const Window *window = contest->window;
+static RaceStatus judge(const Race *contest, const Runner *runner) {
+    Candidate *candidate = runner->candidate;
     double lead = 0, luck = 0, changed = 0;
-    for (const size_t *i = contest->order; i < contest->order + played; i++) {
-        lead += search_fitness(contest->search, &window->fixtures[*i], &candidate->outcomes[*i]) -
-                champion_fitness(window, contest->search, *i);
-        luck += contest->luck[*i];
-        changed += candidate->outcomes[*i].hash != window->champion.outcomes[*i].hash;
+    for (size_t i = 0; i < runner->played; i++) {
+        const Heat *heat = runner->heats[i];
+        const Outcome *outcome = &candidate->outcomes[heat->mission][heat->index];
+        lead += search_fitness(contest->search, heat->fixture, outcome) - heat->fitness;
+        luck += heat->luck;
+        changed += outcome->hash != heat->hash;
     }
     if (changed == 0) {
-        return judge_unchanged(contest, candidate, played);
+        return judge_unchanged(contest, runner);
     }
-    const double share = changed / (double)played;
-    const double gain = (lead + (1 - LUCK_CORRELATION) * share * luck) / contest->deviation;
+    const double played = (double)runner->played, share = changed / played;
+    const double gain = (lead + (1 - LUCK_CORRELATION) * share * luck) / runner->deviation;
     const double needed =
-        lead_needed(contest, candidate) * changed / sqrt(share * (double)window->count);
+        lead_needed(contest, candidate) * changed / sqrt(share * (double)runner->count);
     const bool simplifying = contest->goal == RACE_TO_SIMPLIFY;
     const double slack =
-        simplifying ? 2 * HEAD_START : HEAD_START - COST_PER_GAME * ((double)played - changed);
+        simplifying ? 2 * HEAD_START : HEAD_START - COST_PER_GAME * (played - changed);
     if (contest->goal == RACE_TO_MATCH || gain < needed - slack) {
         return LOSES;
     }
-    candidate->merit = gain - needed;
-    return played < window->count ? RUNS_ON : gain >= needed ? WINS : LOSES;
+    candidate->merit = (gain - needed) * runner->deviation;
+    return runner->played < runner->count ? RUNS_ON : gain >= needed ? WINS : LOSES;
 }
 
-bool race(const Window *window, Search *search, RaceGoal goal, Candidate *candidates, size_t count,
-          int64_t most_games, SkError *error) {
-    Race contest = {.window = window, .search = search, .goal = goal};
-    contest.order = SK_NEW(&contest.arena, size_t, window->count);
-    contest.luck = SK_NEW(&contest.arena, double, window->count);
+// Each runner plays a quarter more than it has so far. Those that can't be afforded are dropped.
+static bool play_round(Race *contest, Runner *runners, size_t *count, int64_t *most_games,
+                       SkError *error) {
+    Playout *games = sk_alloc(*count * (1 + runners->played / 4), sizeof *games);
+    size_t game_count = 0, playing = 0;
+    for (; playing < *count; playing++) {
+        Runner *runner = &runners[playing];
+        const size_t goal = runner->played + 1 + runner->played / 4;
+        const size_t end = goal < runner->count ? goal : runner->count;
+        if ((int64_t)(game_count + end - runner->played) > *most_games) {
+            break;
+        }
+        for (; runner->played < end; runner->played++) {
+            const Heat *heat = runner->heats[runner->played];
+            games[game_count++] =
+                (Playout){runner->candidate->lineup, *heat->fixture,
+                          &runner->candidate->outcomes[heat->mission][heat->index]};
+        }
+    }
+    const bool ok = search_play(contest->search, games, game_count, error);
+    free(games);
+    *most_games -= (int64_t)game_count;
+    *count = playing;
+    return ok;
+}
+
+bool race(const Champion *champion, Search *search, RaceGoal goal, Candidate *candidates,
+          size_t count, int64_t most_games, SkError *error) {
+    Race contest = {.champion = champion, .search = search, .goal = goal};
+    list_heats(&contest);
     measure_luck(&contest);
-    order_fixtures(&contest);
-    Candidate **running = SK_NEW(&contest.arena, Candidate *, count);
+    Runner *runners = SK_NEW(&contest.arena, Runner, count);
+    size_t running = 0;
     for (size_t i = 0; i < count; i++) {
-        running[i] = &candidates[i];
-        candidates[i].outcomes = sk_alloc(window->count, sizeof(Outcome));
+        runners[running] = enter(&contest, &candidates[i]);
+        running += runners[running].count > 0;
     }
     bool ok = true;
-    for (size_t played = 0, step; ok && count > 0 && played < window->count; played += step) {
-        step = 1 + played / 4 < window->count - played ? 1 + played / 4 : window->count - played;
-        const int64_t affordable = most_games > 0 ? most_games / (int64_t)step : 0;
-        count = (int64_t)count < affordable ? count : (size_t)affordable;
-        Playout *games = sk_alloc(count * step, sizeof *games);
-        for (size_t i = 0; i < count * step; i++) {
-            const size_t fixture = contest.order[played + i % step];
-            games[i] = (Playout){running[i / step]->lineup, window->fixtures[fixture],
-                                 &running[i / step]->outcomes[fixture]};
-        }
-        ok = search_play(search, games, count * step, error);
-        most_games -= (int64_t)(count * step);
-        free(games);
+    while (ok && running > 0) {
+        ok = play_round(&contest, runners, &running, &most_games, error);
         size_t left = 0;
-        for (size_t i = 0; ok && i < count; i++) {
-            const RaceStatus status = judge(&contest, running[i], played + step);
-            running[i]->won = status == WINS;
-            running[left] = running[i];
+        for (size_t i = 0; ok && i < running; i++) {
+            const RaceStatus status = judge(&contest, &runners[i]);
+            runners[i].candidate->won = status == WINS;
+            runners[left] = runners[i];
             left += status == RUNS_ON;
         }
-        count = left;
+        running = left;
     }
     sk_arena_free(&contest.arena);
     return ok;

@@ -1,5 +1,5 @@
-// Racing: candidates play the champion's latest fixtures, and each is dropped as soon as a
-// sequential test shows that it is unlikely to be better.
+// Racing: candidates play the champion's latest fixtures, in the missions where they differ from
+// it, and each is dropped as soon as a sequential test shows that it is unlikely to be better.
 #pragma once
 
 #include "analysis/design/search.h"
@@ -9,19 +9,24 @@ typedef struct {
     cJSON *brain;
     char *lineup;
     BrainSize size;
-    uint64_t mutation; // the seed that made it from its parent
-    Outcome *outcomes; // by fixture of the window
-    double merit;      // by how much it won its last race
-    int parts;         // its leaves, clauses and the like
+    LiveParts live;
+    uint64_t mutation;                // the seed that made it from its parent
+    Outcome *outcomes[MOST_MISSIONS]; // by fixture of each mission's window
+    double merit;                     // by how much it won its last race
+    int parts;                        // its leaves, clauses and the like
     bool won;
 } Candidate;
 
-// A champion and its window: the fixtures that it has played, newest first.
+// The fixtures that a champion has played in one mission, newest first.
 typedef struct {
-    Candidate champion;
     Fixture *fixtures;
     size_t count;
 } Window;
+
+typedef struct {
+    Candidate candidate;
+    Window windows[MOST_MISSIONS];
+} Champion;
 
 typedef enum {
     RACE_TO_IMPROVE,  // a candidate must do better, or as well if it is smaller
@@ -33,14 +38,16 @@ typedef enum {
 Candidate candidate_of(const Search *search, cJSON *brain);
 void candidate_free(Candidate *candidate);
 
-// Has the champion play `fresh` new fixtures, and drops the oldest past `size`. A champion that won
-// by luck thus soon loses its lead. It plays no more than `most_games`.
-bool window_slide(Window *window, Search *search, size_t fresh, size_t size, int64_t most_games,
-                  SkError *error);
-// The champion's mean.
-double window_fitness(const Window *window, const Search *search);
-void window_free(Window *window);
+// Has the champion play `fresh` new fixtures of the mission, and drops the oldest past `size`. A
+// champion that won by luck thus soon loses its lead. It plays no more than `most_games`.
+bool slide_window(Champion *champion, Search *search, size_t mission, size_t fresh, size_t size,
+                  int64_t most_games, SkError *error);
+// The mean over its windows, each weighed by its mission's share; -INFINITY before any game.
+double champion_fitness(const Champion *champion, const Search *search);
+// Its mean result in one window.
+double champion_score(const Champion *champion, size_t mission);
+void champion_free(Champion *champion);
 
-// Sets `won` and `merit`, in no more than `most_games`. Winners have all the window's outcomes.
-bool race(const Window *window, Search *search, RaceGoal goal, Candidate *candidates, size_t count,
-          int64_t most_games, SkError *error);
+// Sets `won` and `merit`, in no more than `most_games`. Winners have all the windows' outcomes.
+bool race(const Champion *champion, Search *search, RaceGoal goal, Candidate *candidates,
+          size_t count, int64_t most_games, SkError *error);

@@ -14,10 +14,11 @@ static const double LEARNING_RATE = 0.04;
 // What a scenario or an opponent weighs once the champion always wins; a sure loss adds 1.
 static const double LEAST_NEED = 0.25;
 
-Schedule schedule_create(const Evaluator *evaluator, SkMatch *const *matches) {
-    Schedule schedule = {evaluator, sk_alloc(evaluator->scenarios.count, sizeof(ScenarioShare)),
-                         .rng =
-                             sk_pcg_seed(derive_seed(evaluator->pattern.seed, SEED_OF_RNG, 1), 0)};
+Schedule schedule_create(const Evaluator *evaluator, SkMatch *const *matches,
+                         const Missions *missions) {
+    Schedule schedule = {
+        evaluator, missions, sk_alloc(evaluator->scenarios.count, sizeof(ScenarioShare)),
+        .rng = sk_pcg_seed(derive_seed(evaluator->pattern.seed, SEED_OF_RNG, 1), 0)};
     for (size_t i = 0; i < evaluator->scenarios.count; i++) {
         schedule.scenarios[i] =
             (ScenarioShare){.score = 0.5, .cost = USUAL_TICKS * matches[i]->scenario.agent_count};
@@ -40,15 +41,18 @@ static double need_at(double score) {
 }
 
 // For a given cost in all, the mean is surest when games go by the inverse root of their cost.
-static size_t next_scenario(Schedule *schedule) {
+static size_t next_scenario(Schedule *schedule, MissionSet missions) {
     size_t next = 0;
     double total = 0;
     for (size_t i = 0; i < schedule->evaluator->scenarios.count; i++) {
-        ScenarioShare *share = &schedule->scenarios[i];
-        const double weight = need_at(share->score) / sqrt(share->cost + 1);
-        share->credit += weight;
-        total += weight;
-        next = share->credit > schedule->scenarios[next].credit ? i : next;
+        const MissionSet *sides = schedule->missions->of_seat[i];
+        if ((sides[SK_RED] | sides[SK_BLUE]) & missions) {
+            ScenarioShare *share = &schedule->scenarios[i];
+            const double weight = need_at(share->score) / sqrt(share->cost + 1);
+            share->credit += weight;
+            next = total == 0 || share->credit > schedule->scenarios[next].credit ? i : next;
+            total += weight;
+        }
     }
     schedule->scenarios[next].credit -= total;
     return next;
@@ -71,13 +75,27 @@ static const char *next_opponent(Schedule *schedule) {
     return chosen;
 }
 
-Fixture schedule_next(Schedule *schedule) {
+Fixture schedule_next_in(Schedule *schedule, MissionSet missions) {
+    const size_t scenario = next_scenario(schedule, missions);
     const Evaluator *evaluator = schedule->evaluator;
-    const size_t scenario = next_scenario(schedule);
-    const bool swapped = schedule->scenarios[scenario].fixtures++ % evaluator_seats(evaluator);
+    const SkSquad side =
+        schedule->scenarios[scenario].fixtures++ % 2 ? sk_rival(evaluator->side) : evaluator->side;
     return (Fixture){
-        scenario, next_opponent(schedule), swapped ? sk_rival(evaluator->side) : evaluator->side,
+        scenario, next_opponent(schedule),
+        schedule->missions->of_seat[scenario][side] & missions ? side : sk_rival(side),
         derive_seed(evaluator->pattern.seed, SEED_OF_GENERATION, schedule->fixtures++)};
+}
+
+Fixture schedule_next(Schedule *schedule) {
+    return schedule_next_in(schedule, every_mission(schedule->missions));
+}
+
+size_t schedule_opponent_of(const Schedule *schedule, const Fixture *fixture) {
+    size_t index = 0;
+    while (schedule->opponents[index].lineup != fixture->opponent) {
+        index++;
+    }
+    return index;
 }
 
 static void learn(double *mean, float value) {
@@ -87,11 +105,7 @@ static void learn(double *mean, float value) {
 void schedule_record(Schedule *schedule, const Fixture *fixture, const Outcome *outcome) {
     learn(&schedule->scenarios[fixture->scenario].score, outcome->result);
     learn(&schedule->scenarios[fixture->scenario].cost, outcome->agent_ticks);
-    for (size_t i = 0; i < schedule->opponent_count; i++) {
-        if (schedule->opponents[i].lineup == fixture->opponent) {
-            learn(&schedule->opponents[i].score, outcome->result);
-        }
-    }
+    learn(&schedule->opponents[schedule_opponent_of(schedule, fixture)].score, outcome->result);
 }
 
 bool schedule_is_dear(const Schedule *schedule, size_t scenario) {

@@ -2,7 +2,7 @@
 // than dear ones, and those that the champion loses more often than those that it wins.
 #pragma once
 
-#include "analysis/experiments/search/playouts.h"
+#include "analysis/design/missions.h"
 
 typedef struct {
     const char *lineup, *name;
@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     const Evaluator *evaluator;
+    const Missions *missions;
     ScenarioShare *scenarios;
     Opponent *opponents;
     size_t opponent_count, opponent_capacity;
@@ -27,11 +28,16 @@ typedef struct {
 } Schedule;
 
 // With the evaluator's opponents. `matches` has one for each scenario.
-Schedule schedule_create(const Evaluator *evaluator, SkMatch *const *matches);
+Schedule schedule_create(const Evaluator *evaluator, SkMatch *const *matches,
+                         const Missions *missions);
 // Its texts must outlive the schedule.
 void schedule_add(Schedule *schedule, Opponent opponent);
 // Each has a seed of its own, which no check uses.
 Fixture schedule_next(Schedule *schedule);
+// The same, but only in these missions.
+Fixture schedule_next_in(Schedule *schedule, MissionSet missions);
+// The index of its opponent.
+size_t schedule_opponent_of(const Schedule *schedule, const Fixture *fixture);
 // Takes note of a champion's game.
 void schedule_record(Schedule *schedule, const Fixture *fixture, const Outcome *outcome);
 // Whether its games cost several times those of the cheapest scenario.

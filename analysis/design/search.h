@@ -18,6 +18,7 @@ typedef struct {
     const Evaluator *evaluator;
     SkMatch **matches; // one for each scenario, for its agents, senses and actions
     const Vocabulary *vocabulary;
+    Missions missions;
     const cJSON *start; // the user's brain, or NULL
     int max_nodes;
     int64_t budget, games; // the most that it may play, and those played

@@ -21,6 +21,11 @@ double check_score(const Study *study, const StudySearch *search, size_t argumen
     return points(&search->design.check);
 }
 
+double scenario_score(const Study *study, const StudySearch *search, size_t argument) {
+    (void)study;
+    return points(&search->design.by_scenario[argument]);
+}
+
 static double checkpoint_score(const Design *design, size_t index) {
     return points(index + 1 < design->search.checkpoint_count ? &design->curve[index]
                                                               : &design->check);

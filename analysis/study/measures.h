@@ -10,7 +10,8 @@ typedef double MeasureSearch(const Study *study, const StudySearch *search, size
 // Scores are in points, from 0 to 100.
 MeasureSearch test_score;
 MeasureSearch check_score;     // in the scenarios and against the opponents of the search
-MeasureSearch curve_score;     // the same after so many games, between its checkpoints
+MeasureSearch scenario_score;  // the same in this one of those scenarios
+MeasureSearch curve_score;     // `check_score` after so many games, between its checkpoints
 MeasureSearch learning_score;  // the mean of that curve over the budget
 MeasureSearch objective_score; // in the test scenarios with the objective of this one
 MeasureSearch objective_edge;  // the same, less the score in the others

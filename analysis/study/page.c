@@ -8,6 +8,7 @@
 #include "analysis/study/answers.h"
 
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <inttypes.h>
 
 // clang-format off
@@ -22,6 +23,10 @@ static const char OVER_SEARCHES[] = "Means over each method's searches, with 95%
 
 static const char *method_name(const Study *study, size_t method) {
     return study->def.methods[method]->name;
+}
+
+static const char *searched_scenario(const Study *study, size_t scenario) {
+    return study->searches->design.search.matches[scenario]->scenario_label;
 }
 
 static const char *count_text(Document *document, int64_t count) {
@@ -53,7 +58,7 @@ static void say_design(Document *document, const Study *study) {
     const Evaluator *met = first->def.evaluator, *test = &study->finals;
     const char **labels = SK_NEW(arena, const char *, met->scenarios.count);
     for (size_t i = 0; i < met->scenarios.count; i++) {
-        labels[i] = first->search.matches[i]->scenario_label;
+        labels[i] = searched_scenario(study, i);
     }
     document_say(document,
                  "Each of %zu methods was designed from nothing in %zu independent searches of %s "
@@ -157,6 +162,37 @@ static void add_strength(Document *document, const Study *study, const size_t *o
             table_string(pairs, method_name(study, order[below]));
             add_estimate(pairs, samples_difference(&scores, method, order[below]));
         }
+    }
+}
+
+static double median_of(Document *document, const Study *study, MeasureSearch *measure,
+                        size_t argument, size_t method) {
+    double *values = SK_NEW(&document->arena, double, study->def.searches);
+    for (size_t i = 0; i < study->def.searches; i++) {
+        values[i] = measure(study, study_search(study, method, i), argument);
+    }
+    return gsl_stats_median(values, 1, study->def.searches);
+}
+
+static void add_medians(Document *document, const Study *study, const size_t *order) {
+    static const Column COLUMNS[] = {{.title = "method"},
+                                     {"median (%)", COLUMN_FIXED, 1, false},
+                                     {.title = "worst scenario"},
+                                     {"median there (%)", COLUMN_FIXED, 1, false}};
+    Table *table = document_table(document, "searched", "As searched", COLUMNS, SK_COUNT(COLUMNS));
+    table->note = "Medians over each method's searches, in all their scenarios and in the one "
+                  "where that is lowest.";
+    const size_t count = study->def.evaluator->scenarios.count;
+    double *medians = SK_NEW(&document->arena, double, count);
+    for (size_t rank = 0; rank < study->def.method_count; rank++) {
+        for (size_t i = 0; i < count; i++) {
+            medians[i] = median_of(document, study, scenario_score, i, order[rank]);
+        }
+        const size_t worst = gsl_stats_min_index(medians, 1, count);
+        table_string(table, method_name(study, order[rank]));
+        table_number(table, median_of(document, study, check_score, 0, order[rank]));
+        table_string(table, searched_scenario(study, worst));
+        table_number(table, medians[worst]);
     }
 }
 
@@ -311,9 +347,15 @@ static void add_designs(Document *document, const Study *study) {
                                      {"nodes", COLUMN_FIXED, 0, false},
                                      {"score", COLUMN_FIXED, 4, false},
                                      {"decision_ns", COLUMN_FIXED, 0, false},
-                                     {"p99_tick_ns", COLUMN_FIXED, 0, false}};
+                                     {"p99_tick_ns", COLUMN_FIXED, 0, false},
+                                     {"as_searched", COLUMN_FIXED, 4, false},
+                                     {.title = "worst_scenario"},
+                                     {"worst_score", COLUMN_FIXED, 4, false}};
     Table *table = document_table(document, "designs", "Every search", COLUMNS, SK_COUNT(COLUMNS));
-    table->note = "Games: of the search. Score: in the test, as a share. A network is one node.";
+    table->note = "Games: of the search. Score: in the test, as a share. The last three are of the "
+                  "searches' scenarios and opponents. A network is one node.";
+    const size_t count = study->def.evaluator->scenarios.count;
+    double *scores = SK_NEW(&document->arena, double, count);
     for (size_t i = 0; i < study->def.method_count * study->def.searches; i++) {
         const StudySearch *search = &study->searches[i];
         table_string(table, search->design.def.method->name);
@@ -322,6 +364,13 @@ static void add_designs(Document *document, const Study *study) {
         table_number(table, search->design.nodes);
         table_number(table, tally_estimate(&search->test).score);
         add_cost_cells(table, cost_of(&search->test.costs));
+        for (size_t scenario = 0; scenario < count; scenario++) {
+            scores[scenario] = scenario_score(study, search, scenario) / 100;
+        }
+        const size_t worst = gsl_stats_min_index(scores, 1, count);
+        table_number(table, check_score(study, search, 0) / 100);
+        table_string(table, searched_scenario(study, worst));
+        table_number(table, scores[worst]);
     }
 }
 
@@ -364,6 +413,7 @@ void add_study_evidence(Document *document, const Study *study) {
     }
     document_text(document, PART_HEADING, "Strength");
     add_strength(document, study, order);
+    add_medians(document, study, order);
     document_text(document, PART_HEADING, "Learning, size and cost");
     add_costs(document, study, order);
     add_brains(document, study);

@@ -12,7 +12,7 @@
 
 // What the test's games are divided by, for each of these.
 enum {
-    CHECK_DIVISOR = 8,
+    CHECK_DIVISOR = 4,
     CURVE_DIVISOR = 32,
     PACE_DIVISOR = 16,
     BRAIN_DIVISOR = 4,

@@ -20,7 +20,8 @@ enum {
 static const CliOption METHOD = {"method", "METHOD",
                                  "bt, fsm, decision_tree, utility, rules or neural", false};
 static const CliOption FROM = {"from", "BRAIN", "start from this brain, not from nothing", false};
-static const CliOption MAX_NODES = {"max-nodes", "N", "the largest brain to consider (24)", false};
+static const CliOption MAX_NODES = {"max-nodes", "N", "the largest brain (24, or more for a suite)",
+                                    false};
 static const CliOption VOCABULARY = {"vocabulary", "FILE",
                                      "narrow or extend the conditions and actions", false};
 

@@ -134,8 +134,24 @@ static void insert_at(cJSON *list, int place, cJSON *item) {
     }
 }
 
-void insert_anywhere(Drawer *drawer, cJSON *list, cJSON *item) {
-    insert_at(list, draw_below(drawer, 2 * cJSON_GetArraySize(list) + 1) / 2, item);
+cJSON *item_around(const cJSON *list, const cJSON *value) {
+    cJSON *item = list && value ? list->child : NULL;
+    while (item && item != value && !parent_of(item, value)) {
+        item = item->next;
+    }
+    return item;
+}
+
+void insert_above(Drawer *drawer, cJSON *list, cJSON *item, const cJSON *below) {
+    int place = cJSON_GetArraySize(list);
+    const cJSON *next = item_around(list, below);
+    if (!next) {
+        place = draw_below(drawer, 2 * place + 1) / 2;
+    }
+    for (; next; next = next->next) {
+        place--;
+    }
+    insert_at(list, place, item);
 }
 
 void move_any_item(Drawer *drawer, cJSON *list) {

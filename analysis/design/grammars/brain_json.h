@@ -42,8 +42,10 @@ cJSON *object_with(const char *key, cJSON *value);
 cJSON *list_of(cJSON *first, cJSON *second);
 // Puts `replacement` in the site's place, under its key, and frees what was there.
 void replace_site(Site site, cJSON *replacement);
-// Inserts at a random place, which is seldom the last.
-void insert_anywhere(Drawer *drawer, cJSON *list, cJSON *item);
+// The list's item that is or holds this value; NULL if none does.
+cJSON *item_around(const cJSON *list, const cJSON *value);
+// Inserts before the item around `below`; without one, at a random place that is seldom the last.
+void insert_above(Drawer *drawer, cJSON *list, cJSON *item, const cJSON *below);
 // Moves a random item to a random place.
 void move_any_item(Drawer *drawer, cJSON *list);
 // Removes a node, and each node above it that is then left with nothing to run.

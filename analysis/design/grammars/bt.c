@@ -17,8 +17,8 @@ static cJSON *draw_selector(Drawer *drawer, cJSON *brain) {
     return draw_chance(drawer, 0.5) ? selectors.items[0].value : any.value;
 }
 
-static void add(Drawer *drawer, cJSON *brain, Rule rule) {
-    insert_anywhere(drawer, draw_selector(drawer, brain), rule_node(rule));
+static void add(Drawer *drawer, cJSON *brain, Rule rule, cJSON *below) {
+    insert_above(drawer, draw_selector(drawer, brain), rule_node(rule), below);
 }
 
 static cJSON *decorated(Drawer *drawer, const char *decorator, cJSON *child, double most_seconds) {

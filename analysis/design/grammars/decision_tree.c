@@ -18,9 +18,16 @@ static Site draw_branch(Drawer *drawer, cJSON *brain) {
     return draw_site(drawer, &branches);
 }
 
+// The test whose `then` is the leaf, or else the leaf.
+static Site branch_to(cJSON *brain, cJSON *leaf) {
+    cJSON *parent = parent_of(brain, leaf);
+    return cJSON_GetObjectItem(parent, "then") == leaf ? (Site){parent, parent_of(brain, parent)}
+                                                       : (Site){leaf, parent};
+}
+
 // A tree has no next choice for an action that can't start, so its test asks that too.
-static void add(Drawer *drawer, cJSON *brain, Rule rule) {
-    const Site branch = draw_branch(drawer, brain);
+static void add(Drawer *drawer, cJSON *brain, Rule rule, cJSON *below) {
+    const Site branch = below ? branch_to(brain, below) : draw_branch(drawer, brain);
     const char *test =
         both(rule.condition, precondition_of(rule.action, &drawer->arena), &drawer->arena);
     cJSON *leaf = rule_node((Rule){NULL, rule.action});

@@ -46,7 +46,17 @@ static void draw_exits(Drawer *drawer, const cJSON *brain, cJSON *state, const c
         list_of(transition("if", reason, home), reason ? transition("on", "end", home) : NULL));
 }
 
-static void add(Drawer *drawer, cJSON *brain, Rule rule) {
+// The first one from any state; NULL if there is none.
+static cJSON *transition_to(const cJSON *brain, const cJSON *state) {
+    const cJSON *list = cJSON_GetObjectItem(brain, "any");
+    cJSON *item = list ? list->child : NULL;
+    while (item && cJSON_GetObjectItem(states_of(brain), text_at(item, "to")) != state) {
+        item = item->next;
+    }
+    return item;
+}
+
+static void add(Drawer *drawer, cJSON *brain, Rule rule, cJSON *below) {
     SkArena *arena = &drawer->arena;
     const char *entry = both(rule.condition, precondition_of(rule.action, arena), arena);
     if (!*entry) {
@@ -56,10 +66,15 @@ static void add(Drawer *drawer, cJSON *brain, Rule rule) {
     for (int number = 1; !name || cJSON_HasObjectItem(states_of(brain), name); number++) {
         name = sk_arena_format(arena, "%s%d", UNNAMED, number);
     }
-    const bool from_any = draw_chance(drawer, 0.8);
+    const bool from_any = below || draw_chance(drawer, 0.5);
     cJSON *source = draw_state(drawer, brain), *state = rule_node((Rule){NULL, rule.action});
-    insert_anywhere(drawer, from_any ? list_at(brain, "any") : list_at(source, "next"),
-                    transition("if", entry, name));
+    cJSON *list = from_any ? list_at(brain, "any") : list_at(source, "next");
+    const cJSON *rival = transition_to(brain, item_around(states_of(brain), below));
+    if (below && !rival) {
+        cJSON_AddItemToArray(list, transition("if", entry, name));
+    } else {
+        insert_above(drawer, list, transition("if", entry, name), rival);
+    }
     draw_exits(drawer, brain, state, from_any ? NULL : entry);
     set_item(states_of(brain), name, state);
 }
@@ -75,8 +90,8 @@ static void reshape(Drawer *drawer, cJSON *brain) {
     } else if (way < 6) {
         draw_exits(drawer, brain, state, NULL);
     } else if (way < 8 || !any.value) {
-        insert_anywhere(drawer, way == 6 ? list_at(brain, "any") : list_at(state, "next"),
-                        transition("if", draw_phrase(drawer, KIND_CONDITION), other));
+        insert_above(drawer, way == 6 ? list_at(brain, "any") : list_at(state, "next"),
+                     transition("if", draw_phrase(drawer, KIND_CONDITION), other), NULL);
     } else if (way == 8) {
         set_text(any.value, "to", other);
     } else {
@@ -99,6 +114,23 @@ static void tidy_transitions(cJSON *brain, cJSON *owner, const char *key) {
     }
 }
 
+// The states that any state leads to come first, in the order of those transitions.
+static void sort_states(cJSON *brain) {
+    cJSON *states = states_of(brain);
+    const cJSON *list = cJSON_GetObjectItem(brain, "any");
+    int others = cJSON_GetArraySize(states);
+    for (const cJSON *item = list ? list->child : NULL; item; item = item->next) {
+        cJSON *state = cJSON_GetObjectItem(states, text_at(item, "to"));
+        if (transition_to(brain, state) == item) {
+            cJSON_AddItemToArray(states, cJSON_DetachItemViaPointer(states, state));
+            others--;
+        }
+    }
+    for (; others > 0; others--) {
+        cJSON_AddItemToArray(states, cJSON_DetachItemViaPointer(states, states->child));
+    }
+}
+
 static void tidy(cJSON *brain, SkArena *arena) {
     (void)arena;
     cJSON *states = states_of(brain);
@@ -112,6 +144,7 @@ static void tidy(cJSON *brain, SkArena *arena) {
     for (cJSON *state = states->child; state; state = state->next) {
         tidy_transitions(brain, state, "next");
     }
+    sort_states(brain);
     // The transitions from every state read best before the states.
     set_item(brain, "states", cJSON_DetachItemViaPointer(brain, states));
 }

@@ -15,8 +15,9 @@ typedef struct {
 typedef struct {
     // Fills in a brain that has only its `method`, so that it runs this node, which it takes over.
     void (*start)(cJSON *brain, cJSON *node);
-    // Adds a rule in the method's own way.
-    void (*add)(Drawer *drawer, cJSON *brain, Rule rule);
+    // Adds a rule in the method's own way: so that it just outranks the leaf `below`, or anywhere
+    // if that is NULL. Leaves should stand in the file in about the order of their priority.
+    void (*add)(Drawer *drawer, cJSON *brain, Rule rule, cJSON *below);
     // Makes one change of structure.
     void (*reshape)(Drawer *drawer, cJSON *brain);
     // After any edit: mends what a removed node left behind, and collapses what is needless. May be

@@ -65,19 +65,96 @@ static Sites guards_of(cJSON *brain, Site leaf) {
     return guards;
 }
 
-// A rule of one of the donors, or else a new one.
-static Rule borrow_rule(Mutator *mutator) {
+// The usual order of priority among rules.
+typedef enum {
+    RANK_OF_REACTION, // to a danger
+    RANK_OF_AID,
+    RANK_OF_SHOT, // at what is in range
+    RANK_OF_CHARGE,
+    RANK_OF_MOVE
+} Rank;
+
+static Rank rank_of(Drawer *drawer, Rule rule) {
+    if (mentions(rule.action, "attack")) {
+        return mentions(rule.action, "in_range") ? RANK_OF_SHOT : RANK_OF_CHARGE;
+    }
+    const Clauses clauses = split_clauses(rule.condition, &drawer->arena);
+    for (int i = 0; i < clauses.count; i++) {
+        if (is_phrase(drawer->vocabulary, KIND_DANGER, clauses.items[i])) {
+            return RANK_OF_REACTION;
+        }
+    }
+    return is_phrase(drawer->vocabulary, KIND_AID, rule.action) ? RANK_OF_AID : RANK_OF_MOVE;
+}
+
+static Rule rule_of(cJSON *brain, Site leaf) {
+    const Sites guards = guards_of(brain, leaf);
+    return (Rule){guards.count ? guards.items[0].value->valuestring : NULL,
+                  text_at(leaf.value, "do")};
+}
+
+// The leaves with an action that can run in the mission aimed at, or without one in every mission.
+static Sites find_live_leaves(Mutator *mutator, cJSON *brain) {
+    const Missions *missions = mutator->missions;
+    Sites leaves = find_nodes(brain, "do");
+    const int count = leaves.count;
+    leaves.count = 0;
+    for (int i = 0; i < count; i++) {
+        const Rule rule = rule_of(brain, leaves.items[i]);
+        const MissionSet wanted = !missions      ? 0
+                                  : mutator->aim ? 1u << (mutator->aim - missions->items)
+                                                 : every_mission(missions);
+        if (rule.action &&
+            (!wanted ||
+             !(wanted & ~truth_of(missions, rule.condition, &mutator->drawer.arena).may_hold))) {
+            leaves.items[leaves.count++] = leaves.items[i];
+        }
+    }
+    return leaves;
+}
+
+// Most rules go among those of their rank, since elsewhere they hide others or are hidden.
+static void place_rule(Mutator *mutator, cJSON *brain, Rule rule) {
     Drawer *drawer = &mutator->drawer;
-    cJSON *donor = cJSON_GetArrayItem(mutator->donors,
-                                      draw_below(drawer, cJSON_GetArraySize(mutator->donors)));
+    const Sites leaves = draw_chance(drawer, 0.8) ? find_live_leaves(mutator, brain) : (Sites){0};
+    const Rank rank = rank_of(drawer, rule);
+    int first = 0, last = 0;
+    for (; last + 1 < leaves.count; last++) {
+        const Rank other = rank_of(drawer, rule_of(brain, leaves.items[last]));
+        if (other > rank) {
+            break;
+        }
+        first += first == last && other < rank;
+    }
+    int place = draw_below(drawer, last - first + 1);
+    if (rank >= RANK_OF_SHOT) {
+        place = draw_below(drawer, place + 1);
+    }
+    mutator->grammar->add(drawer, brain, rule, leaves.items[first + place].value);
+}
+
+static const char *without_missions(const char *condition, SkArena *arena) {
+    Clauses clauses = split_clauses(condition, arena);
+    for (int i = 0; i < clauses.count; i++) {
+        const char *clause = clauses.items[i];
+        if (mentions(clause, "hunting") || mentions(clause, "attacking") ||
+            mentions(clause, "defending") || mentions(clause, "is(objective,")) {
+            clauses.items[i] = NULL;
+        }
+    }
+    return join_clauses(&clauses, arena);
+}
+
+// A rule of the donor's, for any mission; or else a new one.
+static Rule borrow_rule(Drawer *drawer, cJSON *donor) {
     const Sites leaves = donor ? find_nodes(donor, "do") : (Sites){0};
     const Site leaf = draw_site(drawer, &leaves);
     if (!text_at(leaf.value, "do")) {
         return draw_rule(drawer);
     }
-    const Sites guards = guards_of(donor, leaf);
-    return (Rule){guards.count ? guards.items[0].value->valuestring : NULL,
-                  text_at(leaf.value, "do")};
+    const Rule rule = rule_of(donor, leaf);
+    return (Rule){without_missions(rule.condition, &drawer->arena),
+                  sk_arena_text(&drawer->arena, rule.action)};
 }
 
 static cJSON *brain_around(const Mutator *mutator, cJSON *node) {
@@ -96,8 +173,9 @@ cJSON *grow_brain(Mutator *mutator) {
     Drawer *drawer = &mutator->drawer;
     const PhraseKind last = vocabulary_has(drawer->vocabulary, KIND_MOVE) ? KIND_MOVE : KIND_ACTION;
     cJSON *brain = brain_around(mutator, rule_node((Rule){NULL, draw_phrase(drawer, last)}));
-    for (int rules = draw_below(drawer, 5); rules > 0; rules--) {
-        mutator->grammar->add(drawer, brain, draw_rule(drawer));
+    for (int rules = draw_below(drawer, 6); rules > 0; rules--) {
+        place_rule(mutator, brain, draw_rule(drawer));
+        tidied(mutator, brain);
     }
     return tidied(mutator, brain);
 }
@@ -112,10 +190,24 @@ cJSON *adopt_brain(Mutator *mutator, const cJSON *brain) {
     return method && strcasecmp(method, mutator->method) == 0 ? copy : brain_around(mutator, copy);
 }
 
+// What serves one mission often serves another, so the brain itself is a donor too.
 static void add_rule(Mutator *mutator, cJSON *brain) {
     Drawer *drawer = &mutator->drawer;
-    mutator->grammar->add(drawer, brain,
-                          draw_chance(drawer, 0.15) ? borrow_rule(mutator) : draw_rule(drawer));
+    cJSON *donor = cJSON_GetArrayItem(mutator->donors,
+                                      draw_below(drawer, cJSON_GetArraySize(mutator->donors)));
+    Rule rule = borrow_rule(drawer, draw_chance(drawer, 0.1)                   ? donor
+                                    : mutator->aim && draw_chance(drawer, 0.1) ? brain
+                                                                               : NULL);
+    rule.condition =
+        both(mutator->aim ? mutator->aim->condition : NULL, rule.condition, &drawer->arena);
+    place_rule(mutator, brain, rule);
+}
+
+// Whether the condition keeps a leaf to the mission aimed at, if there is one.
+static bool is_within_aim(Mutator *mutator, const char *condition) {
+    const Missions *missions = mutator->missions;
+    return !mutator->aim || truth_of(missions, condition, &mutator->drawer.arena).may_hold ==
+                                1u << (mutator->aim - missions->items);
 }
 
 static void reshape(Mutator *mutator, cJSON *brain) {
@@ -138,11 +230,12 @@ static const char *swap_clauses(const char *condition, const char *old, const ch
     return found ? both(join_clauses(&clauses, arena), fresh, arena) : NULL;
 }
 
-// A guard that asks whether the action can start changes with it.
+// A guard that asks whether the action can start changes with it. A leaf that other missions share
+// stays as it is, below a changed copy.
 static void change_action(Mutator *mutator, cJSON *brain) {
     Drawer *drawer = &mutator->drawer;
     SkArena *arena = &drawer->arena;
-    const Sites leaves = find_nodes(brain, "do");
+    const Sites leaves = mutator->aim ? find_live_leaves(mutator, brain) : find_nodes(brain, "do");
     const Site leaf = draw_site(drawer, &leaves);
     const char *old = text_at(leaf.value, "do");
     const char *action =
@@ -151,6 +244,15 @@ static void change_action(Mutator *mutator, cJSON *brain) {
         return;
     }
     action = action ? action : draw_phrase(drawer, KIND_ACTION);
+    const char *condition = rule_of(brain, leaf).condition;
+    if (!is_within_aim(mutator, condition)) {
+        const char *rest = swap_clauses(condition, precondition_of(old, arena), NULL, arena);
+        condition = without_missions(rest ? rest : condition, arena);
+        mutator->grammar->add(drawer, brain,
+                              (Rule){both(mutator->aim->condition, condition, arena), action},
+                              leaf.value);
+        return;
+    }
     const Sites guards = guards_of(brain, leaf);
     for (int i = 0; i < guards.count; i++) {
         const char *guard =
@@ -180,16 +282,34 @@ static void change_clause(Mutator *mutator, cJSON *brain) {
 
 static void add_clause(Mutator *mutator, cJSON *brain) {
     Drawer *drawer = &mutator->drawer;
-    const Sites leaves = find_leaves(brain);
+    const Sites leaves = mutator->aim ? find_live_leaves(mutator, brain) : find_leaves(brain);
     const Site leaf = draw_site(drawer, &leaves);
     const Sites guards = leaf.value ? guards_of(brain, leaf) : (Sites){0};
     cJSON *guard = draw_site(drawer, &guards).value;
-    const char *text =
-        both(cJSON_GetStringValue(guard), draw_phrase(drawer, KIND_CONDITION), &drawer->arena);
+    SkArena *arena = &drawer->arena;
+    const char *old = cJSON_GetStringValue(guard), *clause = draw_phrase(drawer, KIND_CONDITION);
+    // A leaf that other missions share is left out of this one, always or under the new clause.
+    if (!is_within_aim(mutator, old)) {
+        clause = sk_arena_format(
+            arena, "not (%s)",
+            both(mutator->aim->condition, draw_chance(drawer, 0.5) ? clause : NULL, arena));
+    }
+    const char *text = both(old, clause, arena);
     if (guard) {
         cJSON_SetValuestring(guard, text);
     } else if (cJSON_IsArray(leaf.parent)) {
         set_text(leaf.value, "if", text);
+    }
+}
+
+// Lets every mission have a rule that only some had.
+static void share_rule(Mutator *mutator, cJSON *brain) {
+    const Sites conditions = find_values(brain, CONDITIONS);
+    const Site site = draw_site(&mutator->drawer, &conditions);
+    if (cJSON_IsString(site.value)) {
+        SkArena *arena = &mutator->drawer.arena;
+        set_text(site.parent, sk_arena_text(arena, site.value->string),
+                 without_missions(site.value->valuestring, arena));
     }
 }
 
@@ -301,8 +421,9 @@ cJSON *mutate_brain(Mutator *mutator, const cJSON *brain) {
     static const struct {
         int percent;
         void (*apply)(Mutator *mutator, cJSON *brain);
-    } MUTATIONS[] = {{36, add_rule},  {6, replace_rule},   {17, change_action}, {12, change_clause},
-                     {9, add_clause}, {4, change_setting}, {9, reshape},        {7, shrink}};
+    } MUTATIONS[] = {{36, add_rule},      {5, replace_rule}, {17, change_action},
+                     {12, change_clause}, {7, add_clause},   {3, change_setting},
+                     {9, reshape},        {7, shrink},       {4, share_rule}};
     cJSON *child = sk_allocated(cJSON_Duplicate(brain, true));
     if (find_leaves(child).count == 0) { // a user's brain that never acts
         add_rule(mutator, child);

@@ -3,12 +3,15 @@
 #pragma once
 
 #include "analysis/design/grammars/grammar.h"
+#include "analysis/design/missions.h"
 
 typedef struct {
     const char *method;
     const Grammar *grammar;
     Drawer drawer;
-    cJSON *donors; // a list of other good brains, whose rules may be copied; may be NULL
+    cJSON *donors;            // a list of other good brains, whose rules may be copied; may be NULL
+    const Missions *missions; // may be NULL
+    const Mission *aim;       // one of them, to which edits should keep; may be NULL
 } Mutator;
 
 // A few random rules.

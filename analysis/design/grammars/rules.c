@@ -5,8 +5,8 @@ static void start(cJSON *brain, cJSON *node) {
     set_item(brain, "rules", list_of(node, NULL));
 }
 
-static void add(Drawer *drawer, cJSON *brain, Rule rule) {
-    insert_anywhere(drawer, cJSON_GetObjectItem(brain, "rules"), rule_node(rule));
+static void add(Drawer *drawer, cJSON *brain, Rule rule, cJSON *below) {
+    insert_above(drawer, cJSON_GetObjectItem(brain, "rules"), rule_node(rule), below);
 }
 
 static void split_outcomes(Drawer *drawer, cJSON *rule) {

@@ -1,9 +1,10 @@
 // The grammar of `utility`: options with scores, response curves, a choice of target, and inertia.
 #include "analysis/design/grammars/grammar.h"
 
+#include <math.h>
 #include <string.h>
 
-static const double LEAST_SCORE = 0.1;
+static const double LEAST_SCORE = 0.1, SCORE_STEP = 0.2;
 
 static void start(cJSON *brain, cJSON *node) {
     if (cJSON_HasObjectItem(node,
@@ -43,15 +44,29 @@ static void score_each_target(Drawer *drawer, cJSON *option) {
     }
 }
 
-static void add(Drawer *drawer, cJSON *brain, Rule rule) {
-    cJSON *option = rule_node(rule);
-    set_item(option, "score", cJSON_CreateNumber(draw_number(drawer, LEAST_SCORE, 1)));
+static double score_of(const cJSON *option) {
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(option, "score"));
+}
+
+// Halfway from the option's score to that of the one before it; NAN if either is no number.
+static double score_above(const cJSON *options, const cJSON *option) {
+    const double score = score_of(option);
+    const double next = option == options->child ? score + 2 * SCORE_STEP : score_of(option->prev);
+    return round(50 * (score + next)) / 100;
+}
+
+static void add(Drawer *drawer, cJSON *brain, Rule rule, cJSON *below) {
+    cJSON *options = cJSON_GetObjectItem(brain, "options"), *option = rule_node(rule);
+    const cJSON *rival = item_around(options, below);
+    const double score = rival ? score_above(options, rival) : (double)NAN;
+    set_item(option, "score",
+             cJSON_CreateNumber(isnan(score) ? draw_number(drawer, LEAST_SCORE, 1) : score));
     if (draw_chance(drawer, 0.15)) {
         score_each_target(drawer, option);
     } else if (draw_chance(drawer, 0.15)) {
         add_curve(drawer, option);
     }
-    insert_anywhere(drawer, cJSON_GetObjectItem(brain, "options"), option);
+    insert_above(drawer, options, option, rival);
 }
 
 static void reshape(Drawer *drawer, cJSON *brain) {
@@ -69,10 +84,6 @@ static void reshape(Drawer *drawer, cJSON *brain) {
     } else {
         toggle_number(drawer, brain, "inertia", 0.05, 0.4);
     }
-}
-
-static double score_of(const cJSON *option) {
-    return cJSON_GetNumberValue(cJSON_GetObjectItem(option, "score"));
 }
 
 // Options stand in order of their scores, where these are numbers, so that they read as priorities.

@@ -178,6 +178,10 @@ static Parse parse_text(const Vocabulary *vocabulary, PhraseKind kind, const cha
     return parse;
 }
 
+bool is_phrase(const Vocabulary *vocabulary, PhraseKind kind, const char *text) {
+    return parse_text(vocabulary, kind, text).count > 0;
+}
+
 static bool is_name_letter(char letter) {
     return isalnum((unsigned char)letter) || letter == '_' || (unsigned char)letter > 127;
 }

@@ -40,6 +40,7 @@ const char *draw_holes(Drawer *drawer, const char *pattern);
 // The text with one of its holes drawn again, or one of its numbers moved. NULL if it has neither.
 const char *draw_variation(Drawer *drawer, PhraseKind kind, const char *text);
 
+bool is_phrase(const Vocabulary *vocabulary, PhraseKind kind, const char *text);
 // What the text says in plain words; NULL if it is no phrase of the kind, or one without a name.
 const char *phrase_name(const Vocabulary *vocabulary, PhraseKind kind, const char *text,
                         SkArena *arena);

@@ -361,6 +361,17 @@ static bool is_known_word(const SkMatch *match, const char *word) {
            sk_find_row(word, names->tags, names->tag_count, sizeof *names->tags) >= 0;
 }
 
+// One that no search can do without, or KIND_COUNT.
+static PhraseKind lacking_kind(const Vocabulary *vocabulary) {
+    static const PhraseKind NEEDED[] = {KIND_ACTION, KIND_CONDITION, KIND_RULE};
+    for (size_t i = 0; i < SK_COUNT(NEEDED); i++) {
+        if (!vocabulary_has(vocabulary, NEEDED[i])) {
+            return NEEDED[i];
+        }
+    }
+    return KIND_COUNT;
+}
+
 static bool read_document(const Builder *builder, const SkJson *root, SkError *error) {
     static const char *const KEYS[] = {"add", "replace", "without", "note", NULL};
     const char *kinds[KIND_COUNT + 1] = {0};
@@ -381,11 +392,9 @@ static bool read_document(const Builder *builder, const SkJson *root, SkError *e
               sk_json_reject(&item, error, "no phrase has the word \"%s\"", word));
     }
     settle(builder->vocabulary);
-    const PhraseKind needed[] = {KIND_ACTION, KIND_CONDITION, KIND_RULE};
-    for (size_t i = 0; ok && i < SK_COUNT(needed); i++) {
-        ok = vocabulary_has(builder->vocabulary, needed[i]) ||
-             sk_json_reject(root, error, "it leaves no %s to draw", PHRASE_KINDS[needed[i]].name);
-    }
+    const PhraseKind lacking = lacking_kind(builder->vocabulary);
+    ok = ok && (lacking == KIND_COUNT ||
+                sk_json_reject(root, error, "it leaves no %s to draw", PHRASE_KINDS[lacking].name));
     return ok;
 }
 
@@ -407,6 +416,40 @@ bool vocabulary_build(Vocabulary *vocabulary, SkMatch *const *matches, size_t ma
     const bool ok = document && read_document(&builder, &root, error);
     cJSON_Delete(document);
     return ok;
+}
+
+static void copy_phrases(Vocabulary *vocabulary, const Vocabulary *source) {
+    vocabulary->count = 0;
+    for (size_t i = 0; i < source->count; i++) {
+        add(vocabulary, source->phrases[i]);
+    }
+    settle(vocabulary);
+}
+
+static bool is_absent_tag(const Phrase *phrase, const Builder *builder) {
+    bool absent = phrase->name && (phrase->kind == KIND_TYPE || phrase->kind == KIND_PROP);
+    for (size_t i = 0; absent && i < builder->match_count; i++) {
+        const SkScenario *scenario = &builder->matches[i]->scenario;
+        const int tag = sk_find_row(phrase->name, scenario->tag_names, (size_t)scenario->tag_count,
+                                    sizeof *scenario->tag_names);
+        absent = tag >= 0 && kind_of_tag(scenario, tag) == KIND_COUNT;
+    }
+    return absent;
+}
+
+void vocabulary_narrow(Vocabulary *vocabulary, const Vocabulary *whole, SkMatch *const *matches,
+                       size_t match_count) {
+    const Builder builder = {vocabulary, matches, match_count};
+    copy_phrases(vocabulary, whole);
+    drop_idle_words(&builder);
+    for (Phrase *phrase = vocabulary->phrases; phrase < vocabulary->phrases + vocabulary->count;
+         phrase++) {
+        phrase->weight *= phrase->kind != KIND_MISSION && !is_absent_tag(phrase, &builder);
+    }
+    settle(vocabulary);
+    if (lacking_kind(vocabulary) != KIND_COUNT) {
+        copy_phrases(vocabulary, whole);
+    }
 }
 
 cJSON *vocabulary_document(const Vocabulary *vocabulary) {

@@ -52,7 +52,7 @@ typedef struct {
 
 extern const Phrase BUILTIN_PHRASES[];
 extern const size_t BUILTIN_PHRASE_COUNT;
-// The text of the one that tells objectives apart.
+// The text that tells objectives apart.
 extern const char OBJECTIVE_PHRASE[];
 
 // A zeroed one is empty.
@@ -67,6 +67,10 @@ typedef struct {
 // NULL.
 bool vocabulary_build(Vocabulary *vocabulary, SkMatch *const *matches, size_t match_count,
                       const char *path, SkError *error);
+// Those of `whole` that mean something in these matches, which share one mission. `whole` must
+// outlive it.
+void vocabulary_narrow(Vocabulary *vocabulary, const Vocabulary *whole, SkMatch *const *matches,
+                       size_t match_count);
 // As a vocabulary file. Release with cJSON_Delete().
 cJSON *vocabulary_document(const Vocabulary *vocabulary);
 void vocabulary_free(Vocabulary *vocabulary);

@@ -27,6 +27,11 @@ study() {
         FROM games WHERE 'fsm-seed-1002' IN (red, blue) AND 'goap' IN (red, blue)")
     [ "$stored" = "$(sqlite3 searches.db "SELECT round(score, 4) FROM designs WHERE method = 'fsm' AND seed = '1002'")" ]
     best=$(sqlite3 searches.db "SELECT 100 * avg(score) FROM designs GROUP BY method ORDER BY avg(score) DESC LIMIT 1")
+    stored=$(sql ../../a.db "SELECT 100 * avg(CASE winner WHEN 'draw' THEN 0.5 ELSE (winner = 'red') = (red <> 'bt') END) AS score
+        FROM games WHERE 'bt' IN (red, blue) AND iif(red = 'bt', blue, red) GLOB 'fsm-seed-100[1-3]'
+        GROUP BY iif(red = 'bt', blue, red) ORDER BY score LIMIT 1 OFFSET 1")
+    sqlite3 searches.db '.import --csv searched.csv searched'
+    jq -ne "($stored - $(sqlite3 searches.db "SELECT \"median (%)\" FROM searched WHERE method = 'fsm'") | fabs) < 0.06"
     rm searches.db
     said=$(grep -oP 'has the highest score( here)?: \K[\d.]+' index.md)
     jq -ne "($said - $best | fabs) < 0.06"

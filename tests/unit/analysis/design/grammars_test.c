@@ -26,7 +26,7 @@ static Mutator mutator_of(const Setting *setting, size_t row) {
     return (Mutator){DESIGN_METHODS[row].name,
                      DESIGN_METHODS[row].grammar,
                      {&setting->vocabulary, sk_pcg_seed(7, row), {0}},
-                     NULL};
+                     .donors = NULL};
 }
 
 static bool is_sound(const Setting *setting, const cJSON *brain) {
