@@ -7,7 +7,8 @@
 
 enum {
     SK_MOST_BATCHES = 256,
-    SK_MOST_GUESSES = 24
+    SK_MOST_GUESSES = 24,
+    SK_MANY_KNOWN = 16 * SK_CONSIDERED // of more, only the nearer are gathered
 };
 
 // The known enemies, or the known allies.
@@ -67,10 +68,10 @@ static inline void sk_gather_remembered(const SkPercept *percept, SkRelation rel
     all->count += (int)count;
 }
 
-// Gathers all that have the tags. False if there is no room. The remembered are left out unless
-// they are wanted, or count toward the limit of SK_CONSIDERED.
-SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t tags,
-                      bool wants_remembered, SkKnownBatches *all) {
+// Gathers the perceived that have the tags, from the words that come within a squared distance.
+// False if there is no room.
+SK_HOT bool sk_gather_perceived(const SkPercept *percept, SkRelation relation, uint32_t tags,
+                                float within2, SkKnownBatches *all) {
     const SkSetWord *word, *end;
     sk_known_words(percept, relation, &word, &end);
     int batches = 0, count = 0;
@@ -79,6 +80,9 @@ SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t ta
             return false;
         }
         uint32_t bits = (uint32_t)word->bits[(unsigned)percept->slot % SK_BLOCK];
+        if (within2 < INFINITY && sk_least_distance2(percept, word) > within2) {
+            continue;
+        }
         const SkBlock *block = sk_block_at(percept, word->first_slot);
         for (int slot = word->first_slot; bits; bits >>= SK_BLOCK, slot += SK_BLOCK, block++) {
             const uint32_t lanes = bits & sk_lanes_with(block, tags);
@@ -94,10 +98,6 @@ SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t ta
     all->batch_count = batches;
     all->count = count;
     all->remembered_count = 0;
-    if (SK_FIELD(percept->self, knows[relation].remembered) &&
-        (wants_remembered || SK_FIELD(percept->self, knows[relation].count) > SK_CONSIDERED)) {
-        sk_gather_remembered(percept, relation, tags, all);
-    }
     return true;
 }
 
@@ -111,6 +111,52 @@ SK_HOT int sk_count_within(const SkKnownBatches *all, float distance2) {
         count += __builtin_popcount(sk_bits(sk_at_most(all->distances2[row], sk_splat(distance2))));
     }
     return count;
+}
+
+// Widens a circle until it holds SK_CONSIDERED, and drops the batches beyond it.
+static __attribute__((noinline)) bool sk_gather_nearer(const SkPercept *percept,
+                                                       SkRelation relation, uint32_t tags,
+                                                       SkKnownBatches *all) {
+    const SkGrid *map = &sk_terrain(percept)->floor;
+    const float nearest =
+        sk_distance(sk_nearest_of(percept, relation).at, sk_position(percept->self));
+    for (int margin = 4; margin < map->width + map->height; margin *= 3) {
+        const float within2 = (nearest + (float)margin) * (nearest + (float)margin);
+        if (!sk_gather_perceived(percept, relation, tags, within2, all)) {
+            return false;
+        }
+        int kept = 0, count = 0, within = 0;
+        for (int i = 0; i < all->batch_count; i++) {
+            const uint32_t lanes = sk_bits(sk_at_most(all->distances2[i], sk_splat(within2)));
+            all->batches[kept] = all->batches[i];
+            all->distances2[kept] = all->distances2[i];
+            count += lanes ? __builtin_popcount(all->batches[i].lanes) : 0;
+            within += __builtin_popcount(lanes);
+            kept += lanes != 0;
+        }
+        if (within >= SK_CONSIDERED) {
+            all->batch_count = kept;
+            all->count = count;
+            return true;
+        }
+    }
+    return sk_gather_perceived(percept, relation, tags, INFINITY, all);
+}
+
+// Gathers those that have the tags: all, or enough to hold the nearest SK_CONSIDERED. False if
+// there is no room. The remembered are left out unless they are wanted, or count toward that limit.
+SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t tags,
+                      bool wants_remembered, SkKnownBatches *all) {
+    if (!(SK_FIELD(percept->self, knows[relation].count) > SK_MANY_KNOWN
+              ? sk_gather_nearer(percept, relation, tags, all)
+              : sk_gather_perceived(percept, relation, tags, INFINITY, all))) {
+        return false;
+    }
+    if (SK_FIELD(percept->self, knows[relation].remembered) &&
+        (wants_remembered || SK_FIELD(percept->self, knows[relation].count) > SK_CONSIDERED)) {
+        sk_gather_remembered(percept, relation, tags, all);
+    }
+    return true;
 }
 
 // A squared distance within which exactly SK_CONSIDERED lie, or NaN if none was found. Where bodies

@@ -73,6 +73,10 @@ list_known(const SkPercept *percept, SkRelation relation, Tags tags, SkThing out
     list.from = sk_position(percept->self);
     int count = 0;
     for (; word < end; word++) {
+        if (list.farthest >= 0 &&
+            sk_least_distance2(percept, word) >= list.distances2[list.farthest]) {
+            continue;
+        }
         for (uint32_t bits = (uint32_t)word->bits[lane]; bits; bits &= bits - 1) {
             const int slot = word->first_slot + __builtin_ctz(bits);
             const SkBody body = sk_slot_body(world->blocks, slot);

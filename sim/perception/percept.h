@@ -11,6 +11,7 @@
 #include "sim/expr/vocabulary.h"
 #include "sim/motion/crowding.h"
 #include "sim/objectives/common.h"
+#include "sim/perception/perception_scratch.h"
 #include "sim/rules/rules.h"
 #include "sim/world/world.h"
 
@@ -104,6 +105,22 @@ static inline void sk_known_words(const SkPercept *percept, SkRelation relation,
     const int32_t *starts = known->starts + (unsigned)percept->slot / SK_BLOCK;
     *first = known->words + starts[0];
     *end = known->words + starts[1];
+}
+
+// No more than the squared distance to any agent in one of those words. Boxes are as perception
+// left them, so they are out of date once the game has ended.
+static inline float sk_least_distance2(const SkPercept *percept, const SkSetWord *word) {
+    const SkWorld *world = percept->private_world;
+    if (!world->scratch->is_large || world->progress->winner != SK_UNDECIDED) {
+        return 0;
+    }
+    const SkCrowdScratch *crowd = &world->scratch->crowd;
+    const unsigned group = (unsigned)crowd->group_of_block[(unsigned)word->first_slot / SK_BLOCK];
+    const SkBoxRows *boxes = &crowd->group_boxes[group / SK_BLOCK];
+    const unsigned lane = group % SK_BLOCK;
+    const SkVec2 at = sk_position(percept->self);
+    return sk_distance2(at, (SkVec2){sk_clamp(at.x, boxes->low_x[lane], boxes->high_x[lane]),
+                                     sk_clamp(at.y, boxes->low_y[lane], boxes->high_y[lane])});
 }
 
 // The most that one query considers of enemies, and of allies: the nearest that have its tags.

@@ -203,6 +203,20 @@ static void answers_agree_among_ties(void **state) {
     free(rows);
 }
 
+// Each knows of more than SK_MANY_KNOWN, of whom few are tanks.
+static void answers_agree_on_one_radio_net(void **state) {
+    (void)state;
+    char *rows = random_map_rows(&(SkPcg){1, 1}, 70, 50, 0, 1);
+    const char *squad =
+        "'spawn': 'random', 'ai': 'bt', 'agents': [{'type': 'soldier', 'count': 300, "
+        "'comm_range': 100}, {'type': 'tank', 'count': 18}]";
+    compare_over_a_game(play_text("{'map': [%s], 'red': {'base': [14, 25], %s}, "
+                                  "'blue': {'base': [56, 25], %s}}",
+                                  rows, squad, squad),
+                        4);
+    free(rows);
+}
+
 static void senses_that_an_objective_fixes_are_as_in_the_world(void **state) {
     (void)state;
     static const char *const scenarios[] = {"arena",  "wilds", "flags",     "squares",
@@ -228,6 +242,7 @@ static void senses_that_an_objective_fixes_are_as_in_the_world(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ISA_TESTS(answers_agree_in_shipped_games), cmocka_unit_test(answers_agree_among_ties),
+        cmocka_unit_test(answers_agree_on_one_radio_net),
         cmocka_unit_test(senses_that_an_objective_fixes_are_as_in_the_world)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "tests/unit/support/each_isa.h"
+
 typedef struct {
     bool known;
     int32_t tick;
@@ -150,7 +152,7 @@ static void check_tick(Oracle *oracle) {
     }
 }
 
-static Play mixed_battle(uint64_t seed, int soldiers, int side) {
+static Play mixed_battle(uint64_t seed, int soldiers, int radio, int side) {
     SkPcg rng = sk_pcg_seed(seed, 1);
     char *rows = random_map_rows(&rng, side, side, side * side / 90, 3);
     char *squad = sk_format(
@@ -158,17 +160,18 @@ static Play mixed_battle(uint64_t seed, int soldiers, int side) {
         "{'type': 'scout', 'view_angle': 360, 'view_distance': 45, 'comm_range': %d, 'memory': 0},"
         "{'type': 'tank', 'view_angle': 250, 'hearing': 0}, {'type': 'healer', 'memory': 30}]",
         soldiers, seed % 2 ? 0 : 7);
-    const Play play = play_text("{'map': [%s], 'types': {'soldier': {'comm_range': 8, 'hearing': 9,"
-                                "'memory': 1, 'damage': 40}}, 'red': {'base': [1, 1], %s},"
-                                "'blue': {'base': [9, 9], %s}}",
-                                rows, squad, squad);
+    const Play play =
+        play_text("{'map': [%s], 'types': {'soldier': {'comm_range': %d, 'hearing': 9,"
+                  "'memory': 1, 'damage': 40}}, 'red': {'base': [1, 1], %s},"
+                  "'blue': {'base': [9, 9], %s}}",
+                  rows, radio, squad, squad);
     free(squad);
     free(rows);
     return play;
 }
 
-static Oracle check_battle(uint64_t seed, int soldiers, int side, int ticks) {
-    Play play = mixed_battle(seed, soldiers, side);
+static Oracle check_battle(uint64_t seed, int soldiers, int radio, int side, int ticks) {
+    Play play = mixed_battle(seed, soldiers, radio, side);
     const int agents = play.match->scenario.agent_count;
     Oracle oracle = {.world = play.world,
                      .agents = agents,
@@ -186,22 +189,25 @@ static Oracle check_battle(uint64_t seed, int soldiers, int side, int ticks) {
 static void small_squads_follow_the_rules(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 4; seed++) {
-        assert_true(check_battle(seed, seed <= 2 ? 3 : 13, 40, 300).remembered > 0);
+        assert_true(check_battle(seed, seed <= 2 ? 3 : 13, 8, 40, 300).remembered > 0);
     }
 }
 
 static void crowds_follow_the_rules(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 2; seed++) {
-        const Oracle oracle = check_battle(seed, 50, 30, 100);
+        const Oracle oracle = check_battle(seed, 50, 8, 30, 100);
         assert_true(oracle.remembered > 0 && oracle.crowded_out > 0);
     }
     // Enough agents for several groups of boxes.
-    assert_true(check_battle(1, 290, 110, 4).remembered > 0);
+    assert_true(check_battle(1, 290, 8, 110, 4).remembered > 0);
+    // The radios of some groups reach all of another.
+    assert_true(check_battle(1, 130, 45, 60, 6).remembered > 0);
     // So dense that most groups know of many others.
-    const Oracle dense = check_battle(2, 190, 34, 8);
+    const Oracle dense = check_battle(2, 190, 8, 34, 8);
     assert_true(dense.remembered > 0 && dense.crowded_out > 0);
 }
+FOR_EACH_ISA(crowds_follow_the_rules)
 
 // The large-game code orders slots by place, so it is compared here on one and the same state.
 static void both_ways_of_finding_others_agree(void **state) {
@@ -230,7 +236,7 @@ static void both_ways_of_finding_others_agree(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_squads_follow_the_rules),
-        cmocka_unit_test(crowds_follow_the_rules),
+        ISA_TESTS(crowds_follow_the_rules),
         cmocka_unit_test(both_ways_of_finding_others_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
