@@ -7,8 +7,15 @@
 
 #define DEFAULT_REWARD "result + dealt - taken + lead"
 
-#define SENSE(name) {#name, "", SK_NUMBER, NULL, offsetof(SkRewardFigures, name), 0, #name, ""},
-static const SkSense SENSES[] = {SK_SQUAD_FIGURES(SENSE) SK_OWN_FIGURES(SENSE)};
+enum {
+    NEEDS_OWN_FIGURES = 1
+};
+
+#define SENSE(name, needs)                                                                         \
+    {#name, "", SK_NUMBER, NULL, offsetof(SkRewardFigures, name), needs, #name, ""},
+#define SQUAD_SENSE(name) SENSE(name, 0)
+#define OWN_SENSE(name) SENSE(name, NEEDS_OWN_FIGURES)
+static const SkSense SENSES[] = {SK_SQUAD_FIGURES(SQUAD_SENSE) SK_OWN_FIGURES(OWN_SENSE)};
 
 const SkExpr *sk_compile_reward(const char *text, SkArena *arena, SkError *error) {
     const SkVocabulary vocabulary = {.senses = SENSES, .sense_count = SK_COUNT(SENSES)};
@@ -58,13 +65,16 @@ void sk_reward_squad(const SkExpr *reward, const SkWorld *world, SkSquad squad,
     const SkSquadDef *def = &world->model->scenario->squads[squad];
     SkRewardFigures now = squad_totals(world, squad), change;
     const SkSubject subject = {.facts = &change};
+    const bool is_common = rewards && !(sk_expr_needs(reward) & NEEDS_OWN_FIGURES);
     for (int index = 0; index < def->count; index++) {
         const SkAgentRecord *life = &world->lives[def->first + index];
         now.own_dealt = life->damage_dealt;
         now.own_taken = life->damage_taken;
         now.own_healed = life->healing_given;
         now.died = (float)deaths_of(world, def->first + index);
-        if (rewards) {
+        if (is_common && index > 0) {
+            rewards[index] = rewards[0];
+        } else if (rewards) {
 #define CHANGE(name) change.name = now.name - totals[index].name;
             SK_SQUAD_FIGURES(CHANGE)
             SK_OWN_FIGURES(CHANGE)

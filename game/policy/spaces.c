@@ -3,6 +3,7 @@
 
 #include "ai/brain/methods/action.h"
 #include "game/loop/controller.h"
+#include "sim/base/math/isa.h"
 
 static SkPolicyTarget *target_of(const SkSpaces *spaces, const SkFrame *frame) {
     return (SkPolicyTarget *)(frame->memory + spaces->target_at);
@@ -19,7 +20,7 @@ static void write_observation(const SkSpaces *spaces, SkFrame *frame, const SkPo
             *out = sk_finite(sk_term_number(item->term, frame));
         } else {
             for (int slot = 0; slot < view->filled[item->kind]; slot++) {
-                target_of(spaces, frame)->thing = view->things[item->kind][slot];
+                target_of(spaces, frame)->thing = sk_slot_thing(view, item->kind, slot);
                 out[slot] = sk_finite(sk_term_number(item->term, frame));
             }
         }
@@ -41,43 +42,63 @@ SK_HOT bool would_run(const SkActionItem *item, SkFrame *frame) {
     return sk_evaluate_action(item->child->settings, frame, &call) == SK_RUNNING;
 }
 
-// Returns whether any is allowed.
-static bool mask_slots(const SkSpaces *spaces, const SkActionItem *item, SkFrame *frame,
+// The usual case, which needs no term evaluated: `do` is an action of `target`.
+SK_HOT void check_each_target(const SkCompiledAction *action, const SkFrame *frame,
+                              const SkThing *things, int count, uint8_t *restrict mask) {
+    SkDryRunState state;
+    SkCall call;
+    call.state = &state;
+    call.argument_count = 1;
+    for (int slot = 0; slot < count; slot++) {
+        state = (SkDryRunState){0};
+        call.arguments[0].thing = things[slot];
+        mask[slot] = action->check(frame->subject.host, &call) == SK_RUNNING;
+    }
+}
+
+// Not inlined, so that the usual cases stay short.
+__attribute__((noinline)) static void evaluate_each_target(const SkSpaces *spaces,
+                                                           const SkActionItem *item, SkFrame *frame,
+                                                           const SkPolicyView *view,
+                                                           uint8_t *restrict mask) {
+    for (int slot = 0; slot < view->filled[item->kind]; slot++) {
+        target_of(spaces, frame)->thing = sk_slot_thing(view, item->kind, slot);
+        mask[slot] = sk_slot_is_usable(view, item->kind, slot) &&
+                     (!item->guard_reads_target || guard_holds(item->child, frame)) &&
+                     would_run(item, frame);
+    }
+}
+
+SK_HOT void mask_slots(const SkSpaces *spaces, const SkActionItem *item, SkFrame *frame,
                        const SkPolicyView *view, uint8_t *restrict mask) {
-    const SkThing *things = view->things[item->kind];
     const int filled = view->filled[item->kind];
     if (filled == 0 || (!item->guard_reads_target && !guard_holds(item->child, frame))) {
-        return false;
+        return;
     }
-    bool any = false;
-    if (!item->guard_reads_target && !item->dry_runs) {
-        for (int slot = 0; slot < filled; slot++) {
-            any |= mask[slot] = things[slot].id != SK_NOTHING;
+    if (!item->guard_reads_target && item->kind == SK_DIRECTION_SLOTS) {
+        SK_EACH(slot, SK_DIRECTIONS) {
+            mask[slot] = sk_slot_is_usable(view, SK_DIRECTION_SLOTS, slot);
         }
-        return any;
+    } else if (!item->guard_reads_target && item->takes_target_alone) {
+        check_each_target(item->child->settings, frame, view->things + view->first[item->kind],
+                          filled, mask);
+    } else {
+        evaluate_each_target(spaces, item, frame, view, mask);
     }
-    for (int slot = 0; slot < filled; slot++) {
-        target_of(spaces, frame)->thing = things[slot];
-        any |= mask[slot] = things[slot].id != SK_NOTHING &&
-                            (!item->guard_reads_target || guard_holds(item->child, frame)) &&
-                            would_run(item, frame);
-    }
-    return any;
 }
 
 static void write_mask(const SkSpaces *spaces, SkFrame *frame, const SkPolicyView *view,
                        uint8_t *restrict mask) {
-    bool any = false;
     memset(mask, 0, (size_t)spaces->action_count);
-    for (int index = 0; index < spaces->action_item_count; index++) {
-        const SkActionItem *item = &spaces->actions[index];
+    const SkActionItem *end = spaces->actions + spaces->action_item_count;
+    for (const SkActionItem *item = spaces->actions; item < end; item++) {
         if (item->kind != SK_SLOT_KINDS) {
-            any |= mask_slots(spaces, item, frame, view, mask + item->first);
+            mask_slots(spaces, item, frame, view, mask + item->first);
         } else if (item->child) {
-            any |= mask[item->first] = guard_holds(item->child, frame) && would_run(item, frame);
+            mask[item->first] = guard_holds(item->child, frame) && would_run(item, frame);
         }
     }
-    mask[0] |= !any;
+    mask[0] = mask[0] || !memchr(mask, 1, (size_t)spaces->action_count);
 }
 
 void sk_observe(const SkSpaces *spaces, SkFrame *frame, SkPolicyView *view, float *observation,
@@ -108,7 +129,8 @@ SkChoice sk_choice_of(const SkSpaces *spaces, const SkPolicyView *view, int acti
     const SkActionItem *item = &spaces->actions[spaces->item_of_action[action]];
     const int slot = action - item->first;
     const bool is_filled = item->kind != SK_SLOT_KINDS && slot < view->filled[item->kind];
-    return (SkChoice){action, .target = is_filled ? view->things[item->kind][slot] : sk_nothing()};
+    return (SkChoice){action,
+                      .target = is_filled ? sk_slot_thing(view, item->kind, slot) : sk_nothing()};
 }
 
 void sk_choose_action(const SkSpaces *spaces, SkRun *run, const SkPolicyView *view, int action) {

@@ -36,6 +36,7 @@ typedef struct {
     SkSlotKind kind;
     int first, repeats;
     bool guard_reads_target, dry_runs;
+    bool takes_target_alone; // as the argument of its dry run
 } SkActionItem;
 
 typedef struct {

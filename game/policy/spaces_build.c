@@ -240,11 +240,12 @@ static void add_action(Reader *reader, const SkJson *source) {
     reader->builder->compiler.bindings = outer;
     const SkTerm *guard = child->guard.term;
     refuse_draws(reader, source, guard);
-    append_action(reader,
-                  (SkActionItem){child, kind,
-                                 .guard_reads_target = guard && guard->traits & SK_VOLATILE,
-                                 .dry_runs = kind != SK_DIRECTION_SLOTS && can_dry_run(child)},
-                  action_name(source));
+    SkActionItem item = {child, kind, .guard_reads_target = guard && guard->traits & SK_VOLATILE,
+                         .dry_runs = kind != SK_DIRECTION_SLOTS && can_dry_run(child)};
+    const SkCompiledAction *action = child->settings;
+    item.takes_target_alone =
+        item.dry_runs && action->count == 1 && action->arguments[0].term == reader->target;
+    append_action(reader, item, action_name(source));
 }
 
 // The builder knows JSON values by their address, so these live as long as it does.

@@ -1,6 +1,7 @@
 // Fills a policy's slots, and writes the default parts of its observation.
 #include "game/policy/view.h"
 
+#include "sim/base/math/isa.h"
 #include "sim/expr/eval/term.h"
 
 // The units in which features are given, which keep most of them from -1 to 1.
@@ -27,27 +28,47 @@ static int forward_step(const SkPercept *percept) {
     return fabsf(way.x) >= fabsf(way.y) ? (way.x >= 0 ? 0 : 4) : (way.y >= 0 ? 2 : 6);
 }
 
-// Sorts by counting those before each, which takes no branch that depends on a distance.
-static int fill_agents(const SkPercept *percept, SkRelation relation, int slots,
-                       SkThing out[SK_MAX_SLOTS]) {
+// Sorts by counting those before each. Inlined with a constant `width`, at least `count`, it is a
+// few vector instructions and takes no branch.
+SK_HOT void sort_by_distance(const SkThing *restrict things, int count, int width, SkVec2 from,
+                             SkThing *restrict out) {
+    int32_t keys[SK_CONSIDERED], ranks[SK_CONSIDERED];
+    SK_EACH(index, width) {
+        const float distance2 = sk_distance2(things[index].at, from);
+        int32_t bits;
+        __builtin_memcpy(&bits, &distance2, sizeof bits);
+        // Distances order as their bits do. The index in the lowest bits makes all keys differ.
+        keys[index] = ((index < count ? bits : INT32_MAX) & -SK_CONSIDERED) | index;
+        ranks[index] = 0;
+    }
+#pragma GCC unroll 8
+    for (int other = 0; other < width; other++) {
+        for (int index = 0; index < width; index++) {
+            ranks[index] += keys[other] < keys[index];
+        }
+    }
+    for (int index = 0; index < width; index++) {
+        out[ranks[index]] = things[index];
+    }
+}
+
+// May write to all of `out`, whatever it returns.
+__attribute__((noinline)) static int fill_agents(const SkPercept *percept, SkRelation relation,
+                                                 int slots, SkThing out[SK_MAX_SLOTS]) {
     if (slots == 0 || SK_FIELD(percept->self, knows[relation].count) == 0) {
         return 0;
     }
+    // The sort reads past the count. For an initialiser, gcc would use a slow string instruction.
     SkThing known[SK_CONSIDERED];
-    int32_t keys[SK_CONSIDERED];
-    const int count = sk_list_known(percept, relation, 0, known);
-    for (int index = 0; index < count; index++) {
-        const float distance2 = sk_distance2(known[index].at, sk_position(percept->self));
-        // Distances order as their bits do. The index in the lowest bits makes all keys differ.
-        __builtin_memcpy(&keys[index], &distance2, sizeof distance2);
-        keys[index] = (keys[index] & -SK_CONSIDERED) | index;
+#pragma GCC unroll 16
+    for (int index = 0; index < SK_CONSIDERED; index++) {
+        known[index] = (SkThing){0};
     }
-    for (int index = 0; index < count; index++) {
-        int rank = 0;
-        for (int other = 0; other < count; other++) {
-            rank += keys[other] < keys[index];
-        }
-        out[rank] = known[index];
+    const int count = sk_list_known(percept, relation, 0, known);
+    if (count <= SK_CONSIDERED / 2) {
+        sort_by_distance(known, count, SK_CONSIDERED / 2, sk_position(percept->self), out);
+    } else {
+        sort_by_distance(known, count, SK_CONSIDERED, sk_position(percept->self), out);
     }
     return count < slots ? count : slots;
 }
@@ -87,48 +108,55 @@ SK_HOT int steps_to_wall(const SkGrid *floor, SkCell from, const int8_t step[2],
     return steps;
 }
 
-SK_HOT void find_walls(const SkGrid *floor, SkCell from, bool inland, int steps[SK_DIRECTIONS]) {
+SK_HOT void count_wall_steps(const SkGrid *floor, SkCell from, bool inland,
+                             SkPolicyView *restrict view) {
 #pragma GCC unroll 8
-    for (int index = 0; index < SK_DIRECTIONS; index++) {
-        steps[index] = steps_to_wall(floor, from, STEPS[index], inland);
+    for (unsigned row = 0; row < SK_DIRECTIONS; row++) {
+        view->wall_steps[(row - view->forward_step) % SK_DIRECTIONS] =
+            (uint8_t)steps_to_wall(floor, from, STEPS[row], inland);
     }
 }
 
-static void fill_directions(const SkPercept *percept, int first, int ticks, SkPolicyView *view) {
-    const SkGrid *floor = &sk_terrain(percept)->floor;
+static void find_walls(const SkPercept *percept, SkPolicyView *view) {
+    const SkGrid floor = sk_terrain(percept)->floor;
     const SkCell cell = sk_body_cell(percept->self);
     const int margin = WALL_REACH - 1;
-    int steps[SK_DIRECTIONS];
-    if (sk_grid_holds(floor, cell.x - margin, cell.y - margin) &&
-        sk_grid_holds(floor, cell.x + margin, cell.y + margin)) {
-        find_walls(floor, cell, true, steps);
+    if (sk_wall_distance(sk_terrain(percept), cell) >= WALL_REACH) {
+        memset(view->wall_steps, WALL_REACH, sizeof view->wall_steps);
+    } else if (sk_grid_holds(&floor, cell.x - margin, cell.y - margin) &&
+               sk_grid_holds(&floor, cell.x + margin, cell.y + margin)) {
+        count_wall_steps(&floor, cell, true, view);
     } else {
-        find_walls(floor, cell, false, steps);
+        count_wall_steps(&floor, cell, false, view);
     }
-    const SkVec2 here = sk_position(percept->self);
-    const float beyond_a_step = SK_STAT(percept->self, speed) * sk_seconds(ticks) + 1;
-    for (unsigned index = 0; index < SK_DIRECTIONS; index++) {
-        const unsigned row = ((unsigned)first + index) % SK_DIRECTIONS;
-        view->walls[index] = (float)(WALL_REACH - steps[row]) * (1.0f / (WALL_REACH - 1));
-        SkThing *point = &view->things[SK_DIRECTION_SLOTS][index];
-        *point =
-            sk_point(sk_add(here, sk_scale((SkVec2){STEPS[row][0], STEPS[row][1]}, beyond_a_step)));
-        point->id = steps[row] == 1 ? SK_NOTHING : SK_POINT;
-    }
+}
+
+SkThing sk_direction_thing(const SkPolicyView *view, int direction) {
+    const int8_t *step = STEPS[(unsigned)(view->forward_step + direction) % SK_DIRECTIONS];
+    SkThing point =
+        sk_point(sk_add(view->here, sk_scale((SkVec2){step[0], step[1]}, view->step_reach)));
+    point.id = sk_slot_is_usable(view, SK_DIRECTION_SLOTS, direction) ? SK_POINT : SK_NOTHING;
+    return point;
 }
 
 void sk_fill_policy_view(const SkPercept *percept, const int slots[SK_SLOT_KINDS],
                          int ticks_per_step, SkPolicyView *view) {
     const int forward = forward_step(percept);
+    view->forward_step = (uint8_t)forward;
     view->forward = (SkVec2){STEPS[forward][0], STEPS[forward][1]};
-    view->filled[SK_ENEMY_SLOTS] =
-        fill_agents(percept, SK_ENEMIES, slots[SK_ENEMY_SLOTS], view->things[SK_ENEMY_SLOTS]);
-    view->filled[SK_ALLY_SLOTS] =
-        fill_agents(percept, SK_ALLIES, slots[SK_ALLY_SLOTS], view->things[SK_ALLY_SLOTS]);
-    view->filled[SK_PROP_SLOTS] =
-        fill_props(percept, slots[SK_PROP_SLOTS], view->things[SK_PROP_SLOTS]);
+    view->here = sk_position(percept->self);
+    view->step_reach = SK_STAT(percept->self, speed) * sk_seconds(ticks_per_step) + 1;
+    find_walls(percept, view);
+    SkThing *things = view->things;
+    const int enemies = fill_agents(percept, SK_ENEMIES, slots[SK_ENEMY_SLOTS], things);
+    const int allies = fill_agents(percept, SK_ALLIES, slots[SK_ALLY_SLOTS], things + enemies);
+    const int props = fill_props(percept, slots[SK_PROP_SLOTS], things + enemies + allies);
+    view->first[SK_ENEMY_SLOTS] = 0;
+    view->first[SK_ALLY_SLOTS] = view->filled[SK_ENEMY_SLOTS] = (uint8_t)enemies;
+    view->first[SK_PROP_SLOTS] = (uint8_t)(enemies + allies);
+    view->filled[SK_ALLY_SLOTS] = (uint8_t)allies;
+    view->filled[SK_PROP_SLOTS] = (uint8_t)props;
     view->filled[SK_DIRECTION_SLOTS] = SK_DIRECTIONS;
-    fill_directions(percept, forward, ticks_per_step, view);
 }
 
 static inline float *put_vector(float *out, SkVec2 forward, SkVec2 vector, float unit) {
@@ -138,12 +166,12 @@ static inline float *put_vector(float *out, SkVec2 forward, SkVec2 vector, float
 }
 
 // The offset and the distance. Beyond 30 m, only the direction shows.
-static inline float *put_place(float *out, const SkPercept *percept, SkVec2 forward, SkVec2 at) {
+static inline float *put_place(float *out, const SkPolicyView *view, SkVec2 at) {
     const float farthest = 30;
-    const SkVec2 offset = sk_sub(at, sk_position(percept->self));
+    const SkVec2 offset = sk_sub(at, view->here);
     const float distance = sqrtf(sk_dot(offset, offset));
     const float unit = PER_METRE * farthest / sk_max(distance, farthest);
-    out = put_vector(out, forward, offset, unit);
+    out = put_vector(out, view->forward, offset, unit);
     *out = distance * unit;
     return out + 1;
 }
@@ -157,7 +185,7 @@ static inline float damage_rate(float damage, float cooldown) {
 }
 
 static inline float reloading(const SkPercept *percept, int32_t ready) {
-    return sk_clamp(sk_seconds(ready - sk_now(percept)), 0, 2);
+    return sk_reloading_seconds(ready - sk_now(percept));
 }
 
 static const char *const SELF[] = {
@@ -193,10 +221,10 @@ static const char *const ENEMY[] = {"known",       "x",         "y",        "dis
 static void write_enemies(const SkPercept *percept, const SkPolicyView *view, float *out) {
     const float range = SK_STAT(percept->self, range) * PER_METRE;
     for (int slot = 0; slot < view->filled[SK_ENEMY_SLOTS]; slot++) {
-        const SkThing enemy = view->things[SK_ENEMY_SLOTS][slot];
+        const SkThing enemy = sk_slot_thing(view, SK_ENEMY_SLOTS, slot);
         const SkStats *stats = &sk_scenario(percept)->agents[enemy.id].stats;
         *out++ = 1;
-        out = put_place(out, percept, view->forward, enemy.at);
+        out = put_place(out, view, enemy.at);
         const float distance = out[-1];
         *out++ = SK_LAST_KNOWN(percept, enemy, health) * PER_HEALTH;
         *out++ = sk_is_current(enemy);
@@ -212,10 +240,10 @@ static const char *const ALLY[] = {"known", "x",           "y",     "distance", 
 
 static void write_allies(const SkPercept *percept, const SkPolicyView *view, float *out) {
     for (int slot = 0; slot < view->filled[SK_ALLY_SLOTS]; slot++) {
-        const SkThing ally = view->things[SK_ALLY_SLOTS][slot];
+        const SkThing ally = sk_slot_thing(view, SK_ALLY_SLOTS, slot);
         const SkStats *stats = &sk_scenario(percept)->agents[ally.id].stats;
         *out++ = 1;
-        out = put_place(out, percept, view->forward, ally.at);
+        out = put_place(out, view, ally.at);
         *out++ = share(SK_LAST_KNOWN(percept, ally, health), stats->max_health);
         *out++ = share(SK_LAST_KNOWN(percept, ally, ammo), stats->max_ammo);
         *out++ = damage_rate(stats->damage, stats->cooldown);
@@ -227,10 +255,10 @@ static const char *const PROP[] = {"known", "x", "y", "distance", "held", "usabl
 
 static void write_props(const SkPercept *percept, const SkPolicyView *view, float *out) {
     for (int slot = 0; slot < view->filled[SK_PROP_SLOTS]; slot++) {
-        const SkThing prop = view->things[SK_PROP_SLOTS][slot];
+        const SkThing prop = sk_slot_thing(view, SK_PROP_SLOTS, slot);
         const int32_t holders = sk_prop_holders(percept, prop);
         *out++ = 1;
-        out = put_place(out, percept, view->forward, prop.at);
+        out = put_place(out, view, prop.at);
         *out++ = holders == SK_NONE ? 0 : holders == (int32_t)percept->squad ? 1.0f : -1.0f;
         *out++ = sk_prop_def(percept, sk_prop_of(prop))->touch
                      ? (float)sk_can_touch(percept, prop)
@@ -243,7 +271,9 @@ static const char *const WALLS[] = {"front",     "front_right", "right",      "b
 
 static void write_walls(__attribute__((unused)) const SkPercept *percept, const SkPolicyView *view,
                         float *out) {
-    __builtin_memcpy(out, view->walls, sizeof view->walls);
+    SK_EACH(direction, SK_DIRECTIONS) {
+        out[direction] = (float)(WALL_REACH - view->wall_steps[direction]) / (WALL_REACH - 1);
+    }
 }
 
 static const char *const OBJECTIVE[] = {
@@ -255,7 +285,7 @@ static void write_objective(const SkPercept *percept, const SkPolicyView *view, 
     const SkBody self = percept->self;
     const SkPlace place = sk_own_objective(percept);
     const SkVec2 at = place.thing.id == SK_NOTHING ? sk_position(self) : place.thing.at;
-    out = put_place(out, percept, view->forward, at);
+    out = put_place(out, view, at);
     *out++ = (float)(sk_distance2(at, sk_position(self)) <= place.radius * place.radius);
     *out++ = sk_squashed(sk_squad_score(percept, percept->squad));
     *out++ = sk_squashed(sk_squad_score(percept, sk_rival(percept->squad)));

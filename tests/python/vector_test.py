@@ -268,3 +268,25 @@ def test_bad_calls_raise_and_change_nothing():
     env.close()
     with raises(skirmish.SkirmishError, "closed"):
         env.step(actions)
+
+
+def test_masks_are_the_same_when_a_condition_reads_each_target():
+    plain = [
+        {"each": "directions", "do": "seek(target)"},
+        {"each": "enemies", "do": "attack(target)"},
+        {"each": "allies", "do": "heal(target)"},
+        {"each": "props", "do": "collect(target)"},
+    ]
+    guarded = [action | {"if": "distance(target) >= 0"} for action in plain]
+    env = skirmish.VectorEnv("flags", num_envs=4, actions=["occupy", *plain, *guarded])
+    masks = np.array([info["action_mask"][..., 1:] for *_, info in play(env, 120)])
+    first, second = np.split(masks, 2, -1)
+    assert (first == second).all() and first[..., [0, 8, 14, 19]].any((0, 1, 2)).all()
+
+
+def test_slots_hold_the_nearest_first_however_many_are_known():
+    env = skirmish.VectorEnv("micro-25m", num_envs=2, allies=16, observations=[{"part": "allies"}])
+    slots = np.array([result[0] for result in play(env, 40)]).reshape(-1, 16, 8)
+    known, distances = slots[..., 0] == 1, slots[..., 3]
+    assert {3, 8, 9, 16} <= set(known.sum(-1))
+    assert (np.diff(np.where(known, distances, 9)) > -1e-5).all()
