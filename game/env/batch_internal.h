@@ -1,6 +1,7 @@
 // The fields of SkBatch, and the calls between its files.
 #pragma once
 
+#include "game/env/hot_memory.h"
 #include "game/env/rewards.h"
 #include "game/env/workers.h"
 #include "game/loop/game_internal.h"
@@ -32,6 +33,7 @@ typedef struct {
     SkPolicyView *views;     // by learner, as last observed
     SkRewardFigures *totals; // by learner
     SkRecording playing, ended;
+    SkHotMemory hot; // of the game in play
 } SkBatchGame;
 
 // The caches of one thread's games. Were each game to have its own, they would not fit the
@@ -75,5 +77,7 @@ enum {
     SK_DEFAULT_STATE_WIDTH = 6,
     SK_STATE_HEAD = 3 // numbers about the whole game, before those of its agents
 };
-// Writes the game's part of the view, and keeps each learner's SkPolicyView.
-void sk_write_batch_view(const SkBatch *batch, int index, const SkBatchView *view);
+// Writes the game's part of the view, and keeps each learner's SkPolicyView. Meanwhile it
+// prefetches `next`.
+void sk_write_batch_view(const SkBatch *batch, int index, const SkBatchView *view,
+                         const SkHotMemory *next);

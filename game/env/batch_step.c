@@ -8,6 +8,8 @@
 // No agent owns this random stream.
 #define OPPONENT_STREAM UINT32_C(0xFEFFFF)
 
+static const SkHotMemory NOTHING;
+
 static int first_of_share(const SkBatch *batch, int thread) {
     return (int)((int64_t)batch->shape.games * thread / batch->thread_count);
 }
@@ -41,6 +43,7 @@ void sk_release_batch_share(SkBatch *batch, int thread) {
             }
             sk_game_destroy(game);
         }
+        free(place->hot.pieces);
         free(place->playing.actions);
         free(place->ended.actions);
     }
@@ -82,17 +85,33 @@ static void add_bonuses(const SkBatch *batch, const SkBatchGame *place, float *r
     }
 }
 
+static void list_hot_memory(const SkBatch *batch, SkBatchGame *place) {
+    place->hot.count = 0;
+    if (!sk_add_hot_game(&place->hot, place->game)) {
+        return;
+    }
+    for (int learner = 0; learner < batch->shape.agents; learner++) {
+        sk_add_hot_memory(&place->hot, &place->views[learner], SK_HOT_PIECE_BYTES);
+    }
+    sk_add_hot_memory(&place->hot, place->totals,
+                      (size_t)batch->shape.agents * sizeof *place->totals);
+}
+
 static void start_game(SkBatch *batch, int index, SkSharedCaches *caches) {
     SkBatchGame *place = &batch->games[index];
     SkPcg rng = sk_pcg_stream(batch->seed, place->number, OPPONENT_STREAM, SK_RNG_GAME);
+    const int last_opponent = place->opponent;
     place->opponent = (int)sk_pcg_below(&rng, (uint32_t)batch->match_count);
     SkGame **game = &place->games[place->opponent];
     place->game = *game = *game ? *game : create_game(&batch->matches[place->opponent], caches);
     sk_game_reset_to_moment(*game, batch->seed, place->number);
     play_to_step(batch, *game); // a fork may start between steps
+    if (place->hot.count == 0 || place->opponent != last_opponent) {
+        list_hot_memory(batch, place);
+    }
     place->playing.count = 0;
     update_totals(batch, place, NULL);
-    sk_write_batch_view(batch, index, &batch->arrays->view);
+    sk_write_batch_view(batch, index, &batch->arrays->view, &NOTHING);
 }
 
 static void record(const SkBatch *batch, SkBatchGame *place, const int64_t *actions) {
@@ -129,11 +148,12 @@ static SkEpisode episode_of(const SkBatch *batch, const SkBatchGame *place) {
                        sk_result_for(result.winner, batch->first_squad)};
 }
 
-static void step_game(SkBatch *batch, int index, SkSharedCaches *caches) {
+static void step_game(SkBatch *batch, int index, SkSharedCaches *caches, const SkHotMemory *next) {
     const SkBatchArrays *arrays = batch->arrays;
     SkBatchGame *place = &batch->games[index];
     SkGame *game = place->game;
     const size_t row = (size_t)index * (size_t)batch->shape.agents;
+    sk_prefetch_hot_list(next);
     if (batch->records) {
         record(batch, place, batch->actions + row);
     }
@@ -153,7 +173,8 @@ static void step_game(SkBatch *batch, int index, SkSharedCaches *caches) {
     }
     update_totals(batch, place, arrays->rewards + row);
     add_bonuses(batch, place, arrays->rewards + row);
-    sk_write_batch_view(batch, index, over && batch->restarts ? &arrays->final : &arrays->view);
+    sk_write_batch_view(batch, index, over && batch->restarts ? &arrays->final : &arrays->view,
+                        next);
     if (over) {
         const SkRecording spare = place->ended;
         place->ended = place->playing;
@@ -170,6 +191,11 @@ void sk_play_batch_share(void *context, int thread) {
     SkBatch *batch = context;
     const int end = first_of_share(batch, thread + 1);
     for (int index = first_of_share(batch, thread); index < end; index++) {
-        (batch->actions ? step_game : start_game)(batch, index, &batch->caches[thread]);
+        if (batch->actions) {
+            step_game(batch, index, &batch->caches[thread],
+                      index + 1 < end ? &batch->games[index + 1].hot : &NOTHING);
+        } else {
+            start_game(batch, index, &batch->caches[thread]);
+        }
     }
 }

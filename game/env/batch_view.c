@@ -1,16 +1,30 @@
 // Writes what a batch shows of one game: observations, masks, who lives, and the global state.
 #include "game/env/batch_internal.h"
 
-static void write_default_state(const SkGame *game, int agent, float *out) {
-    const SkBody body = sk_body(game->world, agent);
-    const SkGrid *map = &game->world->terrain->floor;
-    const int32_t reloading = SK_FIELD(body, weapon_ready) - game->world->progress->tick;
-    *out++ = 1;
-    *out++ = 2 * SK_NOW(body, x) / (float)map->width - 1;
-    *out++ = 2 * SK_NOW(body, y) / (float)map->height - 1;
-    *out++ = SK_NOW(body, health) / SK_STAT(body, max_health);
-    *out++ = SK_NOW(body, ammo) / sk_max(SK_STAT(body, max_ammo), 1);
-    *out = sk_clamp(sk_seconds(reloading), 0, 2);
+static void write_default_rows(const SkWorld *world, const SkSquadDef *team, float *restrict out) {
+    const SkGrid *map = &world->terrain->floor;
+    for (int row = 0; row < team->count; row++, out += SK_DEFAULT_STATE_WIDTH) {
+        const SkBody body = sk_body(world, team->first + row);
+        if (sk_alive(body)) {
+            out[0] = 1;
+            out[1] = 2 * SK_NOW(body, x) / (float)map->width - 1;
+            out[2] = 2 * SK_NOW(body, y) / (float)map->height - 1;
+            out[3] = SK_NOW(body, health) / SK_STAT(body, max_health);
+            out[4] = SK_NOW(body, ammo) / sk_max(SK_STAT(body, max_ammo), 1);
+            out[5] = sk_reloading_seconds(SK_FIELD(body, weapon_ready) - world->progress->tick);
+        }
+    }
+}
+
+static void write_rows(const SkGame *game, const SkSquadDef *team, const SkExpr **expressions,
+                       int width, float *out) {
+    for (int row = 0; row < team->count; row++, out += width) {
+        const SkController *controller = &game->controllers[team->first + row];
+        for (int column = 0; column < width && sk_alive(controller->percept.self); column++) {
+            out[column] =
+                sk_finite(sk_expr_number(expressions[column], &controller->thinker.subject));
+        }
+    }
 }
 
 static void write_state(const SkBatch *batch, const SkBatchGame *place, float *out) {
@@ -22,23 +36,17 @@ static void write_state(const SkBatch *batch, const SkBatchGame *place, float *o
     *out++ = sk_squashed(sk_score(game->world, SK_RED));
     *out++ = sk_squashed(sk_score(game->world, SK_BLUE));
     for (SkSquad team = 0; team < SK_TEAM_COUNT; team++) {
-        for (int row = 0; row < batch->state_rows[team]; row++, out += batch->state_width) {
-            const int agent = scenario->squads[team].first + row;
-            if (row >= scenario->squads[team].count || !sk_alive(sk_body(game->world, agent))) {
-                continue;
-            }
-            if (!expressions) {
-                write_default_state(game, agent, out);
-            }
-            for (int column = 0; expressions && column < batch->state_width; column++) {
-                out[column] = sk_finite(
-                    sk_expr_number(expressions[column], &game->controllers[agent].thinker.subject));
-            }
+        if (expressions) {
+            write_rows(game, &scenario->squads[team], expressions, batch->state_width, out);
+        } else {
+            write_default_rows(game->world, &scenario->squads[team], out);
         }
+        out += (ptrdiff_t)batch->state_rows[team] * batch->state_width;
     }
 }
 
-void sk_write_batch_view(const SkBatch *batch, int index, const SkBatchView *view) {
+void sk_write_batch_view(const SkBatch *batch, int index, const SkBatchView *view,
+                         const SkHotMemory *next) {
     const SkBatchGame *place = &batch->games[index];
     const SkGame *game = place->game;
     const SkWorld *world = game->world;
@@ -46,6 +54,7 @@ void sk_write_batch_view(const SkBatch *batch, int index, const SkBatchView *vie
     const size_t actions = (size_t)batch->shape.action_count;
     const int first = game->match->scenario.squads[batch->first_squad].first;
     for (int learner = 0; learner < batch->shape.agents; learner++) {
+        sk_prefetch_hot_part(next, learner, batch->shape.agents);
         const size_t row = (size_t)index * (size_t)batch->shape.agents + (size_t)learner;
         const SkController *controller = &game->controllers[first + learner];
         float *observation = view->observations + row * features;
