@@ -25,6 +25,9 @@ Flags = NDArray[np.bool_]
 
 SQUADS = ("red", "blue")
 
+# Looked up once, since that takes longer than making the pointer.
+_FLOATS, _FLAGS, _INTEGERS = map(ffi.typeof, ("float[]", "bool[]", "int64_t[]"))
+
 
 class Options(TypedDict, total=False):
     """What every environment takes; docs/guides/python.md explains each."""
@@ -127,14 +130,6 @@ class _Texts:
         return self._kept[-1]
 
 
-def _point_to(pointers: Any, view: View) -> None:
-    pointers.observations = ffi.from_buffer("float[]", view.observations)
-    pointers.masks = ffi.from_buffer("bool[]", view.masks)
-    pointers.alive = ffi.from_buffer("bool[]", view.alive)
-    pointers.respawning = ffi.from_buffer("bool[]", view.respawning)
-    pointers.states = ffi.from_buffer("float[]", view.states)
-
-
 def _stored_game(database: Name, epoch: int, episode: Episode) -> int:
     query = "SELECT game, hash FROM games WHERE epoch = ? AND number = ?"
     with closing(sqlite3.connect(database)) as connection:
@@ -213,20 +208,27 @@ class Batch:
         self.seed: int | None = None
         self._highest_number = 0
         self._size = (self.games, len(self.agent_names))
+        self._observations_size = (*self._size, shape.observation_size)
+        self._masks_size = (*self._size, shape.action_count)
+        # These belong to whoever holds the lock.
+        self._error = error
+        self._chosen = np.empty(self._size, np.int64)
+        self._chosen_pointer = ffi.from_buffer(_INTEGERS, self._chosen)
         self._arrays = ffi.new("SkBatchArrays *")
         self._arrays.episodes = self._ended = ffi.new("SkEpisode[]", self.games)
         self.final = self._new_view(self._arrays.final)
 
     def _new_view(self, pointers: Any) -> View:
-        view = View(
-            np.empty((*self._size, len(self.observation_names)), np.float32),
-            np.empty((*self._size, len(self.action_names)), np.bool_),
-            np.empty(self._size, np.bool_),
-            np.empty(self._size, np.bool_),
-            np.empty((self.games, self.state_size), np.float32),
-        )
-        _point_to(pointers, view)
-        return view
+        observations = np.empty(self._observations_size, np.float32)
+        masks = np.empty(self._masks_size, np.bool_)
+        alive, respawning = np.empty(self._size, np.bool_), np.empty(self._size, np.bool_)
+        states = np.empty((self.games, self.state_size), np.float32)
+        pointers.observations = ffi.from_buffer(_FLOATS, observations)
+        pointers.masks = ffi.from_buffer(_FLAGS, masks)
+        pointers.alive = ffi.from_buffer(_FLAGS, alive)
+        pointers.respawning = ffi.from_buffer(_FLAGS, respawning)
+        pointers.states = ffi.from_buffer(_FLOATS, states)
+        return View(observations, masks, alive, respawning, states)
 
     def _open_handle(self) -> Any:
         if self._handle is None:
@@ -252,18 +254,18 @@ class Batch:
             raise TypeError(f"actions must be integers, not {given.dtype}")
         if given.shape != self._size:
             raise ValueError(f"actions must have the shape {self._size}, not {given.shape}")
-        # A copy, which no other thread can change once the library has checked it.
-        chosen = ffi.from_buffer("int64_t[]", given.astype(np.int64, order="C"))
         rewards = np.empty(self._size, np.float32)
         terminated, truncated = np.empty(self.games, np.bool_), np.empty(self.games, np.bool_)
-        error = ffi.new("SkError *")
         with self._lock:
-            arrays = self._arrays
+            # A copy, which no other thread can change once the library has checked it.
+            self._chosen[...] = given
+            arrays, error = self._arrays, self._error
             view = self._new_view(arrays.view)
-            arrays.rewards = ffi.from_buffer("float[]", rewards)
-            arrays.terminated = ffi.from_buffer("bool[]", terminated)
-            arrays.truncated = ffi.from_buffer("bool[]", truncated)
-            if not lib.sk_batch_step(self._open_handle(), chosen, arrays, error):
+            arrays.rewards = ffi.from_buffer(_FLOATS, rewards)
+            arrays.terminated = ffi.from_buffer(_FLAGS, terminated)
+            arrays.truncated = ffi.from_buffer(_FLAGS, truncated)
+            if not lib.sk_batch_step(self._open_handle(), self._chosen_pointer, arrays, error):
+                self._error = ffi.new("SkError *")  # messages add up in one
                 fail(error.kind, text_of(error.text))
             ended: list[int] = (terminated | truncated).nonzero()[0].tolist()
             for game in ended:

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .batch import Batch, Episode, Flags, Floats, Name, Opponent, Options, Step, View
 
@@ -34,18 +34,24 @@ def _choices(shape: tuple[int, ...], count: int) -> Any:
     return MultiDiscrete(np.full(shape, count))
 
 
-def _info(view: View) -> dict[str, Any]:
+def _info(view: View, present: Flags) -> dict[str, Any]:
+    """Gymnasium pairs each key with `_key`, which says for which games it holds."""
     return {
         "action_mask": view.masks,
         "alive": view.alive,
         "respawning": view.respawning,
         "state": view.states,
+        "_action_mask": present,
+        "_alive": present,
+        "_respawning": present,
+        "_state": present,
     }
 
 
-def _with_presence(info: dict[str, Any], present: Flags) -> dict[str, Any]:
-    """Gymnasium pairs each key with `_key`, which says for which games it holds."""
-    return info | {f"_{key}": present for key in info}
+def _only_rows(array: NDArray[Any], rows: NDArray[np.intp]) -> NDArray[Any]:
+    kept = np.zeros(array.shape, array.dtype)
+    kept[rows] = array.take(rows, 0)
+    return kept
 
 
 class VectorEnv(_Base):  # type: ignore[misc]
@@ -67,6 +73,7 @@ class VectorEnv(_Base):  # type: ignore[misc]
         self.observation_names = batch.observation_names
         self.action_names = batch.action_names
         self.state_size = batch.state_size
+        self._all_games = np.ones(batch.games, np.bool_)
 
     @cached_property
     def single_observation_space(self) -> Any:
@@ -95,28 +102,32 @@ class VectorEnv(_Base):  # type: ignore[misc]
         if options and "reset_mask" in options:
             raise ValueError("games restart by themselves, so there is no reset_mask")
         view = self._batch.reset(seed)
-        return view.observations, _with_presence(_info(view), np.ones(self.num_envs, np.bool_))
+        return view.observations, _info(view, self._all_games.copy())
 
     def step(self, actions: ArrayLike) -> tuple[Floats, Floats, Flags, Flags, dict[str, Any]]:
         step = self._batch.step(actions)
-        info = _with_presence(_info(step.view), np.ones(self.num_envs, np.bool_))
+        info = _info(step.view, self._all_games.copy())
         if step.ended:
             info |= self._final_info(step)
         return step.view.observations, step.rewards, step.terminated, step.truncated, info
 
     def _final_info(self, step: Step) -> dict[str, Any]:
         final, ended = self._batch.final, step.terminated | step.truncated
-        observations = np.full(self.num_envs, None, object)
-        info = {key: np.zeros(array.shape, array.dtype) for key, array in _info(final).items()}
-        for key, array in _info(final).items():
-            info[key][step.ended] = array[step.ended]
-        info["score"] = np.zeros(self.num_envs, np.float32)
+        observations = np.empty(self.num_envs, object)  # which is all None
+        scores, episodes = np.zeros(self.num_envs, np.float32), self.episodes
         for game in step.ended:
-            episode = self.episodes[game]
+            episode = episodes[game]
             assert episode is not None
-            observations[game], info["score"][game] = final.observations[game].copy(), episode.score
-        finals = {"final_obs": observations, "final_info": _with_presence(info, ended)}
-        return _with_presence(finals, ended)
+            observations[game], scores[game] = final.observations[game].copy(), episode.score
+        rows = ended.nonzero()[0]
+        kept = View(final.observations, *(_only_rows(array, rows) for array in final[1:]))
+        info = _info(kept, ended) | {"score": scores, "_score": ended}
+        return {
+            "final_obs": observations,
+            "final_info": info,
+            "_final_obs": ended,
+            "_final_info": ended,
+        }
 
     def save_replay(
         self, html: Name, index: int = 0, db: Name | None = None, overwrite: bool = False
