@@ -12,11 +12,12 @@ if TYPE_CHECKING:
 
 
 class EPyMARLEnv:
-    """EPyMARL passes `seed`, `common_reward` and `reward_scalarisation` to every environment."""
+    """`map_name` is the scenario: EPyMARL names its runs by that key. It passes `seed`,
+    `common_reward` and `reward_scalarisation` to every environment."""
 
     def __init__(
         self,
-        scenario: Name,
+        map_name: Name,
         opponent: Opponent = "bt",
         seed: int | None = None,
         common_reward: bool = True,
@@ -27,7 +28,7 @@ class EPyMARLEnv:
             raise ValueError(
                 f'reward_scalarisation is "sum" or "mean", not {reward_scalarisation!r}'
             )
-        self._batch = Batch(scenario, opponent, 1, 1, False, options)
+        self._batch = Batch(map_name, opponent, 1, 1, False, options)
         self.n_agents = len(self._batch.agent_names)
         self.episode_limit = self._batch.step_limit
         self._common_reward = common_reward

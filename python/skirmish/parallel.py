@@ -26,7 +26,7 @@ Infos = dict[str, dict[str, Any]]
 
 
 class ParallelEnv(_Base):  # type: ignore[misc]
-    """An agent that will respawn stays in `agents`, with only action 0; any other death ends it."""
+    """The dead stay in `agents` until the game ends: a terminated agent can get no reward."""
 
     metadata: dict[str, Any] = {"name": "skirmish_v0", "render_modes": []}
     render_mode = None
@@ -43,7 +43,6 @@ class ParallelEnv(_Base):  # type: ignore[misc]
         self.agent_names = dict(zip(self.possible_agents, batch.agent_names, strict=True))
         self.observation_names = batch.observation_names
         self.action_names = batch.action_names
-        self._rows = {agent: row for row, agent in enumerate(self.possible_agents)}
         self._state: Floats | None = None
 
     @cached_property
@@ -71,15 +70,15 @@ class ParallelEnv(_Base):  # type: ignore[misc]
         """The last game that ended."""
         return self._batch.episodes[0]
 
-    def _show(self, view: View, agents: list[str]) -> tuple[Observations, Infos]:
+    def _show(self, view: View) -> tuple[Observations, Infos]:
         self._state = view.states[0]
-        observations, masks = view.observations[0], view.masks[0].view(np.int8)
-        alive, rows = view.alive[0].tolist(), self._rows
+        agents, masks = self.possible_agents, view.masks[0].view(np.int8)
+        rows = zip(agents, masks, view.alive[0].tolist(), view.respawning[0].tolist(), strict=False)
         return (
-            {agent: observations[rows[agent]] for agent in agents},
+            dict(zip(agents, view.observations[0], strict=False)),
             {
-                agent: {"action_mask": masks[rows[agent]], "alive": alive[rows[agent]]}
-                for agent in agents
+                agent: {"action_mask": mask, "alive": alive, "respawning": respawning}
+                for agent, mask, alive, respawning in rows
             },
         )
 
@@ -87,39 +86,30 @@ class ParallelEnv(_Base):  # type: ignore[misc]
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
         view = self._batch.reset(seed)
-        stays = (view.alive | view.respawning)[0]
-        self.agents = [agent for agent, row in self._rows.items() if stays[row]]
-        return self._show(view, self.agents)
+        self.agents = self.possible_agents.copy()
+        return self._show(view)
 
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        agents, rows = self.agents, self._rows
-        if not agents:
+        agents = self.possible_agents
+        if not self.agents:
             raise SkirmishError("no game is in play; reset first")
-        if not actions.keys() <= rows.keys():
-            raise ValueError(f"no agent {next(name for name in actions if name not in rows)!r}")
-        chosen = [0] * len(rows)
         try:
-            for agent in agents:
-                chosen[rows[agent]] = actions[agent]
-        except KeyError:
-            raise ValueError(f"{agent} has no action") from None
+            chosen = [actions[agent] for agent in agents]
+        except KeyError as missing:
+            raise ValueError(f"{missing.args[0]} has no action") from None
+        if len(actions) > len(agents):
+            raise ValueError(f"no agent {next(name for name in actions if name not in agents)!r}")
         step = self._batch.step([chosen])
-        rewards = step.rewards[0]
-        stays = (step.view.alive | step.view.respawning)[0].tolist()
-        # The last to die are paid for the rest of a game that goes on without them.
-        while not step.ended and not any(stays):
-            step = self._batch.step([chosen])
-            rewards = rewards + step.rewards[0]
-        paid, over, cut = rewards.tolist(), bool(step.terminated[0]), bool(step.truncated[0])
-        self.agents = [] if step.ended else [agent for agent in agents if stays[rows[agent]]]
-        observations, infos = self._show(step.view, agents)
+        if step.ended:
+            self.agents = []
+        observations, infos = self._show(step.view)
         return (
             observations,
-            {agent: paid[rows[agent]] for agent in agents},
-            {agent: over or not stays[rows[agent]] for agent in agents},
-            {agent: cut and stays[rows[agent]] for agent in agents},
+            dict(zip(agents, step.rewards[0].tolist(), strict=False)),
+            dict.fromkeys(agents, step.terminated.item()),
+            dict.fromkeys(agents, step.truncated.item()),
             infos,
         )
 

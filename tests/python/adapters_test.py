@@ -24,7 +24,7 @@ def play_parallel(env: skirmish.ParallelEnv, seed: int) -> tuple[list, dict]:
             mask = infos[agent]["action_mask"]
             assert mask[env.action_space(agent).sample(mask)]
             assert not (terminated[agent] and truncated[agent])
-            endings[agent] = (terminated[agent], infos[agent]["alive"])
+            endings[agent] = (terminated[agent], infos[agent]["alive"], infos[agent]["respawning"])
         trace.append((rewards, {agent: infos[agent]["alive"] for agent in before}))
     return trace, endings
 
@@ -40,14 +40,25 @@ def test_parallel_games_repeat_and_replay_with_both_squads_learning():
         env.step({})
 
 
-def test_parallel_deaths_end_an_agent_unless_it_respawns():
-    env = skirmish.parallel_env("micro-3m", "bt", actions=["occupy"])
-    trace, endings = play_parallel(env, 1)
-    assert len(trace[-1][0]) < 3 and set(endings.values()) == {(True, False)}
+def test_parallel_pays_the_dead_for_the_result():
+    env = skirmish.parallel_env(
+        "micro-3m", reward="result", actions=["attack(nearest_enemy)", "occupy"]
+    )
+    trace, endings = play_parallel(env, 2)
+    red = 2 * env.episode.score - 1
+    assert red != 0 and trace[-1][0] == {
+        agent: red if "red" in agent else -red for agent in endings
+    }
+    earlier = trace[-2][1]
+    assert {agent[:3] for agent, alive in earlier.items() if not alive} == {"red", "blu"}
+    assert set(endings.values()) == {(True, True, False), (True, False, False)}
+
+
+def test_parallel_tells_respawns_and_time_limits_from_deaths():
     env = skirmish.parallel_env("micro-3m", "bt", actions=["occupy"], settings={"red.respawn": 2})
     trace, endings = play_parallel(env, 1)
-    assert len(trace[-1][0]) == 3 and not all(alive["red_0"] for _, alive in trace)
-    assert not any(terminated for terminated, _ in endings.values())
+    assert not all(alive["red_0"] for _, alive in trace)
+    assert set(endings.values()) <= {(False, True, False), (False, False, True)}
 
 
 def test_parallel_refuses_wrong_agents():
@@ -60,7 +71,7 @@ def test_parallel_refuses_wrong_agents():
 
 
 def test_epymarl_sees_what_the_vector_environment_does():
-    env = skirmish.EPyMARLEnv("micro-3m", seed=4)
+    env = skirmish.EPyMARLEnv(map_name="micro-3m", seed=4)
     vector = skirmish.VectorEnv("micro-3m")
     sizes = {"state_shape": 39, "obs_shape": 140, "n_actions": 33, "n_agents": 3}
     assert env.get_env_info() == sizes | {"episode_limit": 100}
