@@ -118,7 +118,7 @@ static size_t choose_aim(const Climb *climb, const Climber *climber) {
     size_t aim = WHOLE_SUITE;
     double least = INFINITY;
     if (climb->climber_count > 1 || climber->generations < RANDOM_GENERATIONS ||
-        (double)(climber->aimed_games[WHOLE_SUITE] - climber->games_in_company) <
+        (double)(climber->aimed_games[WHOLE_SUITE] - climber->games_in_company) <=
             WHOLE_SUITE_SHARE * (double)(climber->games - climber->games_in_company)) {
         return aim;
     }

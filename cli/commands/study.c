@@ -8,7 +8,7 @@
 enum {
     LEAST_SEARCHES = 3, // two say next to nothing of the spread
     DEFAULT_SEARCHES = 5,
-    DEFAULT_BUDGET = 40000,
+    DEFAULT_BUDGET = 20000,
     DEFAULT_GAMES = 4000
 };
 
@@ -138,7 +138,7 @@ const CliCommand CLI_STUDY_COMMAND = {
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
     .summary = "design brains in every method, test them, and write up which is best",
-    .details = "Each search has a --budget (40000) of games against bt, fsm, decision_tree and\n"
+    .details = "Each search has a --budget (20000) of games against bt, fsm, decision_tree and\n"
                "utility. Its brain is tested in --games (4000) against goap, fuzzy, decider and\n"
                "tactician. --shard divides the searches. The page goes to results/study.",
     .options = (const CliOption *const[]){&METHOD, &SEARCHES, &CLI_BUDGET, &CLI_AGAINST, &TEST,
