@@ -74,6 +74,7 @@ SK_INLINE void sk_remember_lost(const SkWorld *world, uint32_t first_slot, SkRel
                             SK_FIELD(body, derived.memory_ticks) ? own->count : 0, own->ranks);
         *used |= (int32_t)entries;
         end = sk_list_bits(end, lane * SK_REMEMBERED, entries);
+        // The last takes the first entry if there are too many, and else a spare place.
         own->slots[own->count > SK_REMEMBERED ? own->ranks[0] : SK_REMEMBERED] = own->last;
         sk_prefetch(memories[lane]->looks, sizeof(SkMemory) - offsetof(SkMemory, looks));
     }
@@ -116,7 +117,7 @@ SK_INLINE uint32_t sk_entries_gone(const SkMemory *memory, uint32_t used, const 
         sk_store_wide_words(agents + first, sk_wide_choose_words(sk_wide_mask(used >> first), all,
                                                                  (SkWideWords){0}));
     }
-    
+
 #pragma GCC unroll 16
     for (int entry = SK_REMEMBERED - 1; entry >= 0; entry--) {
         const SkAgentBit *bit = &bits[agents[entry]];

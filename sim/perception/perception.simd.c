@@ -61,15 +61,14 @@ SK_INLINE void find_contacts_of(SkWorld *world, int index) {
                                               packed->contact_range[slot]) &
                       SK_ONE_BIT[slot];
     }
-    uint32_t others = sk_union(in_contact & ~own_bits(index) & sk_load_ints(block->alive));
+    const uint32_t others = sk_union(in_contact & ~own_bits(index) & sk_load_ints(block->alive));
     if (others) {
         sk_reserve_contacts(world, SK_SLOTS_PER_WORD);
-    }
-    // The first in turn, and then the rest, which slot order puts in theirs.
-    for (uint32_t slots = others & world->model->allies[sk_squad_in_turn(world, 0)]; others;
-         slots = others) {
-        for (others &= ~slots; slots; slots &= slots - 1) {
-            sk_add_contact(world, index, __builtin_ctz(slots));
+        for (SkSquad turn = 0; turn < world->model->team_count; turn++) {
+            uint32_t slots = others & world->model->allies[sk_squad_in_turn(world, turn)];
+            for (; slots; slots &= slots - 1) {
+                sk_add_contact(world, index, __builtin_ctz(slots));
+            }
         }
     }
 }

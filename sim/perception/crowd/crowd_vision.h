@@ -100,9 +100,8 @@ SK_INLINE void sk_see_groups(const SkWorld *world, const SkSlotGroup *group,
     sk_prefetch_windows(sight, group, lookers);
     for (const uint32_t *next = pairs; next < facing_end; next++) {
         const uint32_t pair = *next, lane = pair % SK_SLOTS_PER_WORD;
-        const uint32_t bits =
+        seen[pair] =
             sk_slots_in_cone(group, lane, &groups[pair / SK_SLOTS_PER_WORD], group->view2[lane]);
-        seen[pair] = bits;
     }
     for (const uint32_t *next = pairs; next < facing_end; next++) {
         const uint32_t pair = *next;
