@@ -10,8 +10,8 @@
 
 // What a squad can sense of its task.
 typedef struct {
+    int place_tag; // that `objective` may have; SK_NONE for none
     bool attacking, defending, hunting;
-    int place_tag;     // that `objective` may have; SK_NONE for none
     bool place_varies; // as for one who hunts, or carries something home
 } Task;
 
@@ -21,7 +21,7 @@ static Task task_of(const SkMatch *match, SkSquad side) {
     const bool attacking = def->attacker == (int32_t)side;
     const bool hunting =
         rules->hunters == SK_ALL_HUNT || (rules->hunters == SK_ATTACKER_HUNTS && attacking);
-    return (Task){attacking, def->attacker == (int32_t)sk_rival(side), hunting, rules->place_tag,
+    return (Task){rules->place_tag, attacking, def->attacker == (int32_t)sk_rival(side), hunting,
                   hunting || rules->offers};
 }
 
@@ -86,7 +86,7 @@ static const char *condition_of(Missions *missions, size_t mission, bool hunting
 void missions_find(Missions *missions, const Evaluator *evaluator, SkMatch *const *matches,
                    const Vocabulary *vocabulary) {
     const size_t scenarios = evaluator->scenarios.count, seats = (size_t)evaluator_seats(evaluator);
-    Task tasks[MOST_MISSIONS];
+    Task tasks[MOST_MISSIONS] = {0};
     missions->of_seat = sk_arena_alloc(&missions->arena, scenarios, sizeof *missions->of_seat);
     for (size_t seat = 0; seat < scenarios * seats; seat++) {
         const SkSquad side = seat % seats ? sk_rival(evaluator->side) : evaluator->side;

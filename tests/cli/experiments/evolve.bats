@@ -59,6 +59,18 @@ evolve() {
     [[ $output == *"Played 0 games"* ]]
 }
 
+@test "on a suite it learns each mission, and gives one brain on any number of threads" {
+    make_range
+    # Here shots do no harm, and only standing in the zone scores.
+    jq '.objective = {type: "hold", win_at: 3} | .props = [{tags: ["zone"], at: [8, 2], radius: 1}]
+        | .red.set.all += {damage: 0.001, max_ammo: 1000} | .blue.set = .red.set' range.json >hill.json
+    local command=(range hill --method decision_tree --from brave --against sleep --budget 1500 --games 40)
+    evolve "${command[@]}" --jobs 1 --db a.db --save a.json >e.json
+    jq -e '.before.score < 0.8 and all(.scenarios[]; .score > 0.9)' e.json
+    evolve "${command[@]}" --jobs 3 --db b.db --save b.json
+    cmp a.json b.json
+}
+
 @test "--from mends a brain of any method, and prunes what never runs" {
     make_range
     echo '{"method": "rules", "params": {"late": 99}, "rules": [
