@@ -245,8 +245,12 @@ static const SkTest *compile_jumps(SkCompiler *compiler, const SkTerm *term, con
     return sk_arena_copy(compiler->arena, &test, 1, sizeof test);
 }
 
+const SkTest *sk_prepend_tests(SkCompiler *compiler, const SkTerm *term, const SkTest *rest) {
+    return compile_jumps(compiler, term, rest, &ENDS[false]);
+}
+
 void sk_compile_tests(SkCompiler *compiler, SkTerm *term) {
     if (!term->test) {
-        term->test = compile_jumps(compiler, term, &ENDS[true], &ENDS[false]);
+        term->test = sk_prepend_tests(compiler, term, &ENDS[true]);
     }
 }

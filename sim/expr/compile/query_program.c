@@ -30,7 +30,6 @@ typedef struct {
     const SkFunction *candidate; // `it` or `place`
     bool wants_remembered;
     Cost cost;
-    SkTerm *late_filter; // may be NULL
     const SkTerm *kept[SK_QUERY_REGISTERS - FIRST_KEPT_REGISTER];
     uint32_t kept_count;
 } Program;
@@ -255,19 +254,6 @@ static void emit_conjunct(Program *program, SkTerm *condition) {
     }
 }
 
-// Conditions that may be NULL, for true.
-static SkTerm *both(SkCompiler *compiler, SkTerm *a, SkTerm *b) {
-    return !a ? b : !b ? a : sk_make_operation(compiler, SK_OP_AND, a, b);
-}
-
-static const SkTest *tests_of(SkCompiler *compiler, SkTerm *condition) {
-    if (!condition) {
-        return sk_final_test(true);
-    }
-    sk_compile_tests(compiler, condition);
-    return condition->test;
-}
-
 // Takes back the steps since `before`, and gives their cost.
 static Cost take_back(Program *program, const Program *before) {
     const Cost cost = program->cost;
@@ -288,18 +274,25 @@ static Cost cost_of(Program *program, SkTerm *term, bool as_conjunct) {
     return take_back(program, &before);
 }
 
-// Emits those of the filter's conjuncts that have this cost.
-static void emit_filter(Program *program, SkTerm *condition, Cost cost) {
-    if (sk_term_is(condition, SK_OP_AND)) {
-        emit_filter(program, condition->operands[0], cost);
-        emit_filter(program, condition->operands[1], cost);
-    } else if (cost_of(program, condition, true) != cost) {
-        return;
-    } else if (cost == CALL_FOR_EACH && program->candidate == &SK_PLACE) {
-        program->late_filter = both(program->compiler, program->late_filter, condition);
-    } else {
-        emit_conjunct(program, condition);
+// Emits those of the filter's conjuncts that have this cost. The filter may be NULL.
+static void emit_filter(Program *program, SkTerm *filter, Cost cost) {
+    if (filter && sk_term_is(filter, SK_OP_AND)) {
+        emit_filter(program, filter->operands[0], cost);
+        emit_filter(program, filter->operands[1], cost);
+    } else if (filter && cost_of(program, filter, true) == cost) {
+        emit_conjunct(program, filter);
     }
+}
+
+// The tests of the conjuncts that take a call for each candidate, and then `rest`.
+static const SkTest *costliest_tests(Program *program, SkTerm *filter, const SkTest *rest) {
+    if (filter && sk_term_is(filter, SK_OP_AND)) {
+        rest = costliest_tests(program, filter->operands[1], rest);
+        return costliest_tests(program, filter->operands[0], rest);
+    }
+    return filter && cost_of(program, filter, true) == CALL_FOR_EACH
+               ? sk_prepend_tests(program->compiler, filter, rest)
+               : rest;
 }
 
 // Rules out the places that can't take the lead, before the filter reads senses for them.
@@ -324,11 +317,16 @@ static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, Sk
                        .batching = compiler->vocabulary->batching,
                        .candidate = candidate,
                        .wants_remembered = true};
-    for (Cost cost = INLINE; cost <= CALL_FOR_EACH; cost++) {
-        if (cost == BATCHED_SENSE && candidate == &SK_PLACE) {
-            emit_place_bounds(&program, (SkTerm *)query->key, filter);
-        }
-        emit_filter(&program, filter, cost);
+    const SkTest *late_filter = sk_final_test(true);
+    emit_filter(&program, filter, INLINE);
+    emit_filter(&program, filter, ONE_CALL);
+    if (candidate == &SK_PLACE) {
+        emit_place_bounds(&program, (SkTerm *)query->key, filter);
+        emit_filter(&program, filter, BATCHED_SENSE);
+        late_filter = costliest_tests(&program, filter, late_filter);
+    } else {
+        emit_filter(&program, filter, BATCHED_SENSE);
+        emit_filter(&program, filter, CALL_FOR_EACH);
     }
     const SkLanesSource keys =
         query->key ? compute(&program, (SkTerm *)query->key, 0) : constant(&program, 0);
@@ -344,7 +342,7 @@ static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, Sk
     copy->wants_remembered = program.wants_remembered;
     copy->calls = program.cost != INLINE;
     copy->reads_senses = program.cost >= BATCHED_SENSE;
-    copy->late_filter = tests_of(compiler, program.late_filter);
+    copy->late_filter = late_filter;
     copy->steps = sk_arena_copy(compiler->arena, program.steps, program.count, sizeof(SkQueryStep));
     for (size_t i = 0; i < program.constant_count; i++) {
         memcpy(copy->constants[i], program.constants[i], sizeof *program.constants);
@@ -375,15 +373,14 @@ static float count_none(const SkTerm *term, SkFrame *frame) {
     return 0;
 }
 
-// The filter's conjuncts that don't read `it`, or NULL.
-static SkTerm *invariant_part(SkCompiler *compiler, SkTerm *filter) {
-    if (!(filter->traits & SK_READS_IT)) {
-        return filter;
+// The tests of the conjuncts that don't read `it`, and then `rest`.
+static const SkTest *invariant_tests(SkCompiler *compiler, const SkTerm *filter,
+                                     const SkTest *rest) {
+    if (sk_term_is(filter, SK_OP_AND)) {
+        rest = invariant_tests(compiler, filter->operands[1], rest);
+        return invariant_tests(compiler, filter->operands[0], rest);
     }
-    return sk_term_is(filter, SK_OP_AND)
-               ? both(compiler, invariant_part(compiler, filter->operands[0]),
-                      invariant_part(compiler, filter->operands[1]))
-               : NULL;
+    return filter->traits & SK_READS_IT ? rest : sk_prepend_tests(compiler, filter, rest);
 }
 
 void sk_compile_query(SkCompiler *compiler, SkTerm *term) {
@@ -393,12 +390,13 @@ void sk_compile_query(SkCompiler *compiler, SkTerm *term) {
     if (key && sk_is_logic(key)) {
         sk_compile_tests(compiler, key);
     }
-    SkQuery query = {
-        .tag_count = tag_count,
-        .filter = filter->test,
-        .key = key,
-        .precondition =
-            tests_of(compiler, term->traits & SK_DRAWS ? NULL : invariant_part(compiler, filter))};
+    SkQuery query = {.tag_count = tag_count,
+                     .filter = filter->test,
+                     .precondition = sk_final_test(true),
+                     .key = key};
+    if (!(term->traits & SK_DRAWS)) {
+        query.precondition = invariant_tests(compiler, filter, query.precondition);
+    }
     for (int i = 0; i < tag_count; i++) {
         query.tags[i] = term->operands[first_tag + i]->value.tag;
     }
@@ -421,17 +419,17 @@ void sk_compile_query(SkCompiler *compiler, SkTerm *term) {
 
 void sk_compile_place_query(SkCompiler *compiler, SkTerm *term) {
     SkTerm *score = term->operands[SK_PLACE_SCORE];
-    SkTerm *filter = term->count > SK_PLACE_FILTER ? term->operands[SK_PLACE_FILTER]
-                                                   : sk_make_number(compiler, 1);
-    sk_compile_tests(compiler, filter);
-    SkQuery query = {.key = score};
+    SkTerm *filter = term->count > SK_PLACE_FILTER ? term->operands[SK_PLACE_FILTER] : NULL;
+    SkQuery query = {
+        .filter = sk_final_test(true), .late_filter = sk_final_test(true), .key = score};
     if (term->vocabulary->batching && !(term->traits & SK_DRAWS)) {
         term->query = copy_with_program(compiler, &query, filter, &SK_PLACE);
         term->evaluate = term->vocabulary->batching->best_place;
     } else {
-        const bool is_late = filter->cost > score->cost;
-        query.filter = is_late ? sk_final_test(true) : filter->test;
-        query.late_filter = is_late ? filter->test : sk_final_test(true);
+        if (filter) {
+            sk_compile_tests(compiler, filter);
+            *(filter->cost > score->cost ? &query.late_filter : &query.filter) = filter->test;
+        }
         compiler->work += sizeof query;
         term->query = sk_arena_copy(compiler->arena, &query, 1, sizeof query);
     }
