@@ -5,7 +5,8 @@
 
 enum {
     HIDDEN_LAYERS = 2,
-    HIDDEN_UNITS = 64
+    FIRST_UNITS = 64,
+    SECOND_UNITS = 32
 };
 
 // `widths` begins with the count of inputs, and ends with that of actions.
@@ -43,7 +44,7 @@ float *actor_critic_bias(const ActorCritic *model, int action) {
 }
 
 ActorCritic actor_critic_create(int inputs, int actions, SkPcg *rng, SkArena *arena) {
-    const int widths[HIDDEN_LAYERS + 2] = {inputs, HIDDEN_UNITS, HIDDEN_UNITS, actions};
+    const int widths[HIDDEN_LAYERS + 2] = {inputs, FIRST_UNITS, SECOND_UNITS, actions};
     const ActorCritic model = allocate(widths, HIDDEN_LAYERS + 1, SK_RELU, arena);
     for (int index = 0; index <= HIDDEN_LAYERS; index++) {
         const SkAffine *layer = &model.layers[index];

@@ -8,12 +8,12 @@
 
 enum {
     EPOCHS = 2,
-    MINIBATCH = 512,
+    MINIBATCH = 1024,
     FEWEST_MINIBATCHES = 4, // so that short games give some steps too
     SHARDS = 4
 };
 
-static const float CLIP = 0.2f, LONGEST_GRADIENT = 1, VALUE_WEIGHT = 2;
+static const float CLIP = 0.2f, LONGEST_GRADIENT = 1;
 
 struct Ppo {
     ActorCritic *model;
@@ -45,7 +45,7 @@ void ppo_loss_slopes(const ActorCritic *model, const Sample *sample, float entro
         outputs[action] = fabsf(slope) > 1e-12f ? slope : 0; // smaller ones lead to slow denormals
     }
     outputs[sample->action] -= push;
-    outputs[count] = VALUE_WEIGHT * (outputs[count] - sample->target);
+    outputs[count] -= sample->target;
 }
 
 static void sum_shards(void *context, int thread) {

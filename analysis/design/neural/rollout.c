@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 // For each half second.
-static const float DISCOUNT = 0.98f, TRACE_DECAY = 0.75f;
+static const float DISCOUNT = 0.94f, TRACE_DECAY = 0.6f;
 
 Rollout *rollout_create(const ActorCritic *model, const SkExpr *reward, SkArena *arena) {
     Rollout *rollout = SK_NEW(arena, Rollout, 1);
@@ -23,20 +23,25 @@ Rollout *rollout_create(const ActorCritic *model, const SkExpr *reward, SkArena 
     return rollout;
 }
 
+static void free_agent_rows(Rollout *rollout) {
+    free(rollout->totals);
+    free(rollout->starts);
+    free(rollout->fights);
+    rollout->totals = NULL;
+    rollout->starts = NULL;
+    rollout->fights = NULL;
+}
+
 void rollout_start(Rollout *rollout, SkSquad side, uint64_t seed, int ticks_per_step) {
     rollout->side = side;
     rollout->rng = sk_pcg_seed(seed, 0);
     rollout->ticks_per_step = ticks_per_step;
     rollout->sample_count = rollout->step_count = rollout->choices = 0;
-    free(rollout->totals);
-    free(rollout->rewards);
-    rollout->totals = NULL;
-    rollout->rewards = NULL;
+    free_agent_rows(rollout);
 }
 
 void rollout_end(Rollout *rollout) {
-    free(rollout->totals);
-    free(rollout->rewards);
+    free_agent_rows(rollout);
     free(rollout->steps);
 }
 
@@ -90,14 +95,33 @@ static void find_returns(Rollout *rollout, size_t agents) {
     }
 }
 
-static void reward_last_step(Rollout *rollout, const SkWorld *world, size_t agents) {
+static float lead_of(const SkRewardFigures *totals) {
+    return totals->points - totals->enemy_points;
+}
+
+static void reward_last_step(Rollout *rollout, const SkGame *game, const SkSquadDef *squad) {
+    const size_t agents = (size_t)squad->count;
     if (!rollout->totals) {
         rollout->totals = sk_alloc(agents, sizeof *rollout->totals);
-        rollout->rewards = sk_alloc(agents, sizeof *rollout->rewards);
+        rollout->starts = sk_alloc(agents, sizeof *rollout->starts);
+        rollout->fights = sk_alloc(agents, sizeof *rollout->fights);
     }
-    sk_reward_squad(rollout->reward, world, rollout->side, rollout->totals, rollout->rewards);
+    const float lead_before = lead_of(rollout->totals);
+    sk_reward_squad(rollout->reward, game->world, rollout->side, rollout->totals, rollout->fights);
     for (size_t agent = 0; rollout->step_count > 0 && agent < agents; agent++) {
-        rollout->steps[rollout->step_count - agents + agent].reward = rollout->rewards[agent];
+        AgentStep *step = &rollout->steps[rollout->step_count - agents + agent];
+        step->lead = lead_of(rollout->totals) - lead_before;
+        step->reward = result_reward(rollout->totals) +
+                       step_reward(&game->controllers[(size_t)squad->first + agent].percept,
+                                   &rollout->starts[agent], rollout->fights[agent],
+                                   sk_seconds(rollout->ticks_per_step));
+    }
+}
+
+static void reward_points(Rollout *rollout, const SkScenario *scenario) {
+    const float reward = point_reward(scenario, rollout->totals);
+    for (size_t row = 0; row < rollout->step_count; row++) {
+        rollout->steps[row].reward += reward * rollout->steps[row].lead;
     }
 }
 
@@ -110,15 +134,19 @@ void rollout_observe(void *context, SkGame *game) {
     }
     const SkSquadDef *squad = &game->match->scenario.squads[rollout->side];
     const size_t agents = (size_t)squad->count;
-    reward_last_step(rollout, game->world, agents);
+    reward_last_step(rollout, game, squad);
     if (is_over) {
+        reward_points(rollout, &game->match->scenario);
         find_returns(rollout, agents);
         return;
     }
     rollout->steps = sk_reserve(rollout->steps, &rollout->step_capacity,
                                 rollout->step_count + agents, sizeof *rollout->steps);
-    for (int agent = squad->first; agent < squad->first + squad->count; agent++) {
+    for (int agent = 0; agent < squad->count; agent++) {
+        const SkController *controller = &game->controllers[squad->first + agent];
         const size_t step = rollout->step_count++;
-        rollout->steps[step] = (AgentStep){choose(rollout, &game->controllers[agent], step), 0};
+        const float value = choose(rollout, controller, step);
+        rollout->steps[step] = (AgentStep){.value = value};
+        rollout->starts[agent] = isnan(value) ? (StepStart){0} : step_start(&controller->percept);
     }
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/design/neural/actor_critic.h"
-#include "game/env/rewards.h"
+#include "analysis/design/neural/shaping.h"
 #include "game/loop/game.h"
 
 // One agent's choice.
@@ -18,10 +18,11 @@ typedef struct {
 
 typedef struct {
     float value, reward; // the value is NaN if the agent made no choice
+    float lead;          // the points that its squad gained on the rival
 } AgentStep;
 
 enum {
-    MOST_SAMPLES = 1024 // of one game; of more choices, a fair draw is kept
+    MOST_SAMPLES = 512 // of one game; of more choices, a fair draw is kept
 };
 
 typedef struct {
@@ -36,8 +37,9 @@ typedef struct {
     int ticks_per_step;
     AgentStep *steps; // by step, then agent of the squad
     size_t step_count, step_capacity;
-    SkRewardFigures *totals; // by agent, as are the rewards of the last step
-    float *rewards;
+    SkRewardFigures *totals; // by agent, as are the next two
+    StepStart *starts;
+    float *fights;
     float *units;
     Sample spare; // for a choice that is not kept
 } Rollout;

@@ -2,6 +2,7 @@
 #include "analysis/design/neural/train.h"
 
 #include "ai/brain/compile/data_files.h"
+#include "analysis/design/neural/first_spaces.h"
 #include "analysis/design/neural/ppo.h"
 #include "game/policy/neural.h"
 #include "game/policy/playback.h"
@@ -10,25 +11,21 @@
 #include <xxhash.h>
 
 enum {
-    GAMES_PER_UPDATE = 16,
+    GAMES_PER_UPDATE = 32,
     ROUNDS = 40
 };
 
 // Both fall in a straight line to 0 at the end of the budget.
-static const float FIRST_RATE = 2e-3f, FIRST_ENTROPY = 0.01f;
+static const float FIRST_RATE = 2e-3f, FIRST_ENTROPY = 0.02f;
 // A given network is changed more gently, so that it keeps what it can do.
-static const float GIVEN_SHARE = 0.3f;
-
-// An agent's own damage counts again, as it tells more of its own choices than the squad's does.
-// A loss costs nothing, or the discount would pay it to hide and put the loss off.
-static const char REWARD[] =
-    "2 * max(result, 0) + dealt - 0.3 * taken + 0.5 * lead + (own_dealt + own_healed) / 300";
+static const float GIVEN_SHARE = 0.6f;
 
 typedef struct {
     Search *search;
     ActorCritic model;
     cJSON *brain;  // without `weights`
     char *learner; // the lineup that takes the model's choices
+    float first_logits[MOST_FIRST_ACTIONS];
     int ticks_per_step;
     Ppo *ppo;
     Rollout *rollouts[GAMES_PER_UPDATE];
@@ -46,21 +43,12 @@ static void write_brains(Trainer *trainer) {
         cJSON_DeleteItemFromObject(brain, REPLACED[key]);
     }
     set_text(brain, "method", SK_PLAYBACK.name);
+    if (!start) {
+        cJSON_AddItemToObject(brain, "spaces",
+                              first_spaces(trainer->search, trainer->first_logits));
+    }
     trainer->learner = lineup_of_brain("learner", brain);
     set_text(brain, "method", SK_NEURAL.name);
-}
-
-// Agents that pick evenly mostly mill about at home, and learn nothing. So at first they prefer to
-// act on someone, or to go to the objective.
-static void set_first_preferences(const ActorCritic *model, const SkSpaces *spaces) {
-    for (int action = 0; action < spaces->action_count; action++) {
-        const SkSlotKind kind = spaces->actions[spaces->item_of_action[action]].kind;
-        const char *name = spaces->action_names[action];
-        const bool pursues = strcmp(name, "occupy") == 0 || strcmp(name, "deliver") == 0;
-        *actor_critic_bias(model, action) = kind == SK_DIRECTION_SLOTS         ? -1.f
-                                            : kind != SK_SLOT_KINDS || pursues ? 2.f
-                                                                               : 0.f;
-    }
 }
 
 static bool make_model(Trainer *trainer, SkError *error) {
@@ -79,7 +67,9 @@ static bool make_model(Trainer *trainer, SkError *error) {
         SkPcg rng = sk_pcg_seed(derive_seed(search->evaluator->pattern.seed, SEED_OF_RNG, 0), 0);
         trainer->model = actor_critic_create(spaces->observation_size, spaces->action_count, &rng,
                                              &trainer->arena);
-        set_first_preferences(&trainer->model, spaces);
+        for (int action = 0; action < spaces->action_count; action++) {
+            *actor_critic_bias(&trainer->model, action) = trainer->first_logits[action];
+        }
         trainer->ticks_per_step = spaces->ticks_per_step;
         return true;
     }
@@ -182,7 +172,7 @@ cJSON *train_network(__attribute__((unused)) const DesignMethod *method, Search 
     Trainer trainer = {.search = search};
     cJSON *brain = NULL;
     write_brains(&trainer);
-    const SkExpr *reward = sk_compile_reward(REWARD, &trainer.arena, error);
+    const SkExpr *reward = compile_fight_reward(&trainer.arena, error);
     if (make_model(&trainer, error) &&
         (trainer.ppo = ppo_create(&trainer.model, playouts_jobs(search->playouts), error))) {
         for (size_t index = 0; index < GAMES_PER_UPDATE; index++) {

@@ -107,7 +107,7 @@ train() {
     jq -e '.games == 320 and .score > 0.85' a.json
     SKIRMISH_ISA=baseline train b --budget 320 --jobs 3
     cmp a/net.safetensors b/net.safetensors
-    truncate --size 1M b/a.db-searches/*
+    truncate --size 300K b/a.db-searches/*
     rm b/net.*
     train b --budget 320
     cmp a/net.safetensors b/net.safetensors
@@ -119,6 +119,22 @@ train() {
            "observations": ["1"], "actions": [{"do": "move_to(base)"}, {"each": "directions", "do": "idle"},
            {"use": "bt"}]}}' >lazy.json
     train a --budget 1200 --from lazy.json | jq -e '.before.score < 0.7 and .score > 0.85'
+}
+
+@test "evolve rewards the way to an objective that it never reaches by chance" {
+    weights lost.safetensors 1 0.weight=16x1 0.bias=16 2.weight=9x16
+    echo '{"method": "neural", "weights": "lost", "activation": "tanh", "pick": "draw", "spaces": {
+           "observations": ["1"], "actions": [{"each": "directions", "do": "move_to(base)"}, {"do": "occupy"}]}}' >lost.json
+    jq -n '{extends: "duel", map: [range(5) | "." * 41], objective: {type: "hold", win_at: 1}, time_limit: 11,
+            blue: {base: [37.5, 2.5], agents: [{type: "soldier", at: [37.5, 2.5]}]}}' >zone.json
+    "$SKIRMISH" evolve zone.json --method neural --from lost.json --against '{"do": "idle"}' --budget 1600 \
+        --games 32 --quiet --json --log results --db a.db --out a |
+        jq -e '.before.score == 0.5 and .score > 0.85'
+}
+
+@test "a new network can use the scenario's abilities and props" {
+    "$SKIRMISH" evolve lair --method neural --against bt --budget 100 --games 2 --quiet --log results --db a.db --out a
+    jq -e '[.spaces.actions[].do] | any(startswith("use(potion,")) and any(startswith("collect("))' a/neural-evolved.json
 }
 
 @test "evolve says what it can't train" {

@@ -22,7 +22,7 @@ static double loss_of(const ActorCritic *model, const Sample *sample, float *uni
     const double ratio = exp((double)outputs[sample->action]) / total / (double)sample->chance;
     const double advantage = (double)sample->advantage;
     const double miss = (double)(outputs[ACTIONS] - sample->target);
-    return miss * miss - (double)ENTROPY * entropy -
+    return miss * miss / 2 - (double)ENTROPY * entropy -
            fmin(ratio * advantage, fmin(fmax(ratio, 0.8), 1.2) * advantage);
 }
 
