@@ -13,9 +13,19 @@ SMALL='search(budget=60,every=1)'
 }
 
 @test "with no budget it plays its first brain" {
-    play x.db arena --red 'search(budget=0)' --blue bt --games 3
-    play x.db arena --red tactician --blue bt --games 3
+    for scenario in arena squares quarry; do
+        play x.db $scenario --red 'search(budget=0)' --blue bt --games 1
+        play x.db $scenario --red tactician --blue bt --games 1
+    done
     [ "$(sql x.db 'SELECT count(*), count(DISTINCT hash) FROM games')" = '6|3' ]
+}
+
+@test "it searches for zones, flags and ore, and picks either brain there" {
+    for scenario in squares flags quarry; do
+        play $scenario.db $scenario --red "$SMALL" --blue tactician --set time_limit=40 --games 1 --log all
+        [ "$(sql $scenario.db "SELECT count(DISTINCT node) FROM actions
+                               WHERE agent LIKE 'red%' AND node IN ('press on', 'fire')")" = 2 ]
+    done
 }
 
 @test "its games verify on other threads, and a fork's first game is the original" {
