@@ -93,6 +93,10 @@ static void say_limits(Document *document, const Study *study) {
                  "them. A network has its own optimiser, senses and actions, and shares only the "
                  "budget of games.");
     document_say(document,
+                 "The searches start from random brains, but not from no knowledge: the "
+                 "vocabulary's phrases and a network's actions and rewards were written after the "
+                 "shipped brains' tactics, and chosen by trials on the standard suite.");
+    document_say(document,
                  "It holds for this budget. The mean score moved by %+.1f points in the second "
                  "half of the searches, and longer ones may rank the methods otherwise.",
                  samples_mean(&end).value - samples_mean(&half).value);
