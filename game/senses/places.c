@@ -122,6 +122,7 @@ static void find_places(const SkPercept *percept, const SkNavLayer *layer, SkCel
     }
 }
 
+// Valid until the next call, which a nested `best_place` may make.
 static const SkPlaceSet *places_round(const SkPercept *percept, SkNavLayer *layer, SkCell centre,
                                       int radius2, int way) {
     if (!layer->place_sets) {
@@ -167,7 +168,7 @@ bool sk_find_places(void *host, SkVec2 centre, float radius, SkPlaces *out) {
     const SkPlaceSet *set =
         places_round(&controller->percept, layer, node, (int)(radius * radius), way);
     out->all = set->all;
-    out->marked = &set->beside_obstacles;
+    out->marked = set->beside_obstacles;
     out->centre = sk_node_centre(node, layer->size);
     out->x = offsets[way < 0].x;
     out->y = offsets[way < 0].y;

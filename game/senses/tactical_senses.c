@@ -99,7 +99,7 @@ static void narrow_to_covered(void *host, SkThing threat, const SkPlaces *places
     const SkPercept *percept = sk_percept_of(host);
     uint64_t any = 0;
     for (size_t word = 0; word < SK_PLACE_WORDS; word++) {
-        any |= bits->words[word] &= threat.id == SK_NOTHING ? 0 : places->marked->words[word];
+        any |= bits->words[word] &= threat.id == SK_NOTHING ? 0 : places->marked.words[word];
     }
     if (!any) {
         return;

@@ -60,8 +60,8 @@ typedef struct {
     SkVec2 centre;
     const float *x, *y; // 64 * SK_PLACE_WORDS offsets
     SkPlaceBits all;
-    int first, likely;         // two of them; the second is a guess at the answer
-    const SkPlaceBits *marked; // for the host's own senses
+    SkPlaceBits marked; // those that the host marks for its own senses
+    int first, likely;  // two of `all`; the second is a guess at the answer
 } SkPlaces;
 
 static inline SkVec2 sk_place_at(const SkPlaces *places, size_t index) {

@@ -262,15 +262,13 @@ static inline void sk_offer_places(SkPlaceSearch *search) {
     }
 }
 
-// As the evaluator in place_query.c. Where senses are read, the likely place goes first and alone,
-// as its score rules out most others.
-static inline SkValue sk_best_place(const SkTerm *term, SkFrame *frame) {
-    SkVec2 centre;
-    float radius;
+// Where senses are read, the likely place goes first and alone, as its score rules out most others.
+// Not inlined, so that queries nested in the centre don't each hold registers on the stack.
+static __attribute__((noinline)) SkThing sk_search_places(const SkTerm *term, SkFrame *frame,
+                                                          SkVec2 centre, float radius) {
     SkPlaces places;
-    if (!sk_place_circle(term, frame, &centre, &radius) ||
-        !term->vocabulary->batching->places(frame->subject.host, centre, radius, &places)) {
-        return (SkValue){.thing = sk_nothing()};
+    if (!term->vocabulary->batching->places(frame->subject.host, centre, radius, &places)) {
+        return sk_nothing();
     }
     SkPlaceSearch search; // its registers are too large to clear
     search.query = term->query;
@@ -292,9 +290,16 @@ static inline SkValue sk_best_place(const SkTerm *term, SkFrame *frame) {
         sk_offer_places(&search);
     }
     frame->place = outer;
-    return (SkValue){.thing = search.best < 0
-                                  ? sk_nothing()
-                                  : sk_point(sk_place_at(&places, (size_t)search.best))};
+    return search.best < 0 ? sk_nothing() : sk_point(sk_place_at(&places, (size_t)search.best));
+}
+
+// As the evaluator in place_query.c.
+static inline SkValue sk_best_place(const SkTerm *term, SkFrame *frame) {
+    SkVec2 centre;
+    float radius;
+    return (SkValue){.thing = sk_place_circle(term, frame, &centre, &radius)
+                                  ? sk_search_places(term, frame, centre, radius)
+                                  : sk_nothing()};
 }
 
 // NOLINTEND(clang-analyzer-core.*)

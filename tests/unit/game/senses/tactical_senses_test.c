@@ -148,6 +148,24 @@ static void best_place_matches_a_slow_search(void **state) {
     }
 }
 
+// The inner queries ask for many more sets of places than are cached, and so evict the outer one's.
+static void a_nested_best_place_leaves_the_outer_one_alone(void **state) {
+    (void)state;
+    Map map;
+    Play play = random_game(&map, &(SkPcg){1, 1});
+#define OUTER(inner)                                                                               \
+    "distance(best_place(self, 10, " inner                                                         \
+    " + covered(place, enemy_base) + 0.01 * place.x), point(-31.4, -2.7))"
+    const float alone = ask(&play, RED, OUTER("1"));
+    for (int radius2 = 0; radius2 < 100; radius2++) {
+        char text[200];
+        snprintf(text, sizeof text, OUTER("exists(best_place(place, sqrt(%d.5), 0))"), radius2);
+        assert_asks(&play, RED, text, alone);
+    }
+#undef OUTER
+    play_close(&play);
+}
+
 // Two rooms with a door at (7.5, 2.5), low cover at (11.5, 5.5), and a slanting gap at (3.5, 9.5).
 static Play rooms(const char *red_brain, const char *red_agents, const char *blue_brain) {
     return play_text(
@@ -326,17 +344,19 @@ static void authors_keep_their_names(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(sight_and_paths_match_slow_geometry),
-                                       cmocka_unit_test(best_place_matches_a_slow_search),
-                                       cmocka_unit_test(passages_have_their_widths),
-                                       cmocka_unit_test(a_door_changes_the_widths_round_it),
-                                       cmocka_unit_test(ties_favour_neither_side),
-                                       cmocka_unit_test(peeking_ends_behind_cover_with_a_shot),
-                                       cmocka_unit_test(a_choke_is_held_facing_the_enemy),
-                                       cmocka_unit_test(a_squad_spreads_out_and_comes_to_rest),
-                                       cmocka_unit_test(it_keeps_to_one_of_equal_places),
-                                       cmocka_unit_test(a_lost_enemy_is_as_last_known),
-                                       cmocka_unit_test(memory_holds_the_last_load_and_shot_seen),
-                                       cmocka_unit_test(authors_keep_their_names)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sight_and_paths_match_slow_geometry),
+        cmocka_unit_test(best_place_matches_a_slow_search),
+        cmocka_unit_test(a_nested_best_place_leaves_the_outer_one_alone),
+        cmocka_unit_test(passages_have_their_widths),
+        cmocka_unit_test(a_door_changes_the_widths_round_it),
+        cmocka_unit_test(ties_favour_neither_side),
+        cmocka_unit_test(peeking_ends_behind_cover_with_a_shot),
+        cmocka_unit_test(a_choke_is_held_facing_the_enemy),
+        cmocka_unit_test(a_squad_spreads_out_and_comes_to_rest),
+        cmocka_unit_test(it_keeps_to_one_of_equal_places),
+        cmocka_unit_test(a_lost_enemy_is_as_last_known),
+        cmocka_unit_test(memory_holds_the_last_load_and_shot_seen),
+        cmocka_unit_test(authors_keep_their_names)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
