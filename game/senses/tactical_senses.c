@@ -77,7 +77,8 @@ SK_BATCHED_SENSE(read_covered) {
         sk_body_is_covered(percept, thing.at, SK_STAT_OF(percept, thing, radius), threat.at));
 }
 
-// The loops of `best_place` over many places, with what they share worked out once.
+// Three of the senses above for all the places of `best_place`, with what those share worked out
+// once. Each must agree with its sense; batched_queries_test.c compares them.
 
 #define EACH_PLACE(index, bits)                                                                    \
     for (size_t word = 0, index; word < SK_PLACE_WORDS; word++)                                    \
@@ -107,6 +108,7 @@ static void narrow_to_covered(void *host, SkThing threat, const SkPlaces *places
     const SkThreatView prepared = sk_threat_view(percept, threat.at);
     const SkCell middle = sk_cell_of(percept, places->centre);
     EACH_PLACE(index, bits) {
+        // A point has no radius, so its front is its own cell.
         const SkCell cell = place_cell(places, middle, index);
         keep_place(bits, index, sk_cell_is_covered(&prepared, cell, cell));
     }

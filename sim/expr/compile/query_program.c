@@ -1,5 +1,5 @@
 // The query compiler: gathers a query's tags, and turns its filter and key into steps for
-// query_simd.h.
+// query_simd.h or place_simd.h.
 #include "sim/expr/compile/query_program.h"
 
 #include "sim/expr/compile/conditions.h"

@@ -1,7 +1,8 @@
 // Batched queries: an optional interface for a host that stores entities as a structure of arrays,
 // with one row for each field. It lets queries take eight candidates at once. The host finds the
 // candidates and runs the steps of query_simd.h on them in one function, since calls between the
-// two would cost as much as the work. Results are the same as without it.
+// two would cost as much as the work. place_simd.h does `best_place`. Results are the same as
+// without batches.
 #pragma once
 
 #include "sim/expr/eval/term.h"

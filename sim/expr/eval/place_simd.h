@@ -37,7 +37,7 @@ typedef struct {
 } SkPlaceOperand;
 
 SK_HOT SkPlaceOperand sk_place_operand(const SkPlaceSearch *search, SkLanesSource source) {
-    return source.place == SK_IN_QUERY
+    return source.base == SK_IN_QUERY
                ? (SkPlaceOperand){(const float *)((const char *)search->query + source.offset), 0}
                : (SkPlaceOperand){
                      (const float *)search->registers[source.offset / sizeof(SkFloats)], SK_LANES};

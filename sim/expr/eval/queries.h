@@ -21,7 +21,7 @@ typedef enum {
 } SkLanesBase;
 
 typedef struct {
-    SkLanesBase place;
+    SkLanesBase base;
     uint32_t offset;
 } SkLanesSource;
 
@@ -80,7 +80,7 @@ struct SkQuery {
     uint32_t tag_bits;
     bool wants_remembered;
     bool calls;               // some step always calls a function
-    bool reads_senses;        // and that for each candidate
+    bool reads_senses;        // some step reads a sense, or calls a function, for each candidate
     const SkQueryStep *steps; // NULL for a query that doesn't suit them
     float constants[][SK_BATCH_SIZE];
 };

@@ -45,10 +45,9 @@ SK_HOT void sk_read_sense(const SkQueryStep *step, SkFrame *frame, SkCandidates 
 SK_HOT bool sk_run_query(const SkQuery *query, SkFrame *frame, SkBatch *batch, SkFloats *keys,
                          bool may_call) {
     float registers[SK_QUERY_REGISTERS][SK_LANES];
-    const void *const places[] = {
+    const void *const bases[] = {
         [SK_IN_QUERY] = query, [SK_IN_REGISTERS] = registers, [SK_IN_BATCH] = batch->rows};
-#define FETCH(source)                                                                              \
-    sk_load((const float *)((const char *)places[(source).place] + (source).offset))
+#define FETCH(source) sk_load((const float *)((const char *)bases[(source).base] + (source).offset))
     for (const SkQueryStep *step = query->steps; batch->of.lanes; step++) {
         switch (step->operation) {
         case SK_QUERY_END:

@@ -23,7 +23,7 @@ typedef struct {
     uint32_t finders; // the lanes that have found anyone
     uint32_t counts[SK_SLOTS_PER_WORD];
     float nearest2[SK_SLOTS_PER_WORD];   // at first, no less than the nearest's squared distance
-    uint32_t nearest[SK_SLOTS_PER_WORD]; // its place
+    uint32_t nearest[SK_SLOTS_PER_WORD]; // its group's number times 32, plus its lane
 } SkKnowledgeUpdate;
 
 // A crowd's memories don't fit the processor's cache, and lie in an order that it can't predict.
@@ -174,8 +174,8 @@ SK_INLINE void sk_write_summary(const SkKnowledgeUpdate *update, int part) {
     sk_store_ints(rows->nearest.id, sk_splat_int(SK_NOTHING));
     for (uint32_t lanes = sk_nonzero(counts); lanes; lanes &= lanes - 1) {
         const int lane = __builtin_ctz(lanes);
-        const uint32_t place = update->nearest[first + lane], bit = place % SK_SLOTS_PER_WORD;
-        const SkSlotGroup *other = &update->crowd->groups[place / SK_SLOTS_PER_WORD];
+        const uint32_t nearest = update->nearest[first + lane], bit = nearest % SK_SLOTS_PER_WORD;
+        const SkSlotGroup *other = &update->crowd->groups[nearest / SK_SLOTS_PER_WORD];
         rows->nearest.x[lane] = other->x[bit];
         rows->nearest.y[lane] = other->y[bit];
         rows->nearest.id[lane] = other->agent[bit];

@@ -10,7 +10,8 @@ static void find_contacts(SkWorld *world, const SkSlotGroup *group) {
     const float range =
         sk_greatest_of(group->contact_range, group->alive) + world->model->longest_contact_range;
     const float range2 = range * range * 1.001f;
-    uint32_t *end = crowd->near, *touching = crowd->lost;
+    uint32_t *end = crowd->near;
+    uint32_t *touching = crowd->lost; // which is free until knowledge is updated
     for (SkSquad turn = 0; turn < world->model->team_count; turn++) {
         end = sk_list_squad_groups(crowd, &world->model->squads[sk_squad_in_turn(world, turn)],
                                    group->box, range2, end);

@@ -26,7 +26,7 @@ static void lay_out_groups(SkCrowdScratch *crowd, const SkSquadLayout *squad) {
 }
 
 SkCrowdScratch sk_crowd_scratch_create(const SkModel *model, SkArena *arena) {
-    const int groups = model->group_count, places = groups * SK_SLOTS_PER_WORD;
+    const int groups = model->group_count, pair_count = groups * SK_SLOTS_PER_WORD;
     const int outer = groups / (SK_BLOCK * SK_BLOCK) + 1;
     SkCrowdScratch crowd = {.groups = SK_NEW(arena, SkSlotGroup, groups),
                             .group_of_block = SK_NEW(arena, int32_t, model->block_count),
@@ -34,13 +34,13 @@ SkCrowdScratch sk_crowd_scratch_create(const SkModel *model, SkArena *arena) {
                             .outer_boxes = SK_NEW(arena, SkBoxRows, outer),
                             .near = SK_NEW(arena, uint32_t, groups + SK_SLOTS_PER_WORD),
                             .links = SK_NEW(arena, SkRadioLink, groups),
-                            .perceived = SK_NEW(arena, uint32_t, places),
+                            .perceived = SK_NEW(arena, uint32_t, pair_count),
                             .perceived_by_all = SK_NEW(arena, uint32_t, groups),
-                            .found = SK_NEW(arena, uint32_t, places),
-                            .lost = SK_NEW(arena, uint32_t, places),
+                            .found = SK_NEW(arena, uint32_t, pair_count),
+                            .lost = SK_NEW(arena, uint32_t, pair_count),
                             .used_groups = SK_NEW(arena, uint64_t, groups / 64 + 1),
-                            .pairs = SK_NEW(arena, uint32_t, places),
-                            .losing_pairs = SK_NEW(arena, uint32_t, places)};
+                            .pairs = SK_NEW(arena, uint32_t, pair_count),
+                            .losing_pairs = SK_NEW(arena, uint32_t, pair_count)};
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
         crowd.seen[relation].starts = SK_NEW(arena, int32_t, groups + 1);
         crowd.next_known[relation] = sk_sets_create(model, arena);
