@@ -120,6 +120,7 @@ static void narrow_to_seen(const SkPercept *percept, SkThing other, float within
         is_on_map(percept, other) ? sk_threat_view(percept, other.at).view : (SkViewpoint){0};
     if (!view.window) {
         *bits = (SkPlaceBits){0};
+        return;
     }
     const SkCell middle = sk_cell_of(percept, places->centre);
     EACH_PLACE(index, bits) {
