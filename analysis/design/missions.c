@@ -124,7 +124,7 @@ void missions_free(Missions *missions) {
 static Truth truth_of_clause(const Missions *missions, const char *clause, SkArena *arena) {
     if (strncmp(clause, "not ", strlen("not ")) == 0) {
         const char *rest = clause + strlen("not ");
-        const char *inside = *rest == '(' ? target_of_action(rest, arena) : "";
+        const char *inside = *rest == '(' ? argument_of(rest, 0, arena) : "";
         const Truth truth = strlen(inside) + 2 == strlen(rest)
                                 ? truth_of(missions, inside, arena)
                                 : truth_of_clause(missions, rest, arena);

@@ -167,6 +167,12 @@ void remove_node(cJSON *brain, cJSON *node) {
     if (!parent) {
         return;
     }
+    cJSON *then = cJSON_GetObjectItem(parent, "then"), *other = cJSON_GetObjectItem(parent, "else");
+    if (parent != brain && then && other && (node == then || node == other)) {
+        replace_site((Site){parent, parent_of(brain, parent)},
+                     cJSON_DetachItemViaPointer(parent, node == then ? other : then));
+        return;
+    }
     cJSON_Delete(cJSON_DetachItemViaPointer(parent, node));
     if (parent != brain && find_values(parent, "do|use").count == 0 &&
         find_leaves(parent).count == 0) {
@@ -226,14 +232,24 @@ const char *both(const char *first, const char *second, SkArena *arena) {
     return join_clauses(&clauses, arena);
 }
 
-const char *target_of_action(const char *action, SkArena *arena) {
-    const char *open = strchr(action, '(');
-    if (!open) {
-        return "";
+const char *argument_of(const char *call, int index, SkArena *arena) {
+    for (const char *at = strchr(call, '('); at && (*at == '(' || *at == ','); index--) {
+        const char *start = at + 1 + strspn(at + 1, " ");
+        const char *comma = find_outside(start, ","), *close = find_outside(start, ")");
+        at = comma < close ? comma : close;
+        if (index == 0) {
+            return sk_arena_format(arena, "%.*s", (int)(at - start), start);
+        }
     }
-    const char *comma = find_outside(open + 1, ","), *close = find_outside(open + 1, ")");
-    return sk_arena_format(arena, "%.*s", (int)((comma < close ? comma : close) - open - 1),
-                           open + 1);
+    return "";
+}
+
+static bool uses_ability(const char *action) {
+    return strncmp(action, "use(", strlen("use(")) == 0;
+}
+
+const char *target_of_action(const char *action, SkArena *arena) {
+    return argument_of(action, uses_ability(action), arena);
 }
 
 const char *precondition_of(const char *action, SkArena *arena) {
@@ -245,13 +261,14 @@ const char *precondition_of(const char *action, SkArena *arena) {
                  {"deliver", "carrying"}};
     const char *verb = sk_arena_format(arena, "%.*s", (int)strcspn(action, "("), action);
     const char *target = target_of_action(action, arena);
-    if (strcmp(verb, "use") == 0) {
-        return sk_arena_format(arena, "ready(%s)", target);
-    }
     const bool may_be_missing = *target && strncmp(target, "either(", strlen("either(")) != 0 &&
                                 !mentions("base enemy_base objective self", target);
     const int row = sk_find_row(verb, NEEDS, SK_COUNT(NEEDS), sizeof *NEEDS);
-    return both(row >= 0 ? NEEDS[row].needs : NULL,
+    const char *needs = row >= 0 ? NEEDS[row].needs : NULL;
+    if (uses_ability(action)) {
+        needs = sk_arena_format(arena, "ready(%s)", argument_of(action, 0, arena));
+    }
+    return both(needs,
                 may_be_missing                      ? sk_arena_format(arena, "exists(%s)", target)
                 : strcmp(action, "take_cover") == 0 ? "enemies > 0"
                                                     : NULL,

@@ -48,7 +48,8 @@ cJSON *item_around(const cJSON *list, const cJSON *value);
 void insert_above(Drawer *drawer, cJSON *list, cJSON *item, const cJSON *below);
 // Moves a random item to a random place.
 void move_any_item(Drawer *drawer, cJSON *list);
-// Removes a node, and each node above it that is then left with nothing to run.
+// Removes a node, and each node above it that is then left with nothing to run. A test that loses
+// one of two branches becomes the other.
 void remove_node(cJSON *brain, cJSON *node);
 
 enum {
@@ -67,7 +68,9 @@ Clauses split_clauses(const char *condition, SkArena *arena);
 const char *join_clauses(const Clauses *clauses, SkArena *arena);
 // Either may be NULL or empty.
 const char *both(const char *first, const char *second, SkArena *arena);
-// An action's first argument, or "".
+// The argument of the text's first call, counted from 0; or "".
+const char *argument_of(const char *call, int index, SkArena *arena);
+// The thing that an action is aimed at, or "".
 const char *target_of_action(const char *action, SkArena *arena);
 // The condition under which an action can start, for methods that don't pass over one that can't.
 const char *precondition_of(const char *action, SkArena *arena);

@@ -56,17 +56,17 @@ static void reshape(Drawer *drawer, cJSON *brain) {
     }
 }
 
-// A test that has lost a branch is the other one; so is one whose branches are alike.
+// A test that has lost its condition is its `then`; so is one whose branches are alike. The `then`
+// of a fuzzy rule is a text, and no branch.
 static void tidy(cJSON *brain, SkArena *arena) {
     (void)arena;
-    const Sites tests = find_nodes(brain, "then|else");
+    const Sites tests = find_nodes(brain, "then");
     for (int i = tests.count - 1; i >= 0; i--) {
         cJSON *node = tests.items[i].value;
         cJSON *then = cJSON_GetObjectItem(node, "then"), *other = cJSON_GetObjectItem(node, "else");
-        if (!cJSON_HasObjectItem(node, "switch") &&
-            (!then || !other || !cJSON_HasObjectItem(node, "test") ||
-             cJSON_Compare(then, other, false))) {
-            replace_site(tests.items[i], cJSON_DetachItemViaPointer(node, then ? then : other));
+        if (cJSON_IsObject(then) &&
+            (!cJSON_HasObjectItem(node, "test") || cJSON_Compare(then, other, false))) {
+            replace_site(tests.items[i], cJSON_DetachItemViaPointer(node, then));
         }
     }
 }

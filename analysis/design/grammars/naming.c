@@ -14,8 +14,10 @@ static void replace_argument(cJSON *brain, const char *old, const char *fresh, S
     const Sites texts = find_values(brain, "if|test|do");
     for (const Site *site = texts.items; site < texts.items + texts.count; site++) {
         const char *rest = cJSON_GetStringValue(site->value), *done = "";
+        const bool is_aimed_at = rest && strcmp(target_of_action(rest, arena), old) == 0;
         for (const char *at; rest && (at = strstr(rest, old)); rest = at + strlen(old)) {
-            const bool whole = at > rest && at[-1] == '(' && strspn(at + strlen(old), ",)") > 0;
+            const bool whole = at > rest && (at[-1] == '(' || (is_aimed_at && at[-1] == ' ')) &&
+                               strspn(at + strlen(old), ",)") > 0;
             done = sk_arena_format(arena, "%s%.*s%s", done, (int)(at - rest), rest,
                                    whole ? fresh : old);
         }

@@ -67,9 +67,7 @@ const Phrase BUILTIN_PHRASES[] = {
     {KIND_AID, 2, "deliver", "bring it home"},
     {KIND_AID, 1, "collect(nearest({prop}))", "collect the nearest $"},
     {KIND_AID, 0.5, "collect(highest(it.amount, {prop}))", "collect the richest $"},
-    {KIND_AID, 2, "use({ability}, {enemy})", "use $ on an enemy"},
-    {KIND_AID, 1, "use({ability}, {ally})", "use $ on an ally"},
-    {KIND_AID, 1, "use({ability})", "use $"},
+    {KIND_AID, 2, "use({ability})", "use $"}, // vocabulary.c adds those with targets
 
     {KIND_MOVE, 4, "occupy(objective)", "take the objective"},
     {KIND_MOVE, 2, "move_to({place}, {1..12})", "go near $"},

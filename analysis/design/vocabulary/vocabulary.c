@@ -170,21 +170,79 @@ static PhraseKind kind_of_tag(const SkScenario *scenario, int tag) {
     return agents > 0 && agents < scenario->agent_count ? KIND_TYPE : KIND_COUNT;
 }
 
+// The tag as an expression spells it.
+static const char *text_of_tag(const SkScenario *scenario, int tag, SkArena *arena) {
+    const char *name = scenario->tag_names[tag];
+    return sk_arena_format(arena, name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")] ? "'%s'" : "%s",
+                           name);
+}
+
+// An ability with a range is aimed at what it affects; one without would ignore a target.
+static void add_aimed_uses(Vocabulary *vocabulary, const SkScenario *scenario, int tag) {
+    const SkAbilityDef *ability = &scenario->rules.abilities[scenario->rules.ability_of[tag]];
+    const SkFilter affects = ability->effect.affects;
+    SkArena *arena = &vocabulary->arena;
+    const char *prop = NULL;
+    bool enemies = true, allies = true;
+    for (const int32_t *other = affects.tags; other < affects.tags + affects.count; other++) {
+        enemies &= *other != SK_TAG_ALLY && *other != ~SK_TAG_ENEMY;
+        allies &= *other != SK_TAG_ENEMY && *other != ~SK_TAG_ALLY;
+        if (*other > SK_TAG_ENEMY && (*other == scenario->rules.builtin_tags[SK_TAG_PROP] ||
+                                      kind_of_tag(scenario, *other) == KIND_PROP)) {
+            prop = text_of_tag(scenario, *other, arena);
+        }
+    }
+    const struct {
+        double weight;
+        const char *text, *name;
+    } targets[] = {{2 * (enemies && !prop), "{enemy}", "an enemy"},
+                   {allies && !prop, "{ally}", "an ally"},
+                   {2 * (prop != NULL), sk_arena_format(arena, "nearest(%s)", prop ? prop : ""),
+                    sk_arena_format(arena, "the nearest %s", prop ? prop : "")}};
+    for (size_t i = 0; ability->range > 0 && i < SK_COUNT(targets); i++) {
+        add(vocabulary,
+            (Phrase){
+                KIND_AID, targets[i].weight / scenario->rules.ability_count,
+                sk_arena_format(arena, "use(%s, %s)", text_of_tag(scenario, tag, arena),
+                                targets[i].text),
+                sk_arena_format(arena, "use %s on %s", scenario->tag_names[tag], targets[i].name)});
+    }
+}
+
+// In `enemy and base`, a sense hides the type of that name, so the phrases have to ask is().
+static void spell_out_type_tests(Vocabulary *vocabulary) {
+    static const char SHORT[] = " and {type}";
+    for (Phrase *phrase = vocabulary->phrases; phrase < vocabulary->phrases + vocabulary->count;
+         phrase++) {
+        const char *at = strstr(phrase->text, SHORT);
+        if (at) {
+            phrase->text =
+                sk_arena_format(&vocabulary->arena, "%.*s and is(it, {type})%s",
+                                (int)(at - phrase->text), phrase->text, at + strlen(SHORT));
+        }
+    }
+}
+
 static void add_tags(const Builder *builder) {
     Vocabulary *vocabulary = builder->vocabulary;
     SkNames added = {0};
     for (size_t i = 0; i < builder->match_count; i++) {
         const SkScenario *scenario = &builder->matches[i]->scenario;
+        const SkVocabulary *names = &builder->matches[i]->host.vocabulary;
         for (int tag = SK_TAG_ENEMY + 1; tag < scenario->tag_count; tag++) {
             const PhraseKind kind = kind_of_tag(scenario, tag);
             const char *name = sk_arena_text(&vocabulary->arena, scenario->tag_names[tag]);
-            if (kind != KIND_COUNT && !strpbrk(name, "{}") &&
-                sk_names_claim(&added, name, &vocabulary->arena)) {
-                const bool plain = !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")];
-                add(vocabulary,
-                    (Phrase){kind, COMMON,
-                             plain ? name : sk_arena_format(&vocabulary->arena, "'%s'", name),
-                             name});
+            if (kind == KIND_COUNT || strpbrk(name, "{}") ||
+                !sk_names_claim(&added, name, &vocabulary->arena)) {
+                continue;
+            }
+            add(vocabulary,
+                (Phrase){kind, COMMON, text_of_tag(scenario, tag, &vocabulary->arena), name});
+            if (kind == KIND_ABILITY) {
+                add_aimed_uses(vocabulary, scenario, tag);
+            } else if (kind == KIND_TYPE && sk_find_row(name, names->senses, names->sense_count,
+                                                        sizeof *names->senses) >= 0) {
+                spell_out_type_tests(vocabulary);
             }
         }
     }
@@ -230,7 +288,7 @@ static cJSON *probe_of(PhraseKind kind, const char *text, SkArena *arena) {
     cJSON *node = cJSON_CreateObject();
     const char *probe = PHRASE_KINDS[kind].probe, *arrow = strstr(text, "-> ");
     if (probe) {
-        cJSON_AddStringToObject(node, "if", sk_arena_format(arena, "%s(%s)", probe, text));
+        cJSON_AddStringToObject(node, "if", sk_arena_format(arena, "%s%s)", probe, text));
     } else if (kind == KIND_RULE && arrow) {
         cJSON_AddStringToObject(
             node, "if",

@@ -7,29 +7,29 @@
 #include "sim/base/json.h"
 
 // A phrase's holes are of later kinds than its own, so that drawing one always ends. The last
-// column makes a condition of a phrase, to try whether it compiles; NULL marks an action.
+// column opens a condition round a phrase, to try whether it compiles; NULL marks an action.
 #define EACH_PHRASE_KIND(X)                                                                        \
     X(KIND_RULE, "rule", NULL)                                                                     \
     X(KIND_ACTION, "action", NULL)                                                                 \
     X(KIND_RETREAT, "retreat", NULL)                                                               \
     X(KIND_AID, "aid", NULL)                                                                       \
     X(KIND_MOVE, "move", NULL)                                                                     \
-    X(KIND_CONDITION, "condition", "")                                                             \
-    X(KIND_DANGER, "danger", "")                                                                   \
-    X(KIND_SITUATION, "situation", "")                                                             \
-    X(KIND_MISSION, "mission", "")                                                                 \
-    X(KIND_CURVE, "curve", "")                                                                     \
-    X(KIND_TARGET_CURVE, "target_curve", "sum")                                                    \
-    X(KIND_THING, "thing", "exists")                                                               \
-    X(KIND_PLACE, "place", "exists")                                                               \
-    X(KIND_ENEMY, "enemy", "exists")                                                               \
-    X(KIND_ALLY, "ally", "exists")                                                                 \
-    X(KIND_ENEMY_FILTER, "enemy_filter", "count")                                                  \
-    X(KIND_TARGET_VALUE, "target_value", "sum")                                                    \
-    X(KIND_TYPE, "type", "count")                                                                  \
-    X(KIND_PROP, "prop", "count")                                                                  \
-    X(KIND_ABILITY, "ability", "ready")                                                            \
-    X(KIND_NUMBER, "number", "")
+    X(KIND_CONDITION, "condition", "(")                                                            \
+    X(KIND_DANGER, "danger", "(")                                                                  \
+    X(KIND_SITUATION, "situation", "(")                                                            \
+    X(KIND_MISSION, "mission", "(")                                                                \
+    X(KIND_CURVE, "curve", "(")                                                                    \
+    X(KIND_TARGET_CURVE, "target_curve", "sum(")                                                   \
+    X(KIND_THING, "thing", "exists(")                                                              \
+    X(KIND_PLACE, "place", "exists(")                                                              \
+    X(KIND_ENEMY, "enemy", "exists(")                                                              \
+    X(KIND_ALLY, "ally", "exists(")                                                                \
+    X(KIND_ENEMY_FILTER, "enemy_filter", "count(")                                                 \
+    X(KIND_TARGET_VALUE, "target_value", "sum(")                                                   \
+    X(KIND_TYPE, "type", "is(self, ")                                                              \
+    X(KIND_PROP, "prop", "is(self, ")                                                              \
+    X(KIND_ABILITY, "ability", "ready(")                                                           \
+    X(KIND_NUMBER, "number", "(")
 
 #define PHRASE_KIND_NAME(kind, ...) kind,
 typedef enum {

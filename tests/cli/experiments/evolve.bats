@@ -113,6 +113,29 @@ evolve() {
     [ "$(sql a.db 'SELECT DISTINCT red FROM epochs')" = sleep ]
 }
 
+@test "an ability is aimed at what it affects, which may be a prop" {
+    make_range
+    jq '.abilities = {potion: {heal: 5}, zap: {damage: 1, range: 9, affects: "enemy"},
+                      mend: {heal: 5, range: 9, affects: "ally"}, shove: {push: 1, range: 2},
+                      smash: {range: 14, affects: "idol", remove: true, win: true}}
+        | .types = {soldier: {abilities: (.abilities | keys)}} | .props = [{tags: ["idol"], at: [8, 0]}]
+        | .red.set.all.damage = 0' range.json >temple.json
+    evolve temple --method fsm --side red --against sleep --budget 600 --games 4 --save mine.json |
+        jq -e '.score == 1 and any(.parts[]; .name == "use smash on the nearest idol")'
+    jq -e '[.replace.aid[].text | select(startswith("use"))] | sort == ["use(mend, {ally})", "use(shove, {ally})",
+        "use(shove, {enemy})", "use(smash, nearest(idol))", "use(zap, {enemy})", "use({ability})"]' \
+        results/evolve/vocabulary.json
+}
+
+@test "a type may have a sense's name, also where a suite's other scenarios lack it" {
+    make_range
+    jq '.types = {speed: {}} | .red.agents[0].type = "speed" | .blue.agents = .red.agents' range.json >fast.json
+    evolve fast --method rules --against sleep --budget 100 --games 2
+    jq -e 'any(.replace.enemy_filter[]; .text == "enemy and is(it, {type})")' results/evolve/vocabulary.json
+    evolve fast range --method rules --against sleep --budget 100 --games 4
+    jq -e '[.replace.type[].text] | sort == ["scout", "soldier"]' results/evolve/vocabulary.json
+}
+
 @test "a plug-in's senses and actions join the vocabulary" {
     "$SKIRMISH" new plugin mine
     make -C mine CFLAGS=-O0

@@ -105,6 +105,44 @@ static void clauses_split_only_at_the_top(void **state) {
     sk_arena_free(&arena);
 }
 
+static void an_ability_needs_its_target_which_gets_a_name(void **state) {
+    (void)state;
+    SkArena arena = {0};
+    assert_string_equal(precondition_of("use(potion)", &arena), "ready(potion)");
+    assert_string_equal(precondition_of("use('a, b', lowest(it.x, enemy))", &arena),
+                        "ready('a, b') and exists(lowest(it.x, enemy))");
+    cJSON *brain = cJSON_Parse("{\"rules\": [{\"if\": \"exists(lowest(it.x, enemy))\", "
+                               "\"do\": \"use(zap, lowest(it.x, enemy))\"}]}");
+    cJSON *named = name_brain(&RULES_GRAMMAR, &(Vocabulary){0}, brain);
+    const cJSON *rule = cJSON_GetObjectItem(named, "rules")->child;
+    assert_string_equal(text_at(rule, "if"), "exists(use_target)");
+    assert_string_equal(text_at(rule, "do"), "use(zap, use_target)");
+    spell_out_targets(named, &arena);
+    assert_string_equal(text_at(rule, "do"), "use(zap, lowest(it.x, enemy))");
+    cJSON_Delete(named);
+    cJSON_Delete(brain);
+    sk_arena_free(&arena);
+}
+
+static void a_tree_keeps_the_rest_of_a_users_brain_as_it_is(void **state) {
+    (void)state;
+#define REST                                                                                       \
+    "{\"method\": \"fuzzy\", \"rules\": [{\"if\": \"a is b\", \"then\": \"c is d\"}], "            \
+    "\"root\": {\"test\": \"c > 0\", \"then\": {\"do\": \"idle\"}}}"
+    cJSON *brain = cJSON_Parse(
+        "{\"root\": {\"test\": \"under_fire\", \"then\": {\"do\": \"wander\"}, \"else\": " REST
+        "}}");
+    cJSON *expected = cJSON_Parse("{\"root\": " REST "}");
+#undef REST
+    Mutator mutator = {.grammar = &DECISION_TREE_GRAMMAR};
+    cJSON *simpler = simplify_brain(&mutator, brain, 0);
+    assert_true(cJSON_Compare(simpler, expected, true));
+    cJSON_Delete(simpler);
+    cJSON_Delete(expected);
+    cJSON_Delete(brain);
+    sk_arena_free(&mutator.drawer.arena);
+}
+
 static void each_grammar_keeps_brains_sound_and_reaches_its_own_features(void **state) {
     (void)state;
     static const char *const FEATURES[][4] = {{"bt", "sequence", "timeout", "cooldown"},
@@ -182,6 +220,8 @@ int main(void) {
         LOADING_TEST(every_builtin_phrase_compiles_where_it_has_a_use),
         cmocka_unit_test(numbers_are_round_and_cover_their_range),
         cmocka_unit_test(clauses_split_only_at_the_top),
+        cmocka_unit_test(an_ability_needs_its_target_which_gets_a_name),
+        cmocka_unit_test(a_tree_keeps_the_rest_of_a_users_brain_as_it_is),
         LOADING_TEST(each_grammar_keeps_brains_sound_and_reaches_its_own_features),
         LOADING_TEST(names_change_no_game_and_simplifications_shrink),
     };
