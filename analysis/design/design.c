@@ -12,8 +12,7 @@
 enum {
     USUAL_MAX_NODES = 24,
     NODES_PER_MISSION = 5, // after the first
-    ROOM_TO_GROW = 12,     // nodes beyond those of the user's brain
-    MOST_WEIGHED_PARTS = 24
+    ROOM_TO_GROW = 12      // nodes beyond those of the user's brain
 };
 
 static int64_t games_for(const Evaluator *evaluator, int64_t games) {
@@ -126,11 +125,9 @@ int64_t design_plan(Design *design, SkError *error) {
         return 0;
     }
     search->start = design->start;
-    const int parts =
-        search->max_nodes < MOST_WEIGHED_PARTS ? search->max_nodes : MOST_WEIGHED_PARTS;
     return def->budget + (def->from ? 2 : 1) * games_for(evaluator, def->check_games) +
            (MOST_CHECKPOINTS - 1) * games_for(evaluator, def->curve_games) +
-           (parts + 1) * games_for(evaluator, def->part_games);
+           (search->max_nodes + 1) * games_for(evaluator, def->part_games);
 }
 
 static void name_result(Design *design) {
@@ -221,13 +218,12 @@ static DesignPart part_of(Design *design, const cJSON *leaf) {
 static bool weigh_parts(Design *design, SkError *error) {
     const DesignDef *def = &design->def;
     const Sites leaves = find_leaves(design->brain);
-    const size_t count = design->part_count =
-        leaves.count < MOST_WEIGHED_PARTS ? (size_t)leaves.count : MOST_WEIGHED_PARTS;
+    const size_t count = design->part_count = (size_t)leaves.count;
     design->parts = SK_NEW(&design->arena, DesignPart, count);
     Mutator mutator = {.method = def->method->name, .grammar = def->method->grammar};
-    Tally whole = {0}, tallies[MOST_WEIGHED_PARTS] = {0};
-    Trial trials[MOST_WEIGHED_PARTS + 1] = {
-        held_out_trial(design, design->lineup, def->part_games, &whole)};
+    Tally whole = {0}, *tallies = SK_NEW(&design->arena, Tally, count);
+    Trial *trials = SK_NEW(&design->arena, Trial, count + 1);
+    trials[0] = held_out_trial(design, design->lineup, def->part_games, &whole);
     size_t trial_count = 1;
     for (size_t i = 0; i < count; i++) {
         design->parts[i] = part_of(design, leaves.items[i].value);
@@ -243,7 +239,7 @@ static bool weigh_parts(Design *design, SkError *error) {
         cJSON_Delete(rest);
     }
     const bool ok = evaluator_play(def->evaluator, trials, trial_count, error);
-    Gain gains[MOST_WEIGHED_PARTS];
+    Gain *gains = SK_NEW(&design->arena, Gain, count);
     for (size_t i = 0; i < count; i++) {
         gains[i] = ok && tallies[i].scores.count ? gain_of(&whole, &tallies[i]) : NO_GAIN;
         tally_free(&tallies[i]);

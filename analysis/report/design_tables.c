@@ -76,7 +76,8 @@ static void add_parts(Document *document, const Design *design) {
     Table *table =
         document_table(document, "parts", "What each part is worth", COLUMNS, SK_COUNT(COLUMNS));
     table->note = "The score of the brain, less its score without that part. A part can be worth "
-                  "little because another stands in for it, or because it only widens a win.";
+                  "little because another stands in for it, or because it only widens a win. "
+                  "Each p has Holm's correction for the number of parts; the intervals have none.";
     for (size_t i = 0; i < design->part_count; i++) {
         table_string(table, design->parts[i].name);
         add_gain_cells(table, design->parts[i].worth);

@@ -186,6 +186,14 @@ evolve() {
     [ -s "$(grep -o 'game-[0-9]*\.html' index.html)" ]
 }
 
+@test "every part of a large brain is weighed" {
+    make_range
+    jq -n '{method: "rules", rules: [range(40) | {"if": "time < \(. / 10 + 0.05)", do: "move_to(point(\(. % 9 + 1), 1))"}]}' >long.json
+    evolve range --method rules --from long --against sleep --budget 100 --games 2 --save mine.json >e.json
+    jq -e --slurpfile mine mine.json '(.parts | length) as $count | $count > 30
+        and $count == ([$mine[0] | .. | .do? // empty] | length)' e.json
+}
+
 @test "bad input is refused before any game, with its cause" {
     local file message words
     while IFS='|' read -r file words message; do
