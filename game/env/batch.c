@@ -35,9 +35,9 @@ static void compile_expressions(SkBatch *batch, const SkBatchDef *def, SkBatchMa
     uint32_t needs = versus->bonus ? sk_expr_needs(versus->bonus) : 0;
     versus->state = def->state ? SK_NEW(arena, const SkExpr *, batch->state_width) : NULL;
     for (int column = 0; def->state && column < batch->state_width; column++) {
-        const char *place = sk_arena_format(arena, "state[%d]", column);
-        versus->state[column] =
-            sk_compile_expr_text(def->state[column], place, SK_NO_DRAWS, vocabulary, arena, error);
+        const char *location = sk_arena_format(arena, "state[%d]", column);
+        versus->state[column] = sk_compile_expr_text(def->state[column], location, SK_NO_DRAWS,
+                                                     vocabulary, arena, error);
         needs |= versus->state[column] ? sk_expr_needs(versus->state[column]) : 0;
     }
     versus->needs_allies = needs & SK_NEEDS_ALLIES;
@@ -149,11 +149,12 @@ static bool check_memory(const SkBatch *batch, SkError *error) {
 static void make_games(SkBatch *batch) {
     SkArena *arena = &batch->arena;
     batch->caches = SK_NEW(arena, SkSharedCaches, batch->thread_count);
-    batch->games = SK_NEW(arena, SkBatchGame, batch->shape.games);
-    for (SkBatchGame *place = batch->games; place < batch->games + batch->shape.games; place++) {
-        place->games = SK_NEW(arena, SkGame *, batch->match_count);
-        place->views = SK_NEW(arena, SkPolicyView, batch->shape.agents);
-        place->totals = SK_NEW(arena, SkRewardFigures, batch->shape.agents);
+    batch->entries = SK_NEW(arena, SkBatchEntry, batch->shape.games);
+    for (SkBatchEntry *entry = batch->entries; entry < batch->entries + batch->shape.games;
+         entry++) {
+        entry->games = SK_NEW(arena, SkGame *, batch->match_count);
+        entry->views = SK_NEW(arena, SkPolicyView, batch->shape.agents);
+        entry->totals = SK_NEW(arena, SkRewardFigures, batch->shape.agents);
     }
 }
 
@@ -215,7 +216,7 @@ void sk_batch_destroy(SkBatch *batch) {
         return;
     }
     sk_workers_destroy(batch->workers);
-    for (int thread = 0; batch->games && thread < batch->thread_count; thread++) {
+    for (int thread = 0; batch->entries && thread < batch->thread_count; thread++) {
         sk_release_batch_share(batch, thread);
     }
     for (int index = 0; index < batch->match_count; index++) {
@@ -232,7 +233,7 @@ const SkBatchShape *sk_batch_shape(const SkBatch *batch) {
 
 void sk_batch_reset(SkBatch *batch, uint64_t seed, uint64_t first, const SkBatchArrays *arrays) {
     for (int index = 0; index < batch->shape.games; index++) {
-        batch->games[index].number = first + (uint64_t)index;
+        batch->entries[index].number = first + (uint64_t)index;
     }
     batch->seed = seed;
     batch->actions = NULL;
@@ -245,7 +246,7 @@ bool sk_batch_step(SkBatch *batch, const int64_t *actions, const SkBatchArrays *
     const SkBatchShape *shape = &batch->shape;
     const int64_t *action = actions;
     for (int index = 0; index < shape->games; index++) {
-        if (!batch->games[index].game) {
+        if (!batch->entries[index].game) {
             return sk_fail(error, "no game is in play; reset first");
         }
         for (int learner = 0; learner < shape->agents; learner++, action++) {
@@ -281,7 +282,7 @@ const char *sk_batch_recording(SkBatch *batch, int game, int squad, SkError *err
         sk_reject(error, "squad %d doesn't learn", squad);
         return NULL;
     }
-    const SkRecording *recording = &batch->games[game].ended;
+    const SkRecording *recording = &batch->entries[game].ended;
     if (recording->count == 0) {
         sk_fail(error, batch->records ? "no episode has ended there yet" : "recording is off");
         return NULL;

@@ -24,7 +24,7 @@ typedef struct {
     size_t count, capacity;
 } SkRecording;
 
-// One place of the batch.
+// One entry of the batch, which plays one game after another.
 typedef struct {
     SkGame **games; // by opponent; each is made when it is first drawn
     SkGame *game;   // the one in play; NULL before a reset, and after an end that stands
@@ -34,7 +34,7 @@ typedef struct {
     SkRewardFigures *totals; // by learner
     SkRecording playing, ended;
     SkHotMemory hot; // of the game in play
-} SkBatchGame;
+} SkBatchEntry;
 
 // The caches of one thread's games. Were each game to have its own, they would not fit the
 // processor's. Both are NULL until its first game, and with a map of its own for each game.
@@ -54,7 +54,7 @@ struct SkBatch {
     bool restarts, records;
     char *recording;
 
-    SkBatchGame *games;
+    SkBatchEntry *entries;
     int thread_count;
     SkSharedCaches *caches; // by thread
     SkWorkers *workers;

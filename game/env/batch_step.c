@@ -34,18 +34,18 @@ void sk_release_batch_share(SkBatch *batch, int thread) {
     const SkSharedCaches *caches = &batch->caches[thread];
     for (int index = first_of_share(batch, thread); index < first_of_share(batch, thread + 1);
          index++) {
-        SkBatchGame *place = &batch->games[index];
+        SkBatchEntry *entry = &batch->entries[index];
         for (int opponent = 0; opponent < batch->match_count; opponent++) {
-            SkGame *game = place->games[opponent];
+            SkGame *game = entry->games[opponent];
             if (game && caches->terrain) { // a game destroys the caches that it holds
                 game->route_cache = sk_route_cache_create(game->match->shared);
                 game->world->terrains[0] = NULL;
             }
             sk_game_destroy(game);
         }
-        free(place->hot.pieces);
-        free(place->playing.actions);
-        free(place->ended.actions);
+        free(entry->hot.pieces);
+        free(entry->playing.actions);
+        free(entry->ended.actions);
     }
     if (caches->terrain) {
         sk_terrain_destroy(caches->terrain);
@@ -65,18 +65,18 @@ static void play_to_step(const SkBatch *batch, SkGame *game) {
 }
 
 // `rewards` may be NULL.
-static void update_totals(const SkBatch *batch, SkBatchGame *place, float *rewards) {
-    const SkGame *game = place->game;
+static void update_totals(const SkBatch *batch, SkBatchEntry *entry, float *rewards) {
+    const SkGame *game = entry->game;
     for (SkSquad squad = batch->first_squad; squad <= batch->last_squad; squad++) {
         const int learner = game->match->scenario.squads[squad].first - first_learner(batch, game);
-        sk_reward_squad(batch->reward, game->world, squad, place->totals + learner,
+        sk_reward_squad(batch->reward, game->world, squad, entry->totals + learner,
                         rewards ? rewards + learner : NULL);
     }
 }
 
-static void add_bonuses(const SkBatch *batch, const SkBatchGame *place, float *rewards) {
-    const SkExpr *bonus = batch->matches[place->opponent].bonus;
-    const SkController *learners = place->game->controllers + first_learner(batch, place->game);
+static void add_bonuses(const SkBatch *batch, const SkBatchEntry *entry, float *rewards) {
+    const SkExpr *bonus = batch->matches[entry->opponent].bonus;
+    const SkController *learners = entry->game->controllers + first_learner(batch, entry->game);
     for (int learner = 0; bonus && learner < batch->shape.agents; learner++) {
         if (sk_alive(learners[learner].percept.self)) {
             rewards[learner] +=
@@ -85,39 +85,39 @@ static void add_bonuses(const SkBatch *batch, const SkBatchGame *place, float *r
     }
 }
 
-static void list_hot_memory(const SkBatch *batch, SkBatchGame *place) {
-    place->hot.count = 0;
-    if (!sk_add_hot_game(&place->hot, place->game)) {
+static void list_hot_memory(const SkBatch *batch, SkBatchEntry *entry) {
+    entry->hot.count = 0;
+    if (!sk_add_hot_game(&entry->hot, entry->game)) {
         return;
     }
     for (int learner = 0; learner < batch->shape.agents; learner++) {
-        sk_add_hot_memory(&place->hot, &place->views[learner], SK_HOT_PIECE_BYTES);
+        sk_add_hot_memory(&entry->hot, &entry->views[learner], SK_HOT_PIECE_BYTES);
     }
-    sk_add_hot_memory(&place->hot, place->totals,
-                      (size_t)batch->shape.agents * sizeof *place->totals);
+    sk_add_hot_memory(&entry->hot, entry->totals,
+                      (size_t)batch->shape.agents * sizeof *entry->totals);
 }
 
 static void start_game(SkBatch *batch, int index, SkSharedCaches *caches) {
-    SkBatchGame *place = &batch->games[index];
-    SkPcg rng = sk_pcg_stream(batch->seed, place->number, OPPONENT_STREAM, SK_RNG_GAME);
-    const int last_opponent = place->opponent;
-    place->opponent = (int)sk_pcg_below(&rng, (uint32_t)batch->match_count);
-    SkGame **game = &place->games[place->opponent];
-    place->game = *game = *game ? *game : create_game(&batch->matches[place->opponent], caches);
-    sk_game_reset_to_moment(*game, batch->seed, place->number);
+    SkBatchEntry *entry = &batch->entries[index];
+    SkPcg rng = sk_pcg_stream(batch->seed, entry->number, OPPONENT_STREAM, SK_RNG_GAME);
+    const int last_opponent = entry->opponent;
+    entry->opponent = (int)sk_pcg_below(&rng, (uint32_t)batch->match_count);
+    SkGame **game = &entry->games[entry->opponent];
+    entry->game = *game = *game ? *game : create_game(&batch->matches[entry->opponent], caches);
+    sk_game_reset_to_moment(*game, batch->seed, entry->number);
     play_to_step(batch, *game); // a fork may start between steps
-    if (place->hot.count == 0 || place->opponent != last_opponent) {
-        list_hot_memory(batch, place);
+    if (entry->hot.count == 0 || entry->opponent != last_opponent) {
+        list_hot_memory(batch, entry);
     }
-    place->playing.count = 0;
-    update_totals(batch, place, NULL);
+    entry->playing.count = 0;
+    update_totals(batch, entry, NULL);
     sk_write_batch_view(batch, index, &batch->arrays->view, &NOTHING);
 }
 
-static void record(const SkBatch *batch, SkBatchGame *place, const int64_t *actions) {
-    SkRecording *recording = &place->playing;
+static void record(const SkBatch *batch, SkBatchEntry *entry, const int64_t *actions) {
+    SkRecording *recording = &entry->playing;
     const size_t agents = (size_t)batch->shape.agents;
-    const size_t step = (size_t)(place->game->world->progress->tick / batch->shape.ticks_per_step);
+    const size_t step = (size_t)(entry->game->world->progress->tick / batch->shape.ticks_per_step);
     recording->actions = sk_reserve(recording->actions, &recording->capacity, (step + 1) * agents,
                                     sizeof *recording->actions);
     while (recording->count < step * agents) { // the steps before a fork
@@ -128,36 +128,36 @@ static void record(const SkBatch *batch, SkBatchGame *place, const int64_t *acti
     }
 }
 
-static void hand_in_choices(const SkBatch *batch, const SkBatchGame *place,
+static void hand_in_choices(const SkBatch *batch, const SkBatchEntry *entry,
                             const int64_t *actions) {
-    const SkController *learners = place->game->controllers + first_learner(batch, place->game);
+    const SkController *learners = entry->game->controllers + first_learner(batch, entry->game);
     for (int learner = 0; learner < batch->shape.agents; learner++) {
         const SkController *controller = &learners[learner];
         if (sk_alive(controller->percept.self)) {
             const SkPlayback *playback =
-                batch->matches[place->opponent].playbacks[controller->percept.squad];
-            sk_playback_hand_in(playback, controller, &place->views[learner],
+                batch->matches[entry->opponent].playbacks[controller->percept.squad];
+            sk_playback_hand_in(playback, controller, &entry->views[learner],
                                 (int)actions[learner]);
         }
     }
 }
 
-static SkEpisode episode_of(const SkBatch *batch, const SkBatchGame *place) {
-    const SkGameResult result = sk_game_result(place->game);
-    return (SkEpisode){place->number, result.hash, place->opponent, result.ticks,
+static SkEpisode episode_of(const SkBatch *batch, const SkBatchEntry *entry) {
+    const SkGameResult result = sk_game_result(entry->game);
+    return (SkEpisode){entry->number, result.hash, entry->opponent, result.ticks,
                        sk_result_for(result.winner, batch->first_squad)};
 }
 
 static void step_game(SkBatch *batch, int index, SkSharedCaches *caches, const SkHotMemory *next) {
     const SkBatchArrays *arrays = batch->arrays;
-    SkBatchGame *place = &batch->games[index];
-    SkGame *game = place->game;
+    SkBatchEntry *entry = &batch->entries[index];
+    SkGame *game = entry->game;
     const size_t row = (size_t)index * (size_t)batch->shape.agents;
     sk_prefetch_hot_list(next);
     if (batch->records) {
-        record(batch, place, batch->actions + row);
+        record(batch, entry, batch->actions + row);
     }
-    hand_in_choices(batch, place, batch->actions + row);
+    hand_in_choices(batch, entry, batch->actions + row);
     if (!sk_game_is_over(game)) {
         sk_game_step(game);
         play_to_step(batch, game);
@@ -166,23 +166,23 @@ static void step_game(SkBatch *batch, int index, SkSharedCaches *caches, const S
     arrays->truncated[index] = over && game->world->progress->reason == SK_BY_TIME_LIMIT;
     arrays->terminated[index] = over && !arrays->truncated[index];
     if (over) {
-        arrays->episodes[index] = episode_of(batch, place);
+        arrays->episodes[index] = episode_of(batch, entry);
         if (sk_perceive(game->world)) { // which the last tick of a game leaves out
             sk_bind_controllers_to_slots(game);
         }
     }
-    update_totals(batch, place, arrays->rewards + row);
-    add_bonuses(batch, place, arrays->rewards + row);
+    update_totals(batch, entry, arrays->rewards + row);
+    add_bonuses(batch, entry, arrays->rewards + row);
     sk_write_batch_view(batch, index, over && batch->restarts ? &arrays->final : &arrays->view,
                         next);
     if (over) {
-        const SkRecording spare = place->ended;
-        place->ended = place->playing;
-        place->playing = spare;
-        place->game = NULL;
+        const SkRecording spare = entry->ended;
+        entry->ended = entry->playing;
+        entry->playing = spare;
+        entry->game = NULL;
     }
     if (over && batch->restarts) {
-        place->number += (uint64_t)batch->shape.games;
+        entry->number += (uint64_t)batch->shape.games;
         start_game(batch, index, caches);
     }
 }
@@ -193,7 +193,7 @@ void sk_play_batch_share(void *context, int thread) {
     for (int index = first_of_share(batch, thread); index < end; index++) {
         if (batch->actions) {
             step_game(batch, index, &batch->caches[thread],
-                      index + 1 < end ? &batch->games[index + 1].hot : &NOTHING);
+                      index + 1 < end ? &batch->entries[index + 1].hot : &NOTHING);
         } else {
             start_game(batch, index, &batch->caches[thread]);
         }

@@ -27,10 +27,10 @@ static void write_rows(const SkGame *game, const SkSquadDef *team, const SkExpr 
     }
 }
 
-static void write_state(const SkBatch *batch, const SkBatchGame *place, float *out) {
-    const SkGame *game = place->game;
+static void write_state(const SkBatch *batch, const SkBatchEntry *entry, float *out) {
+    const SkGame *game = entry->game;
     const SkScenario *scenario = &game->match->scenario;
-    const SkExpr **expressions = batch->matches[place->opponent].state;
+    const SkExpr **expressions = batch->matches[entry->opponent].state;
     memset(out, 0, (size_t)batch->shape.state_size * sizeof *out);
     *out++ = 1 - (float)game->world->progress->tick / (float)scenario->time_limit;
     *out++ = sk_squashed(sk_score(game->world, SK_RED));
@@ -47,8 +47,8 @@ static void write_state(const SkBatch *batch, const SkBatchGame *place, float *o
 
 void sk_write_batch_view(const SkBatch *batch, int index, const SkBatchView *view,
                          const SkHotMemory *next) {
-    const SkBatchGame *place = &batch->games[index];
-    const SkGame *game = place->game;
+    const SkBatchEntry *entry = &batch->entries[index];
+    const SkGame *game = entry->game;
     const SkWorld *world = game->world;
     const size_t features = (size_t)batch->shape.observation_size;
     const size_t actions = (size_t)batch->shape.action_count;
@@ -65,13 +65,13 @@ void sk_write_batch_view(const SkBatch *batch, int index, const SkBatchView *vie
             world->rules->agent_states[first + learner].returns_at >= world->progress->tick;
         if (alive) {
             sk_playback_observe(
-                batch->matches[place->opponent].playbacks[controller->percept.squad], controller,
-                &place->views[learner], observation, mask);
+                batch->matches[entry->opponent].playbacks[controller->percept.squad], controller,
+                &entry->views[learner], observation, mask);
         } else {
             memset(observation, 0, features * sizeof *observation);
             memset(mask, 0, actions);
             mask[0] = 1;
         }
     }
-    write_state(batch, place, view->states + (size_t)index * (size_t)batch->shape.state_size);
+    write_state(batch, entry, view->states + (size_t)index * (size_t)batch->shape.state_size);
 }

@@ -57,9 +57,9 @@ static void compile_actions(SkEnv *env, const char *const *texts, SkError *error
     env->actions = SK_NEW(&env->arena, const SkBrain *, env->action_count);
     size_t largest = 0;
     for (int i = 0; i < env->action_count; i++) {
-        const char *place = sk_arena_format(&env->arena, "actions[%d]", i);
+        const char *location = sk_arena_format(&env->arena, "actions[%d]", i);
         env->actions[i] =
-            sk_compile_action_text(texts[i], place, &env->match->host, &env->arena, error);
+            sk_compile_action_text(texts[i], location, &env->match->host, &env->arena, error);
         const size_t size = env->actions[i] ? sk_brain_state_size(env->actions[i]) : 0;
         largest = size > largest ? size : largest;
     }
@@ -70,9 +70,9 @@ static void compile_observations(SkEnv *env, const char *const *texts, SkError *
     env->observation_count = sk_count_texts(texts);
     env->observations = SK_NEW(&env->arena, const SkExpr *, env->observation_count);
     for (int i = 0; i < env->observation_count; i++) {
-        const char *place = sk_arena_format(&env->arena, "observations[%d]", i);
+        const char *location = sk_arena_format(&env->arena, "observations[%d]", i);
         env->observations[i] = sk_compile_expr_text(
-            texts[i], place, SK_MAY_DRAW, &env->match->host.vocabulary, &env->arena, error);
+            texts[i], location, SK_MAY_DRAW, &env->match->host.vocabulary, &env->arena, error);
     }
 }
 

@@ -18,6 +18,6 @@ typedef enum {
     SK_MAY_DRAW
 } SkDraws;
 
-// Messages call the text `place`. NULL on errors.
-const SkExpr *sk_compile_expr_text(const char *text, const char *place, SkDraws draws,
+// Messages call the text `location`. NULL on errors.
+const SkExpr *sk_compile_expr_text(const char *text, const char *location, SkDraws draws,
                                    const SkVocabulary *vocabulary, SkArena *arena, SkError *error);

@@ -108,11 +108,11 @@ cJSON *sk_library_write(const SkLibrary *library) {
     return object;
 }
 
-const SkBrain *sk_compile_action_text(const char *action, const char *place, const SkHost *host,
+const SkBrain *sk_compile_action_text(const char *action, const char *location, const SkHost *host,
                                       SkArena *arena, SkError *error) {
     cJSON *node = sk_allocated(cJSON_CreateObject());
     cJSON_AddStringToObject(node, "do", action);
-    const SkBrainDef def = {.source = sk_json_root(node, place), .host = host};
+    const SkBrainDef def = {.source = sk_json_root(node, location), .host = host};
     const SkBrain *brain = sk_brain_compile(&def, arena, error);
     cJSON_Delete(node);
     return brain;

@@ -33,7 +33,7 @@ cJSON *sk_library_flatten(const SkLibrary *library, const SkJson *source, const 
 // The `brains` of a definition, as references to `parts`.
 cJSON *sk_library_write(const SkLibrary *library);
 
-// A brain of one action, such as "attack(nearest_enemy)", which messages call `place`. NULL on
+// A brain of one action, such as "attack(nearest_enemy)", which messages call `location`. NULL on
 // errors.
-const SkBrain *sk_compile_action_text(const char *action, const char *place, const SkHost *host,
+const SkBrain *sk_compile_action_text(const char *action, const char *location, const SkHost *host,
                                       SkArena *arena, SkError *error);

@@ -84,7 +84,7 @@ void sk_batch_reset(SkBatch *batch, uint64_t seed, uint64_t first, const SkBatch
 bool sk_batch_step(SkBatch *batch, const int64_t *actions, const SkBatchArrays *arrays,
                    SkError *error);
 // A `playback` brain's JSON, which repeats what squad 0 (red) or 1 (blue) chose in the last episode
-// that ended in this place of the batch. It lasts until the next such call. NULL on errors.
+// that ended at this index of the batch. It lasts until the next such call. NULL on errors.
 const char *sk_batch_recording(SkBatch *batch, int game, int squad, SkError *error);
 
 SK_END_API

@@ -93,7 +93,7 @@ class VectorEnv(_Base):  # type: ignore[misc]
 
     @property
     def episodes(self) -> list[Episode | None]:
-        """For each place of the batch, the last game that ended there."""
+        """For each index of the batch, the last game that ended there."""
         return self._batch.episodes
 
     def reset(

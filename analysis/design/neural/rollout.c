@@ -48,10 +48,10 @@ void rollout_end(Rollout *rollout) {
 // Reservoir sampling.
 static Sample *next_sample(Rollout *rollout) {
     rollout->choices++;
-    const size_t place = rollout->sample_count < MOST_SAMPLES
-                             ? rollout->sample_count++
-                             : sk_pcg_below(&rollout->rng, rollout->choices);
-    return place < MOST_SAMPLES ? &rollout->samples[place] : &rollout->spare;
+    const size_t row = rollout->sample_count < MOST_SAMPLES
+                           ? rollout->sample_count++
+                           : sk_pcg_below(&rollout->rng, rollout->choices);
+    return row < MOST_SAMPLES ? &rollout->samples[row] : &rollout->spare;
 }
 
 // Returns the value; NaN for an agent that is dead or has another brain.
@@ -127,9 +127,8 @@ static void reward_points(Rollout *rollout, const SkScenario *scenario) {
 
 void rollout_observe(void *context, SkGame *game) {
     Rollout *rollout = context;
-    const SkProgress *progress = game->world->progress;
-    const bool is_over = progress->winner != SK_UNDECIDED;
-    if (!is_over && progress->tick % rollout->ticks_per_step != 0) {
+    const bool is_over = sk_game_is_over(game);
+    if (!is_over && game->world->progress->tick % rollout->ticks_per_step != 0) {
         return;
     }
     const SkSquadDef *squad = &game->match->scenario.squads[rollout->side];
