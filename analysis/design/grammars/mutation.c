@@ -13,8 +13,7 @@ static const char CONDITIONS[] = "if|test";
 static const char *const ROOT_KEYS[] = {"params",   "define",   "variables", "squad_variables",
                                         "messages", "subtrees", "think"};
 
-// Removes the parameters, named expressions and subtrees that nothing else in the brain mentions.
-static void drop_unused(cJSON *brain) {
+void drop_unused(cJSON *brain) {
     static const char *const TABLES[] = {"params", "define", "subtrees"};
     for (size_t i = 0; i < SK_COUNT(TABLES); i++) {
         cJSON *table = cJSON_GetObjectItem(brain, TABLES[i]);

@@ -19,6 +19,8 @@ cJSON *grow_brain(Mutator *mutator);
 // The user's brain, inside one of the mutator's method if it is of another.
 cJSON *adopt_brain(Mutator *mutator, const cJSON *brain);
 cJSON *mutate_brain(Mutator *mutator, const cJSON *brain);
+// Removes the parameters, named expressions and subtrees that nothing else in the brain mentions.
+void drop_unused(cJSON *brain);
 
 // Each way to make a brain smaller has a number: first to remove each leaf, in the order of the
 // file, and then each clause, curve, decorator and optional number.

@@ -5,56 +5,60 @@
 
 enum {
     TICKS_PER_STEP = 3,
-    MOST_TAGS = 8 // of abilities, and again of props
+    MOST_TAGS = SK_MAX_ABILITIES // of abilities, and again of props
 };
 
 // Each is from about -1 to 2. None is a direction, since no action needs one.
-static const char *const OBSERVATIONS[] = {
-    "health / max_health",
-    "linear(ammo, 0, 10)",
-    "ammo > 0",
-    "supplies > 0",
-    "min(reloading, 2)",
-    "reloading > 0.35",
-    "under_fire",
-    "in_cover",
-    "min(0.01 * max_health, 3)",
-    "min(0.2 * speed, 2)",
-    "min(0.1 * range, 2)",
-    "damage > 0",
-    "heal_amount > 0",
+static cJSON *fixed_observations(double health_unit, SkArena *arena) {
+    const char *const texts[] = {
+        "health / max_health",
+        "linear(ammo, 0, 10)",
+        "ammo > 0",
+        "supplies > 0",
+        "min(reloading, 2)",
+        "reloading > 0.35",
+        "under_fire",
+        "in_cover",
+        sk_arena_format(arena, "min(%g * max_health, 3)", 1 / health_unit),
+        "min(0.2 * speed, 2)",
+        "min(0.1 * range, 2)",
+        "damage > 0",
+        "heal_amount > 0",
 
-    "min(0.25 * enemies, 2)",
-    "linear(distance(nearest_enemy), 20, 0)",
-    "clamp(0.33 * (range - distance(nearest_enemy)), -1, 1)",
-    "clamp(0.33 * (nearest_enemy.range - distance(nearest_enemy)), -1, 1)",
-    "min(0.01 * nearest_enemy.health, 3)",
-    "min(0.05 * nearest_enemy.damage, 2)",
-    "min(nearest_enemy.reloading, 2)",
-    "nearest_enemy.age == 0",
-    "covered(nearest_enemy, self)",
-    "min(0.33 * count(enemy and it.damage > 0 and distance(it) < it.range + 1), 2)",
+        "min(0.25 * enemies, 2)",
+        "linear(distance(nearest_enemy), 20, 0)",
+        "clamp(0.33 * (range - distance(nearest_enemy)), -1, 1)",
+        "clamp(0.33 * (nearest_enemy.range - distance(nearest_enemy)), -1, 1)",
+        sk_arena_format(arena, "min(%g * nearest_enemy.health, 3)", 1 / health_unit),
+        sk_arena_format(arena, "min(%g * nearest_enemy.damage, 2)", 5 / health_unit),
+        "min(nearest_enemy.reloading, 2)",
+        "nearest_enemy.age == 0",
+        "covered(nearest_enemy, self)",
+        "min(0.33 * count(enemy and it.damage > 0 and distance(it) < it.range + 1), 2)",
 
-    "min(0.25 * allies, 2)",
-    "min(0.33 * count(ally and it.damage > 0 and distance(it) < 6), 2)",
-    "linear(distance(highest(it.max_health, ally)), 15, 0)",
-    "clamp(0.2 * (distance(highest(it.max_health, ally), objective) - distance(objective)), -1, 1)",
+        "min(0.25 * allies, 2)",
+        "min(0.33 * count(ally and it.damage > 0 and distance(it) < 6), 2)",
+        "linear(distance(highest(it.max_health, ally)), 15, 0)",
+        ("clamp(0.2 * (distance(highest(it.max_health, ally), objective) - distance(objective)), "
+         "-1, 1)"),
 
-    "min(0.05 * distance(objective), 2)",
-    "min(0.05 * distance(base), 2)",
-    "at_objective",
-    "objective.held",
-    "is(objective, zone)",
-    "is(objective, flag)",
-    "is(objective, mine)",
-    "carrying > 0",
-    "hunting",
-    "attacking",
-    "defending",
-    "(score - enemy_score) / (abs(score) + abs(enemy_score) + 2)",
-    "linear(time, 30, 0)",
-    "time_left / (time + time_left)",
-};
+        "min(0.05 * distance(objective), 2)",
+        "min(0.05 * distance(base), 2)",
+        "at_objective",
+        "objective.held",
+        "is(objective, zone)",
+        "is(objective, flag)",
+        "is(objective, mine)",
+        "carrying > 0",
+        "hunting",
+        "attacking",
+        "defending",
+        "(score - enemy_score) / (abs(score) + abs(enemy_score) + 2)",
+        "linear(time, 30, 0)",
+        "time_left / (time + time_left)",
+    };
+    return cJSON_CreateStringArray(texts, SK_COUNT(texts));
+}
 
 typedef struct {
     const char *name, *condition, *action;
@@ -159,14 +163,14 @@ static void add_tags(Writer *writer, const Search *search, PhraseKind kind,
     }
 }
 
-cJSON *first_spaces(const Search *search, float logits[MOST_FIRST_ACTIONS]) {
+cJSON *first_spaces(const Search *search, double health_unit, float logits[MOST_FIRST_ACTIONS]) {
     cJSON *spaces = sk_allocated(cJSON_CreateObject());
     cJSON_AddNumberToObject(spaces, "ticks_per_step", TICKS_PER_STEP);
     cJSON_AddNumberToObject(spaces, "enemies", 0);
     cJSON_AddNumberToObject(spaces, "allies", 0);
     cJSON_AddNumberToObject(spaces, "props", 0);
-    Writer writer = {.observations = cJSON_CreateStringArray(OBSERVATIONS, SK_COUNT(OBSERVATIONS)),
-                     .actions = cJSON_CreateArray()};
+    Writer writer = {.actions = cJSON_CreateArray()};
+    writer.observations = fixed_observations(health_unit, &writer.arena);
     writer.logits = logits;
     cJSON_AddItemToObject(spaces, "observations", writer.observations);
     cJSON_AddItemToObject(spaces, "actions", writer.actions);

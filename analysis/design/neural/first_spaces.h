@@ -5,9 +5,9 @@
 #include "analysis/design/search.h"
 
 enum {
-    MOST_FIRST_ACTIONS = 48
+    MOST_FIRST_ACTIONS = 144
 };
 
-// As a brain's `spaces`; release it with cJSON_Delete(). Writes the logit that each action starts
-// with.
-cJSON *first_spaces(const Search *search, float logits[MOST_FIRST_ACTIONS]);
+// As a brain's `spaces`; release it with cJSON_Delete(). `health_unit` is about an agent's full
+// health. Writes the logit that each action starts with.
+cJSON *first_spaces(const Search *search, double health_unit, float logits[MOST_FIRST_ACTIONS]);

@@ -3,11 +3,6 @@
 
 #include "sim/objectives/objective.h"
 
-// An agent's own damage counts again, as it tells more of its own choices than the squad's does.
-// Wounds cost less than they pay, or a squad that still loses its fights would learn to hide. Its
-// own cost little, or it would learn to step back and leave them to its allies.
-static const char FIGHT[] = "2 * dealt - 1.4 * taken + (own_dealt - 0.1 * own_taken) / 150";
-
 // A loss costs nothing, or the discount would pay it to put the loss off.
 static const float WIN = 0.5f;
 // For a use of its supplies. Without it, the unarmed earn most by running away.
@@ -31,8 +26,13 @@ StepStart step_start(const SkPercept *percept) {
                        .supplies = SK_NOW(percept->self, supplies)};
 }
 
-const SkExpr *compile_fight_reward(SkArena *arena, SkError *error) {
-    return sk_compile_reward(FIGHT, arena, error);
+// An agent's own damage counts again, as it tells more of its own choices than the squad's does.
+// Wounds cost less than they pay, or a squad that still loses its fights would learn to hide. Its
+// own cost little, or it would learn to step back and leave them to its allies.
+const SkExpr *compile_fight_reward(double health_unit, SkArena *arena, SkError *error) {
+    const char *text = sk_arena_format(
+        arena, "2 * dealt - 1.4 * taken + (own_dealt - 0.1 * own_taken) / %g", 1.5 * health_unit);
+    return sk_compile_reward(text, arena, error);
 }
 
 // The objective is the one of the step's start, so that its moving on costs nothing.

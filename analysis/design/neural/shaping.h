@@ -16,7 +16,7 @@ typedef struct {
 StepStart step_start(const SkPercept *percept);
 
 // The reward for damage, for sk_reward_squad().
-const SkExpr *compile_fight_reward(SkArena *arena, SkError *error);
+const SkExpr *compile_fight_reward(double health_unit, SkArena *arena, SkError *error);
 // A step's reward, but for points and the result. `fight` is the value of that expression.
 float step_reward(const SkPercept *percept, const StepStart *start, float fight, float seconds);
 // The reward of the last step of a game that ended with these totals.

@@ -2,6 +2,7 @@
 #include "analysis/design/neural/train.h"
 
 #include "ai/brain/compile/data_files.h"
+#include "analysis/design/grammars/mutation.h"
 #include "analysis/design/neural/first_spaces.h"
 #include "analysis/design/neural/ppo.h"
 #include "game/policy/neural.h"
@@ -26,11 +27,32 @@ typedef struct {
     cJSON *brain;  // without `weights`
     char *learner; // the lineup that takes the model's choices
     float first_logits[MOST_FIRST_ACTIONS];
+    double health_unit;
     int ticks_per_step;
     Ppo *ppo;
     Rollout *rollouts[GAMES_PER_UPDATE];
     SkArena arena;
 } Trainer;
+
+// The power of ten nearest to the mean max_health of red and blue. Observations and rewards count
+// health in it, so that a game is learned alike whether its agents have 5 health or 5,000.
+static double find_health_unit(const Search *search) {
+    double total = 0, agents = 0;
+    for (size_t index = 0; index < search->evaluator->scenarios.count; index++) {
+        const SkScenario *scenario = &search->matches[index]->scenario;
+        for (int agent = 0; agent < scenario->agent_count; agent++) {
+            if (scenario->agents[agent].squad != SK_NEUTRAL) {
+                total += (double)scenario->agents[agent].stats.max_health;
+                agents++;
+            }
+        }
+    }
+    int64_t thousandths = 1;
+    while ((double)thousandths * sqrt(10) < 1000 * total / agents) {
+        thousandths *= 10;
+    }
+    return (double)thousandths / 1000;
+}
 
 // The user's brain keeps its spaces, and whatever they use.
 static void write_brains(Trainer *trainer) {
@@ -42,10 +64,12 @@ static void write_brains(Trainer *trainer) {
     for (size_t key = 0; key < SK_COUNT(REPLACED); key++) {
         cJSON_DeleteItemFromObject(brain, REPLACED[key]);
     }
+    drop_unused(brain);
     set_text(brain, "method", SK_PLAYBACK.name);
     if (!start) {
-        cJSON_AddItemToObject(brain, "spaces",
-                              first_spaces(trainer->search, trainer->first_logits));
+        cJSON_AddItemToObject(
+            brain, "spaces",
+            first_spaces(trainer->search, trainer->health_unit, trainer->first_logits));
     }
     trainer->learner = lineup_of_brain("learner", brain);
     set_text(brain, "method", SK_NEURAL.name);
@@ -169,10 +193,10 @@ static bool play_rounds(Trainer *trainer, SkError *error) {
 
 cJSON *train_network(__attribute__((unused)) const DesignMethod *method, Search *search,
                      SkError *error) {
-    Trainer trainer = {.search = search};
+    Trainer trainer = {.search = search, .health_unit = find_health_unit(search)};
     cJSON *brain = NULL;
     write_brains(&trainer);
-    const SkExpr *reward = compile_fight_reward(&trainer.arena, error);
+    const SkExpr *reward = compile_fight_reward(trainer.health_unit, &trainer.arena, error);
     if (make_model(&trainer, error) &&
         (trainer.ppo = ppo_create(&trainer.model, playouts_jobs(search->playouts), error))) {
         for (size_t index = 0; index < GAMES_PER_UPDATE; index++) {

@@ -137,6 +137,36 @@ train() {
     jq -e '[.spaces.actions[].do] | any(startswith("use(potion,")) and any(startswith("collect("))' a/neural-evolved.json
 }
 
+@test "a new network has actions for as many abilities as a scenario can have" {
+    jq -n '[range(32) | "spell\(.)"] as $spells | {extends: "duel", time_limit: 2,
+           abilities: ($spells | map({(.): {heal: 1}}) | add), types: {soldier: {abilities: $spells}}}' >spells.json
+    "$SKIRMISH" evolve spells.json --method neural --against bt --budget 100 --games 2 --quiet --log results --db a.db --out a
+    jq -e '[.spaces.actions[].do | select(test("spell.*self"))] | length == 32' a/neural-evolved.json
+}
+
+@test "evolve trains the same network whatever the scale of health and damage" {
+    for health in 100 10000; do
+        jq -n --argjson health "$health" \
+            '{extends: "micro-3m", types: {marine: {max_health: $health, damage: ($health / 5)}}}' >scaled.json
+        "$SKIRMISH" evolve scaled.json --method neural --against bt --budget 100 --games 2 --quiet --log results \
+            --db a.db --out "$health"
+    done
+    # Only rounding differs.
+    /usr/bin/python3 -c '
+import array, sys
+files = [open(path, "rb").read() for path in sys.argv[1:]]
+a, b = (array.array("f", data[8 + int.from_bytes(data[:8], "little"):]) for data in files)
+gap = sum(abs(x - y) for x, y in zip(a, b, strict=True)) / len(a)
+assert gap < 1e-4, gap' {100,10000}/neural-evolved.safetensors
+}
+
+@test "a network that is trained further keeps no parameter that only its temperature used" {
+    "$SKIRMISH" new brain mine --method neural
+    train a --budget 100 --from mine.json
+    run -0 "$SKIRMISH" check a/net.json
+    [[ $output != *warning* ]]
+}
+
 @test "evolve says what it can't train" {
     recurrent 1
     run ! train a --from net.json
