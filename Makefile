@@ -3,7 +3,7 @@
 # make test     every test
 # make lint     formatting, static analysis, the include direction and circles
 # make results  the benchmarks' tables and plots, under results/
-# make study    the study of all methods, in results/study/; it takes about half an hour on two cores
+# make study    the study of all methods, in results/study/; it takes under an hour on two cores
 # make reference  docs/reference/tables.md and the JSON Schemas, from the engine's tables
 # make pictures the README's picture of the replay page
 # make gallery  docs/reference/gallery.md, with a picture of each shipped map
@@ -17,6 +17,7 @@ BUILD ?= build
 OPTIMIZE ?= -O3
 DEBUG ?= -g
 HOME_DIR ?= $(CURDIR)
+SEARCHES ?= 10
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
             -Wstrict-prototypes -Wmissing-prototypes -Wno-psabi $(if $(STRICT),-Werror)
@@ -109,7 +110,7 @@ results:
 study:
 	@.ci/setup build plots
 	+@$(SUBMAKE) all
-	$(BUILD)/skirmish study standard --test scenarios/unseen/suite.json \
+	$(BUILD)/skirmish study standard --test scenarios/unseen/suite.json --searches $(SEARCHES) \
 	  --log results --db results/study.db $(STUDY_ARGS)
 
 reference: $(BUILD)/skirmish

@@ -180,8 +180,7 @@ static void add_mixing_verdict(Document *document, const Draft *draft) {
 static void add_draft_verdict(Document *document, const Draft *draft) {
     add_mixing_verdict(document, draft);
     const DraftSwitch change = draft->best_switch;
-    if (draft->conditions.count && change.who < draft->roles.count &&
-        draft->picks[change.who] == change.to && !draft_switch_helps(draft)) {
+    if (draft->conditions.count && draft_switch_is_idle(draft)) {
         document_say(document, "No gain from switching in mid-game is shown: the race of switches "
                                "was won by one that leaves every brain as it is.");
     } else if (draft->conditions.count) {

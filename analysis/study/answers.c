@@ -260,12 +260,19 @@ static void say_mixing(Document *document, const Draft *draft) {
                      gain_or_bound(arena, gain_of(&mixed->tally, single), alone));
     }
     const DraftSwitch change = draft->best_switch;
-    document_say(document, "With the best switch that was found, of %s to %s if %s, that squad %s.",
-                 draft_who(draft, change), draft->labels[change.to],
-                 draft->conditions.items[change.condition],
-                 gain_or_bound(arena,
-                               gain_of(&draft->lineups[draft->lineup_count - 1].tally, single),
-                               alone));
+    const Tally *switching = &draft->lineups[draft->lineup_count - 1].tally;
+    if (draft_switch_is_idle(draft)) {
+        document_say(document, "Of the switches in mid-game that were tried, none did better than "
+                               "keeping each brain.");
+    } else {
+        document_say(
+            document,
+            "With the best switch that was found, of %s to %s if %s, that squad %s, and %s.",
+            draft_who(draft, change), draft->labels[change.to],
+            draft->conditions.items[change.condition],
+            gain_or_bound(arena, gain_of(switching, single), alone),
+            gain_or_bound(arena, gain_of(switching, &mixed->tally), "itself without the switch"));
+    }
 }
 
 void say_objectives_and_mixing(Document *document, const Study *study) {

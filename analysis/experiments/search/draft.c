@@ -33,6 +33,12 @@ const char *draft_who(const Draft *draft, DraftSwitch change) {
     return change.who < draft->roles.count ? draft->roles.items[change.who] : "all";
 }
 
+bool draft_switch_is_idle(const Draft *draft) {
+    const DraftSwitch change = draft->best_switch;
+    return change.who < draft->roles.count && draft->picks[change.who] == change.to &&
+           !draft_switch_helps(draft);
+}
+
 bool draft_switch_helps(const Draft *draft) {
     const Gain gain = draft->gains[draft->lineup_count - 1];
     return draft->conditions.count > 0 && gain_is_significant(gain) && gain.value > 0;

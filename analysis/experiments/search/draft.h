@@ -48,6 +48,8 @@ size_t draft_pure_lineup(size_t brain);
 size_t draft_swap_lineup(const Draft *draft, size_t role, size_t brain);
 const char *draft_who(const Draft *draft, DraftSwitch change);
 bool draft_switch_helps(const Draft *draft);
+// Whether the best switch gives a role the brain that it has, to no effect.
+bool draft_switch_is_idle(const Draft *draft);
 
 // Writes the winner as a lineup, with its switch if that was shown to help.
 bool draft_save(Draft *draft, LabOutput output, const char *path, SkError *error);
