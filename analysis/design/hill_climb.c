@@ -116,7 +116,7 @@ static bool start_climber(Climb *climb, Climber *climber) {
 static size_t choose_aim(const Climb *climb, const Climber *climber) {
     const Missions *missions = &climb->search->missions;
     size_t aim = WHOLE_SUITE;
-    double least = INFINITY;
+    double least = HUGE_VAL;
     if (climb->climber_count > 1 || climber->generations < RANDOM_GENERATIONS ||
         (double)(climber->aimed_games[WHOLE_SUITE] - climber->games_in_company) <=
             WHOLE_SUITE_SHARE * (double)(climber->games - climber->games_in_company)) {
