@@ -1,67 +1,52 @@
 // Perception with SIMD: sight, hearing, radio and memory. In a small game all slots fit one 32-bit
-// word, and every loop takes a block of observers at once, and one other agent at a time. Larger
+// word, and most loops take a vector of observers at once, and one other agent at a time. Larger
 // games go to crowd/.
 #include "sim/base/math/ticks.h"
 #include "sim/perception/agent_memory.h"
+#include "sim/perception/contacts.h"
 #include "sim/perception/vision.h"
 #include "sim/world/combat.h"
 #include "sim/world/phases.h"
 
-// In each of a block's lanes, the bit of that lane's own slot.
-SK_INLINE SkInts own_bits(int index) {
-    return sk_load_ints(SK_ONE_BIT + (ptrdiff_t)index * SK_BLOCK);
-}
-
-SK_INLINE SkOffsets offsets_to(const SkBlock *block, const SkPackedSlots *packed, size_t slot) {
-    return sk_offsets_to(block, packed->x[slot], packed->y[slot]);
-}
-
-SK_INLINE void pack_block(const SkBlock *restrict block, SkPackedSlots *restrict packed,
-                          size_t first, const SkSightCache *restrict sight) {
-    sk_store(packed->x + first, sk_load(block->now.x));
-    sk_store(packed->y + first, sk_load(block->now.y));
-    sk_store(packed->contact_range + first, sk_load(block->derived.contact_range));
-    sk_store(packed->comm2 + first, sk_load(block->derived.comm2));
-    sk_store_ints(packed->agent + first, sk_load_ints(block->derived.agent));
-    SK_EACH(lane, SK_BLOCK) {
-        const int x = block->cell_x[lane], y = block->cell_y[lane];
-        const size_t slot = first + (size_t)lane;
-        packed->place[slot] = sk_window_place(sight, x, y);
-        packed->owner[slot] = sk_window_owner(x, y);
-        packed->origin[slot] = sk_window_origin(sight, x, y);
-        packed->skew[slot] = sk_sight_skew(x);
+// Measures from a vector of agents to each of the living, and tests the ranges and the view cone,
+// which is that of sk_sees().
+SK_INLINE void measure(SkSmallGameScratch *restrict small, unsigned first) {
+    const SkSlotGroup *group = &small->group;
+    const SkWideWords zero = {0};
+    SkWideWords touching = zero, radio = zero, in_cone = zero;
+    for (uint32_t left = group->alive; left; left &= left - 1) {
+        const size_t slot = sk_lowest_bit(left);
+        const uint32_t bit = (uint32_t)SK_ONE_BIT[slot];
+        const SkWideFloats x = group->x[slot] - sk_load_wide(group->x + first),
+                           y = group->y[slot] - sk_load_wide(group->y + first);
+        const SkWideFloats distance2 = x * x + y * y;
+        const SkWideFloats ahead =
+            x * sk_load_wide(group->facing_x + first) + y * sk_load_wide(group->facing_y + first);
+        const SkWideFloats reach =
+            sk_load_wide(group->contact_range + first) + group->contact_range[slot];
+        sk_store_wide(small->distances2[slot] + first, distance2);
+        touching = sk_wide_add_bits(touching, sk_wide_below(distance2, reach * reach), bit);
+        radio = sk_wide_add_bits(
+            radio, sk_wide_at_most(distance2, sk_splat_wide(group->comm2[slot])), bit);
+        in_cone =
+            sk_wide_add_bits(in_cone,
+                             sk_wide_at_most(distance2, sk_load_wide(group->view2 + first)) &
+                                 sk_wide_at_most(distance2 * sk_load_wide(group->cone + first),
+                                                 ahead * sk_wide_magnitudes(ahead)),
+                             bit);
     }
+    const SkWideWords others =
+        sk_wide_choose_words(sk_wide_mask(group->alive >> first), ~sk_own_bits(first), zero);
+    const SkWideWords tracked = sk_load_wide_words(small->tracked[SK_ENEMIES] + first) |
+                                sk_load_wide_words(small->tracked[SK_ALLIES] + first);
+    sk_store_wide_words(small->touching + first, touching & others);
+    sk_store_wide_words(small->seen + first, in_cone & others & tracked);
+    sk_store_wide_words(small->radio + first, radio & sk_load_wide_words(small->squad + first));
 }
-
-SK_INLINE void pack_slots(const SkWorld *world) {
-    SkPackedSlots *packed = &world->scratch->packed;
-    uint32_t alive = 0, fired = 0;
-    for (int index = 0; index < world->model->block_count; index++) {
-        const SkLaneBits lanes = world->lanes[index];
-        if (lanes.alive) {
-            alive |= (uint32_t)lanes.alive << index * SK_BLOCK;
-            fired |= (uint32_t)lanes.fired << index * SK_BLOCK;
-            pack_block(&world->blocks[index], packed, (size_t)index * SK_BLOCK,
-                       &world->terrain->sight);
-        }
-    }
-    packed->alive = alive;
-    packed->fired = fired;
-}
-
-// Contacts ----------------------------------------------------------------------------------------
 
 SK_INLINE void find_contacts_of(SkWorld *world, int index) {
-    const SkPackedSlots *packed = &world->scratch->packed;
-    const SkBlock *block = &world->blocks[index];
-    SkInts in_contact = {0};
-    for (uint32_t left = packed->alive; left; left &= left - 1) {
-        const size_t slot = sk_lowest_bit(left);
-        in_contact |= sk_within_contact_range(block, offsets_to(block, packed, slot),
-                                              packed->contact_range[slot]) &
-                      SK_ONE_BIT[slot];
-    }
-    const uint32_t others = sk_union(in_contact & ~own_bits(index) & sk_load_ints(block->alive));
+    const uint32_t *touching = world->scratch->small.touching + (ptrdiff_t)index * SK_BLOCK;
+    const uint32_t others = sk_union(sk_load_ints((const int32_t *)touching));
     if (others) {
         sk_reserve_contacts(world, SK_SLOTS_PER_WORD);
         for (SkSquad turn = 0; turn < world->model->team_count; turn++) {
@@ -84,114 +69,96 @@ SK_INLINE void find_contacts(SkWorld *world) {
     }
 }
 
-// Sight, radio and hearing ------------------------------------------------------------------------
-
-// One pass of perception: one squad, and either its enemies or its allies.
-typedef struct {
-    SkWorld *world;
-    SkRelation relation;
-    const SkSquadLayout *own;
-    uint32_t targets; // the living
-    bool time_has_passed;
-} Pass;
-
-// Records which of the slots in `asked` each of the squad sees. Returns those who see anyone.
-SK_INLINE uint32_t look(const Pass *pass, uint32_t asked) {
-    const SkWorld *world = pass->world;
-    uint32_t reporters = 0;
-    for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
-        if (world->lanes[index].alive) {
-            const SkObservers observers = sk_observers(world, index);
-            const SkInts seen = sk_see(world, &observers, asked & pass->targets,
-                                       pass->own->longest_view > SK_WINDOW_RANGE);
-            sk_store_ints(world->scratch->seen[pass->relation][index], seen);
-            reporters |= sk_nonzero(seen) << index * SK_BLOCK;
-        }
+// Narrows `seen` to those that no wall hides. Returns the agents who see anyone.
+SK_INLINE uint32_t look(SkSmallGameScratch *restrict small, SkSightCache *sight) {
+    uint32_t in_cones = 0, reporters = 0;
+    SK_EACH_VECTOR(first, &small->group) {
+        const SkWideWords seen = sk_load_wide_words(small->seen + first);
+        in_cones |= sk_wide_nonzero(seen) << first | sk_wide_union(seen);
+    }
+    if (small->moved & in_cones) {
+        sk_update_lines(small, sight, small->moved & in_cones);
+    }
+    SK_EACH_VECTOR(first, &small->group) {
+        const SkWideWords seen =
+            sk_load_wide_words(small->seen + first) & ~sk_load_wide_words(small->hidden + first);
+        sk_store_wide_words(small->seen + first, seen);
+        reporters |= sk_wide_nonzero(seen) << first;
     }
     return reporters;
 }
 
-// Records which senders' radios reach each of the squad. Returns those that don't reach them all.
-SK_INLINE uint32_t find_radio_links(const SkWorld *world, const SkSquadLayout *own,
-                                    uint32_t senders) {
-    const SkPackedSlots *packed = &world->scratch->packed;
-    SkInts missed = {0};
-    for (int index = own->first_block; index < own->end_block; index++) {
-        const SkBlock *block = &world->blocks[index];
-        SkInts reached = {0};
-        for (uint32_t left = world->lanes[index].alive ? senders : 0; left; left &= left - 1) {
-            const size_t slot = sk_lowest_bit(left);
-            reached |= sk_at_most(offsets_to(block, packed, slot).distance2,
-                                  sk_splat(packed->comm2[slot])) &
-                       SK_ONE_BIT[slot];
-        }
-        sk_store_ints(world->scratch->radio[index], reached);
-        missed |= ~reached & sk_load_ints(block->alive);
-    }
-    return sk_union(missed) & senders;
+// What any of a vector's agents has in a row that is the same for a whole squad, but for own bits.
+SK_INLINE uint32_t of_any_squad(const uint32_t row[SK_SLOTS_PER_WORD], unsigned first) {
+    return row[first & -(unsigned)SK_BLOCK] |
+           row[(first + SK_WIDE_LANES - 1) & -(unsigned)SK_BLOCK];
 }
 
-// What a block's agents see, and what allies report: themselves, and the agents that they see.
-SK_INLINE SkInts seen_or_told(const Pass *pass, int index, uint32_t reporters) {
-    const SkPerceptionScratch *scratch = pass->world->scratch;
-    SkInts known = sk_load_ints(scratch->seen[pass->relation][index]);
-    if (pass->own->longest_comm > 0) {
-        const SkInts reached = sk_load_ints(scratch->radio[index]);
-        known |= pass->relation == SK_ALLIES ? reached : (SkInts){0};
-        while (reporters) {
-            const int first = __builtin_ctz(reporters) & -SK_BLOCK;
-            const int32_t *seen = scratch->seen[pass->relation][first / SK_BLOCK];
-#pragma GCC unroll 8
-            for (int lane = 0; lane < SK_BLOCK; lane++) {
-                known |= sk_bit_in_lanes(reached >> first, lane) & seen[lane];
-            }
-            reporters &= ~(UINT32_C(0xff) << first);
-        }
+// What a vector of agents see or hear, and whom their allies see.
+SK_INLINE SkWideWords perceived(const SkSmallGameScratch *small, unsigned first,
+                                uint32_t reporters) {
+    const SkSlotGroup *group = &small->group;
+    const SkWideWords sources = sk_load_wide_words(small->radio + first) | sk_own_bits(first);
+    SkWideWords known = {0};
+    for (uint32_t left = reporters & of_any_squad(small->squad, first); left; left &= left - 1) {
+        const size_t slot = sk_lowest_bit(left);
+        known = sk_wide_add_bits(known, sk_wide_has(sources, (uint32_t)SK_ONE_BIT[slot]),
+                                 small->seen[slot]);
+    }
+    for (uint32_t left = group->fired; left; left &= left - 1) {
+        const size_t slot = sk_lowest_bit(left);
+        known = sk_wide_add_bits(known,
+                                 sk_wide_at_most(sk_load_wide(small->distances2[slot] + first),
+                                                 sk_load_wide(group->hearing2 + first)),
+                                 (uint32_t)SK_ONE_BIT[slot]);
     }
     return known;
 }
 
-SK_INLINE SkInts heard(const Pass *pass, const SkBlock *block) {
-    const SkPackedSlots *packed = &pass->world->scratch->packed;
-    SkInts known = {0};
-    for (uint32_t left = pass->own->longest_hearing > 0 ? pass->targets & packed->fired : 0; left;
-         left &= left - 1) {
-        const size_t slot = sk_lowest_bit(left);
-        known |= sk_at_most(offsets_to(block, packed, slot).distance2,
-                            sk_load(block->derived.hearing2)) &
-                 SK_ONE_BIT[slot];
-    }
-    return known;
-}
+// What each agent perceives of its enemies, or of its allies: a set, its size, and the nearest.
+typedef struct {
+    _Alignas(64) uint32_t known[SK_SLOTS_PER_WORD];
+    uint32_t count[SK_SLOTS_PER_WORD], agent[SK_SLOTS_PER_WORD], slot[SK_SLOTS_PER_WORD];
+    float x[SK_SLOTS_PER_WORD], y[SK_SLOTS_PER_WORD], distance2[SK_SLOTS_PER_WORD];
+} Summary;
 
-// Knowledge ---------------------------------------------------------------------------------------
-
-// Writes the count and the nearest of those perceived, and returns the nearest's squared distance.
-// Of equally near ones, the first is the nearest.
-SK_INLINE SkFloats summarise(const Pass *pass, SkBlock *block, SkInts known) {
-    const SkPackedSlots *packed = &pass->world->scratch->packed;
-    SkFloats nearest2 = sk_splat(INFINITY), x = {0}, y = {0};
-    SkInts id = sk_splat_int(SK_NOTHING), detail = {0}, count = {0};
-    for (uint32_t left = sk_union(known); left; left &= left - 1) {
-        const size_t slot = sk_lowest_bit(left);
-        const SkInts knowing = sk_has_bit(known, slot);
-        const SkFloats distance2 =
-            sk_choose(knowing, offsets_to(block, packed, slot).distance2, sk_splat(INFINITY));
-        const SkInts nearer = sk_below(distance2, nearest2);
-        nearest2 = sk_mins(distance2, nearest2);
-        x = sk_choose(nearer, sk_splat(packed->x[slot]), x);
-        y = sk_choose(nearer, sk_splat(packed->y[slot]), y);
-        id = sk_choose_ints(nearer, sk_splat_int(packed->agent[slot]), id);
-        detail = sk_choose_ints(nearer, sk_splat_int(packed->slot[slot]), detail);
-        count -= knowing;
+// Of equally near ones, the first is the nearest. `slots` has at least those that any lane knows.
+SK_INLINE void summarise(const SkSmallGameScratch *restrict small, unsigned first,
+                         SkWideWords known, uint32_t slots, Summary *restrict out) {
+    const SkSlotGroup *group = &small->group;
+    const SkWideWords zero = {0};
+    SkWideFloats nearest2 = sk_splat_wide(INFINITY), x = {0}, y = {0};
+    SkWideWords agent = zero + (uint32_t)SK_NOTHING, nearest = zero;
+    if (sk_wide_nonzero(known)) {
+        for (; slots; slots &= slots - 1) {
+            const size_t slot = sk_lowest_bit(slots);
+            const SkWideFloats distance2 = sk_wide_choose(
+                sk_wide_has(known, (uint32_t)SK_ONE_BIT[slot]),
+                sk_load_wide(small->distances2[slot] + first), sk_splat_wide(INFINITY));
+            nearest = sk_wide_choose_words(sk_wide_below(distance2, nearest2),
+                                           zero + (uint32_t)slot, nearest);
+            nearest2 = sk_wide_mins(distance2, nearest2);
+        }
+        SK_EACH_VECTOR(from, group) {
+            const SkWideMask there = sk_wide_mask(
+                sk_wide_nonzero(known) & ~sk_wide_nonzero((nearest ^ from) >> SK_WIDE_LANE_BITS));
+            x = sk_wide_choose(
+                there, (SkWideFloats)sk_wide_look_up((const uint32_t *)group->x + from, nearest),
+                x);
+            y = sk_wide_choose(
+                there, (SkWideFloats)sk_wide_look_up((const uint32_t *)group->y + from, nearest),
+                y);
+            agent = sk_wide_choose_words(
+                there, sk_wide_look_up((const uint32_t *)group->agent + from, nearest), agent);
+        }
     }
-    SkKnownSummaryRows *rows = &block->knows[pass->relation];
-    sk_store(rows->count, __builtin_convertvector(count, SkFloats));
-    sk_store(rows->nearest.x, x);
-    sk_store(rows->nearest.y, y);
-    sk_store_ints(rows->nearest.id, id);
-    sk_store_ints(rows->nearest.detail, detail);
-    return nearest2;
+    sk_store_wide_words(out->known + first, known);
+    sk_store_wide_words(out->count + first, sk_wide_popcounts(known));
+    sk_store_wide_words(out->agent + first, agent);
+    sk_store_wide_words(out->slot + first, nearest);
+    sk_store_wide(out->x + first, x);
+    sk_store_wide(out->y + first, y);
+    sk_store_wide(out->distance2 + first, nearest2);
 }
 
 static __attribute__((noinline)) void update_memories(const SkWorld *world, int index,
@@ -208,68 +175,70 @@ static __attribute__((noinline)) void update_memories(const SkWorld *world, int 
     sk_remember_lost(world, (uint32_t)index * SK_BLOCK, relation, losers, losses);
 }
 
-SK_INLINE void update_knowledge(const Pass *pass, int index, SkInts known) {
-    SkWorld *world = pass->world;
+// Gives a block its part of the summary, and updates its memories.
+SK_INLINE void update_knowledge(SkWorld *world, int index, SkRelation relation,
+                                const Summary *summary, bool time_has_passed) {
     SkBlock *block = &world->blocks[index];
-    const SkKnownSummaryRows *rows = &block->knows[pass->relation];
-    const SkInts alive = sk_load_ints(block->alive);
-    known &= pass->relation == SK_ALLIES ? alive & ~own_bits(index) : alive;
-    int32_t *stored = world->known[pass->relation].words[index].bits;
-    const SkInts before = pass->time_has_passed ? sk_load_ints(stored) : known;
-    const SkInts lost = before & ~known & alive & (int32_t)world->scratch->packed.alive;
+    SkKnownSummaryRows *rows = &block->knows[relation];
+    const ptrdiff_t first = (ptrdiff_t)index * SK_BLOCK;
+    sk_store(rows->count, __builtin_convertvector(
+                              sk_load_ints((const int32_t *)summary->count + first), SkFloats));
+    sk_store(rows->nearest.x, sk_load(summary->x + first));
+    sk_store(rows->nearest.y, sk_load(summary->y + first));
+    sk_store_ints(rows->nearest.id, sk_load_ints((const int32_t *)summary->agent + first));
+    sk_store_ints(rows->nearest.detail, sk_load_ints((const int32_t *)summary->slot + first));
+    int32_t *stored = world->known[relation].words[index].bits;
+    const SkInts alive = sk_load_ints(block->alive),
+                 known = sk_load_ints((const int32_t *)summary->known + first);
+    const SkInts before = time_has_passed ? sk_load_ints(stored) : known;
+    const SkInts lost = before & ~known & alive & (int32_t)world->scratch->small.group.alive;
     sk_store_ints(stored, known);
-    SkRow nearest2;
-    sk_store(nearest2, summarise(pass, block, known));
-    const SkInts remembered = sk_load_ints(rows->remembered) & alive;
-    if (sk_any(remembered | lost)) {
+    if (sk_any((sk_load_ints(rows->remembered) & alive) | lost)) {
         if (world->newly_dead_count || sk_any(known ^ before) ||
-            sk_lanes_with_expired(world, index, pass->relation)) {
+            sk_lanes_with_expired(world, index, relation)) {
             SkIntRow found_row, lost_row;
             sk_store_ints(found_row, known & ~before);
             sk_store_ints(lost_row, lost);
-            update_memories(world, index, pass->relation, found_row, lost_row);
+            update_memories(world, index, relation, found_row, lost_row);
         }
-        sk_add_memories(world, index, pass->relation, nearest2);
-    }
-}
-
-// `reporters` are those who see anyone.
-SK_INLINE void update_all_knowledge(const Pass *pass, uint32_t reporters) {
-    for (int index = pass->own->first_block; index < pass->own->end_block; index++) {
-        if (pass->world->lanes[index].alive) {
-            const SkInts known = reporters || pass->relation == SK_ALLIES
-                                     ? seen_or_told(pass, index, reporters)
-                                     : (SkInts){0};
-            update_knowledge(pass, index, known | heard(pass, &pass->world->blocks[index]));
-        }
-    }
-}
-
-SK_INLINE void sense_squad(SkWorld *world, SkSquad squad, bool time_has_passed) {
-    const SkModel *model = world->model;
-    const SkSquadLayout *own = &model->squads[squad];
-    const uint32_t alive = world->scratch->packed.alive;
-    const Pass enemies = {world, SK_ENEMIES, own, model->enemies[squad] & alive, time_has_passed};
-    const Pass allies = {world, SK_ALLIES, own, model->allies[squad] & alive, time_has_passed};
-    const bool tracks_allies = world->def.tracks_allies[squad];
-    const uint32_t reporters = look(&enemies, UINT32_MAX);
-    uint32_t out_of_radio_range = UINT32_MAX;
-    if ((tracks_allies || reporters) && own->longest_comm > 0) {
-        out_of_radio_range =
-            find_radio_links(world, own, tracks_allies ? allies.targets : reporters);
-    }
-    update_all_knowledge(&enemies, reporters);
-    // Sight adds nothing about an ally whose radio reaches all the others.
-    if (tracks_allies) {
-        update_all_knowledge(&allies, look(&allies, out_of_radio_range));
+        sk_add_memories(world, index, relation, summary->distance2 + first);
     }
 }
 
 static __attribute__((noinline)) void sense_small_game(SkWorld *world, bool time_has_passed) {
-    pack_slots(world);
+    SkSmallGameScratch *small = &world->scratch->small;
+    sk_pack_group(world, &small->group);
+    if (!time_has_passed || small->doors != world->terrain->doors) {
+        small->doors = world->terrain->doors;
+        small->moved = UINT32_MAX;
+    }
+    SK_EACH_VECTOR(first, &small->group) {
+        measure(small, first);
+    }
+    sk_note_new_cells(small);
+    const uint32_t reporters = look(small, &world->terrain->sight);
     find_contacts(world);
-    for (SkSquad squad = 0; squad < world->model->team_count; squad++) {
-        sense_squad(world, squad, time_has_passed);
+    Summary summaries[SK_RELATION_COUNT];
+    SK_EACH_VECTOR(first, &small->group) {
+        const SkWideWords known = perceived(small, first, reporters), zero = {0};
+        const uint32_t alive = small->group.alive;
+        const SkWideMask lanes = sk_wide_mask(alive >> first);
+        summarise(small, first,
+                  sk_wide_choose_words(
+                      lanes, known & sk_load_wide_words(small->tracked[SK_ENEMIES] + first), zero),
+                  alive & of_any_squad(small->tracked[SK_ENEMIES], first), &summaries[SK_ENEMIES]);
+        summarise(small, first,
+                  sk_wide_choose_words(lanes,
+                                       (known | sk_load_wide_words(small->radio + first)) &
+                                           sk_load_wide_words(small->tracked[SK_ALLIES] + first),
+                                       zero),
+                  alive & of_any_squad(small->squad, first), &summaries[SK_ALLIES]);
+    }
+    for (int index = 0; index < small->group.block_count; index++) {
+        if (world->lanes[index].alive) {
+            update_knowledge(world, index, SK_ENEMIES, &summaries[SK_ENEMIES], time_has_passed);
+            update_knowledge(world, index, SK_ALLIES, &summaries[SK_ALLIES], time_has_passed);
+        }
     }
 }
 

@@ -11,17 +11,22 @@ enum {
     SK_FEW_BLOCKS = SK_BLOCKS_PER_WORD
 };
 
-// A packed copy of what perception reads about a small game's slots. Blocks lie too far apart in
-// memory for a loop that takes one agent after another.
+// The working memory of a small game. A row has a word for each slot, and that a bit for each slot.
 typedef struct {
-    _Alignas(64) float x[SK_SLOTS_PER_WORD], y[SK_SLOTS_PER_WORD];
-    float contact_range[SK_SLOTS_PER_WORD], comm2[SK_SLOTS_PER_WORD];
-    // Of the window around its cell; see line_of_sight.h.
-    int32_t place[SK_SLOTS_PER_WORD], owner[SK_SLOTS_PER_WORD];
-    int32_t origin[SK_SLOTS_PER_WORD], skew[SK_SLOTS_PER_WORD];
-    int32_t slot[SK_SLOTS_PER_WORD], agent[SK_SLOTS_PER_WORD];
-    uint32_t alive, fired; // as in SkLaneBits
-} SkPackedSlots;
+    SkSlotGroup group;
+    // These three never change. Only `squad` has a slot's own bit.
+    _Alignas(64) uint32_t squad[SK_SLOTS_PER_WORD];
+    uint32_t tracked[SK_RELATION_COUNT][SK_SLOTS_PER_WORD];
+    uint32_t touching[SK_SLOTS_PER_WORD], seen[SK_SLOTS_PER_WORD];
+    uint32_t radio[SK_SLOTS_PER_WORD]; // whose radio reaches it
+    float distances2[SK_SLOTS_PER_WORD][SK_SLOTS_PER_WORD];
+    uint32_t
+        hidden[SK_SLOTS_PER_WORD]; // behind a wall; out of date where either has a bit in `moved`
+    uint32_t cells[SK_SLOTS_PER_WORD]; // a code for each one's
+    uint64_t doors;                    // those that were open for `hidden`
+    uint32_t moved;
+    uint32_t occupied, far_sighted; // the slots of agents, and of those who see beyond a window
+} SkSmallGameScratch;
 
 // Where an agent's bit is in a matrix of slots by observers, whose rows have SK_SLOTS_PER_WORD
 // lanes.
@@ -31,10 +36,7 @@ typedef struct {
 } SkAgentBit;
 
 typedef struct SkPerceptionScratch {
-    // In a small game. By block: whom each agent sees, and whose radio reaches it.
-    SkPackedSlots packed;
-    SkIntRow seen[SK_RELATION_COUNT][SK_FEW_BLOCKS], radio[SK_FEW_BLOCKS];
-
+    SkSmallGameScratch small;
     bool is_large;
     SkCrowdScratch crowd;
     SkAgentBit *agent_bits; // by agent
@@ -45,5 +47,6 @@ typedef struct SkPerceptionScratch {
     int32_t *hashes; // in the order of agents
 } SkPerceptionScratch;
 
-SkPerceptionScratch *sk_perception_scratch_create(const SkModel *model, SkArena *arena);
+SkPerceptionScratch *sk_perception_scratch_create(const SkModel *model, const SkWorldDef *def,
+                                                  SkArena *arena);
 void sk_perception_scratch_destroy(SkPerceptionScratch *scratch);

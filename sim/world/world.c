@@ -82,7 +82,7 @@ SkWorld *sk_world_create(const SkModel *model, const SkWorldDef *def) {
     sk_reserve_events(world, 0);
     world->taken = SK_NEW(arena, uint8_t, sk_grid_cells(&model->spawn.floor));
     world->places = SK_NEW(arena, SkVec2, slots);
-    world->scratch = sk_perception_scratch_create(model, arena);
+    world->scratch = sk_perception_scratch_create(model, def, arena);
 
     const SkIsa isa = sk_isa();
     world->sense = SK_ISA_PICK(isa, sk_sense);

@@ -17,7 +17,8 @@ enum {
 #endif
 
 enum {
-    SK_WIDE_LANES = 1 << SK_WIDE_LANE_BITS
+    SK_WIDE_LANES = 1 << SK_WIDE_LANE_BITS,
+    SK_WIDE_BITS = (1 << SK_WIDE_LANES) - 1 // one for each lane
 };
 
 typedef float SkWideFloats __attribute__((vector_size(4 * SK_WIDE_LANES)));
@@ -36,6 +37,10 @@ static inline SkWideWords sk_load_wide_words(const uint32_t *from) {
 }
 
 static inline void sk_store_wide_words(uint32_t *to, SkWideWords lanes) {
+    memcpy(to, &lanes, sizeof lanes);
+}
+
+static inline void sk_store_wide(float *to, SkWideFloats lanes) {
     memcpy(to, &lanes, sizeof lanes);
 }
 
@@ -79,6 +84,11 @@ static inline SkWideMask sk_wide_mask(uint32_t bits) {
 
 static inline uint32_t sk_wide_bits(SkWideMask mask) {
     return mask;
+}
+
+// The mask of the lanes that have this one bit.
+static inline SkWideMask sk_wide_has(SkWideWords a, uint32_t bit) {
+    return _mm512_test_epi32_mask((__m512i)a, _mm512_set1_epi32((int)bit));
 }
 
 // One bit for each lane that isn't zero.
@@ -166,6 +176,10 @@ static inline SkWideMask sk_wide_mask(uint32_t bits) {
     return (lane_bits & bits) == lane_bits;
 }
 
+static inline SkWideMask sk_wide_has(SkWideWords a, uint32_t bit) {
+    return (a & bit) == bit;
+}
+
 static inline SkWideWords sk_wide_choose_words(SkWideMask mask, SkWideWords yes, SkWideWords no) {
     return no ^ ((SkWideWords)mask & (yes ^ no));
 }
@@ -228,7 +242,7 @@ static inline SkWideWords sk_wide_look_up(const uint32_t *table, SkWideWords ind
 #endif
 
 static inline uint32_t sk_wide_nonzero(SkWideWords a) {
-    return sk_wide_bits(a == 0) ^ ((1u << SK_WIDE_LANES) - 1);
+    return sk_wide_bits(a == 0) ^ SK_WIDE_BITS;
 }
 
 static inline uint32_t *sk_list_bits(uint32_t *list, uint32_t first, uint32_t bits) {
@@ -254,6 +268,15 @@ static inline uint32_t sk_test_bitmap(const uint32_t bitmap[SK_BITMAP_WORDS],
 
 static inline SkWideFloats sk_wide_choose(SkWideMask mask, SkWideFloats yes, SkWideFloats no) {
     return (SkWideFloats)sk_wide_choose_words(mask, (SkWideWords)yes, (SkWideWords)no);
+}
+
+// Adds `bits` to the lanes of a mask.
+static inline SkWideWords sk_wide_add_bits(SkWideWords to, SkWideMask mask, uint32_t bits) {
+#ifdef __AVX512F__
+    return sk_wide_choose_words(mask, to | bits, to);
+#else
+    return to | ((SkWideWords)mask & bits);
+#endif
 }
 
 // Loops over the vectors that `count` lanes fill; `first` is each one's first lane.

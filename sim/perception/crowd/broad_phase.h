@@ -2,8 +2,7 @@
 // two levels of bounding boxes. Rounding never reverses an order, so a box's bounds are exact.
 #pragma once
 
-#include "sim/base/math/wide_simd.h"
-#include "sim/perception/perception_scratch.h"
+#include "sim/perception/slot_group_simd.h"
 
 SK_INLINE uint32_t sk_first_slot(const SkSlotGroup *group) {
     return (uint32_t)group->first_block * SK_BLOCK;
@@ -23,37 +22,8 @@ SK_INLINE float sk_greatest_of(const float *row, uint32_t lanes) {
     return -sk_least_of(row, lanes, -1);
 }
 
-SK_INLINE void sk_pack_block(const SkBlock *block, SkSlotGroup *group, size_t first) {
-    sk_store(group->x + first, sk_load(block->now.x));
-    sk_store(group->y + first, sk_load(block->now.y));
-    sk_store(group->facing_x + first, sk_load(block->now.facing_x));
-    sk_store(group->facing_y + first, sk_load(block->now.facing_y));
-    sk_store(group->view2 + first, sk_load(block->derived.view2));
-    sk_store(group->cone + first, sk_load(block->derived.cone));
-    sk_store(group->hearing2 + first, sk_load(block->derived.hearing2));
-    sk_store(group->comm2 + first, sk_load(block->derived.comm2));
-    sk_store(group->contact_range + first, sk_load(block->derived.contact_range));
-    sk_store_ints(group->agent + first, sk_load_ints(block->derived.agent));
-    sk_store_ints(group->cell_x + first, sk_load_ints(block->cell_x));
-    sk_store_ints(group->cell_y + first, sk_load_ints(block->cell_y));
-}
-
-SK_INLINE void sk_pack_group(const SkWorld *world, SkSlotGroup *group) {
-    uint32_t alive = 0, fired = 0;
-    for (int part = 0; part < group->block_count; part++) {
-        const SkLaneBits lanes = world->lanes[group->first_block + part];
-        if (lanes.alive) {
-            alive |= (uint32_t)lanes.alive << part * SK_BLOCK;
-            fired |= (uint32_t)(lanes.fired & lanes.alive) << part * SK_BLOCK;
-            sk_pack_block(&world->blocks[group->first_block + part], group,
-                          (size_t)part * SK_BLOCK);
-        }
-    }
-    group->alive = alive;
-    group->fired = fired;
-    SK_EACH(lane, SK_SLOTS_PER_WORD) {
-        group->sight_code[lane] = (uint16_t)sk_sight_code(group->cell_x[lane], group->cell_y[lane]);
-    }
+SK_INLINE void sk_bound_group(SkSlotGroup *group) {
+    const uint32_t alive = group->alive;
     group->least_comm2 = sk_least_of(group->comm2, alive, 1);
     group->box = (SkBox){sk_least_of(group->x, alive, 1), sk_least_of(group->y, alive, 1),
                          sk_greatest_of(group->x, alive), sk_greatest_of(group->y, alive)};
@@ -73,6 +43,8 @@ static inline void sk_pack_groups(const SkWorld *world) {
     const int count = world->model->group_count;
     for (int number = 0; number < count; number++) {
         sk_pack_group(world, &crowd->groups[number]);
+        sk_write_sight_codes(&crowd->groups[number]);
+        sk_bound_group(&crowd->groups[number]);
         sk_set_box(crowd->group_boxes, number, crowd->groups[number].box);
     }
     const SkFloats far = sk_splat(INFINITY);
@@ -92,14 +64,6 @@ SK_INLINE SkWideFloats sk_distances2_to_box(const SkSlotGroup *group, unsigned f
     SkWideFloats x = sk_load_wide(group->x + first), y = sk_load_wide(group->y + first);
     x -= sk_wide_mins(sk_wide_maxes(x, sk_splat_wide(box.low_x)), sk_splat_wide(box.high_x));
     y -= sk_wide_mins(sk_wide_maxes(y, sk_splat_wide(box.low_y)), sk_splat_wide(box.high_y));
-    return x * x + y * y;
-}
-
-// From a vector of a group's agents to one agent of another.
-SK_INLINE SkWideFloats sk_distances2_to_slot(const SkSlotGroup *group, unsigned first,
-                                             const SkSlotGroup *other, size_t bit) {
-    const SkWideFloats x = sk_load_wide(group->x + first) - other->x[bit];
-    const SkWideFloats y = sk_load_wide(group->y + first) - other->y[bit];
     return x * x + y * y;
 }
 
@@ -179,7 +143,7 @@ SK_INLINE void sk_test_pairs(const SkSlotGroup *group, const SkSlotGroup *other,
                     ? sk_wide_at_most(distance2, sk_load_wide(group->hearing2 + first))
                     : sk_wide_below(distance2, touch * touch);
             SkWideWords *sum = &sums[first / SK_WIDE_LANES];
-            *sum = sk_wide_choose_words(in_range, *sum | (uint32_t)SK_ONE_BIT[bit], *sum);
+            *sum = sk_wide_add_bits(*sum, in_range, (uint32_t)SK_ONE_BIT[bit]);
         }
     }
     SK_EACH_WIDE(first, SK_SLOTS_PER_WORD) {
@@ -187,9 +151,4 @@ SK_INLINE void sk_test_pairs(const SkSlotGroup *group, const SkSlotGroup *other,
                             sk_wide_choose_words(sk_wide_mask(group->alive >> first),
                                                  sums[first / SK_WIDE_LANES], (SkWideWords){0}));
     }
-}
-
-// In each lane of a vector of a group's agents, the bit of that lane's own slot.
-SK_INLINE SkWideWords sk_own_bits(unsigned first) {
-    return sk_load_wide_words((const uint32_t *)SK_ONE_BIT + first);
 }

@@ -3,32 +3,13 @@
 // the pair's number is the group's times 32, plus the observer's lane.
 #pragma once
 
+#include "sim/perception/slot_group.h"
 #include "sim/world/world.h"
-
-typedef struct {
-    float low_x, low_y, high_x, high_y;
-} SkBox;
 
 // Eight boxes; an empty one has its low edges at infinity.
 typedef struct {
     SkRow low_x, low_y, high_x, high_y;
 } SkBoxRows;
-
-// A packed copy of what perception reads about 32 consecutive slots of one squad.
-typedef struct {
-    _Alignas(64) float x[SK_SLOTS_PER_WORD], y[SK_SLOTS_PER_WORD];
-    uint16_t sight_code[SK_SLOTS_PER_WORD]; // its low bits
-    int32_t agent[SK_SLOTS_PER_WORD];
-    uint32_t alive, fired; // as in SkLaneBits
-    SkBox box;             // around the living
-    float least_comm2;
-    int32_t number, first_block, block_count;
-    uint32_t reporters; // those who see an enemy
-    _Alignas(64) float facing_x[SK_SLOTS_PER_WORD], facing_y[SK_SLOTS_PER_WORD];
-    float view2[SK_SLOTS_PER_WORD], cone[SK_SLOTS_PER_WORD];
-    float hearing2[SK_SLOTS_PER_WORD], comm2[SK_SLOTS_PER_WORD], contact_range[SK_SLOTS_PER_WORD];
-    int32_t cell_x[SK_SLOTS_PER_WORD], cell_y[SK_SLOTS_PER_WORD];
-} SkSlotGroup;
 
 enum {
     SK_REPORT_WORDS = 128
