@@ -99,8 +99,11 @@ typedef struct {
     SkDecision decision;
     SkThink think;
     SkRadio *radio;
-    SkGame *game;         // for its forward model alone
-    bool asks_program;    // its brain is an outside program, and thought in this tick
+    SkGame *game;      // for its forward model alone
+    bool asks_program; // its brain is an outside program, and thought in this tick
+    // A guess at the squared radius that holds the agents that a query considers, without tags and
+    // with any; 0 for none. It only saves work.
+    float considered2[SK_RELATION_COUNT][2];
     SkVec2 blunder_state; // the action state of a blunder, which lasts one tick
 } SkController;
 

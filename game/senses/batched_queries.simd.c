@@ -42,13 +42,7 @@ SK_HOT bool offer_batch(SkLeast *least, Search search, SkBatch batch, bool may_c
 static void offer_all(SkLeast *least, const SkPercept *percept, const Search *search,
                       const SkKnownBatches *all) {
     for (int i = 0; i < all->batch_count; i++) {
-        SkBatch batch = sk_gathered_batch(percept, all, i);
-        if (search->sign == 0) {
-            batch.of.lanes &= sk_bits(sk_at_most(batch.distances2, sk_splat(least->distance2)));
-        }
-        if (batch.of.lanes) {
-            offer_batch(least, *search, batch, true);
-        }
+        offer_batch(least, *search, sk_gathered_batch(percept, all, i), true);
     }
     if (all->remembered_count && !search->term) {
         sk_offer_weak(least, percept, all->remembered, all->remembered_count);
@@ -57,24 +51,26 @@ static void offer_all(SkLeast *least, const SkPercept *percept, const Search *se
     }
 }
 
-// A query considers only the nearest SK_CONSIDERED. The minimum over all is usually among those,
-// and checking that is quicker than selecting them first. False if the scalar path must decide.
-static bool offer_known(SkLeast *least, const SkPercept *percept, const Search *search,
-                        SkRelation relation, uint32_t tags, bool wants_remembered) {
+// False if the scalar path must decide.
+static bool offer_known(SkLeast *least, SkController *controller, const Search *search,
+                        SkWanted wanted, float within2) {
     SkKnownBatches all;
-    if (!sk_gather(percept, relation, tags, wants_remembered, &all)) {
+    if (!sk_gather_considered(controller, wanted, within2, &all)) {
         return false;
     }
-    const SkLeast before = *least;
-    offer_all(least, percept, search, &all);
-    if (all.count <= SK_CONSIDERED || least->thing.id == before.thing.id ||
-        sk_count_within(&all, least->distance2) <= SK_CONSIDERED) {
-        return true;
-    }
-    *least = before;
-    const bool decided = sk_keep_considered(&all);
-    offer_all(least, percept, search, &all);
-    return decided;
+    offer_all(least, &controller->percept, search, &all);
+    return true;
+}
+
+SK_HOT SkWanted wanted_by(const SkQuery *query, SkRelation relation) {
+    return (SkWanted){relation, query->tag_bits & ~SIDES, query->wants_remembered};
+}
+
+// A squared distance beyond which the filter passes nobody.
+SK_HOT float reach2_of(const SkTerm *term, const SkFrame *frame) {
+    const SkRangeSense *reach = &term->vocabulary->reach;
+    const float range = sk_max(sk_fact(frame, reach->sure_at), sk_outer_range(reach, frame));
+    return sk_min(term->query->within2, term->query->only_in_range ? range * range : INFINITY);
 }
 
 // Fast path: the known enemies, or allies, usually lie in one block. False if they don't, or if
@@ -96,7 +92,7 @@ SK_HOT bool find_only_batch(const SkPercept *percept, SkRelation relation, uint3
         return false;
     }
     if (tags) {
-        batch->of.lanes &= sk_lanes_with(block, tags);
+        batch->of.lanes &= sk_bits(sk_with_tags(block, tags));
     }
     return true;
 }
@@ -111,25 +107,33 @@ __attribute__((noinline)) static SkValue least_of_many(const SkTerm *term, SkFra
     bool decided = true;
     for (SkRelation relation = 0; relation < SK_RELATION_COUNT; relation++) {
         decided &= !tags_allow(query->tag_bits, relation) ||
-                   offer_known(&least, sk_percept_of(frame->subject.host), &search, relation,
-                               query->tag_bits & ~SIDES, query->wants_remembered);
+                   offer_known(&least, frame->subject.host, &search, wanted_by(query, relation),
+                               reach2_of(term, frame));
     }
     return decided && !least.tied ? (SkValue){.thing = least.thing}
                                   : term->function->evaluate.value(term, frame);
 }
 
-// Whether the filter passes the nearest enemy, or ally, which `nearest` then gives. Among more than
-// SK_CONSIDERED, a query may break ties otherwise than perception did.
+// Whether no other is as near as the nearest. Among more than SK_CONSIDERED, a query may break ties
+// otherwise than perception did.
+static bool is_nearest_alone(const SkPercept *percept, SkRelation relation, SkVec2 nearest) {
+    SkKnownBatches all;
+    return sk_gather(percept, (SkWanted){relation, 0, true},
+                     sk_distance2(nearest, sk_position(percept->self)), &all) &&
+           all.count == 1;
+}
+
+// Whether the filter passes the nearest enemy, or ally, which `nearest` then gives.
 SK_HOT bool nearest_passes(const SkTerm *term, SkFrame *frame, SkRelation relation,
                            const SkThing *thing) {
     const SkPercept *percept = sk_percept_of(frame->subject.host);
     const SkThing *outer = frame->it;
     frame->it = thing;
-    const bool passes = !(term->query->tag_bits & ~SIDES) &&
-                        SK_FIELD(percept->self, knows[relation].count) <= SK_CONSIDERED &&
-                        sk_tests_hold(term->query->filter, frame);
+    const bool passes =
+        !(term->query->tag_bits & ~SIDES) && sk_tests_hold(term->query->filter, frame);
     frame->it = outer;
-    return passes;
+    return passes && (SK_FIELD(percept->self, knows[relation].count) <= SK_CONSIDERED ||
+                      is_nearest_alone(percept, relation, thing->at));
 }
 
 SK_HOT SkRelation side_of(const SkQuery *query) {
@@ -253,9 +257,8 @@ SK_HOT bool tally_known(Tally *totals, const SkTerm *term, SkFrame *frame) {
             continue;
         }
         SkKnownBatches all;
-        if (!sk_gather(percept, relation, query->tag_bits & ~SIDES, query->wants_remembered,
-                       &all) ||
-            (all.count > SK_CONSIDERED && !sk_keep_considered(&all))) {
+        if (!sk_gather_considered(frame->subject.host, wanted_by(query, relation),
+                                  reach2_of(term, frame), &all)) {
             return false;
         }
         for (int i = 0; i < all.batch_count; i++) {
@@ -300,7 +303,8 @@ static const Search WEAKEST = {.sign = 1};
 
 __attribute__((noinline)) static SkValue weakest_of_many(void *host, SkRelation relation) {
     SkLeast least = sk_none_offered();
-    return offer_known(&least, sk_percept_of(host), &WEAKEST, relation, 0, true) && !least.tied
+    return offer_known(&least, host, &WEAKEST, (SkWanted){relation, 0, true}, INFINITY) &&
+                   !least.tied
                ? (SkValue){.thing = least.thing}
                : sk_read_weakest(host, NULL, relation);
 }

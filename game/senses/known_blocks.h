@@ -5,10 +5,14 @@
 #include "sim/expr/eval/query_simd.h"
 #include "sim/perception/percept.h"
 
+// The factor by which the last squared radius of the considered is widened, for a first try.
+#define SK_CIRCLE_MARGIN 1.25f
+
 enum {
+    SK_MOST_WIDENINGS = 6,
     SK_MOST_BATCHES = 256,
     SK_MOST_GUESSES = 24,
-    SK_MANY_KNOWN = 16 * SK_CONSIDERED // of more, only the nearer are gathered
+    SK_FEW_WORDS = 2 // up to here, reading a word costs less than testing its box
 };
 
 // The known enemies, or the known allies.
@@ -44,23 +48,31 @@ SK_HOT SkBatch sk_gathered_batch(const SkPercept *percept, const SkKnownBatches 
                        all->distances2[index]);
 }
 
-SK_HOT uint32_t sk_lanes_with(const SkBlock *block, uint32_t tags) {
+SK_HOT SkInts sk_with_tags(const SkBlock *block, uint32_t tags) {
     const SkInts lacking = sk_splat_int((int32_t)tags) & ~sk_load_ints(block->derived.tags);
-    return sk_bits(sk_ints_equal(lacking, sk_splat_int(0)));
+    return sk_ints_equal(lacking, sk_splat_int(0));
 }
 
 static inline void sk_gather_remembered(const SkPercept *percept, SkRelation relation,
-                                        uint32_t tags, SkKnownBatches *all) {
+                                        uint32_t tags, float within2, SkKnownBatches *all) {
     const SkMemory *memory = sk_memory(percept->private_world, percept->agent, relation);
-    SkFloats *distances2 = all->distances2 + all->batch_count;
-    distances2[0] = distances2[1] = sk_splat(NAN);
+    uint32_t near = 0;
+    float distances2[SK_REMEMBERED];
+    for (int first = 0; first < SK_REMEMBERED; first += SK_LANES) {
+        const SkFloats row = sk_squared_distances(
+            sk_load(memory->x + first), sk_load(memory->y + first), sk_position(percept->self));
+        sk_store(distances2 + first, row);
+        near |= sk_bits(sk_at_most(row, sk_splat(within2))) << first;
+    }
+    SkFloats *rows = all->distances2 + all->batch_count;
+    rows[0] = rows[1] = sk_splat(NAN);
     unsigned count = 0;
-    for (uint32_t used = (uint32_t)SK_FIELD(percept->self, knows[relation].remembered); used;
-         used &= used - 1) {
-        const SkThing thing = sk_remembered_thing(memory, relation, __builtin_ctz(used));
+    for (near &= (uint32_t)SK_FIELD(percept->self, knows[relation].remembered); near;
+         near &= near - 1) {
+        const SkThing thing = sk_remembered_thing(memory, relation, __builtin_ctz(near));
         if (!tags || !(tags & ~(uint32_t)SK_FIELD(sk_body(percept->private_world, thing.id),
                                                   derived.tags))) {
-            ((float *)distances2)[count] = sk_distance2(thing.at, sk_position(percept->self));
+            ((float *)rows)[count] = distances2[__builtin_ctz(near)];
             all->remembered[count++] = thing;
         }
     }
@@ -68,36 +80,50 @@ static inline void sk_gather_remembered(const SkPercept *percept, SkRelation rel
     all->count += (int)count;
 }
 
-// Gathers the perceived that have the tags, from the words that come within a squared distance.
-// False if there is no room.
-SK_HOT bool sk_gather_perceived(const SkPercept *percept, SkRelation relation, uint32_t tags,
-                                float within2, SkKnownBatches *all) {
+// Which agents a query is about.
+typedef struct {
+    SkRelation relation;
+    uint32_t tags;
+    bool wants_remembered;
+} SkWanted;
+
+// Gathers those within a squared distance. False if there is no room. The remembered are left out
+// unless they are wanted, or count toward the limit of SK_CONSIDERED.
+static bool sk_gather(const SkPercept *percept, SkWanted wanted, float within2,
+                      SkKnownBatches *all) {
     const SkSetWord *word, *end;
-    sk_known_words(percept, relation, &word, &end);
+    sk_known_words(percept, wanted.relation, &word, &end);
+    const bool has_far_words = end - word > SK_FEW_WORDS;
+    const SkVec2 here = sk_position(percept->self);
     int batches = 0, count = 0;
     for (; word < end; word++) {
+        if (has_far_words && sk_least_distance2(percept, word) > within2) {
+            continue;
+        }
         if (batches > SK_MOST_BATCHES - SK_BLOCKS_PER_WORD) {
             return false;
         }
         uint32_t bits = (uint32_t)word->bits[(unsigned)percept->slot % SK_BLOCK];
-        if (within2 < INFINITY && sk_least_distance2(percept, word) > within2) {
-            continue;
-        }
         const SkBlock *block = sk_block_at(percept, word->first_slot);
         for (int slot = word->first_slot; bits; bits >>= SK_BLOCK, slot += SK_BLOCK, block++) {
-            const uint32_t lanes = bits & sk_lanes_with(block, tags);
-            if (lanes) {
-                all->distances2[batches] =
-                    sk_choose(sk_mask(lanes), sk_distances2_to(percept, block), sk_splat(NAN));
-                all->batches[batches].first_slot = slot;
-                all->batches[batches++].lanes = lanes;
-                count += __builtin_popcount(lanes);
-            }
+            const SkFloats distances2 =
+                sk_squared_distances(sk_load(block->now.x), sk_load(block->now.y), here);
+            const SkInts kept = sk_mask(bits) & sk_with_tags(block, wanted.tags) &
+                                sk_at_most(distances2, sk_splat(within2));
+            all->distances2[batches] = (SkFloats)((SkInts)distances2 | ~kept);
+            all->batches[batches].first_slot = slot;
+            all->batches[batches].lanes = sk_bits(kept);
+            batches += sk_bits(kept) != 0;
+            count += __builtin_popcount(sk_bits(kept));
         }
     }
     all->batch_count = batches;
     all->count = count;
     all->remembered_count = 0;
+    const SkKnownSummaryRows *summary = &percept->self->knows[wanted.relation];
+    if (summary->remembered[0] && (wanted.wants_remembered || summary->count[0] > SK_CONSIDERED)) {
+        sk_gather_remembered(percept, wanted.relation, wanted.tags, within2, all);
+    }
     return true;
 }
 
@@ -113,55 +139,12 @@ SK_HOT int sk_count_within(const SkKnownBatches *all, float distance2) {
     return count;
 }
 
-// Widens a circle until it holds SK_CONSIDERED, and drops the batches beyond it.
-static __attribute__((noinline)) bool sk_gather_nearer(const SkPercept *percept,
-                                                       SkRelation relation, uint32_t tags,
-                                                       SkKnownBatches *all) {
-    const SkGrid *map = &sk_terrain(percept)->floor;
-    const float nearest =
-        sk_distance(sk_nearest_of(percept, relation).at, sk_position(percept->self));
-    for (int margin = 4; margin < map->width + map->height; margin *= 3) {
-        const float within2 = (nearest + (float)margin) * (nearest + (float)margin);
-        if (!sk_gather_perceived(percept, relation, tags, within2, all)) {
-            return false;
-        }
-        int kept = 0, count = 0, within = 0;
-        for (int i = 0; i < all->batch_count; i++) {
-            const uint32_t lanes = sk_bits(sk_at_most(all->distances2[i], sk_splat(within2)));
-            all->batches[kept] = all->batches[i];
-            all->distances2[kept] = all->distances2[i];
-            count += lanes ? __builtin_popcount(all->batches[i].lanes) : 0;
-            within += __builtin_popcount(lanes);
-            kept += lanes != 0;
-        }
-        if (within >= SK_CONSIDERED) {
-            all->batch_count = kept;
-            all->count = count;
-            return true;
-        }
-    }
-    return sk_gather_perceived(percept, relation, tags, INFINITY, all);
-}
-
-// Gathers those that have the tags: all, or enough to hold the nearest SK_CONSIDERED. False if
-// there is no room. The remembered are left out unless they are wanted, or count toward that limit.
-SK_HOT bool sk_gather(const SkPercept *percept, SkRelation relation, uint32_t tags,
-                      bool wants_remembered, SkKnownBatches *all) {
-    if (!(SK_FIELD(percept->self, knows[relation].count) > SK_MANY_KNOWN
-              ? sk_gather_nearer(percept, relation, tags, all)
-              : sk_gather_perceived(percept, relation, tags, INFINITY, all))) {
-        return false;
-    }
-    if (SK_FIELD(percept->self, knows[relation].remembered) &&
-        (wants_remembered || SK_FIELD(percept->self, knows[relation].count) > SK_CONSIDERED)) {
-        sk_gather_remembered(percept, relation, tags, all);
-    }
-    return true;
-}
-
 // A squared distance within which exactly SK_CONSIDERED lie, or NaN if none was found. Where bodies
 // stand evenly, their number grows as the squared distance does.
-static inline float sk_cutoff_distance2(const SkKnownBatches *all) {
+static inline float sk_cutoff_distance2(const SkKnownBatches *all, float guess) {
+    if (sk_count_within(all, guess) == SK_CONSIDERED) {
+        return guess;
+    }
     SkFloats farthest = sk_splat(0);
     for (int row = 0; row < sk_gathered_rows(all); row++) {
         farthest = sk_maxes(all->distances2[row], farthest);
@@ -184,13 +167,8 @@ static inline float sk_cutoff_distance2(const SkKnownBatches *all) {
     return NAN;
 }
 
-// Keeps the nearest SK_CONSIDERED; nothing can be counted afterwards. False if it can't separate
-// them from the rest, as when the last place is tied.
-static inline bool sk_keep_considered(SkKnownBatches *all) {
-    const float limit = sk_cutoff_distance2(all);
-    for (int i = 0; i < all->batch_count; i++) {
-        all->batches[i].lanes = sk_bits(sk_at_most(all->distances2[i], sk_splat(limit)));
-    }
+// Keeps those within a squared distance; nothing can be counted afterwards.
+static inline void sk_keep_within(SkKnownBatches *all, float limit) {
     const float *of_remembered = (const float *)(all->distances2 + all->batch_count);
     int kept = 0;
     for (int i = 0; i < all->remembered_count; i++) {
@@ -198,5 +176,49 @@ static inline bool sk_keep_considered(SkKnownBatches *all) {
         kept += of_remembered[i] <= limit;
     }
     all->remembered_count = kept;
-    return !isnan(limit);
+    kept = 0;
+    for (int i = 0; i < all->batch_count; i++) {
+        const uint32_t lanes = sk_bits(sk_at_most(all->distances2[i], sk_splat(limit)));
+        all->distances2[kept] = all->distances2[i];
+        all->batches[kept].first_slot = all->batches[i].first_slot;
+        all->batches[kept].lanes = lanes;
+        kept += lanes != 0;
+    }
+    all->batch_count = kept;
+}
+
+// Gathers those of the nearest SK_CONSIDERED that lie within a squared distance. False if there is
+// no room, or if it can't separate them from the rest, as when the last place is tied.
+//
+// The circle that held them when the agent last asked is tried first. It is likely to hold them
+// still, and the work is then the same however many the agent knows.
+static bool sk_gather_considered(SkController *controller, SkWanted wanted, float within2,
+                                 SkKnownBatches *all) {
+    const SkPercept *percept = &controller->percept;
+    if (SK_FIELD(percept->self, knows[wanted.relation].count) <= SK_CONSIDERED) {
+        return sk_gather(percept, wanted, within2, all);
+    }
+    float *last = &controller->considered2[wanted.relation][wanted.tags != 0];
+    float tried = *last > 0 ? sk_min(SK_CIRCLE_MARGIN * *last, within2) : within2;
+    for (int round = 0;; round++) {
+        if (!sk_gather(percept, wanted, tried, all)) {
+            *last = 1;
+            return false;
+        }
+        if (all->count >= SK_CONSIDERED || tried == within2) {
+            break;
+        }
+        tried = round < SK_MOST_WIDENINGS ? sk_min(2 * tried + 50, within2) : within2;
+    }
+    if (all->count > SK_CONSIDERED) {
+        const float limit = sk_cutoff_distance2(all, *last);
+        if (isnan(limit)) {
+            return false;
+        }
+        *last = limit;
+        sk_keep_within(all, limit);
+    } else if (all->count < SK_CONSIDERED) {
+        *last = sk_max(*last, tried);
+    }
+    return true;
 }

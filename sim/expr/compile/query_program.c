@@ -28,7 +28,8 @@ typedef struct {
     float (*constants)[SK_BATCH_SIZE];
     size_t constant_count, constant_capacity;
     const SkFunction *candidate; // `it` or `place`
-    bool wants_remembered;
+    bool wants_remembered, only_in_range;
+    float within2;
     Cost cost;
     const SkTerm *kept[SK_QUERY_REGISTERS - FIRST_KEPT_REGISTER];
     uint32_t kept_count;
@@ -220,6 +221,11 @@ static void emit_range_filter(Program *program, SkTerm *term, SkBounds accepted)
         program->wants_remembered &= accepted.high > 0;
         return;
     }
+    if (is_of_entity(program, term) && sk_term_calls(term, "distance")) {
+        // With a margin, so that rounding can't matter.
+        program->within2 =
+            sk_min(1.001f * accepted.high * accepted.high + SK_TINY, program->within2);
+    }
     const SkLanesSource values = compute(program, term, 0);
     emit(program, (SkQueryStep){.operation = SK_KEEP_WITHIN, .a = values, .accepted = accepted});
 }
@@ -231,6 +237,7 @@ static void emit_conjunct(Program *program, SkTerm *condition) {
     if (compared) {
         emit_range_filter(program, compared, accepted);
     } else if (sk_is_range_sense(condition) && is_of_entity(program, condition)) {
+        program->only_in_range = true;
         emit(program, (SkQueryStep){.operation = SK_KEEP_IN_RANGE, .term = condition});
     } else if (strict || sk_term_is(condition, SK_OP_AT_MOST)) {
         SkQueryStep step = {.operation = strict ? SK_KEEP_BELOW : SK_KEEP_AT_MOST};
@@ -316,7 +323,8 @@ static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, Sk
     Program program = {.compiler = compiler,
                        .batching = compiler->vocabulary->batching,
                        .candidate = candidate,
-                       .wants_remembered = true};
+                       .wants_remembered = true,
+                       .within2 = INFINITY};
     const SkTest *late_filter = sk_final_test(true);
     emit_filter(&program, filter, INLINE);
     emit_filter(&program, filter, ONE_CALL);
@@ -340,6 +348,8 @@ static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, Sk
         copy->tag_bits |= 1u << query->tags[i];
     }
     copy->wants_remembered = program.wants_remembered;
+    copy->only_in_range = program.only_in_range;
+    copy->within2 = program.within2;
     copy->calls = program.cost != INLINE;
     copy->reads_senses = program.cost >= BATCHED_SENSE;
     copy->late_filter = late_filter;

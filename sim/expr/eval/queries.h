@@ -79,6 +79,8 @@ struct SkQuery {
     // The rest is for batches.
     uint32_t tag_bits;
     bool wants_remembered;
+    bool only_in_range;       // the filter asks for the vocabulary's `reach`
+    float within2;            // a squared distance beyond which the filter passes nothing
     bool calls;               // some step always calls a function
     bool reads_senses;        // some step reads a sense, or calls a function, for each candidate
     const SkQueryStep *steps; // NULL for a query that doesn't suit them
