@@ -18,28 +18,6 @@ static inline bool sk_behind_low_cover(const SkTerrain *terrain, SkCell cell, Sk
     return sk_behind_cover(terrain, cell, sk_sub(threat, sk_node_centre(cell, 1)));
 }
 
-// A threat, prepared for tests of many cells. One that stands in a wall has no window.
-typedef struct {
-    const SkTerrain *terrain;
-    SkVec2 at;
-    SkViewpoint view;
-} SkThreatView;
-
-static inline SkThreatView sk_threat_view(const SkPercept *percept, SkVec2 at) {
-    SkTerrain *terrain = sk_terrain(percept);
-    const SkCell cell = sk_cell_of(percept, at);
-    return (SkThreatView){terrain, at,
-                          sk_grid_open(&terrain->sight.clear, cell.x, cell.y)
-                              ? sk_viewpoint(&terrain->sight, cell)
-                              : (SkViewpoint){0}};
-}
-
-// For a `front` that is beside an obstacle: whether a wall hides `centre`, or low cover shields it.
-static inline bool sk_cell_is_covered(const SkThreatView *threat, SkCell front, SkCell centre) {
-    return (threat->view.window && !sk_viewpoint_shows(threat->view, centre)) ||
-           sk_behind_low_cover(threat->terrain, front, threat->at);
-}
-
 // For a body with its centre at `at`. Inline, as most places are beside nothing.
 static inline bool sk_body_is_covered(const SkPercept *percept, SkVec2 at, float radius,
                                       SkVec2 threat) {
@@ -47,8 +25,11 @@ static inline bool sk_body_is_covered(const SkPercept *percept, SkVec2 at, float
     if (!sk_is_beside_obstacle(percept, front)) {
         return false;
     }
-    const SkThreatView prepared = sk_threat_view(percept, threat);
-    return sk_cell_is_covered(&prepared, front, sk_cell_of(percept, at));
+    SkTerrain *terrain = sk_terrain(percept);
+    const SkCell from = sk_cell_of(percept, threat);
+    return sk_behind_low_cover(terrain, front, threat) ||
+           (sk_grid_open(&terrain->sight.clear, from.x, from.y) &&
+            !sk_in_sight(&terrain->sight, from, sk_cell_of(percept, at)));
 }
 
 // A good covered node near the agent that no ally is known to stand on.

@@ -5,6 +5,8 @@
 #include "game/movement/nodes.h"
 
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     WINDOW_SIDE = 2 * SK_MAX_PLACE_RADIUS + 1,
@@ -72,6 +74,7 @@ static Window connected(const Window *open, int reach) {
 // that the order of equally near ones favours no side.
 static struct {
     float x[64 * SK_PLACE_WORDS], y[64 * SK_PLACE_WORDS];
+    int16_t sight_codes[64 * SK_PLACE_WORDS];
 } offsets[2];                                   // by whether it is mirrored
 static int16_t ranks[WINDOW_SIDE][WINDOW_SIDE]; // 1 + the index in `offsets`
 
@@ -90,6 +93,8 @@ static void rank_offsets(void) {
             if (!*rank_of(dx, dy)) {
                 offsets[true].x[count] = -(offsets[false].x[count] = (float)dx);
                 offsets[true].y[count] = -(offsets[false].y[count] = (float)dy);
+                offsets[false].sight_codes[count] = (int16_t)sk_sight_code(dx, dy);
+                offsets[true].sight_codes[count] = (int16_t)sk_sight_code(-dx, -dy);
                 *rank_of(dx, dy) = ++count;
             }
         }
@@ -99,7 +104,7 @@ static void rank_offsets(void) {
 // The places round one node. An agent asks for the same ones until it leaves that node.
 typedef struct SkPlaceSet {
     uint64_t key, doors;
-    SkPlaceBits all, beside_obstacles; // by index in `offsets`
+    SkPlaceBits all, marked[SK_PLACE_MARKS]; // by index in `offsets`
 } SkPlaceSet;
 
 static void find_places(const SkPercept *percept, const SkNavLayer *layer, SkCell centre,
@@ -114,10 +119,13 @@ static void find_places(const SkPercept *percept, const SkNavLayer *layer, SkCel
         for (uint32_t left = reached.rows[row_of(dy)]; left; left &= left - 1) {
             const int dx = __builtin_ctz(left) - SK_MAX_PLACE_RADIUS;
             const int index = *rank_of(way * dx, way * dy) - 1;
-            const bool beside =
-                sk_is_beside_obstacle(percept, sk_cell(middle.x + dx, middle.y + dy));
-            set->all.words[index / 64] |= UINT64_C(1) << index % 64;
-            set->beside_obstacles.words[index / 64] |= (uint64_t)beside << index % 64;
+            const SkCell cell = sk_cell(middle.x + dx, middle.y + dy);
+            const uint64_t bit = UINT64_C(1) << index % 64;
+            set->all.words[index / 64] |= bit;
+            set->marked[SK_BESIDE_OBSTACLE].words[index / 64] |=
+                sk_is_beside_obstacle(percept, cell) ? bit : 0;
+            set->marked[SK_BESIDE_LOW_COVER].words[index / 64] |=
+                sk_cover_sides(sk_terrain(percept), cell) ? bit : 0;
         }
     }
 }
@@ -168,7 +176,7 @@ bool sk_find_places(void *host, SkVec2 centre, float radius, SkPlaces *out) {
     const SkPlaceSet *set =
         places_round(&controller->percept, layer, node, (int)(radius * radius), way);
     out->all = set->all;
-    out->marked = set->beside_obstacles;
+    memcpy(out->marked, set->marked, sizeof set->marked);
     out->centre = sk_node_centre(node, layer->size);
     out->x = offsets[way < 0].x;
     out->y = offsets[way < 0].y;
@@ -193,12 +201,39 @@ int sk_list_places(void *host, SkVec2 centre, float radius, SkVec2 out[SK_MAX_PL
     int count = 0;
     out[count++] = sk_place_at(&places, (size_t)places.first);
     places.all.words[places.first / 64] ^= UINT64_C(1) << places.first % 64;
-    for (size_t word = 0; word < SK_PLACE_WORDS; word++) {
-        for (uint64_t left = places.all.words[word]; left; left &= left - 1) {
-            out[count++] = sk_place_at(&places, 64 * word + (size_t)__builtin_ctzll(left));
-        }
+    SK_EACH_PLACE(index, &places.all) {
+        out[count++] = sk_place_at(&places, index);
     }
     return count;
+}
+
+void sk_keep_places_in_sight(const SkPercept *percept, SkVec2 viewer, const SkPlaces *places,
+                             SkPlaceBits *bits) {
+    SkSightCache *sight = &sk_terrain(percept)->sight;
+    const SkCell from = sk_cell_of(percept, viewer), middle = sk_cell_of(percept, places->centre);
+    const int dx = middle.x - from.x, dy = middle.y - from.y;
+    if (!sk_grid_open(&sight->clear, from.x, from.y)) {
+        return;
+    }
+    if (!sk_window_holds(abs(dx) + SK_MAX_PLACE_RADIUS, abs(dy) + SK_MAX_PLACE_RADIUS)) {
+        SK_EACH_PLACE(index, bits) {
+            bits->words[index / 64] ^=
+                (uint64_t)!sk_in_sight(sight, from, sk_place_cell(places, middle, index))
+                << index % 64;
+        }
+        return;
+    }
+    const SkSightWindow *window = sk_sight_window(sight, from.x, from.y);
+    const int16_t *codes = offsets[sk_mirrored(percept)].sight_codes;
+    for (size_t word = 0; word < SK_PLACE_WORDS; word++) {
+        uint64_t hidden = 0;
+        for (uint64_t left = bits->words[word]; left; left &= left - 1) {
+            const int code =
+                sk_sight_code(dx, dy) + codes[64 * word + (size_t)__builtin_ctzll(left)];
+            hidden |= left & -left & -(uint64_t)sk_window_hides(window, code);
+        }
+        bits->words[word] ^= hidden;
+    }
 }
 
 bool sk_is_walkable(const SkController *controller, SkVec2 at) {

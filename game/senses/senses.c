@@ -44,7 +44,7 @@ SK_SENSE(read_in_cover) {
     const SkCell cell = sk_body_cell(percept->self);
     const SkThing threat = sk_nearest_of(percept, SK_ENEMIES);
     return sk_as_truth(threat.id == SK_NOTHING
-                           ? terrain->cover[sk_grid_index(&terrain->floor, cell.x, cell.y)] != 0
+                           ? sk_cover_sides(terrain, cell) != 0
                            : sk_body_is_covered(percept, sk_position(percept->self),
                                                 SK_STAT(percept->self, radius), threat.at));
 }

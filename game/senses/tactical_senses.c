@@ -80,54 +80,43 @@ SK_BATCHED_SENSE(read_covered) {
 // Three of the senses above for all the places of `best_place`, with what those share worked out
 // once. Each must agree with its sense; batched_queries_test.c compares them.
 
-#define EACH_PLACE(index, bits)                                                                    \
-    for (size_t word = 0, index; word < SK_PLACE_WORDS; word++)                                    \
-        for (uint64_t left = (bits)->words[word];                                                  \
-             left && ((index) = 64 * word + (size_t)__builtin_ctzll(left), true);                  \
-             left &= left - 1)
-
-static inline void keep_place(SkPlaceBits *bits, size_t index, bool kept) {
-    bits->words[index / 64] ^= (uint64_t)!kept << index % 64;
-}
-
-// `middle` is the cell of the places' centre.
-static inline SkCell place_cell(const SkPlaces *places, SkCell middle, size_t index) {
-    return sk_cell(middle.x + (int)places->x[index], middle.y + (int)places->y[index]);
-}
-
 static void narrow_to_covered(void *host, SkThing threat, const SkPlaces *places,
                               SkPlaceBits *bits) {
     const SkPercept *percept = sk_percept_of(host);
-    uint64_t any = 0;
-    for (size_t word = 0; word < SK_PLACE_WORDS; word++) {
-        any |= bits->words[word] &= threat.id == SK_NOTHING ? 0 : places->marked.words[word];
-    }
-    if (!any) {
+    if (threat.id == SK_NOTHING || !sk_keep_places(bits, &places->marked[SK_BESIDE_OBSTACLE])) {
+        *bits = (SkPlaceBits){0};
         return;
     }
-    const SkThreatView prepared = sk_threat_view(percept, threat.at);
+    SkPlaceBits exposed = *bits;
+    sk_keep_places_in_sight(percept, threat.at, places, &exposed);
     const SkCell middle = sk_cell_of(percept, places->centre);
-    EACH_PLACE(index, bits) {
+    for (size_t word = 0; word < SK_PLACE_WORDS; word++) {
+        bits->words[word] ^= exposed.words[word];
+        exposed.words[word] &= places->marked[SK_BESIDE_LOW_COVER].words[word];
+    }
+    SK_EACH_PLACE(index, &exposed) {
         // A point has no radius, so its front is its own cell.
-        const SkCell cell = place_cell(places, middle, index);
-        keep_place(bits, index, sk_cell_is_covered(&prepared, cell, cell));
+        bits->words[index / 64] |=
+            (uint64_t)sk_behind_low_cover(sk_terrain(percept), sk_place_cell(places, middle, index),
+                                          threat.at)
+            << index % 64;
     }
 }
 
 static void narrow_to_seen(const SkPercept *percept, SkThing other, float within2,
                            const SkPlaces *places, SkPlaceBits *bits) {
-    const SkViewpoint view =
-        is_on_map(percept, other) ? sk_threat_view(percept, other.at).view : (SkViewpoint){0};
-    if (!view.window) {
+    const SkCell cell = sk_cell_of(percept, other.at);
+    if (!is_on_map(percept, other) ||
+        !sk_grid_open(&sk_terrain(percept)->sight.clear, cell.x, cell.y)) {
         *bits = (SkPlaceBits){0};
         return;
     }
-    const SkCell middle = sk_cell_of(percept, places->centre);
-    EACH_PLACE(index, bits) {
-        keep_place(bits, index,
-                   sk_distance2(sk_place_at(places, index), other.at) <= within2 &&
-                       sk_viewpoint_shows(view, place_cell(places, middle, index)));
+    SK_EACH_PLACE(index, bits) {
+        bits->words[index / 64] ^=
+            (uint64_t) !(sk_distance2(sk_place_at(places, index), other.at) <= within2)
+            << index % 64;
     }
+    sk_keep_places_in_sight(percept, other.at, places, bits);
 }
 
 static void narrow_to_in_line(void *host, SkThing other, const SkPlaces *places,
@@ -154,11 +143,17 @@ SK_SENSE(read_target_of) {
     if (shooter.id < 0) {
         return sk_as_thing(sk_nothing());
     }
-    SkThing known[1 + 2 * SK_CONSIDERED] = {sk_itself(percept)};
-    int count = 1 + sk_list_known(percept, SK_ALLIES, 0, known + 1);
-    count += sk_list_known(percept, SK_ENEMIES, 0, known + count);
     const SkScenario *scenario = sk_scenario(percept);
     const uint32_t enemies = scenario->squads[scenario->agents[shooter.id].squad].enemies;
+    SkThing known[1 + 2 * SK_CONSIDERED];
+    known[0] = sk_itself(percept);
+    int count = 1;
+    if (enemies >> percept->squad & 1) {
+        count += sk_list_known(percept, SK_ALLIES, 0, known + count);
+    }
+    if (enemies & scenario->squads[percept->squad].enemies) {
+        count += sk_list_known(percept, SK_ENEMIES, 0, known + count);
+    }
     const SkVec2 facing = sk_thing_facing(percept, shooter);
     SkLeast least = sk_none_offered();
     for (const SkThing *other = known; other < known + count; other++) {

@@ -2,6 +2,11 @@
 #include "sim/map/line_of_sight.h"
 
 #include <pthread.h>
+#include <string.h>
+
+enum {
+    FAR_RAY_BITS = 12
+};
 
 // A constant table, computed on first use.
 static SkShadows shadows;
@@ -61,10 +66,8 @@ SkSightCache sk_sight_create(const SkGrid *clear, int span, SkArena *arena) {
                           .last_column = span_for(clear->width, span) - 1,
                           .last_row = span_for(clear->height, span) - 1};
     const int places = sight.columns * (sight.last_row + 1);
-    const int margin = sk_sight_code(clear->width, clear->height) / SK_WINDOW_BITS + 1;
-    sight.windows =
-        sk_arena_alloc_unset(arena, (size_t)places + 2 * (size_t)margin, sizeof(SkSightWindow));
-    sight.windows += margin;
+    sight.windows = sk_arena_alloc_unset(arena, (size_t)places, sizeof(SkSightWindow));
+    sight.far_rays = SK_NEW(arena, uint64_t, 1 << FAR_RAY_BITS);
     sight.owners = SK_NEW(arena, int32_t, places);
     const int tiles = sight.tile_columns * ((clear->height + SK_TILE - 1) / SK_TILE);
     sight.tiles = sk_arena_alloc_unset(arena, (size_t)tiles, sizeof(SkWallTile));
@@ -72,7 +75,18 @@ SkSightCache sk_sight_create(const SkGrid *clear, int span, SkArena *arena) {
     return sight;
 }
 
+bool sk_far_in_sight(SkSightCache *sight, SkCell from, SkCell to) {
+    const uint64_t key = (uint64_t)(uint32_t)sk_window_owner(from.x, from.y) << 32 |
+                         (uint32_t)sk_window_owner(to.x, to.y) << 1;
+    uint64_t *ray = &sight->far_rays[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - FAR_RAY_BITS)];
+    if ((*ray ^ key) > 1) {
+        *ray = key | sk_line_open(&sight->clear, SK_RAY, from, to);
+    }
+    return *ray & 1;
+}
+
 void sk_sight_update(SkSightCache *sight, SkCellRect changed) {
+    memset(sight->far_rays, 0, sizeof *sight->far_rays << FAR_RAY_BITS);
     for (int row = changed.top / SK_TILE; row <= changed.bottom / SK_TILE; row++) {
         for (int column = changed.left / SK_TILE; column <= changed.right / SK_TILE; column++) {
             sight->listed[row * sight->tile_columns + column] = false;

@@ -66,6 +66,8 @@ typedef struct SkSightCache {
     SkSightWindow *windows; // direct-mapped by cell coordinates
     int32_t *owners;        // for each, sk_window_owner() of the cell that it holds
     int columns, last_column, last_row;
+    uint64_t
+        *far_rays; // direct-mapped: the two cells of a ray beyond a window, and whether it is open
     void (*fill)(struct SkSightCache *sight, int32_t owner, int32_t place);
 } SkSightCache;
 
@@ -95,60 +97,29 @@ static inline const SkSightWindow *sk_sight_window(SkSightCache *sight, int x, i
     return &sight->windows[place];
 }
 
-// For loops over many pairs, the address of cell b's bit in cell a's window is split into a term
-// for each cell. The word at origin(a) + byte(b) bytes into `windows` has it at bit SK_ORIGIN_BIT +
-// skew(b) - skew(a). That word is safe to read for any two cells of the map.
-enum {
-    SK_ORIGIN_BIT = 8
-};
-
-static inline int32_t sk_sight_byte(int x, int y) {
-    return sk_sight_code(x, y) >> 3;
-}
-
-static inline int32_t sk_sight_skew(int x) {
-    return x & 7;
-}
-
-static inline int32_t sk_window_origin(const SkSightCache *sight, int x, int y) {
-    return sk_window_place(sight, x, y) * (int32_t)sizeof(SkSightWindow) +
-           (SK_WINDOW_CENTRE - SK_ORIGIN_BIT) / 8 - sk_sight_byte(x, y);
-}
-
 static inline bool sk_window_holds(int dx, int dy) {
     return ((unsigned)(dx + SK_WINDOW - 1) < SK_WINDOW_SIDE - 1) &
            ((unsigned)(dy + SK_WINDOW - 1) < SK_WINDOW_SIDE - 1);
 }
 
+// `code` is the sk_sight_code() of a cell's offset from the window's centre.
+static inline bool sk_window_hides(const SkSightWindow *window, int code) {
+    const uint32_t bit = (uint32_t)(SK_WINDOW_CENTRE + code);
+    return window->hidden[bit / 32] >> bit % 32 & 1;
+}
+
 static inline bool sk_window_shows(const SkSightWindow *window, int dx, int dy) {
-    const uint32_t bit = (uint32_t)(SK_WINDOW_CENTRE + sk_sight_code(dx, dy));
-    return !(window->hidden[bit / 32] >> bit % 32 & 1);
+    return !sk_window_hides(window, sk_sight_code(dx, dy));
 }
 
-// What one cell sees. Valid until another window is looked up.
-typedef struct {
-    const SkGrid *clear;
-    const SkSightWindow *window;
-    SkCell cell;
-} SkViewpoint;
+// For cells that lie beyond each other's windows.
+bool sk_far_in_sight(SkSightCache *sight, SkCell from, SkCell to);
 
-// `cell` must not be a wall.
-static inline SkViewpoint sk_viewpoint(SkSightCache *sight, SkCell cell) {
-    return (SkViewpoint){&sight->clear, sk_sight_window(sight, cell.x, cell.y), cell};
-}
-
-static inline bool sk_viewpoint_shows(SkViewpoint from, SkCell to) {
-    const int dx = to.x - from.cell.x, dy = to.y - from.cell.y;
-    return sk_window_holds(dx, dy) ? sk_window_shows(from.window, dx, dy)
-                                   : sk_line_open(from.clear, SK_RAY, from.cell, to);
-}
-
-// For one line. It fills no window for a cell that lies beyond it.
+// `from` must not be a wall.
 static inline bool sk_in_sight(SkSightCache *sight, SkCell from, SkCell to) {
-    return sk_viewpoint_shows(sk_window_holds(to.x - from.x, to.y - from.y)
-                                  ? sk_viewpoint(sight, from)
-                                  : (SkViewpoint){.clear = &sight->clear, .cell = from},
-                              to);
+    const int dx = to.x - from.x, dy = to.y - from.y;
+    return sk_window_holds(dx, dy) ? sk_window_shows(sk_sight_window(sight, from.x, from.y), dx, dy)
+                                   : sk_far_in_sight(sight, from, to);
 }
 
 // The cache-only version: also false if the window isn't cached, or doesn't reach that far.

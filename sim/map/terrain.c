@@ -189,13 +189,12 @@ void sk_terrain_set_doors(SkTerrain *terrain, uint64_t doors) {
 bool sk_cover_faces(unsigned sides, SkVec2 to_shooter) {
     // From nearer than this, a shooter is not yet past the cover.
     const float point_blank = 1.5f;
-    const float distance2 = sk_dot(to_shooter, to_shooter);
-    for (; sides && distance2 > point_blank * point_blank; sides &= sides - 1) {
-        const SkCell side = NEIGHBOURS[__builtin_ctz(sides)];
-        const SkVec2 to_cover = {side.x, side.y};
-        if (sk_dot(to_cover, to_shooter) >= fabsf(sk_cross(to_cover, to_shooter))) {
-            return true; // within 45 degrees
-        }
+    unsigned facing = 0; // the sides within 45 degrees
+#pragma GCC unroll 8
+    for (unsigned side = 0; side < SK_COUNT(NEIGHBOURS); side++) {
+        const SkVec2 to_cover = {NEIGHBOURS[side].x, NEIGHBOURS[side].y};
+        facing |= (unsigned)(sk_dot(to_cover, to_shooter) >= fabsf(sk_cross(to_cover, to_shooter)))
+                  << side;
     }
-    return false;
+    return ((sides & facing) != 0) & (sk_dot(to_shooter, to_shooter) > point_blank * point_blank);
 }

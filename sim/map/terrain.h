@@ -41,7 +41,11 @@ static inline int sk_wall_distance(const SkTerrain *terrain, SkCell cell) {
 // Whether low cover on one of these `sides` stands between a cell and a shooter at that offset.
 bool sk_cover_faces(unsigned sides, SkVec2 to_shooter);
 
+static inline unsigned sk_cover_sides(const SkTerrain *terrain, SkCell cell) {
+    return terrain->cover[sk_grid_index(&terrain->floor, cell.x, cell.y)];
+}
+
 static inline bool sk_behind_cover(const SkTerrain *terrain, SkCell cell, SkVec2 to_shooter) {
-    const unsigned sides = terrain->cover[sk_grid_index(&terrain->floor, cell.x, cell.y)];
+    const unsigned sides = sk_cover_sides(terrain, cell);
     return sides && sk_cover_faces(sides, to_shooter);
 }

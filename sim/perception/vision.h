@@ -16,15 +16,15 @@ SK_INLINE void sk_note_new_cells(SkSmallGameScratch *small) {
 }
 
 // Of the agents beyond a slot's window, corrects the bits in `hidden` by casting rays.
-static uint32_t sk_cast_far_rays(const SkSlotGroup *group, const SkSightCache *sight, size_t slot,
+static uint32_t sk_cast_far_rays(const SkSlotGroup *group, SkSightCache *sight, size_t slot,
                                  uint32_t others, uint32_t hidden) {
     const SkCell from = sk_cell(group->cell_x[slot], group->cell_y[slot]);
     for (; others; others &= others - 1) {
         const size_t other = sk_lowest_bit(others);
         const SkCell to = sk_cell(group->cell_x[other], group->cell_y[other]);
         if (!sk_window_holds(to.x - from.x, to.y - from.y)) {
-            hidden = (hidden & ~(1u << other)) |
-                     (uint32_t)!sk_line_open(&sight->clear, SK_RAY, from, to) << other;
+            hidden = (hidden & ~(1u << other)) | (uint32_t)!sk_far_in_sight(sight, from, to)
+                                                     << other;
         }
     }
     return hidden;

@@ -55,14 +55,31 @@ static inline bool sk_has_place(const SkPlaceBits *bits, int index) {
     return bits->words[(unsigned)index / 64] >> (unsigned)index % 64 & 1;
 }
 
+// Keeps those that `others` has too. False if that leaves none.
+static inline bool sk_keep_places(SkPlaceBits *bits, const SkPlaceBits *others) {
+    uint64_t any = 0;
+    for (size_t word = 0; word < SK_PLACE_WORDS; word++) {
+        any |= bits->words[word] &= others->words[word];
+    }
+    return any;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
+#define SK_EACH_PLACE(index, bits)                                                                 \
+    for (size_t word = 0, index; word < SK_PLACE_WORDS; word++)                                    \
+        for (uint64_t left = (bits)->words[word];                                                  \
+             left && ((index) = 64 * word + (size_t)__builtin_ctzll(left), true);                  \
+             left &= left - 1)
+// NOLINTEND(bugprone-macro-parentheses)
+
 // The vocabulary's `places`, as a set of offsets from a centre, in order of preference but for
 // `first`.
 typedef struct {
     SkVec2 centre;
     const float *x, *y; // 64 * SK_PLACE_WORDS offsets
     SkPlaceBits all;
-    SkPlaceBits marked; // those that the host marks for its own senses
-    int first, likely;  // two of `all`; the second is a guess at the answer
+    SkPlaceBits marked[2]; // those that the host marks for its own senses
+    int first, likely;     // two of `all`; the second is a guess at the answer
 } SkPlaces;
 
 static inline SkVec2 sk_place_at(const SkPlaces *places, size_t index) {
