@@ -1,5 +1,6 @@
 // The table of all actions, and the simplest ones: idle, wait and face.
 #include "game/actions/actions.h"
+#include "sim/world/combat.h"
 
 #include "ai/brain/methods/action.h"
 
@@ -110,6 +111,14 @@ const SkAction SK_ACTIONS[] = {
      "walks to the place and stays, facing the thing all the while if it knows of it; never ends"},
 };
 const size_t SK_ACTION_COUNT = SK_COUNT(SK_ACTIONS);
+
+bool sk_can_start_action(void *host, int32_t action) {
+    const SkBody self = sk_percept_of(host)->self;
+    SkActionCheck *const check = (size_t)action < SK_ACTION_COUNT ? SK_ACTIONS[action].check : NULL;
+    return check == sk_check_attack ? sk_can_shoot(self)
+           : check == sk_check_heal ? sk_can_heal(self)
+                                    : check != sk_check_resupply || sk_can_resupply(self);
+}
 
 _Static_assert(sizeof(SkEscape) <= sizeof((SkController){0}.blunder_state), "a blunder may flee");
 _Static_assert(SK_COUNT(SK_ACTIONS) <= SK_MAX_BUILTIN_ACTIONS, "extend EACH_ROW in plugin.c");

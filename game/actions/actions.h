@@ -24,6 +24,9 @@ enum {
     SK_ATTACK
 };
 
+// The host's `can_start`.
+bool sk_can_start_action(void *host, int32_t action);
+
 typedef SkStatus SkActionCheck(void *host, const SkCall *call);
 typedef void SkActionAct(void *host, const SkCall *call);
 

@@ -31,6 +31,7 @@ SkHost sk_squad_host(const SkScenario *scenario, SkArena *arena) {
                     .actions = SK_ACTIONS,
                     .action_count = SK_ACTION_COUNT,
                     .post = sk_radio_post,
+                    .can_start = sk_can_start_action,
                     .methods = METHODS,
                     .method_count = SK_COUNT(METHODS)};
 }

@@ -39,7 +39,7 @@ static float cost_of(const SkController *controller, SkCell node, SkVec2 threat)
     const float radius = SK_STAT(percept->self, radius);
     const int size = sk_body_size(radius);
     const SkVec2 spot = sk_node_centre(node, size), here = sk_here(controller);
-    if (!node_is_covered(percept, spot, radius, threat) || is_taken(percept, spot, size)) {
+    if (!node_is_covered(percept, spot, radius, threat)) {
         return INFINITY;
     }
     const float nearer = sk_max(sk_distance(here, threat) - sk_distance(spot, threat), 0);
@@ -72,7 +72,8 @@ bool sk_find_cover(const SkController *controller, SkVec2 threat, SkCell *found)
                     continue;
                 }
                 const float cost = cost_of(controller, cell, threat);
-                if (cost < best) {
+                if (cost < best && !is_taken(&controller->percept,
+                                             sk_node_centre(cell, layer->size), layer->size)) {
                     best = cost;
                     *found = cell;
                 }

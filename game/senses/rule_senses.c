@@ -129,8 +129,10 @@ static const SkMember MEMBERS[] = {
 
 static void make_constant_if(bool is_fixed, SkSense *senses, const char *name, uint32_t value) {
     SkSense *sense = &senses[sk_find_row(name, senses, SK_COUNT(SENSES), sizeof *senses)];
-    sense->read = is_fixed ? sk_read_fixed : sense->read;
-    sense->data = is_fixed ? value : sense->data;
+    if (is_fixed) {
+        sense->read = sense->result == SK_THING ? sk_read_nothing : sk_read_fixed;
+        sense->data = value;
+    }
 }
 
 // Makes senses constant where the objective allows, since brains ask them on every tick.
@@ -140,6 +142,9 @@ static void fold_constant_senses(SkSense *senses, const SkScenario *scenario) {
     const bool all_hunt =
         objective->hunters == SK_ALL_HUNT && scenario->squads[SK_NEUTRAL].count == 0;
     make_constant_if(!objective->offers, senses, "carrying", 0);
+    make_constant_if(objective->place_tag != SK_TAG_FLAG, senses, "own_flag", 0);
+    make_constant_if(objective->place_tag != SK_TAG_FLAG, senses, "enemy_flag", 0);
+    make_constant_if(def->attacker == SK_NONE, senses, "attacking", 0);
     make_constant_if(def->attacker == SK_NONE, senses, "defending", 0);
     make_constant_if(all_hunt || objective->hunters == SK_NONE_HUNT, senses, "hunting", all_hunt);
 }

@@ -189,12 +189,12 @@ void sk_terrain_set_doors(SkTerrain *terrain, uint64_t doors) {
 bool sk_cover_faces(unsigned sides, SkVec2 to_shooter) {
     // From nearer than this, a shooter is not yet past the cover.
     const float point_blank = 1.5f;
+    // How far the shooter is toward each of the first four NEIGHBOURS; the other four lie opposite.
+    const float x = to_shooter.x, y = to_shooter.y, along[] = {-x, -x - y, -y, x - y};
     unsigned facing = 0; // the sides within 45 degrees
-#pragma GCC unroll 8
-    for (unsigned side = 0; side < SK_COUNT(NEIGHBOURS); side++) {
-        const SkVec2 to_cover = {NEIGHBOURS[side].x, NEIGHBOURS[side].y};
-        facing |= (unsigned)(sk_dot(to_cover, to_shooter) >= fabsf(sk_cross(to_cover, to_shooter)))
-                  << side;
+    for (unsigned side = 0; side < SK_COUNT(along); side++) {
+        facing |= (unsigned)(fabsf(along[side]) >= fabsf(along[side ^ 2]))
+                  << (along[side] < 0 ? side + 4 : side);
     }
     return ((sides & facing) != 0) & (sk_dot(to_shooter, to_shooter) > point_blank * point_blank);
 }

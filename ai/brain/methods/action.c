@@ -35,6 +35,18 @@ static const SkAction *read_callee(SkBuilder *builder, const SkJson *text) {
     return NULL;
 }
 
+static unsigned argument_traits(const SkCompiledAction *action) {
+    unsigned traits = 0;
+    for (int i = 0; i < action->count; i++) {
+        traits |= action->arguments[i].term->traits;
+    }
+    return traits;
+}
+
+SK_HOT bool cannot_start(const SkCompiledAction *action, const SkFrame *frame) {
+    return action->can_start && !action->can_start(frame->subject.host, action->row);
+}
+
 static const SkFastPathHooks HOOKS;
 
 static void build_action(SkBuilder *builder, SkNode *node, const SkJson *source) {
@@ -65,6 +77,10 @@ static void build_action(SkBuilder *builder, SkNode *node, const SkJson *source)
     }
     node->settings = action;
     node->action = (int32_t)(row - builder->host->actions);
+    const unsigned traits = argument_traits(action);
+    action->row = node->action;
+    action->can_start =
+        traits & SK_COSTLY && !(traits & SK_DRAWS) ? builder->host->can_start : NULL;
     node->state_size = row->state_size;
     node->acts_inside = true;
     node->can_succeed = node->can_fail = row->check;
@@ -84,7 +100,9 @@ SK_HOT SkStatus check_action(const SkNode *node, SkRun *run, SkCall *call) {
     const SkCompiledAction *use = node->settings;
     call->state = sk_state(node, run);
     const SkStatus status = SK_RARELY(run->tracer) ? check_traced(use, run, call)
-                                                   : sk_evaluate_action(use, &run->frame, call);
+                            : !sk_is_running(node, run) && cannot_start(use, &run->frame)
+                                ? SK_FAILURE
+                                : sk_evaluate_action(use, &run->frame, call);
     if (status != SK_RUNNING && node->id == run->last_action) {
         sk_record_outcome(run, status);
     }
@@ -167,24 +185,18 @@ typedef struct {
 
 static float dry_run_fails(const SkTerm *term, SkFrame *frame) {
     const SkCompiledAction *use = ((const DryRun *)term->function)->action;
+    if (cannot_start(use, frame)) {
+        return 1;
+    }
     DryRunState state = {0};
     SkCall call;
     call.state = &state;
     return sk_evaluate_action(use, frame, &call) == SK_FAILURE ? 1 : 0;
 }
 
-static bool uses_rng(const SkNode *node) {
-    const SkCompiledAction *action = node->settings;
-    unsigned traits = 0;
-    for (int i = 0; i < action->count; i++) {
-        traits |= action->arguments[i].term->traits;
-    }
-    return traits & SK_DRAWS;
-}
-
 static SkTerm *fails_to_start(SkBuilder *builder, const SkNode *node) {
     const SkCompiledAction *action = node->settings;
-    if (node->state_size > sizeof(DryRunState) || uses_rng(node)) {
+    if (node->state_size > sizeof(DryRunState) || argument_traits(action) & SK_DRAWS) {
         return NULL;
     }
     DryRun *dry_run = SK_KEEP(builder, DryRun, 1);

@@ -12,6 +12,9 @@ typedef struct SkCompiledAction {
     int count;
     uint32_t state_at; // a copy of its node's, for the fast path
     bool yields_body;
+    int32_t row;
+    // The host's, if there are arguments that are worth skipping and may be; else NULL.
+    bool (*can_start)(void *host, int32_t action);
     SkExpr arguments[];
 } SkCompiledAction;
 

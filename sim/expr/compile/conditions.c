@@ -165,9 +165,20 @@ static SkTest select_test(const SkTerm *term) {
                     .term = term};
 }
 
+// Whether the term asks about something that the scenario doesn't have.
+static bool is_never_true(const SkTerm *term) {
+    const SkTerm *const *operands = (const SkTerm *const *)term->operands;
+    if (sk_term_calls(term, "exists")) {
+        return sk_is_empty_query(operands[0]) ||
+               (sk_is_sense_call(operands[0]) && operands[0]->sense->read == sk_read_nothing);
+    }
+    return sk_term_calls(term, "is") && !(term->traits & SK_DRAWS) && term->vocabulary->batching &&
+           term->vocabulary->batching->is_unused_tag[operands[1]->value.tag];
+}
+
 // Whether the term is worked out from the agent's facts alone, with no call to the host.
 static bool is_cheap(const SkTerm *term) {
-    if (term->form != SK_COMPUTED || own_tag_bit(term)) {
+    if (term->form != SK_COMPUTED || own_tag_bit(term) || is_never_true(term)) {
         return true;
     }
     if (sk_is_sense_call(term)) {
@@ -226,7 +237,7 @@ static const SkTest *compile_jumps(SkCompiler *compiler, const SkTerm *term, con
     if (sk_is_sense_call(term) && term->sense->read == sk_read_fixed) {
         return term->data ? on_true : on_false;
     }
-    if (sk_term_calls(term, "exists") && sk_is_empty_query(operands[0])) {
+    if (is_never_true(term)) {
         return on_false;
     }
     if (on_true == on_false && !(term->traits & SK_DRAWS)) {

@@ -183,3 +183,8 @@ SkValue sk_read_fixed(void *host, const SkValue *arguments, uint32_t data) {
     (void)host, (void)arguments;
     return (SkValue){.number = (float)data};
 }
+
+SkValue sk_read_nothing(void *host, const SkValue *arguments, uint32_t data) {
+    (void)host, (void)arguments, (void)data;
+    return (SkValue){.thing = sk_nothing()};
+}
