@@ -19,10 +19,9 @@ static inline SkCell sk_node_at(const SkController *controller, const SkNavLayer
 }
 
 // A round body can stand where its square doesn't fit. False if that fits nowhere.
-static inline bool sk_nearest_node(const SkController *controller, const SkNavLayer *layer,
-                                   SkVec2 at, SkCell *node) {
+static inline bool sk_nearest_node(const SkController *controller, SkNavLayer *layer, SkVec2 at,
+                                   SkCell *node) {
     *node = sk_node_at(controller, layer, at);
     return sk_grid_open(&layer->walkable, node->x, node->y) ||
-           sk_nearest_open(&layer->walkable, sk_node_space(at, layer->size),
-                           sk_mirrored(&controller->percept), node);
+           sk_nearest_open_node(layer, at, sk_mirrored(&controller->percept), node);
 }

@@ -159,12 +159,24 @@ SkNavLayer *sk_route_cache_layer(SkRouteCache *route_cache, const SkTerrain *ter
     for (uint64_t changed = layer->doors ^ terrain->doors; changed; changed &= changed - 1) {
         sk_update_clearance_grid(&layer->walkable, &terrain->floor, size,
                                  layer->door_nodes[__builtin_ctzll(changed)]);
+        layer->last_nearest[false].known = layer->last_nearest[true].known = false;
     }
     layer->doors = terrain->doors;
     for (; found > 0; found--) {
         kept[found] = kept[found - 1];
     }
     return kept[0] = layer;
+}
+
+bool sk_nearest_open_node(SkNavLayer *layer, SkVec2 at, bool mirrored, SkCell *node) {
+    SkNearestNode *last = &layer->last_nearest[mirrored];
+    if (!last->known || last->at.x != at.x || last->at.y != at.y) {
+        *last = (SkNearestNode){.at = at, .node = *node};
+        last->known = sk_nearest_open(&layer->walkable, sk_node_space(at, layer->size), mirrored,
+                                      &last->node);
+    }
+    *node = last->node;
+    return last->known;
 }
 
 // A pathfinder prefers some directions among equal paths. Searching the map rotated by 180 degrees

@@ -43,6 +43,13 @@ typedef struct {
     uint64_t doors; // those of its grid
 } SkLayerSearch;
 
+// The open node that is nearest to a point.
+typedef struct {
+    SkVec2 at;
+    SkCell node;
+    bool known;
+} SkNearestNode;
+
 // A navigation layer: the grids and pathfinders for one body size and one pathfinder on one map.
 typedef struct {
     SkGrid walkable, prepared_walkable; // for `doors` and `prepared_doors`
@@ -53,6 +60,7 @@ typedef struct {
     int door_count;
     SkLayerSearch prepared[2], detours[2]; // by whether the game is mirrored
     struct SkPlaceSet *place_sets;         // the cache of `best_place`; NULL until it is asked
+    SkNearestNode last_nearest[2];         // by whether the game is mirrored
     SkArena arena;
 } SkNavLayer;
 
@@ -63,6 +71,9 @@ static inline SkCell sk_mirror_if(bool mirrored, const SkGrid *grid, SkCell cell
 
 SkRouteCache *sk_route_cache_create(SkMatchShared *shared);
 void sk_route_cache_destroy(SkRouteCache *route_cache);
+
+// As sk_nearest_open(). The last answer is kept, as a squad keeps asking about its objective.
+bool sk_nearest_open_node(SkNavLayer *layer, SkVec2 at, bool mirrored, SkCell *node);
 
 // These results are valid until the same function is called again.
 SkNavLayer *sk_route_cache_layer(SkRouteCache *route_cache, const SkTerrain *terrain, int size,

@@ -167,7 +167,7 @@ static void begin_detour(SkController *controller) {
 // A body that was pushed may have lost its line to the waypoint, or gained one to the next.
 static void check_line(SkController *controller, SkVec2 goal) {
     SkPathProgress *path = &controller->ai_state->path;
-    const SkNavLayer *layer = sk_own_layer(controller);
+    SkNavLayer *layer = sk_own_layer(controller);
     const SkRoute *route = &path->route;
     SkCell node;
     path->next_check = sk_now(&controller->percept) + CHECK_EVERY_TICKS;
