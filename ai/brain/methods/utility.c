@@ -4,6 +4,7 @@
 #include "ai/brain/methods/blackboard.h"
 #include "ai/brain/methods/choice.h"
 #include "ai/brain/methods/utility_considerations.h"
+#include "sim/expr/compile/conditions.h"
 
 typedef enum {
     HIGHEST,
@@ -27,8 +28,11 @@ typedef struct {
     Option options[];
 } Utility;
 
+#define UNSCORED (-1.0f)
+
 // One tick's scores. The node's own state is only the id of the running option's target.
 typedef struct {
+    int running; // the option that was, as the tick began
     float scores[SK_MAX_CHOICES];
     uint64_t refused[SK_MAX_CHOICES]; // candidates on which the option failed
     uint8_t best[SK_MAX_CHOICES];     // candidate
@@ -88,15 +92,19 @@ static void read_candidates(SkBuilder *builder, Option *option, const SkJson *so
     }
 }
 
-// The upper bound of an option's score, or infinity to have it always scored. That is so if it uses
-// random numbers or variables, as skipping it would differ from a traced tick, and if it is
-// constant, as scoring is then quicker than checking the bound.
-static float upper_bound_of(const Option *option) {
-    const SkTerm *score = option->score.total.term, *guard = option->node->guard.term;
-    return (score->traits | (guard ? guard->traits : 0)) & SK_VOLATILE ||
-                   (score->form == SK_CONSTANT && !guard)
+// The upper bound of an option's score with inertia, or infinity to have it always scored. That is
+// so if it uses random numbers or variables, as skipping it would differ from a traced tick.
+static float upper_bound_of(const Utility *utility, const Option *option) {
+    const SkExpr *guard = &option->node->guard;
+    const SkTerm *score = option->score.total.term;
+    const unsigned traits = score->traits | (guard->term ? guard->term->traits : 0);
+    if (guard->test == sk_final_test(false) &&
+        !(option->candidates && option->candidates->traits & SK_DRAWS)) {
+        return 0;
+    }
+    return utility->rule != HIGHEST || option->target || traits & SK_VOLATILE
                ? INFINITY
-               : sk_bounds(score).high;
+               : sk_bounds(score).high + utility->inertia;
 }
 
 static const SkFastPathHooks HOOKS;
@@ -120,13 +128,13 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
         const SkNode *child = sk_add_child(builder, &item, OPTION_KEYS);
         option->node = child;
         option->score = sk_read_considerations(builder, &item, child->id);
-        option->upper_bound = upper_bound_of(option) + utility->inertia;
+        option->upper_bound = upper_bound_of(utility, option);
         builder->compiler.bindings = outside;
         const SkJson cooldown = sk_parent_key(&item, "cooldown");
         option->cooldown = sk_read_ticks(builder, &cooldown, NULL, 0);
         option->ready_at =
             option->cooldown ? sk_reserve_persistent_state(builder, sizeof(int32_t)) : 0;
-        utility->plain &= !option->cooldown && !option->target;
+        utility->plain &= (!option->cooldown && !option->target) || option->upper_bound == 0;
         node->skips_halt &= !option->cooldown;
         node->state_size = option->target ? sizeof(int32_t) : node->state_size;
         sk_describe_edge(builder, child->outline_id, "%sscore %s",
@@ -187,10 +195,10 @@ static float score_candidates(const SkNode *node, int index, bool running, Optio
     return highest;
 }
 
-static float score_option(const SkNode *node, int index, OptionScores *scoring, SkRun *run) {
+SK_HOT float score_option(const SkNode *node, int index, bool running, OptionScores *scoring,
+                          SkRun *run) {
     const Utility *utility = node->settings;
     const Option *option = &utility->options[index];
-    const bool running = sk_is_running(node->children[index], run);
     if (option->cooldown &&
         sk_this_tick(run) < *(int32_t *)sk_persistent_state(run, option->ready_at)) {
         SK_NOTE(run, option->score.total.owner, "is cooling down");
@@ -208,20 +216,42 @@ static void cool_down(const SkNode *node, int index, SkRun *run) {
     }
 }
 
-static int pick(const SkNode *node, const float *scores, SkRun *run) {
+// Scores the options that could win, and returns the best. The others stay UNSCORED until a later
+// call, after better ones have failed.
+SK_HOT int score_options(const SkNode *node, OptionScores *scoring, bool first_call, SkRun *run) {
     const Utility *utility = node->settings;
-    const int running = sk_running_child(node, run);
+    float highest = 0;
+    int best = -1;
+    for (int i = 0; i < node->child_count; i++) {
+        const float bound = utility->options[i].upper_bound;
+        float *score = &scoring->scores[i];
+        if (first_call || *score == UNSCORED) {
+            scoring->refused[i] = 0;
+            *score = bound > highest || bound == INFINITY || sk_is_traced(run)
+                         ? score_option(node, i, i == scoring->running, scoring, run)
+                         : UNSCORED;
+        }
+        // Branchless, as the comparison of two close scores is unpredictable.
+        best += (i - best) & -(*score > highest);
+        highest = sk_max(*score, highest);
+    }
+    return best;
+}
+
+SK_HOT int pick(const SkNode *node, const float *scores, int best, SkRun *run) {
+    const Utility *utility = node->settings;
     if (utility->rule == BY_WEIGHT) {
+        const int running = sk_running_child(node, run);
         return running >= 0 && scores[running] > 0
                    ? running
                    : sk_pick_by_weight(scores, node->child_count, run);
     }
-    for (int i = 0; utility->rule == FIRST && i < node->child_count; i++) {
+    for (int i = 0; utility->rule == FIRST && i < best; i++) {
         if (scores[i] > 0) {
             return i;
         }
     }
-    return sk_pick_highest(scores, node->child_count);
+    return best;
 }
 
 // An option that turns to another target starts afresh.
@@ -262,30 +292,30 @@ static bool ends_on_target(const SkNode *node, const Option *option, SkThing tar
     return status == SK_SUCCESS;
 }
 
-__attribute__((noinline)) static SkStatus tick_general(const SkNode *node, SkRun *run) {
+static SkStatus tick(const SkNode *node, SkRun *run) {
     const Utility *utility = node->settings;
     const int before = sk_running_child(node, run);
     const Option *pursuing =
         before >= 0 && utility->options[before].target ? &utility->options[before] : NULL;
     const SkThing target = pursuing ? sk_term_thing(pursuing->target, &run->frame) : sk_nothing();
     OptionScores scoring;
-    for (int i = 0; i < node->child_count; i++) {
-        scoring.refused[i] = 0;
-        scoring.scores[i] = score_option(node, i, &scoring, run);
-    }
+    scoring.running = before;
+    int best = score_options(node, &scoring, true, run);
     if (pursuing && ends_on_target(node, pursuing, target, run)) {
         cool_down(node, before, run);
         return SK_SUCCESS;
     }
     SkStatus status = SK_FAILURE;
-    int chosen = -1;
-    while (status == SK_FAILURE && (chosen = pick(node, scoring.scores, run)) >= 0) {
-        status = try_option(node, chosen, run);
+    int chosen;
+    while ((chosen = pick(node, scoring.scores, best, run)) >= 0 &&
+           (status = try_option(node, chosen, run)) == SK_FAILURE) {
         scoring.scores[chosen] = 0;
-        if (status == SK_FAILURE && utility->options[chosen].target) {
+        if (utility->options[chosen].target) {
             scoring.refused[chosen] |= UINT64_C(1) << scoring.best[chosen];
-            scoring.scores[chosen] = score_option(node, chosen, &scoring, run);
+            scoring.scores[chosen] = score_option(
+                node, chosen, sk_is_running(node->children[chosen], run), &scoring, run);
         }
+        best = score_options(node, &scoring, false, run);
     }
     if (before >= 0 && before != sk_running_child(node, run)) {
         cool_down(node, before, run);
@@ -294,46 +324,6 @@ __attribute__((noinline)) static SkStatus tick_general(const SkNode *node, SkRun
         cool_down(node, chosen, run);
     }
     return status;
-}
-
-// Returns the best option that hasn't failed, scoring only those that could win. `scores` carries
-// over between calls.
-SK_HOT int pick_lazily(const SkNode *node, float *scores, bool first_call, int running,
-                       SkRun *run) {
-    const float unscored = -1;
-    const Utility *utility = node->settings;
-    float highest = 0;
-    int best = -1;
-    for (int i = 0; i < node->child_count; i++) {
-        const Option *option = &utility->options[i];
-        if (first_call || scores[i] == unscored) {
-            scores[i] = option->upper_bound > highest
-                            ? effective_score(utility, option, i == running, run)
-                            : unscored;
-        }
-        // Branchless, as the comparison of two close scores is unpredictable.
-        best += (i - best) & -(scores[i] > highest);
-        highest = sk_max(scores[i], highest);
-    }
-    return best;
-}
-
-static SkStatus tick(const SkNode *node, SkRun *run) {
-    const Utility *utility = node->settings;
-    if (!utility->plain || run->slow_path) {
-        return tick_general(node, run);
-    }
-    const int running = sk_running_child(node, run);
-    float scores[SK_MAX_CHOICES];
-    for (int best = pick_lazily(node, scores, true, running, run); best >= 0;
-         best = pick_lazily(node, scores, false, running, run)) {
-        const SkStatus status = sk_try_allowed(utility->options[best].node, run, true);
-        if (status != SK_FAILURE) {
-            return status;
-        }
-        scores[best] = 0;
-    }
-    return SK_FAILURE;
 }
 
 static void halt(const SkNode *node, SkRun *run) {
@@ -376,7 +366,8 @@ static SkTerm *stays(SkBuilder *builder, const SkNode *node, int child) {
                                          sk_make_number(compiler, utility->threshold), score));
     for (int i = 0; i < node->child_count && all; i++) {
         SkTerm *counts = i == child ? NULL : split_score(builder, &utility->options[i], &rival);
-        if (i == child || (counts && sk_bounds(rival).high < least)) {
+        if (i == child || utility->options[i].upper_bound == 0 ||
+            (counts && sk_bounds(rival).high < least)) {
             continue;
         }
         SkTerm *beats =
