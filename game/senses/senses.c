@@ -53,10 +53,6 @@ static float seconds_until(const SkPercept *percept, int32_t tick) {
     return sk_max(sk_seconds(tick - sk_now(percept)), 0);
 }
 
-SK_SENSE(read_reloading) {
-    return sk_as_number(seconds_until(percept, SK_FIELD(percept->self, weapon_ready)));
-}
-
 SK_SENSE(read_stalled) {
     return sk_as_number(sk_seconds(sk_stalled_ticks(percept)));
 }
@@ -77,8 +73,7 @@ static const SkSense SENSES[] = {
     {"in_cover", "", SK_NUMBER, read_in_cover, 0, 0, "in_cover",
      "whether low cover or a wall beside it shields it from the nearest enemy; with none known, "
      "whether it is beside low cover"},
-    {"reloading", "", SK_NUMBER, read_reloading, 0, 0, "reloading",
-     "seconds until it can shoot again"},
+    BLOCK_SENSE("reloading", reloading, 0, "seconds until it can shoot again"),
     {"stalled", "", SK_NUMBER, read_stalled, 0, 0, "stalled",
      "seconds for which it has tried to move and got nowhere"},
     {"self", "", SK_THING, read_self, 0, 0, "self", "the agent itself"},

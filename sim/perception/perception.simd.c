@@ -256,6 +256,10 @@ SK_INLINE bool sense_selves(SkWorld *world) {
                                                 sk_load_ints(block->shot_at));
             sk_store(block->time, sk_splat(sk_seconds(tick)));
             sk_store(block->under_fire, sk_choose(lately, sk_splat(1), sk_splat(0)));
+            const SkInts waits = sk_load_ints(block->weapon_ready) - tick;
+            sk_store(block->reloading,
+                     sk_maxes(__builtin_convertvector(waits, SkFloats) / SK_TICKS_PER_SECOND,
+                              sk_splat(0)));
             active |= world->lanes[index].moved | world->lanes[index].turned;
             remembered |=
                 sk_load_ints(block->alive) & (sk_load_ints(block->knows[SK_ENEMIES].remembered) |

@@ -94,7 +94,7 @@ typedef struct {
     SkRow carrying_before;
 
     // Senses precomputed for brains.
-    SkRow time, under_fire;
+    SkRow time, under_fire, reloading;
     SkKnownSummaryRows knows[SK_RELATION_COUNT];
     SkThingRows bases[SK_RELATION_COUNT];
 
