@@ -3,17 +3,6 @@
 #include "game/movement/approach.h"
 #include "sim/world/combat.h"
 
-// Not inlined, so that the caller's fast path has no registers to save.
-static __attribute__((noinline)) void act_if_in_sight(SkController *controller,
-                                                      const SkThing *target, SkInteractionKind kind,
-                                                      float reach) {
-    if (sk_has_line_to(&controller->percept, *target)) {
-        sk_intend(&controller->percept, kind, target->id);
-    } else {
-        sk_approach(controller, target->at, reach, 0);
-    }
-}
-
 // Faces the target, and walks toward it until it is within reach with no wall between.
 static inline void close_in(SkController *controller, const SkCall *call, SkInteractionKind kind,
                             float range) {
@@ -36,10 +25,10 @@ static inline void close_in(SkController *controller, const SkCall *call, SkInte
         sk_reach(range, percept->self, sk_known_stat(percept, *target, offsetof(SkStats, radius)));
     if (distance2 > reach * reach) {
         sk_approach(controller, target->at, reach, reach / 2);
-    } else if (sk_surely_has_line_to(percept, *target)) {
+    } else if (sk_has_line_to(percept, *target)) {
         sk_intend(percept, kind, target->id);
     } else {
-        act_if_in_sight(controller, target, kind, reach);
+        sk_approach(controller, target->at, reach, 0);
     }
 }
 

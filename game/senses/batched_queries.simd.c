@@ -299,25 +299,12 @@ static int matches(const SkTerm *term, SkFrame *frame, SkThing out[SK_MAX_CANDID
     return tally_known(&totals, term, frame) ? totals.count : sk_list_matches(term, frame, out);
 }
 
-static const Search WEAKEST = {.sign = 1};
-
-__attribute__((noinline)) static SkValue weakest_of_many(void *host, SkRelation relation) {
+static SkValue read_weakest(void *host, const SkValue *arguments, uint32_t relation) {
     SkLeast least = sk_none_offered();
-    return offer_known(&least, host, &WEAKEST, (SkWanted){relation, 0, true}, INFINITY) &&
-                   !least.tied
+    const SkWanted wanted = {(SkRelation)relation, 0, true};
+    return offer_known(&least, host, &(Search){.sign = 1}, wanted, INFINITY) && !least.tied
                ? (SkValue){.thing = least.thing}
-               : sk_read_weakest(host, NULL, relation);
-}
-
-static SkValue read_weakest(void *host, __attribute__((unused)) const SkValue *arguments,
-                            uint32_t relation) {
-    SkLeast least = sk_none_offered();
-    SkBatch batch;
-    if (find_only_batch(sk_percept_of(host), (SkRelation)relation, 0, true, &batch) &&
-        offer_batch(&least, WEAKEST, batch, false) && !least.tied) {
-        return (SkValue){.thing = least.thing};
-    }
-    return weakest_of_many(host, (SkRelation)relation);
+               : sk_read_weakest(host, arguments, relation);
 }
 
 SkBatchReaders SK_ISA_NAME(sk_batch_readers)(void) {

@@ -38,15 +38,9 @@ static inline int sk_cell_along(float coordinate, bool mirrored) {
     return cell - (mirrored ? (float)cell >= coordinate : (float)cell > coordinate);
 }
 
-// As sk_cell_along(), for a coordinate within a side. The float below an edge is in the cell
-// before it, and positive floats are in the order of their bits.
+// As sk_cell_along(), for a coordinate that is first brought within a side.
 static inline int sk_cell_within(float coordinate, int side, bool mirrored) {
-    union {
-        float real;
-        uint32_t bits;
-    } inside = {sk_clamp(coordinate, 0.5f, (float)side - 0.5f)};
-    inside.bits -= mirrored;
-    return (int)inside.real;
+    return sk_cell_along(sk_clamp(coordinate, 0.5f, (float)side - 0.5f), mirrored);
 }
 
 // The cell of the grid that is nearest to a point.

@@ -121,10 +121,3 @@ static inline bool sk_in_sight(SkSightCache *sight, SkCell from, SkCell to) {
     return sk_window_holds(dx, dy) ? sk_window_shows(sk_sight_window(sight, from.x, from.y), dx, dy)
                                    : sk_far_in_sight(sight, from, to);
 }
-
-// The cache-only version: also false if the window isn't cached, or doesn't reach that far.
-static inline bool sk_cached_in_sight(const SkSightCache *sight, int x, int y, int dx, int dy) {
-    const int32_t place = sk_window_place(sight, x, y);
-    return sk_window_holds(dx, dy) && sight->owners[place] == sk_window_owner(x, y) &&
-           sk_window_shows(&sight->windows[place], dx, dy);
-}

@@ -36,9 +36,6 @@ int sk_participants_at(const SkWorld *world, int prop) {
                           ? sk_agents_at(world, rules->props[prop].at,
                                          rules->def->props[prop].radius, rules->present)
                           : 0;
-    if (sk_objective(world)->who.count == 0 && world->model->team_count == SK_SQUAD_COUNT) {
-        return there;
-    }
     int count = 0;
     for (int index = 0; index < there; index++) {
         rules->present[count] = rules->present[index];

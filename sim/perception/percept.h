@@ -255,15 +255,6 @@ static inline bool sk_has_line_to(const SkPercept *percept, SkThing agent) {
                        sk_body_cell(percept->self));
 }
 
-// A quicker test, which also gives false where it would have to trace the line.
-static inline bool sk_surely_has_line_to(const SkPercept *percept, SkThing agent) {
-    const SkBody other = sk_private_body(percept, agent);
-    const int x = SK_FIELD(other, cell_x), y = SK_FIELD(other, cell_y);
-    return sk_cached_in_sight(&sk_terrain(percept)->sight, x, y,
-                              SK_FIELD(percept->self, cell_x) - x,
-                              SK_FIELD(percept->self, cell_y) - y);
-}
-
 static inline bool sk_is_on_map(const SkGrid *map, SkVec2 at) {
     return at.x >= 0 && at.y >= 0 && at.x <= (float)map->width && at.y <= (float)map->height;
 }

@@ -196,18 +196,6 @@ static inline uint32_t sk_union(SkInts a) {
     return (uint32_t)(a[0] | a[1]);
 }
 
-// How many bits each lane has set.
-static inline SkInts sk_popcounts(SkInts a) {
-    SkWords sums = (SkWords)a - ((SkWords)a >> 1 & 0x55555555);
-    sums = (sums & 0x33333333) + (sums >> 2 & 0x33333333);
-    return (SkInts)(((sums + (sums >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24);
-}
-
-// The mask of the lanes that have this bit set.
-static inline SkInts sk_bit_in_lanes(SkInts a, int bit) {
-    return (SkInts)((SkWords)a << (31 - bit)) >> 31;
-}
-
 // The words with one bit set. A vector takes one from here in fewer steps than it would shift it.
 static const int32_t SK_ONE_BIT[32] = {
 #define SK_FOUR_BITS(first) 1 << (first), 2 << (first), 4 << (first), (int32_t)(8u << (first))
@@ -216,26 +204,8 @@ static const int32_t SK_ONE_BIT[32] = {
 #undef SK_FOUR_BITS
 };
 
-// As sk_bit_in_lanes(), for a bit that isn't a constant.
-static inline SkInts sk_has_bit(SkInts a, size_t bit) {
-    return sk_ints_equal(a & SK_ONE_BIT[bit], sk_splat_int(SK_ONE_BIT[bit]));
-}
-
 static inline size_t sk_lowest_bit(uint32_t bits) {
     return (unsigned)__builtin_ctz(bits);
-}
-
-static inline uint32_t sk_word_at(const char *bytes) {
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
-static inline SkWords sk_words_at(const char *bytes, const ptrdiff_t offsets[SK_LANES]) {
-    return (SkWords){sk_word_at(bytes + offsets[0]), sk_word_at(bytes + offsets[1]),
-                     sk_word_at(bytes + offsets[2]), sk_word_at(bytes + offsets[3]),
-                     sk_word_at(bytes + offsets[4]), sk_word_at(bytes + offsets[5]),
-                     sk_word_at(bytes + offsets[6]), sk_word_at(bytes + offsets[7])};
 }
 
 // Of eight indices from `first` on, a bit for each from `begin` up to `end`.

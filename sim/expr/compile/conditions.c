@@ -20,10 +20,6 @@ SK_HOT bool is_within(const SkTest *test, float number) {
     return number >= test->low && number <= test->high;
 }
 
-static bool fact_at_least(const SkTest *test, SkFrame *frame) {
-    BRANCH(sk_fact(frame, test->fact) >= test->low);
-}
-
 static bool fact_within(const SkTest *test, SkFrame *frame) {
     BRANCH(is_within(test, sk_fact(frame, test->fact)));
 }
@@ -44,18 +40,6 @@ static bool fact_below(const SkTest *test, SkFrame *frame) {
 
 static bool fact_at_most(const SkTest *test, SkFrame *frame) {
     BRANCH(test->low * sk_fact(frame, test->fact) <= test->high * sk_fact(frame, test->other_fact));
-}
-
-// Compares random() with a constant. It is branchless, as the outcome is unpredictable. The draws
-// that pass are a range of the 24-bit numbers behind sk_pcg_unit(): `other_fact` of them, from
-// `fact` on.
-static bool draw_within(const SkTest *test, SkFrame *frame) {
-    SkPcg rng = *frame->subject.random;
-    do {
-        test = test->next[(sk_pcg_next(&rng) >> 8) - test->fact < test->other_fact];
-    } while (test->run == draw_within);
-    frame->subject.random->state = rng.state;
-    return sk_tests_hold(test, frame);
 }
 
 static bool term_within(const SkTest *test, SkFrame *frame) {
@@ -98,15 +82,7 @@ static SkTest within(const SkTerm *term, SkBounds accepted) {
                    .fact = term->data,
                    .term = term};
     if (term->form == SK_FACT) {
-        test.run = accepted.high == INFINITY ? fact_at_least : fact_within;
-    } else if (term->function && term->count == 0 && term->traits & SK_DRAWS) {
-        const float first = ceilf(sk_clamp(accepted.low, 0, 1) * 0x1p24f);
-        const float end =
-            accepted.high < 0 ? 0 : floorf(sk_min(accepted.high * 0x1p24f, 0x1p24f - 1)) + 1;
-        test.run = draw_within;
-        test.fact = (uint32_t)first;
-        test.other_fact =
-            accepted.low <= accepted.high && first < end ? (uint32_t)(end - first) : 0;
+        test.run = fact_within;
     }
     return test;
 }

@@ -21,12 +21,20 @@ typedef enum {
 } Cost;
 
 typedef struct {
+    SkTerm *term;
+    Cost cost;
+} Conjunct;
+
+typedef struct {
     SkCompiler *compiler;
     const SkBatching *batching;
     SkQueryStep *steps;
     size_t count, capacity;
     float (*constants)[SK_BATCH_SIZE];
     size_t constant_count, constant_capacity;
+    Conjunct *conjuncts; // of the filter
+    size_t conjunct_count, conjunct_capacity;
+    unsigned filter_costs;       // a bit for each Cost among them
     const SkFunction *candidate; // `it` or `place`
     bool wants_remembered, only_in_range;
     float within2;
@@ -125,7 +133,6 @@ static SkLanesSource compute(Program *program, SkTerm *term, uint32_t target) {
         return (SkLanesSource){SK_IN_BATCH, (uint32_t)row};
     }
     if (find_kept(program, term) >= 0) {
-        raise_cost(program, BATCHED_SENSE); // a conjunct must keep the cost that orders it
         return in_register(FIRST_KEPT_REGISTER + (uint32_t)find_kept(program, term));
     }
     if (term->form == SK_CONSTANT || row == SK_ZERO_UNLESS_REMEMBERED) {
@@ -261,15 +268,7 @@ static void emit_conjunct(Program *program, SkTerm *condition) {
     }
 }
 
-// Takes back the steps since `before`, and gives their cost.
-static Cost take_back(Program *program, const Program *before) {
-    const Cost cost = program->cost;
-    program->count = before->count;
-    program->constant_count = before->constant_count;
-    program->cost = before->cost;
-    return cost;
-}
-
+// The cost of a term's steps, found by emitting them and taking them back.
 static Cost cost_of(Program *program, SkTerm *term, bool as_conjunct) {
     const Program before = *program;
     program->cost = INLINE;
@@ -278,41 +277,53 @@ static Cost cost_of(Program *program, SkTerm *term, bool as_conjunct) {
     } else {
         compute(program, term, 0);
     }
-    return take_back(program, &before);
+    const Cost cost = program->cost;
+    program->count = before.count;
+    program->constant_count = before.constant_count;
+    program->cost = before.cost;
+    return cost;
 }
 
-// Emits those of the filter's conjuncts that have this cost. The filter may be NULL.
-static void emit_filter(Program *program, SkTerm *filter, Cost cost) {
+// Lists the conjuncts of a filter, which may be NULL.
+static void add_conjuncts(Program *program, SkTerm *filter) {
     if (filter && sk_term_is(filter, SK_OP_AND)) {
-        emit_filter(program, filter->operands[0], cost);
-        emit_filter(program, filter->operands[1], cost);
-    } else if (filter && cost_of(program, filter, true) == cost) {
-        emit_conjunct(program, filter);
+        add_conjuncts(program, filter->operands[0]);
+        add_conjuncts(program, filter->operands[1]);
+    } else if (filter) {
+        const Conjunct conjunct = {filter, cost_of(program, filter, true)};
+        program->conjuncts = sk_reserve(program->conjuncts, &program->conjunct_capacity,
+                                        program->conjunct_count + 1, sizeof conjunct);
+        program->conjuncts[program->conjunct_count++] = conjunct;
+        program->filter_costs |= 1u << conjunct.cost;
     }
 }
 
-// The tests of the conjuncts that take a call for each candidate, and then `rest`.
-static const SkTest *costliest_tests(Program *program, SkTerm *filter, const SkTest *rest) {
-    if (filter && sk_term_is(filter, SK_OP_AND)) {
-        rest = costliest_tests(program, filter->operands[1], rest);
-        return costliest_tests(program, filter->operands[0], rest);
+static void emit_conjuncts(Program *program, Cost cost) {
+    for (size_t i = 0; i < program->conjunct_count; i++) {
+        if (program->conjuncts[i].cost == cost) {
+            emit_conjunct(program, program->conjuncts[i].term);
+        }
     }
-    return filter && cost_of(program, filter, true) == CALL_FOR_EACH
-               ? sk_prepend_tests(program->compiler, filter, rest)
-               : rest;
+}
+
+// The tests of the conjuncts that take a call for each candidate.
+static const SkTest *costliest_tests(const Program *program) {
+    const SkTest *tests = sk_final_test(true);
+    for (size_t i = program->conjunct_count; i-- > 0;) {
+        if (program->conjuncts[i].cost == CALL_FOR_EACH) {
+            tests = sk_prepend_tests(program->compiler, program->conjuncts[i].term, tests);
+        }
+    }
+    return tests;
 }
 
 // Rules out the places that can't take the lead, before the filter reads senses for them.
-static void emit_place_bounds(Program *program, SkTerm *score, SkTerm *filter) {
+static void emit_place_bounds(Program *program, SkTerm *score) {
     if (score->form == SK_CONSTANT || cost_of(program, score, false) == CALL_FOR_EACH) {
         return;
     }
     load_senses(program, score);
-    const Program before = *program;
-    emit_filter(program, filter, BATCHED_SENSE);
-    const bool reads_senses = program->count > before.count;
-    take_back(program, &before);
-    if (reads_senses) {
+    if (program->filter_costs >> BATCHED_SENSE & 1) {
         const SkLanesSource keys = compute(program, score, 0);
         emit(program, (SkQueryStep){.operation = SK_KEEP_CONTENDERS, .a = keys});
     }
@@ -326,15 +337,16 @@ static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, Sk
                        .wants_remembered = true,
                        .within2 = INFINITY};
     const SkTest *late_filter = sk_final_test(true);
-    emit_filter(&program, filter, INLINE);
-    emit_filter(&program, filter, ONE_CALL);
+    add_conjuncts(&program, filter);
+    emit_conjuncts(&program, INLINE);
+    emit_conjuncts(&program, ONE_CALL);
     if (candidate == &SK_PLACE) {
-        emit_place_bounds(&program, (SkTerm *)query->key, filter);
-        emit_filter(&program, filter, BATCHED_SENSE);
-        late_filter = costliest_tests(&program, filter, late_filter);
+        emit_place_bounds(&program, (SkTerm *)query->key);
+        emit_conjuncts(&program, BATCHED_SENSE);
+        late_filter = costliest_tests(&program);
     } else {
-        emit_filter(&program, filter, BATCHED_SENSE);
-        emit_filter(&program, filter, CALL_FOR_EACH);
+        emit_conjuncts(&program, BATCHED_SENSE);
+        emit_conjuncts(&program, CALL_FOR_EACH);
     }
     const SkLanesSource keys =
         query->key ? compute(&program, (SkTerm *)query->key, 0) : constant(&program, 0);
@@ -357,6 +369,7 @@ static SkQuery *copy_with_program(SkCompiler *compiler, const SkQuery *query, Sk
     for (size_t i = 0; i < program.constant_count; i++) {
         memcpy(copy->constants[i], program.constants[i], sizeof *program.constants);
     }
+    free(program.conjuncts);
     free(program.steps);
     free(program.constants);
     return copy;
