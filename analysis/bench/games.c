@@ -25,6 +25,14 @@ typedef struct {
     size_t repeats;
 } Workload;
 
+// Not a shipped scenario, but the one of 1,000 a side with ten times the agents. One game takes
+// too long for --quick.
+static const char LARGEST[] = "yardstick-10000v10000";
+static const char LARGEST_ARGUMENTS[] =
+    "yardstick-1000v1000 --set red.agents.0.count=6000 --set red.agents.1.count=2000 --set "
+    "red.agents.2.count=2000 "
+    "--set blue.agents.0.count=6000 --set blue.agents.1.count=2000 --set blue.agents.2.count=2000";
+
 // The first two are also timed on two cores.
 static const Workload WORKLOADS[] = {
     {"yardstick-5v5", NULL, "results", 5000, 5},
@@ -56,6 +64,7 @@ static const Workload WORKLOADS[] = {
     {"battle", LARGE "bt", "results", 20, 3},
     {"yardstick-100v100", "bt", "results", 10, 3},
     {"yardstick-1000v1000", "bt", "results", 1, 3},
+    {LARGEST, "bt", "results", 1, 3},
 };
 
 typedef struct {
@@ -111,7 +120,8 @@ static bool measure(const ProcessTimer *timer, Workload workload, int jobs, Outc
                                          : "";
     const char *start =
         PROCESS_TIMER_FORMAT(timer, "run %s%s --db %s --log %s --jobs %d --quiet --games",
-                             workload.scenario, lineups, DATABASE, workload.detail, jobs);
+                             workload.scenario == LARGEST ? LARGEST_ARGUMENTS : workload.scenario,
+                             lineups, DATABASE, workload.detail, jobs);
     const TimedCommand job = {PROCESS_TIMER_FORMAT(timer, "%s %d", start, games),
                               PROCESS_TIMER_FORMAT(timer, "%s %d", start, scaled_down(games)),
                               DATABASE, NULL, workload.repeats};
@@ -141,6 +151,9 @@ static bool measure_workloads(const ProcessTimer *timer) {
     for (size_t i = 0; i < SK_COUNT(WORKLOADS); i++) {
         const Workload workload = WORKLOADS[i];
         const char *detail = workload.detail;
+        if (workload.scenario == LARGEST && timer->bench->quick) {
+            continue;
+        }
         Outcome outcome;
         if (!measure(timer, workload, 1, &outcome)) {
             return false;

@@ -123,7 +123,7 @@ static bool is_nearest_alone(const SkPercept *percept, SkRelation relation, SkVe
            all.count == 1;
 }
 
-// Whether the filter passes the nearest enemy, or ally, which `nearest` then gives.
+// Whether the filter passes the nearest enemy, or ally, which the query `nearest` then gives.
 SK_HOT bool nearest_passes(const SkTerm *term, SkFrame *frame, SkRelation relation,
                            const SkThing *thing) {
     const SkPercept *percept = sk_percept_of(frame->subject.host);

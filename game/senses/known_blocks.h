@@ -9,7 +9,7 @@
 #define SK_CIRCLE_MARGIN 1.25f
 
 enum {
-    SK_MOST_WIDENINGS = 6,
+    SK_MANY_KNOWN = 16 * SK_CONSIDERED,
     SK_MOST_BATCHES = 256,
     SK_MOST_GUESSES = 24,
     SK_FEW_WORDS = 2 // up to here, reading a word costs less than testing its box
@@ -140,7 +140,7 @@ SK_HOT int sk_count_within(const SkKnownBatches *all, float distance2) {
 }
 
 // A squared distance within which exactly SK_CONSIDERED lie, or NaN if none was found. Where bodies
-// stand evenly, their number grows as the squared distance does.
+// stand evenly, their number grows as the squared distance does. `guess` is tried first.
 static inline float sk_cutoff_distance2(const SkKnownBatches *all, float guess) {
     if (sk_count_within(all, guess) == SK_CONSIDERED) {
         return guess;
@@ -187,38 +187,48 @@ static inline void sk_keep_within(SkKnownBatches *all, float limit) {
     all->batch_count = kept;
 }
 
+// The next squared radius to try, when one holds too few. Among very many, it grows by steps.
+static inline float sk_wider_circle(const SkPercept *percept, SkRelation relation, float tried2) {
+    const SkGrid *map = &sk_terrain(percept)->floor;
+    const float nearest =
+        sk_distance(sk_nearest_of(percept, relation).at, sk_position(percept->self));
+    const float radius = nearest + 3 * sk_max(sqrtf(tried2) - nearest, 1);
+    return SK_FIELD(percept->self, knows[relation].count) > SK_MANY_KNOWN &&
+                   radius < (float)(map->width + map->height)
+               ? radius * radius
+               : INFINITY;
+}
+
 // Gathers those of the nearest SK_CONSIDERED that lie within a squared distance. False if there is
 // no room, or if it can't separate them from the rest, as when the last place is tied.
 //
-// The circle that held them when the agent last asked is tried first. It is likely to hold them
-// still, and the work is then the same however many the agent knows.
+// The circle that held them when the agent last asked is tried first, as it is likely to hold them
+// still.
 static bool sk_gather_considered(SkController *controller, SkWanted wanted, float within2,
                                  SkKnownBatches *all) {
     const SkPercept *percept = &controller->percept;
     if (SK_FIELD(percept->self, knows[wanted.relation].count) <= SK_CONSIDERED) {
         return sk_gather(percept, wanted, within2, all);
     }
-    float *last = &controller->considered2[wanted.relation][wanted.tags != 0];
-    float tried = *last > 0 ? sk_min(SK_CIRCLE_MARGIN * *last, within2) : within2;
-    for (int round = 0;; round++) {
-        if (!sk_gather(percept, wanted, tried, all)) {
-            *last = 1;
-            return false;
-        }
-        if (all->count >= SK_CONSIDERED || tried == within2) {
-            break;
-        }
-        tried = round < SK_MOST_WIDENINGS ? sk_min(2 * tried + 50, within2) : within2;
+    float *guess = &controller->considered2[wanted.relation][wanted.tags != 0];
+    float tried = sk_min(*guess > 0 ? SK_CIRCLE_MARGIN * *guess
+                                    : sk_wider_circle(percept, wanted.relation, 0),
+                         within2);
+    bool has_room;
+    while ((has_room = sk_gather(percept, wanted, tried, all)) && all->count < SK_CONSIDERED &&
+           tried < within2) {
+        tried = sk_min(sk_wider_circle(percept, wanted.relation, tried), within2);
     }
-    if (all->count > SK_CONSIDERED) {
-        const float limit = sk_cutoff_distance2(all, *last);
-        if (isnan(limit)) {
-            return false;
-        }
-        *last = limit;
-        sk_keep_within(all, limit);
-    } else if (all->count < SK_CONSIDERED) {
-        *last = sk_max(*last, tried);
+    if (has_room && all->count <= SK_CONSIDERED) {
+        *guess = sk_max(*guess, tried / SK_CIRCLE_MARGIN);
+        return true;
     }
+    const float limit = has_room ? sk_cutoff_distance2(all, *guess) : NAN;
+    if (isnan(limit)) {
+        *guess = 0;
+        return false;
+    }
+    *guess = limit;
+    sk_keep_within(all, limit);
     return true;
 }

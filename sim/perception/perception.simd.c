@@ -88,10 +88,11 @@ SK_INLINE uint32_t look(SkSmallGameScratch *restrict small, SkSightCache *sight)
     return reporters;
 }
 
-// What any of a vector's agents has in a row that is the same for a whole squad, but for own bits.
+// The union of a vector's words, in a row that has the same for a whole squad. A vector spans two
+// blocks at most, and a block's first slot is never empty.
 SK_INLINE uint32_t of_any_squad(const uint32_t row[SK_SLOTS_PER_WORD], unsigned first) {
-    return row[first & -(unsigned)SK_BLOCK] |
-           row[(first + SK_WIDE_LANES - 1) & -(unsigned)SK_BLOCK];
+    const size_t low = first / SK_BLOCK, high = (first + SK_WIDE_LANES - 1) / SK_BLOCK;
+    return row[low * SK_BLOCK] | row[high * SK_BLOCK];
 }
 
 // What a vector of agents see or hear, and whom their allies see.
@@ -122,11 +123,17 @@ typedef struct {
     float x[SK_SLOTS_PER_WORD], y[SK_SLOTS_PER_WORD], distance2[SK_SLOTS_PER_WORD];
 } Summary;
 
-// Of equally near ones, the first is the nearest. `slots` has at least those that any lane knows.
+// Of equally near ones, the first is the nearest.
 SK_INLINE void summarise(const SkSmallGameScratch *restrict small, unsigned first,
-                         SkWideWords known, uint32_t slots, Summary *restrict out) {
+                         SkRelation relation, SkWideWords known, Summary *restrict out) {
     const SkSlotGroup *group = &small->group;
     const SkWideWords zero = {0};
+    known =
+        sk_wide_choose_words(sk_wide_mask(group->alive >> first),
+                             known & sk_load_wide_words(small->tracked[relation] + first), zero);
+    uint32_t slots =
+        group->alive &
+        of_any_squad(relation == SK_ALLIES ? small->squad : small->tracked[relation], first);
     SkWideFloats nearest2 = sk_splat_wide(INFINITY), x = {0}, y = {0};
     SkWideWords agent = zero + (uint32_t)SK_NOTHING, nearest = zero;
     if (sk_wide_nonzero(known)) {
@@ -220,19 +227,10 @@ static __attribute__((noinline)) void sense_small_game(SkWorld *world, bool time
     find_contacts(world);
     Summary summaries[SK_RELATION_COUNT];
     SK_EACH_VECTOR(first, &small->group) {
-        const SkWideWords known = perceived(small, first, reporters), zero = {0};
-        const uint32_t alive = small->group.alive;
-        const SkWideMask lanes = sk_wide_mask(alive >> first);
-        summarise(small, first,
-                  sk_wide_choose_words(
-                      lanes, known & sk_load_wide_words(small->tracked[SK_ENEMIES] + first), zero),
-                  alive & of_any_squad(small->tracked[SK_ENEMIES], first), &summaries[SK_ENEMIES]);
-        summarise(small, first,
-                  sk_wide_choose_words(lanes,
-                                       (known | sk_load_wide_words(small->radio + first)) &
-                                           sk_load_wide_words(small->tracked[SK_ALLIES] + first),
-                                       zero),
-                  alive & of_any_squad(small->squad, first), &summaries[SK_ALLIES]);
+        const SkWideWords known = perceived(small, first, reporters);
+        summarise(small, first, SK_ENEMIES, known, &summaries[SK_ENEMIES]);
+        summarise(small, first, SK_ALLIES, known | sk_load_wide_words(small->radio + first),
+                  &summaries[SK_ALLIES]);
     }
     for (int index = 0; index < small->group.block_count; index++) {
         if (world->lanes[index].alive) {

@@ -8,7 +8,8 @@ typedef struct {
     float low_x, low_y, high_x, high_y;
 } SkBox;
 
-// In a large game, they are of one squad. Only there are `box` to `reporters` all set.
+// In a large game its slots are of one squad. `box`, `least_comm2` and `reporters` are set only
+// there.
 typedef struct {
     _Alignas(64) float x[SK_SLOTS_PER_WORD], y[SK_SLOTS_PER_WORD];
     uint16_t sight_code[SK_SLOTS_PER_WORD]; // its low bits

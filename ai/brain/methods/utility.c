@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     Rule rule;
     float inertia, threshold;
-    bool plain; // chooses the highest, and no option has a cooldown or candidates
+    bool plain; // chooses the highest, and no option that can run has a cooldown or candidates
     Option options[];
 } Utility;
 
@@ -107,6 +107,10 @@ static float upper_bound_of(const Utility *utility, const Option *option) {
                : sk_bounds(score).high + utility->inertia;
 }
 
+static bool can_run(const Option *option) {
+    return option->upper_bound > 0;
+}
+
 static const SkFastPathHooks HOOKS;
 
 static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
@@ -134,7 +138,7 @@ static void build(SkBuilder *builder, SkNode *node, const SkJson *source) {
         option->cooldown = sk_read_ticks(builder, &cooldown, NULL, 0);
         option->ready_at =
             option->cooldown ? sk_reserve_persistent_state(builder, sizeof(int32_t)) : 0;
-        utility->plain &= (!option->cooldown && !option->target) || option->upper_bound == 0;
+        utility->plain &= (!option->cooldown && !option->target) || !can_run(option);
         node->skips_halt &= !option->cooldown;
         node->state_size = option->target ? sizeof(int32_t) : node->state_size;
         sk_describe_edge(builder, child->outline_id, "%sscore %s",
@@ -204,8 +208,8 @@ SK_HOT float score_option(const SkNode *node, int index, bool running, OptionSco
         SK_NOTE(run, option->score.total.owner, "is cooling down");
         return 0;
     }
-    return option->target ? score_candidates(node, index, running, scoring, run)
-                          : effective_score(utility, option, running, run);
+    return option->target && can_run(option) ? score_candidates(node, index, running, scoring, run)
+                                             : effective_score(utility, option, running, run);
 }
 
 static void cool_down(const SkNode *node, int index, SkRun *run) {
@@ -366,7 +370,7 @@ static SkTerm *stays(SkBuilder *builder, const SkNode *node, int child) {
                                          sk_make_number(compiler, utility->threshold), score));
     for (int i = 0; i < node->child_count && all; i++) {
         SkTerm *counts = i == child ? NULL : split_score(builder, &utility->options[i], &rival);
-        if (i == child || utility->options[i].upper_bound == 0 ||
+        if (i == child || !can_run(&utility->options[i]) ||
             (counts && sk_bounds(rival).high < least)) {
             continue;
         }

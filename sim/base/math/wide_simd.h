@@ -258,7 +258,7 @@ static inline uint32_t sk_test_bitmap(const uint32_t bitmap[SK_BITMAP_WORDS],
     uint32_t set = 0;
     for (; wanted; wanted &= wanted - 1) {
         const size_t index = sk_lowest_bit(wanted);
-        const uint16_t bit = (uint16_t)(indices[index] + offset);
+        const unsigned bit = (unsigned)(indices[index] + offset) % (32 * SK_BITMAP_WORDS);
         set |= (bitmap[bit / 32] >> bit % 32 & 1) << index;
     }
     return set;

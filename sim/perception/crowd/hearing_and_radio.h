@@ -96,7 +96,7 @@ SK_INLINE void sk_listen(const SkCrowdScratch *restrict crowd, SkRelation relati
         crowd->perceived_by_all[link->group] |=
             relation == SK_ALLIES ? crowd->groups[link->group].alive : 0;
         for (; report < end; report++) {
-            if (!crowd->perceived_by_all[report->group]) {
+            if (!crowd->perceived_by_all[report->group]) { // or each write would wait for the last
                 sk_use_group(crowd, report->group);
             }
             crowd->perceived_by_all[report->group] |= report->seen_by_any;

@@ -74,8 +74,8 @@ static const char *const LEAVES[] = {"'do': 'go($i)'",
 static const char *const EXTRAS[] = {
     "", "", "", "", "'if': '$c', ", "'if': '$c', ", "'if': '$c', ", "'hold': 0.3, "};
 static const char *const CONDITIONS[] = {
-    "a > 0",         "b < 2", "c == 1", "a < b", "v", "not a or c", "nearest_enemy.health > 1",
-    "random() < 0.9"};
+    "a > 0",          "b < 2", "c == 1", "a < b", "v", "not a or c", "nearest_enemy.health > 1",
+    "random() < 0.9", "1 > 2"};
 static const char *const SCORES[] = {
     "1", "2", "a", "b / 2", "2 * ($c)", "v", "c - 1", "nearest_enemy.health", "linear(a, 0, 2)"};
 static const char *const STATES[] = {"p", "q", "r"};

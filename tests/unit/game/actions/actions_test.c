@@ -1,4 +1,5 @@
 // Each action does what its row says.
+#include "game/actions/actions.h"
 #include "tests/unit/support/near.h"
 #include "tests/unit/support/playing.h"
 
@@ -70,6 +71,31 @@ static void actions_that_cannot_start_leave_the_body_idle(void **state) {
         assert_true(span.node == SK_NO_NODE && span.end == SK_SPAN_GAME_OVER);
         play_close(&play);
     }
+}
+
+// Brains skip the arguments of such an action, so no target may let it start.
+static void an_action_that_the_host_rules_out_fails_on_any_target(void **state) {
+    (void)state;
+    Play play = play_shipped("rations", "bt", "bt", false);
+    int ruled_out[SK_MAX_BUILTIN_ACTIONS] = {0}, kinds = 0;
+    while (sk_game_step(play.game)) {
+        for (int index = 0; index < play.world->progress->living_count; index++) {
+            SkController *controller = &play.game->controllers[play.world->living[index]];
+            SkThing things[2 + 2 * SK_CONSIDERED] = {sk_nothing(), sk_itself(&controller->percept)};
+            int count = 2 + sk_list_known(&controller->percept, SK_ALLIES, 0, things + 2);
+            count += sk_list_known(&controller->percept, SK_ENEMIES, 0, things + count);
+            for (int32_t action = 0; action < (int32_t)SK_ACTION_COUNT; action++) {
+                for (int i = 0; i < count && !sk_can_start_action(controller, action); i++) {
+                    SkCombatActionState fresh = {0};
+                    const SkCall call = {&fresh, 1, {{.thing = things[i]}}};
+                    assert_int_equal(SK_ACTIONS[action].check(controller, &call), SK_FAILURE);
+                    kinds += ruled_out[action]++ == 0;
+                }
+            }
+        }
+    }
+    assert_int_equal(kinds, 3);
+    play_close(&play);
 }
 
 static void attack_closes_in_then_stands(void **state) {
@@ -172,6 +198,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finite_actions_succeed_where_they_should),
         cmocka_unit_test(actions_that_cannot_start_leave_the_body_idle),
+        cmocka_unit_test(an_action_that_the_host_rules_out_fails_on_any_target),
         cmocka_unit_test(attack_closes_in_then_stands),
         cmocka_unit_test(patrol_visits_its_places_in_order),
         cmocka_unit_test(orbit_flank_and_follow_keep_their_distance),

@@ -1,4 +1,5 @@
 // A game is a function of its match, seed and number, and of nothing else.
+#include "game/loop/inspect.h"
 #include "tests/unit/support/playing.h"
 
 #include <stdlib.h>
@@ -19,7 +20,10 @@ static void knowing_more_of_allies_changes_no_game(void **state) {
     Play lazy = play_shipped("yardstick-5v5", NULL, NULL, false);
     Play eager = play_shipped("yardstick-5v5", NULL, NULL, false);
     assert_false(lazy.world->def.tracks_allies[SK_RED]);
-    eager.world->def.tracks_allies[SK_RED] = eager.world->def.tracks_allies[SK_BLUE] = true;
+    sk_game_destroy(eager.game);
+    eager.game = sk_game_create_watched(eager.match);
+    eager.world = eager.game->world;
+    assert_true(eager.world->def.tracks_allies[SK_RED]);
     for (uint64_t game = 1; game <= 50; game++) {
         assert_int_equal(play_out(&lazy, 1, game).hash, play_out(&eager, 1, game).hash);
     }

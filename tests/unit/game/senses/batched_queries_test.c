@@ -32,6 +32,8 @@ static const char *const FILTERS[] = {"true",
                                       "it.ammo < 0.9 * it.max_ammo",
                                       "it.health <= health",
                                       "distance(it) > 5",
+                                      "distance(it) <= 7",
+                                      "distance(it) < -1",
                                       "it.damage == 0 or visible(it)",
                                       "count(enemy and distance(it) < 9) > 1"};
 static const char *const KEYS[] = {"it.health",
@@ -233,6 +235,23 @@ static void senses_that_an_objective_fixes_are_as_in_the_world(void **state) {
                             &play.game->controllers[agent], &arena) ==
                         SK_FIELD(body, derived.hunting) + 2 * SK_FIELD(body, derived.defending) +
                             (carries ? 4.0f : 0.0f));
+            // A value is evaluated, where a condition may be folded.
+            static const char *const folded[] = {"is(objective, zone)", "is(objective, flag)",
+                                                 "is(objective, mine)", "is(nearest_enemy, tank)"};
+            for (size_t j = 0; j < SK_COUNT(folded); j++) {
+                const char *text =
+                    sk_arena_format(&arena, "abs(if(%s, 1, 0) - %s)", folded[j], folded[j]);
+                assert_true(ask(&play.match->host.vocabulary, text, &play.game->controllers[agent],
+                                &arena) == 0);
+            }
+            const SkPercept *percept = &play.game->controllers[agent].percept;
+            const bool attacks =
+                play.match->scenario.rules.objective.attacker == (int32_t)percept->squad;
+            assert_true(ask(&play.match->host.vocabulary,
+                            "if(attacking, 1, 0) + if(exists(enemy_flag), 2, 0)",
+                            &play.game->controllers[agent], &arena) ==
+                        (attacks ? 1.0f : 0.0f) +
+                            (sk_known_flag(percept, false).id == SK_NOTHING ? 0.0f : 2.0f));
         }
         sk_arena_free(&arena);
         play_close(&play);

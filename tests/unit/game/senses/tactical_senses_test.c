@@ -212,6 +212,33 @@ static void a_door_changes_the_widths_round_it(void **state) {
     play_close(&play);
 }
 
+// Nobody moves, and red's sight, a far ray and the node nearest to a point in the door are all
+// cached.
+static void a_door_changes_what_is_kept_about_it(void **state) {
+    (void)state;
+#define LONG_ROW "'.............................................'"
+    Play play = play_text(
+        "{'map': [" LONG_ROW "," LONG_ROW "," LONG_ROW "],"
+        "'doors': [{'at': [5, 0], 'size': [1, 3], 'open': true, 'toggles': [0.5, 1, 1.5]},"
+        "          {'at': [7, 1], 'size': [1, 1], 'open': true, 'toggles': [100]},"
+        "          {'at': [6, 0], 'size': [1, 3], 'open': false, 'toggles': [0.1]}],"
+        "'types': {'soldier': {'view_angle': 360, 'memory': 0}},"
+        "'red': {'base': [1.5, 1.5], 'ai': <<" DO("idle") ">>, 'agents': [" RED_AT(
+            1.5, 1.5) "]},"
+                      "'blue': {'base': [9.5, 1.5], 'ai': <<" DO("idle") ">>, 'agents': [" RED_AT(
+                          9.5, 1.5) "]}}");
+#undef LONG_ROW
+    step(&play, 2);
+    for (int toggles = 0; toggles < 4; toggles++) {
+        const float open = toggles % 2 ? 0 : 1;
+        assert_asks(&play, RED, "enemies", open);
+        assert_asks(&play, RED, "line_of_sight(self, point(44.5, 1.5))", open);
+        assert_asks(&play, RED, "best_place(point(5.6, 1.5), 0, 0).x", 6.5f - open);
+        step(&play, 5);
+    }
+    play_close(&play);
+}
+
 // The field is the same when turned round, so blue's choice in a mirrored game must be red's,
 // turned.
 static void ties_favour_neither_side(void **state) {
@@ -350,6 +377,7 @@ int main(void) {
         cmocka_unit_test(a_nested_best_place_leaves_the_outer_one_alone),
         cmocka_unit_test(passages_have_their_widths),
         cmocka_unit_test(a_door_changes_the_widths_round_it),
+        cmocka_unit_test(a_door_changes_what_is_kept_about_it),
         cmocka_unit_test(ties_favour_neither_side),
         cmocka_unit_test(peeking_ends_behind_cover_with_a_shot),
         cmocka_unit_test(a_choke_is_held_facing_the_enemy),

@@ -191,7 +191,10 @@ static void small_squads_follow_the_rules(void **state) {
     for (uint64_t seed = 1; seed <= 4; seed++) {
         assert_true(check_battle(seed, seed <= 2 ? 3 : 13, 8, 40, 300).remembered > 0);
     }
+    // Many pairs are beyond each other's sight windows.
+    assert_true(check_battle(5, 3, 8, 100, 300).remembered > 0);
 }
+FOR_EACH_ISA(small_squads_follow_the_rules)
 
 static void crowds_follow_the_rules(void **state) {
     (void)state;
@@ -235,7 +238,7 @@ static void both_ways_of_finding_others_agree(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(small_squads_follow_the_rules),
+        ISA_TESTS(small_squads_follow_the_rules),
         ISA_TESTS(crowds_follow_the_rules),
         cmocka_unit_test(both_ways_of_finding_others_agree),
     };
