@@ -126,7 +126,7 @@ void SK_ISA_NAME(sk_steer_squads)(const SkSteeringInput *steering_input) {
             sk_make_blockers_yield(steering_input, touch, blockers);
         }
     }
-    // Contacts are sorted by block. All read the others' desired velocities before any is
+    // A block's contacts lie together. All read the others' desired velocities before any is
     // corrected.
     for (const SkContact *touch = world->contacts; touch < end;) {
         const SkContact *const first = touch;

@@ -55,12 +55,17 @@ int sk_count_squad_near(const SkWorld *world, int agent, SkVec2 at, float radius
     return count;
 }
 
-// Contacts are sorted by block.
+// Contacts are sorted by this: by their squad's turn, and then by block.
+static int order_of(const SkWorld *world, int block) {
+    const SkSquad squad = (SkSquad)world->blocks[block].derived.squad[0];
+    return (int)sk_squad_in_turn(world, squad) * world->model->block_count + block;
+}
+
 static const SkContact *first_contact(const SkWorld *world, int block) {
     const SkContact *first = world->contacts, *end = first + world->contact_count;
     while (first < end) {
         const SkContact *middle = first + (end - first) / 2;
-        if (middle->block < block) {
+        if (order_of(world, middle->block) < order_of(world, block)) {
             first = middle + 1;
         } else {
             end = middle;

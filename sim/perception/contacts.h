@@ -67,9 +67,3 @@ SK_INLINE void sk_add_contact(SkWorld *world, int index, int slot) {
         sk_break_ties(world, contact, same_spot);
     }
 }
-
-// Contacts are resolved one after another, so their order matters. Red's come first, or blue's in a
-// mirrored game. Neutrals stay last.
-SK_INLINE SkSquad sk_squad_in_turn(const SkWorld *world, SkSquad turn) {
-    return turn == SK_NEUTRAL ? turn : turn ^ world->progress->mirrored;
-}

@@ -186,6 +186,12 @@ static inline const int32_t *sk_living_of(const SkWorld *world, SkSquad squad) {
            (squad > SK_BLUE ? alive[SK_BLUE] : 0);
 }
 
+// Contacts are resolved one after another, so their order matters. Red's come first, or blue's in a
+// mirrored game. Neutrals stay last.
+static inline SkSquad sk_squad_in_turn(const SkWorld *world, SkSquad turn) {
+    return turn == SK_NEUTRAL ? turn : turn ^ world->progress->mirrored;
+}
+
 static inline SkMemory *sk_memory(const SkWorld *world, int agent, SkRelation relation) {
     return &world->memories[agent * SK_RELATION_COUNT + (int)relation];
 }

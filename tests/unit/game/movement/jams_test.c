@@ -187,6 +187,7 @@ static void a_goal_under_a_giant_is_reached_at_its_side(void **state) {
     (void)state;
     const char *const actions[] = {"arrive", "seek", "move_to"};
     SkPcg rng = sk_pcg_seed(9, 1);
+    int mirrored = 0; // such games list blue's contacts first
     for (int round = 0; round < rounds(27); round++) {
         const float radius = 1 + 3 * sk_pcg_unit(&rng);
         const SkVec2 giant = {20, round % 2 ? 7.5f : radius};
@@ -198,6 +199,8 @@ static void a_goal_under_a_giant_is_reached_at_its_side(void **state) {
             "'agents': [{'type': 'tank', 'speed': 0, 'radius': %g, 'at': [%g, %g]}]}}",
             actions[round % 3], (double)goal.x, (double)goal.y, TYPES[round / 3 % 3],
             (double)radius, (double)giant.x, (double)giant.y);
+        sk_game_reset(play.game, 1, (uint64_t)round + 1);
+        mirrored += play.world->progress->mirrored;
         if (ticks_to_succeed(&play, 1, 250) == 250 ||
             distance_to(&play, 0, giant) > radius + 1.5f) {
             fail_msg("round %d: %s ends %g m from a giant of radius %g", round, actions[round % 3],
@@ -205,6 +208,7 @@ static void a_goal_under_a_giant_is_reached_at_its_side(void **state) {
         }
         play_close(&play);
     }
+    assert_true(mirrored > 0);
 }
 
 static void assert_bodies_apart(const Play *play) {
