@@ -1,8 +1,8 @@
 // The table of all actions, and the simplest ones: idle, wait and face.
 #include "game/actions/actions.h"
-#include "sim/world/combat.h"
 
 #include "ai/brain/methods/action.h"
+#include "sim/world/combat.h"
 
 static SkStatus check_known(__attribute__((unused)) void *host, const SkCall *call) {
     return sk_target(call).id == SK_NOTHING ? SK_FAILURE : SK_RUNNING;

@@ -93,11 +93,10 @@ static bool sk_gather(const SkPercept *percept, SkWanted wanted, float within2,
                       SkKnownBatches *all) {
     const SkSetWord *word, *end;
     sk_known_words(percept, wanted.relation, &word, &end);
-    const bool has_far_words = end - word > SK_FEW_WORDS;
-    const SkVec2 here = sk_position(percept->self);
+    const bool tests_boxes = end - word > SK_FEW_WORDS;
     int batches = 0, count = 0;
     for (; word < end; word++) {
-        if (has_far_words && sk_least_distance2(percept, word) > within2) {
+        if (tests_boxes && sk_least_distance2(percept, word) > within2) {
             continue;
         }
         if (batches > SK_MOST_BATCHES - SK_BLOCKS_PER_WORD) {
@@ -106,8 +105,7 @@ static bool sk_gather(const SkPercept *percept, SkWanted wanted, float within2,
         uint32_t bits = (uint32_t)word->bits[(unsigned)percept->slot % SK_BLOCK];
         const SkBlock *block = sk_block_at(percept, word->first_slot);
         for (int slot = word->first_slot; bits; bits >>= SK_BLOCK, slot += SK_BLOCK, block++) {
-            const SkFloats distances2 =
-                sk_squared_distances(sk_load(block->now.x), sk_load(block->now.y), here);
+            const SkFloats distances2 = sk_distances2_to(percept, block);
             const SkInts kept = sk_mask(bits) & sk_with_tags(block, wanted.tags) &
                                 sk_at_most(distances2, sk_splat(within2));
             all->distances2[batches] = (SkFloats)((SkInts)distances2 | ~kept);

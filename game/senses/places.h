@@ -20,6 +20,8 @@ enum {
     SK_PLACE_MARKS
 };
 
+_Static_assert(sizeof((SkPlaces){0}.marked) == SK_PLACE_MARKS * sizeof(SkPlaceBits), "a row each");
+
 // `middle` is the cell of the places' centre.
 static inline SkCell sk_place_cell(const SkPlaces *places, SkCell middle, size_t index) {
     return sk_cell(middle.x + (int)places->x[index], middle.y + (int)places->y[index]);

@@ -167,8 +167,8 @@ typedef struct {
     // Methods besides the built-in ones; see method.h.
     const struct SkMethod *const *methods;
     size_t method_count;
-    // For speed: false if the `check` of this row of `actions` would fail at its first tick,
-    // whatever its arguments. Those are then not evaluated.
+    // For speed: false if the `check` of this row of `actions` would fail on its first tick,
+    // whatever its arguments. A brain may ask this to spare itself evaluating them.
     bool (*can_start)(void *host, int32_t action);
 } SkHost;
 

@@ -66,8 +66,8 @@ typedef struct SkSightCache {
     SkSightWindow *windows; // direct-mapped by cell coordinates
     int32_t *owners;        // for each, sk_window_owner() of the cell that it holds
     int columns, last_column, last_row;
-    uint64_t
-        *far_rays; // direct-mapped: the two cells of a ray beyond a window, and whether it is open
+    // Direct-mapped: the two cells of a ray beyond a window, and whether it is open.
+    uint64_t *far_rays;
     void (*fill)(struct SkSightCache *sight, int32_t owner, int32_t place);
 } SkSightCache;
 
@@ -108,16 +108,13 @@ static inline bool sk_window_hides(const SkSightWindow *window, int code) {
     return window->hidden[bit / 32] >> bit % 32 & 1;
 }
 
-static inline bool sk_window_shows(const SkSightWindow *window, int dx, int dy) {
-    return !sk_window_hides(window, sk_sight_code(dx, dy));
-}
-
 // For cells that lie beyond each other's windows.
 bool sk_far_in_sight(SkSightCache *sight, SkCell from, SkCell to);
 
 // `from` must not be a wall.
 static inline bool sk_in_sight(SkSightCache *sight, SkCell from, SkCell to) {
     const int dx = to.x - from.x, dy = to.y - from.y;
-    return sk_window_holds(dx, dy) ? sk_window_shows(sk_sight_window(sight, from.x, from.y), dx, dy)
-                                   : sk_far_in_sight(sight, from, to);
+    return sk_window_holds(dx, dy)
+               ? !sk_window_hides(sk_sight_window(sight, from.x, from.y), sk_sight_code(dx, dy))
+               : sk_far_in_sight(sight, from, to);
 }

@@ -45,16 +45,12 @@ SK_INLINE void measure(SkSmallGameScratch *restrict small, unsigned first) {
 }
 
 SK_INLINE void find_contacts_of(SkWorld *world, int index) {
-    const uint32_t *touching = world->scratch->small.touching + (ptrdiff_t)index * SK_BLOCK;
-    const uint32_t others = sk_union(sk_load_ints((const int32_t *)touching));
-    if (others) {
-        sk_reserve_contacts(world, SK_SLOTS_PER_WORD);
-        for (SkSquad turn = 0; turn < world->model->team_count; turn++) {
-            uint32_t slots = others & world->model->allies[sk_squad_in_turn(world, turn)];
-            for (; slots; slots &= slots - 1) {
-                sk_add_contact(world, index, __builtin_ctz(slots));
-            }
-        }
+    const SkInts touching =
+        sk_load_ints((const int32_t *)world->scratch->small.touching + (ptrdiff_t)index * SK_BLOCK);
+    const uint32_t others = sk_union(touching);
+    for (SkSquad turn = 0; others && turn < world->model->team_count; turn++) {
+        sk_add_contacts(world, index, 0, touching,
+                        others & world->model->allies[sk_squad_in_turn(world, turn)]);
     }
 }
 
@@ -72,14 +68,14 @@ SK_INLINE void find_contacts(SkWorld *world) {
 // Narrows `seen` to those that no wall hides. Returns the agents who see anyone.
 SK_INLINE uint32_t look(SkSmallGameScratch *restrict small, SkSightCache *sight) {
     uint32_t in_cones = 0, reporters = 0;
-    SK_EACH_VECTOR(first, &small->group) {
+    SK_EACH_USED_WIDE(first, &small->group) {
         const SkWideWords seen = sk_load_wide_words(small->seen + first);
         in_cones |= sk_wide_nonzero(seen) << first | sk_wide_union(seen);
     }
-    if (small->moved & in_cones) {
-        sk_update_lines(small, sight, small->moved & in_cones);
+    if (small->stale & in_cones) {
+        sk_update_lines(small, sight, small->stale & in_cones);
     }
-    SK_EACH_VECTOR(first, &small->group) {
+    SK_EACH_USED_WIDE(first, &small->group) {
         const SkWideWords seen =
             sk_load_wide_words(small->seen + first) & ~sk_load_wide_words(small->hidden + first);
         sk_store_wide_words(small->seen + first, seen);
@@ -146,7 +142,7 @@ SK_INLINE void summarise(const SkSmallGameScratch *restrict small, unsigned firs
                                            zero + (uint32_t)slot, nearest);
             nearest2 = sk_wide_mins(distance2, nearest2);
         }
-        SK_EACH_VECTOR(from, group) {
+        SK_EACH_USED_WIDE(from, group) {
             const SkWideMask there = sk_wide_mask(
                 sk_wide_nonzero(known) & ~sk_wide_nonzero((nearest ^ from) >> SK_WIDE_LANE_BITS));
             x = sk_wide_choose(
@@ -217,16 +213,16 @@ static __attribute__((noinline)) void sense_small_game(SkWorld *world, bool time
     sk_pack_group(world, &small->group);
     if (!time_has_passed || small->doors != world->terrain->doors) {
         small->doors = world->terrain->doors;
-        small->moved = UINT32_MAX;
+        small->stale = UINT32_MAX;
     }
-    SK_EACH_VECTOR(first, &small->group) {
+    SK_EACH_USED_WIDE(first, &small->group) {
         measure(small, first);
     }
     sk_note_new_cells(small);
     const uint32_t reporters = look(small, &world->terrain->sight);
     find_contacts(world);
     Summary summaries[SK_RELATION_COUNT];
-    SK_EACH_VECTOR(first, &small->group) {
+    SK_EACH_USED_WIDE(first, &small->group) {
         const SkWideWords known = perceived(small, first, reporters);
         summarise(small, first, SK_ENEMIES, known, &summaries[SK_ENEMIES]);
         summarise(small, first, SK_ALLIES, known | sk_load_wide_words(small->radio + first),
@@ -254,6 +250,7 @@ SK_INLINE bool sense_selves(SkWorld *world) {
                                                 sk_load_ints(block->shot_at));
             sk_store(block->time, sk_splat(sk_seconds(tick)));
             sk_store(block->under_fire, sk_choose(lately, sk_splat(1), sk_splat(0)));
+            // As `it.reloading` is for another agent.
             const SkInts waits = sk_load_ints(block->weapon_ready) - tick;
             sk_store(block->reloading,
                      sk_maxes(__builtin_convertvector(waits, SkFloats) / SK_TICKS_PER_SECOND,

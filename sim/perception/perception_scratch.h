@@ -20,11 +20,11 @@ typedef struct {
     uint32_t touching[SK_SLOTS_PER_WORD], seen[SK_SLOTS_PER_WORD];
     uint32_t radio[SK_SLOTS_PER_WORD]; // whose radio reaches it
     float distances2[SK_SLOTS_PER_WORD][SK_SLOTS_PER_WORD];
-    uint32_t
-        hidden[SK_SLOTS_PER_WORD]; // behind a wall; out of date where either has a bit in `moved`
-    uint32_t cells[SK_SLOTS_PER_WORD]; // a code for each one's
+    // Those behind a wall. A pair is out of date if either has a bit in `stale`.
+    uint32_t hidden[SK_SLOTS_PER_WORD];
+    uint32_t cells[SK_SLOTS_PER_WORD]; // a code for each one's cell, as last seen
     uint64_t doors;                    // those that were open for `hidden`
-    uint32_t moved;
+    uint32_t stale;
     uint32_t occupied, far_sighted; // the slots of agents, and of those who see beyond a window
 } SkSmallGameScratch;
 

@@ -53,9 +53,9 @@ SK_INLINE SkWideWords sk_own_bits(unsigned first) {
     return sk_load_wide_words((const uint32_t *)SK_ONE_BIT + first);
 }
 
-// Loops over the vectors that a group's blocks fill; `first` is each one's first lane.
+// As SK_EACH_WIDE(), over only the vectors that a group's blocks fill.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare
-#define SK_EACH_VECTOR(first, group)                                                               \
+#define SK_EACH_USED_WIDE(first, group)                                                            \
     for (unsigned first = 0; (first) < (unsigned)(group)->block_count * SK_BLOCK;                  \
          (first) += SK_WIDE_LANES)
 // NOLINTEND(bugprone-macro-parentheses)

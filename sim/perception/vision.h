@@ -6,11 +6,11 @@
 
 // Marks the agents whose lines are out of date.
 SK_INLINE void sk_note_new_cells(SkSmallGameScratch *small) {
-    SK_EACH_VECTOR(first, &small->group) {
+    SK_EACH_USED_WIDE(first, &small->group) {
         const SkWideWords cells =
             sk_load_wide_words((const uint32_t *)small->group.cell_y + first) * SK_MAX_GRID_SIDE +
             sk_load_wide_words((const uint32_t *)small->group.cell_x + first);
-        small->moved |= sk_wide_nonzero(cells ^ sk_load_wide_words(small->cells + first)) << first;
+        small->stale |= sk_wide_nonzero(cells ^ sk_load_wide_words(small->cells + first)) << first;
         sk_store_wide_words(small->cells + first, cells);
     }
 }
@@ -35,7 +35,7 @@ SK_INLINE void sk_update_lines(SkSmallGameScratch *restrict small, SkSightCache 
                                uint32_t slots) {
     SkSlotGroup *group = &small->group;
     sk_write_sight_codes(group);
-    small->moved &= ~slots;
+    small->stale &= ~slots;
     for (; slots; slots &= slots - 1) {
         const size_t slot = sk_lowest_bit(slots);
         uint32_t hidden =
@@ -47,7 +47,7 @@ SK_INLINE void sk_update_lines(SkSmallGameScratch *restrict small, SkSightCache 
                 group, sight, slot,
                 small->far_sighted >> slot & 1 ? small->occupied : small->far_sighted, hidden);
         }
-        SK_EACH_VECTOR(first, group) {
+        SK_EACH_USED_WIDE(first, group) {
             const SkWideWords rows =
                 sk_wide_add_bits(sk_load_wide_words(small->hidden + first) & ~(1u << slot),
                                  sk_wide_mask(hidden >> first), 1u << slot);

@@ -84,8 +84,9 @@ static void store(const SkTerm *variable, unsigned char *memory, SkValue value,
 }
 
 void sk_write_variable(const SkTerm *variable, SkRun *run, SkValue value) {
+    const bool has_detail = variable->type == SK_THING && sk_is_entity(value.thing);
     store(variable, run->frame.memory, value,
-          (StoredThing){.valid_tick_plus_one = sk_this_tick(run) + 1});
+          (StoredThing){.valid_tick_plus_one = has_detail ? sk_this_tick(run) + 1 : 0});
 }
 
 void sk_brain_receive(const SkBrain *brain, void *state, int32_t channel, SkValue value,

@@ -92,8 +92,9 @@ static void read_candidates(SkBuilder *builder, Option *option, const SkJson *so
     }
 }
 
-// The upper bound of an option's score with inertia, or infinity to have it always scored. That is
-// so if it uses random numbers or variables, as skipping it would differ from a traced tick.
+// The upper bound of an option's score with inertia: 0 if its `if` never holds, and infinity to
+// have it always scored. Only the rule `highest` can do without a score, `for_each` must pick its
+// target, and skipping random numbers or variables would differ from a traced tick.
 static float upper_bound_of(const Utility *utility, const Option *option) {
     const SkExpr *guard = &option->node->guard;
     const SkTerm *score = option->score.total.term;
@@ -208,8 +209,8 @@ SK_HOT float score_option(const SkNode *node, int index, bool running, OptionSco
         SK_NOTE(run, option->score.total.owner, "is cooling down");
         return 0;
     }
-    return option->target && can_run(option) ? score_candidates(node, index, running, scoring, run)
-                                             : effective_score(utility, option, running, run);
+    return option->target ? score_candidates(node, index, running, scoring, run)
+                          : effective_score(utility, option, running, run);
 }
 
 static void cool_down(const SkNode *node, int index, SkRun *run) {
@@ -242,6 +243,7 @@ SK_HOT int score_options(const SkNode *node, OptionScores *scoring, bool first_c
     return best;
 }
 
+// NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): it takes `best` for any index
 SK_HOT int pick(const SkNode *node, const float *scores, int best, SkRun *run) {
     const Utility *utility = node->settings;
     if (utility->rule == BY_WEIGHT) {
@@ -302,7 +304,7 @@ static SkStatus tick(const SkNode *node, SkRun *run) {
     const Option *pursuing =
         before >= 0 && utility->options[before].target ? &utility->options[before] : NULL;
     const SkThing target = pursuing ? sk_term_thing(pursuing->target, &run->frame) : sk_nothing();
-    OptionScores scoring;
+    OptionScores scoring; // too large to clear
     scoring.running = before;
     int best = score_options(node, &scoring, true, run);
     if (pursuing && ends_on_target(node, pursuing, target, run)) {
@@ -329,6 +331,8 @@ static SkStatus tick(const SkNode *node, SkRun *run) {
     }
     return status;
 }
+
+// NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 
 static void halt(const SkNode *node, SkRun *run) {
     const int running = sk_running_child(node, run);

@@ -76,15 +76,11 @@ const SkTest *sk_final_test(bool result) {
 }
 
 static SkTest within(const SkTerm *term, SkBounds accepted) {
-    SkTest test = {.run = term_within,
-                   .low = accepted.low,
-                   .high = accepted.high,
-                   .fact = term->data,
-                   .term = term};
-    if (term->form == SK_FACT) {
-        test.run = fact_within;
-    }
-    return test;
+    return (SkTest){.run = term->form == SK_FACT ? fact_within : term_within,
+                    .low = accepted.low,
+                    .high = accepted.high,
+                    .fact = term->data,
+                    .term = term};
 }
 
 // Whether the term is a fact, or a fact times an ordinary constant.

@@ -26,16 +26,12 @@ static void find_contacts(SkWorld *world, const SkSlotGroup *group) {
         sk_store_wide_words(own, sk_load_wide_words(own) & ~sk_own_bits(first));
     }
     for (int part = 0; part < group->block_count; part++) {
-        uint32_t *slots_end = crowd->pairs;
         for (const uint32_t *near = crowd->near; near < end; near++) {
-            const uint32_t *rows =
-                touching + (size_t)*near * SK_SLOTS_PER_WORD + (size_t)part * SK_BLOCK;
-            slots_end = sk_list_bits(slots_end, sk_first_slot(&crowd->groups[*near]),
-                                     sk_union(sk_load_ints((const int32_t *)rows)));
-        }
-        sk_reserve_contacts(world, (size_t)(slots_end - crowd->pairs));
-        for (const uint32_t *slot = crowd->pairs; slot < slots_end; slot++) {
-            sk_add_contact(world, group->first_block + part, (int)*slot);
+            const SkInts rows =
+                sk_load_ints((const int32_t *)touching + (size_t)*near * SK_SLOTS_PER_WORD +
+                             (size_t)part * SK_BLOCK);
+            sk_add_contacts(world, group->first_block + part, sk_first_slot(&crowd->groups[*near]),
+                            rows, sk_union(rows));
         }
     }
 }

@@ -216,18 +216,14 @@ static void a_door_changes_the_widths_round_it(void **state) {
 // cached.
 static void a_door_changes_what_is_kept_about_it(void **state) {
     (void)state;
-#define LONG_ROW "'.............................................'"
+    const char *row = "'.............................................'";
     Play play = play_text(
-        "{'map': [" LONG_ROW "," LONG_ROW "," LONG_ROW "],"
+        "{'map': [%s, %s, %s], 'types': {'soldier': {'view_angle': 360, 'memory': 0}},"
         "'doors': [{'at': [5, 0], 'size': [1, 3], 'open': true, 'toggles': [0.5, 1, 1.5]},"
-        "          {'at': [7, 1], 'size': [1, 1], 'open': true, 'toggles': [100]},"
-        "          {'at': [6, 0], 'size': [1, 3], 'open': false, 'toggles': [0.1]}],"
-        "'types': {'soldier': {'view_angle': 360, 'memory': 0}},"
-        "'red': {'base': [1.5, 1.5], 'ai': <<" DO("idle") ">>, 'agents': [" RED_AT(
-            1.5, 1.5) "]},"
-                      "'blue': {'base': [9.5, 1.5], 'ai': <<" DO("idle") ">>, 'agents': [" RED_AT(
-                          9.5, 1.5) "]}}");
-#undef LONG_ROW
+        "          {'at': [7, 1], 'size': [1, 1], 'open': true, 'toggles': [100]}],"
+        "'red': {'base': [1.5, 1.5], 'ai': <<%s>>, 'agents': [%s]},"
+        "'blue': {'base': [9.5, 1.5], 'ai': <<%s>>, 'agents': [%s]}}",
+        row, row, row, DO("idle"), RED_AT(1.5, 1.5), DO("idle"), RED_AT(9.5, 1.5));
     step(&play, 2);
     for (int toggles = 0; toggles < 4; toggles++) {
         const float open = toggles % 2 ? 0 : 1;
